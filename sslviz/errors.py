@@ -7,8 +7,20 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message names the value and the remedy."""
 
 
+class NewerVersion(InputError):
+    """Something stored is whole, but of a form that this release does not know."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} was saved by a newer sslviz. Upgrade sslviz to open it.")
+
+
 class StorageError(OSError):
     """Work could not be saved. What was saved before is untouched."""
+
+
+def check_version(what: str, found: int, known: int) -> None:
+    if found > known:
+        raise NewerVersion(what)
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:

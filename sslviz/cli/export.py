@@ -8,8 +8,8 @@ import pandas as pd
 
 from sslviz.cli.flags import add_output, add_project
 from sslviz.data import Dataset, check_destination, write_table
-from sslviz.data.table import counted, listed
 from sslviz.errors import InputError
+from sslviz.phrases import counted, listed
 from sslviz.project import open_project
 from sslviz.project.export import export_frame
 from sslviz.project.selection import SOURCES, Selection

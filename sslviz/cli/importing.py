@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from sslviz.data import DEFAULT_MODEL, Dataset, ImportOptions, Role, load
-from sslviz.data.table import listed
 from sslviz.errors import InputError
+from sslviz.phrases import listed
 from sslviz.progress import Progress, silent
 
 MOST_NAMES = 12

@@ -4,10 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
+from sslviz import provenance
 from sslviz.cli.flags import add_output
-from sslviz.data import check_destination, guard, read_table, with_embeddings, write_table
-from sslviz.data.table import counted
+from sslviz.data import check_destination, read_table, with_embeddings, write_table
 from sslviz.models import load_model
+from sslviz.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,9 @@ def run(args: argparse.Namespace) -> None:
     table = read_table(args.file)
     if args.embeddings:
         table = with_embeddings(table, read_table(args.embeddings))
-    added = model.predict(table).set_axis([guard.LABEL, guard.SOURCE, guard.CONFIDENCE], axis=1)
+    added = model.predict(table).set_axis(
+        [provenance.LABEL, provenance.SOURCE, provenance.CONFIDENCE], axis=1
+    )
     write_table(table.frame.assign(**added), args.output)
     print(
         *table.notes,

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from sslviz import provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data import guard, limits
 from sslviz.data.cells import cell_text, spread
@@ -77,32 +78,44 @@ class Dataset:
             fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
         return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields)
 
-    def extended(self, table: Table, *, progress: Progress = silent) -> "Dataset":
-        """With the rows of `table` at the end. The earlier rows keep their features.
+    def alike(self, table: Table, *, progress: Progress = silent) -> "Dataset":
+        """The rows of `table` alone, with features from this pipeline and the labels they bring."""
+        limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
+        features = self.pipeline.transform(table, progress=progress)
+        column = self._label_column_of(table)
+        labels = given_labels(table, column)
+        notes = [*table.notes, *label_notes(table, column, labels)]
+        return replace(
+            self,
+            table=table,
+            features=features,
+            labels=labels,
+            answers=None,
+            layout=None,
+            notes=notes,
+        )
+
+    def followed_by(self, more: "Dataset") -> "Dataset":
+        """With rows from `alike` at the end. The earlier rows keep their features.
 
         The layout is dropped, and so are a sample's answers: neither covers the new rows.
         """
-        limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
-        added = self.pipeline.transform(table, progress=progress)
-        column = self._label_column_of(table)
-        labels = np.concatenate([self.labels, given_labels(table, column)])
-        joined = self.table.followed_by(table)
-        notes = [*self.notes, *table.notes, *label_notes(table, column, labels[len(self) :])]
+        joined = self.table.followed_by(more.table)
         return replace(
             self,
             table=joined,
             roles=dict.fromkeys(joined.frame, Role.ignored) | self.roles,
-            features=self._stacked(added, joined),
-            labels=labels,
+            features=self._stacked(more.features, joined),
+            labels=np.concatenate([self.labels, more.labels]),
             answers=None,
             layout=None,
-            notes=list(dict.fromkeys(notes)),
+            notes=list(dict.fromkeys([*self.notes, *more.notes])),
         )
 
     def _label_column_of(self, table: Table) -> str | None:
         """The labels of added rows: an export's, or the same column as before, or a new one."""
         if guard.is_export(table.frame):
-            return guard.LABEL
+            return provenance.LABEL
         for name in table.frame:
             if self.label_column is not None and name.casefold() == self.label_column.casefold():
                 return self.label_column

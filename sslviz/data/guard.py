@@ -1,9 +1,8 @@
-"""The columns of an export, and the apostrophe that keeps a spreadsheet from running a cell."""
+"""Knowing an export, and the apostrophe that keeps a spreadsheet from running a cell."""
 
 import pandas as pd
 
-LABEL, SOURCE, CONFIDENCE = "sslviz_label", "sslviz_source", "sslviz_confidence"
-GIVEN = ("human", "imported", "sample")
+from sslviz.provenance import LABEL, SOURCE
 
 # A cell that looks guarded already gains another apostrophe, so that undoing it is exact.
 _FORMULA = r"'*[\t\r\n]*[=+\-@]"

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import guard
 from sslviz.data.cells import trimmed
-from sslviz.data.table import Table, counted, listed
+from sslviz.data.table import Table
+from sslviz.phrases import counted, listed
 
 
 def given_labels(table: Table, column: str | None) -> Array:
@@ -18,8 +20,8 @@ def given_labels(table: Table, column: str | None) -> Array:
         return np.full(len(table), None, object)
     names = trimmed(table.column(column)).str.normalize("NFC")
     given = names != ""
-    if table.find(column) == guard.LABEL and guard.is_export(table.frame):
-        given &= trimmed(table.frame[guard.SOURCE]).isin(guard.GIVEN)
+    if table.find(column) == provenance.LABEL and guard.is_export(table.frame):
+        given &= trimmed(table.frame[provenance.SOURCE]).isin(provenance.GIVEN)
     codes, classes = pd.factorize(names.where(given))
     return np.array([*classes, None], object)[codes]
 
@@ -39,9 +41,11 @@ def label_notes(table: Table, column: str | None, labels: Array) -> list[str]:
         for group in case_groups(labels)[:10]
     ]
     if guard.is_export(table.frame):
-        if column == guard.LABEL:
+        if column == provenance.LABEL:
             given = counted(int(pd.notna(labels).sum()), "given label")
             notes.append(f"This is an export. Took its {given}, and none that was inferred.")
         else:
-            notes.append(f"This is an export, but the labels in {guard.LABEL!r} were not used.")
+            notes.append(
+                f"This is an export, but the labels in {provenance.LABEL!r} were not used."
+            )
     return notes

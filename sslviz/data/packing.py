@@ -16,7 +16,7 @@ from sslviz.data.dataset import Dataset
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.roles import Role
 from sslviz.data.table import Table
-from sslviz.errors import InputError
+from sslviz.errors import InputError, check_version
 
 VERSION = 1
 
@@ -68,8 +68,7 @@ def unpack(parts: Mapping[str, bytes]) -> Dataset:
 
 def _unpack(parts: Mapping[str, bytes]) -> Dataset:
     about = json.loads(parts["about"])
-    if about["version"] > VERSION:
-        raise InputError("This data was stored by a newer sslviz. Upgrade to open it.")
+    check_version("This data", about["version"], VERSION)
     stored = arrays.from_bytes(parts["arrays"])
     shape = tuple(about["shape"])
     if "indptr" in stored:

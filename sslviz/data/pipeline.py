@@ -17,7 +17,7 @@ from sslviz.data.features.pretrained import Pretrained
 from sslviz.data.features.vectors import Vectors
 from sslviz.data.features.words import Words
 from sslviz.data.table import Table
-from sslviz.errors import InputError
+from sslviz.errors import InputError, NewerVersion, check_version
 from sslviz.progress import Progress, part, silent
 
 VERSION = 1
@@ -80,10 +80,11 @@ class Pipeline:
     def from_bytes(cls, stored: bytes) -> "Pipeline":
         try:
             content = json.loads(stored)
-            if content["version"] <= VERSION:
-                steps = content["encoders"]
-                weights = tuple(float(step.pop("weight")) for step in steps)
-                return cls(tuple(ENCODERS[step.pop("kind")](**step) for step in steps), weights)
+            check_version("This pipeline", content["version"], VERSION)
+            steps = content["encoders"]
+            weights = tuple(float(step.pop("weight")) for step in steps)
+            return cls(tuple(ENCODERS[step.pop("kind")](**step) for step in steps), weights)
+        except NewerVersion:
+            raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError("The stored features are damaged. Use another copy.") from error
-        raise InputError("These features were made by a newer sslviz. Upgrade to open them.")

@@ -22,9 +22,10 @@ from sslviz.data.pipeline import Pipeline
 from sslviz.data.pixels import picture_shape_of
 from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
 from sslviz.data.roles import Role, guess_roles
-from sslviz.data.table import Table, listed
+from sslviz.data.table import Table
 from sslviz.data.vectors import holds_vectors
 from sslviz.errors import InputError, check_choice
+from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
 
 SIDE_SHARE = 0.25

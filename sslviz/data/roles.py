@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from sslviz import provenance
 from sslviz.data import guard
 from sslviz.data.cells import spread, trimmed
 from sslviz.data.features.words import UNSPACED
@@ -89,7 +90,7 @@ def _words(name: str) -> str:
 
 def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
     if guard.is_export(table.frame):
-        return guard.LABEL
+        return provenance.LABEL
     names = {name: _words(name) for name in sample if not name.startswith("sslviz_")}
     sure = [name for name, words in names.items() if _LABEL.fullmatch(words)]
     likely = [name for name, words in names.items() if _PERHAPS_LABEL.fullmatch(words)]
@@ -108,12 +109,12 @@ def _labels_of_export(frame: pd.DataFrame) -> list[str]:
     """The columns of an export from which its imported labels came."""
     if not guard.is_export(frame):
         return []
-    source = trimmed(frame[guard.SOURCE])
+    source = trimmed(frame[provenance.SOURCE])
     imported, inferred = (frame[source == kind].head(SAMPLE) for kind in ("imported", "propagated"))
 
     def is_origin(name: str) -> bool:
         cells = trimmed(imported[name])
-        if (cells == trimmed(imported[guard.LABEL])).all():
+        if (cells == trimmed(imported[provenance.LABEL])).all():
             return True
         # Its classes may have been renamed since.
         return bool(len(inferred) and (cells != "").all() and (trimmed(inferred[name]) == "").all())

@@ -12,6 +12,7 @@ from sslviz.arrays import Array
 from sslviz.data.cells import as_text
 from sslviz.data.numerals import as_numbers, decimal_mark
 from sslviz.errors import InputError
+from sslviz.phrases import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +81,3 @@ def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> p
             free = f"{name} ({count})".strip()
         named[free] = column
     return pd.DataFrame(named, pd.RangeIndex(rows))
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """Names for a sentence, cut short when there are many."""
-    shown = ", ".join(repr(name[:60]) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

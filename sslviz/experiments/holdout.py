@@ -5,8 +5,8 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.data import Table
 from sslviz.data.cells import trimmed
-from sslviz.data.table import listed
 from sslviz.errors import InputError
+from sslviz.phrases import listed
 
 TEST_SHARE = 0.25
 TEST_WORDS = ("test", "testing")

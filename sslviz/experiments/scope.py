@@ -8,9 +8,9 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import Table
-from sslviz.data.table import counted
 from sslviz.errors import InputError
 from sslviz.experiments.holdout import hold_out, read_split
+from sslviz.phrases import counted
 
 FEWEST_FOR_CURVES = 20
 FEWEST_FOR_RACE = 100

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sslviz.data.table import counted
 from sslviz.experiments.methods import METHODS
+from sslviz.phrases import counted
 
 FEWEST_SEEDS = 3
 """Of two equal methods, two seeds each would give separate bands one time in three."""

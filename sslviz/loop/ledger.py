@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.data.guard import GIVEN
 from sslviz.errors import InputError, check_choice
 from sslviz.loop import actions
 from sslviz.loop.classes import Classes, check_name, find, including
 from sslviz.loop.settings import Settings
 from sslviz.metric import Fit
+from sslviz.provenance import GIVEN
 
 OPEN, SKIPPED = -1, -2
 """The marks of a row with no label. One with a label is marked by its source's place in GIVEN."""

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data.guard import GIVEN
 from sslviz.graph import Graph, GraphSettings
 from sslviz.loop import actions
 from sslviz.loop.classes import Classes
@@ -18,6 +17,7 @@ from sslviz.loop.ledger import OPEN, SKIPPED, Ledger
 from sslviz.loop.refits import Refits
 from sslviz.loop.settings import Settings
 from sslviz.propagation import Beliefs, Field
+from sslviz.provenance import GIVEN
 from sslviz.queries import Situation, rank_questions, spread_out
 
 SOURCES = np.array([*GIVEN, "propagated", "unreached"], dtype=object)

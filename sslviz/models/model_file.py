@@ -12,7 +12,7 @@ from sslviz import arrays
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, Pipeline, Table
 from sslviz.data.saving import check_place, replacing
-from sslviz.errors import InputError
+from sslviz.errors import InputError, check_version
 from sslviz.models.network import Network
 from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
@@ -96,8 +96,7 @@ class Model:
         about = json.loads(stored["about"].tobytes())
         if about["format"] != FORMAT:
             raise ValueError("another format")
-        if about["version"] > VERSION:
-            raise InputError(f"{name} was made by a newer sslviz. Upgrade to use it.")
+        check_version(name, about["version"], VERSION)
         pipeline = Pipeline.from_bytes(stored["pipeline"].tobytes())
         shape = len(stored["centre"]), about["hidden_units"], len(about["classes"])
         if stored["parameters"].shape != (Network.size(shape),):

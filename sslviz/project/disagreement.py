@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data.table import counted
+from sslviz.phrases import counted
 
 MOST_AGREED = 2500
 MOST_DISPUTED = 1000

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.data.guard import GIVEN
 from sslviz.loop import actions
 from sslviz.progress import Progress, silent
 from sslviz.project.edits import CHANGED, KEPT, action_of, standing
 from sslviz.project.project import Project
 from sslviz.propagation import Field, leave_one_out
+from sslviz.provenance import GIVEN
 
 FAINT = 0.02
 """Support this weak, beside what the typical label gets, is as good as none."""

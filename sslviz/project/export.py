@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from sslviz.data import Dataset, Role, guard
+from sslviz import provenance
+from sslviz.data import Dataset, Role
 
 MOST_ARRAY_VALUES = 5_000_000
 """A larger array is left out. It would take minutes to write, and the rows keep their order."""
@@ -21,8 +22,8 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
         elif len(rows) < len(dataset):
             frame = frame.assign(**{ROW: rows})
     added = {
-        guard.LABEL: predictions["label"].astype("str"),
-        guard.SOURCE: predictions["source"].astype("str"),
-        guard.CONFIDENCE: predictions["confidence"].round(6),
+        provenance.LABEL: predictions["label"].astype("str"),
+        provenance.SOURCE: predictions["source"].astype("str"),
+        provenance.CONFIDENCE: predictions["confidence"].round(6),
     }
     return frame.drop(columns=list(added), errors="ignore").assign(**added).reset_index(drop=True)

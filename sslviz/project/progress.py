@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sslviz.data.guard import GIVEN
 from sslviz.loop import Loop
 from sslviz.project.edits import AUDITED, KEPT, standing
 from sslviz.project.store import Entry
+from sslviz.provenance import GIVEN
 
 
 def rows_by_class(loop: Loop) -> pd.DataFrame:

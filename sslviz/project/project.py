@@ -88,7 +88,7 @@ class Project:
         with self.lock:
             self._catch_up()
             dataset, settings = self.dataset, self.loop.settings.graph
-        longer = dataset.extended(table, progress=part(progress, 0, 0.5))
+        longer = dataset.followed_by(dataset.alike(table, progress=part(progress, 0, 0.5)))
         graph = build_graph(longer.features, settings, progress=part(progress, 0.5, 1))
         with self.lock:
             self._catch_up()

@@ -10,9 +10,9 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.data.cells import as_text
-from sslviz.data.guard import GIVEN
 from sslviz.data.vectors import holds_vectors
 from sslviz.errors import InputError, check_choice
+from sslviz.provenance import GIVEN
 
 SOURCES = {
     "given": GIVEN,

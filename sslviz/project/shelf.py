@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from sslviz import paths
 from sslviz.data import SAMPLES, Dataset, load_sample
-from sslviz.data.table import listed
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import build_graph
 from sslviz.loop import actions
+from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
 from sslviz.project.project import Project
 from sslviz.project.starting import contents, first_settings, starting_actions, unmeasured_entries

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from sslviz import provenance
 from sslviz.data import Dataset, guard, pack
 from sslviz.data.cells import trimmed
 from sslviz.graph import Graph, GraphSettings
@@ -26,9 +27,9 @@ def starting_actions(dataset: Dataset, first: int = 0) -> list[actions.Action]:
     rows = first + np.flatnonzero(pd.notna(dataset.labels[first:]))
     sources = np.full(len(rows), "imported", object)
     if guard.is_export(frame := dataset.table.frame):
-        exported = trimmed(frame[guard.SOURCE]).to_numpy(object)[rows]
-        same = trimmed(frame[guard.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
-        sources = np.where(same & np.isin(exported, guard.GIVEN), exported, sources)
+        exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
+        same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
+        sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
     for source in pd.unique(sources):
         chosen = rows[sources == source]
         opening.append(actions.Label(chosen.tolist(), dataset.labels[chosen].tolist(), source))

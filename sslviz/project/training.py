@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data.guard import GIVEN
+from sslviz.provenance import GIVEN
 
 
 def given_only(predictions: pd.DataFrame) -> Array:

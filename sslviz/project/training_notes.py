@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sslviz.data.table import counted
 from sslviz.models import HeldOut, Losses, Recipe
+from sslviz.phrases import counted
 
 ROUGH_BELOW = 100
 """With fewer held-out labels, one of them moves the score by more than a point."""

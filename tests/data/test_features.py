@@ -98,9 +98,11 @@ def test_own_embeddings_in_a_file_or_a_column():
 
 def test_added_rows_are_measured_like_the_first():
     first = prepare(table_of(x=[1, 3, 1, 3], town=list("abab"), label=["cat", "", "", ""]))
-    both = first.extended(table_of(Town=["b", "new"], x=[5, None], label=["", "dog"]))
+    both = first.followed_by(
+        first.alike(table_of(Town=["b", "new"], x=[5, None], label=["", "dog"]))
+    )
     np.testing.assert_array_equal(both.features, [*first.features, [3, 0, 1], [0, 0, 0]])
     assert both.labels.tolist() == ["cat", None, None, None, None, "dog"]
     assert both.table.frame["town"].tolist() == [*"ababb", "new"]
     with pytest.raises(InputError, match="no column 'town'"):
-        first.extended(table_of(x=[1, 2]))
+        first.followed_by(first.alike(table_of(x=[1, 2])))

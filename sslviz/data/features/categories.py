@@ -9,7 +9,8 @@ from sslviz.arrays import Array
 from sslviz.data import limits
 from sslviz.data.cells import trimmed
 from sslviz.data.features.encoder import Fitted
-from sslviz.data.table import Table, listed
+from sslviz.data.table import Table
+from sslviz.phrases import listed
 from sslviz.progress import Progress
 
 MOST_LEVELS = 100

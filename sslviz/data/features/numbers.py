@@ -9,7 +9,8 @@ from sslviz.data.cells import trimmed
 from sslviz.data.features.encoder import Fitted
 from sslviz.data.numerals import is_ambiguous, is_gap
 from sslviz.data.pixels import picture_shape_of
-from sslviz.data.table import Table, counted, listed
+from sslviz.data.table import Table
+from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 
 

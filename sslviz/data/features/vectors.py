@@ -6,9 +6,10 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.data.features.encoder import Fitted
-from sslviz.data.table import Table, counted
+from sslviz.data.table import Table
 from sslviz.data.vectors import as_vectors
 from sslviz.errors import InputError
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 
 

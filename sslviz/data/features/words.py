@@ -18,7 +18,8 @@ from sklearn.utils import gen_batches
 from sslviz.arrays import Array, Sparse
 from sslviz.data.cells import spread, trimmed
 from sslviz.data.features.encoder import Fitted
-from sslviz.data.table import Table, counted
+from sslviz.data.table import Table
+from sslviz.phrases import counted
 from sslviz.progress import Progress, part
 
 MOST_TERMS = 30_000

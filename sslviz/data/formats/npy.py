@@ -11,8 +11,9 @@ from sslviz.arrays import Array
 from sslviz.data import limits
 from sslviz.data.cells import from_arrow
 from sslviz.data.formats.archive import open_archive
-from sslviz.data.table import Table, frame_of, listed
+from sslviz.data.table import Table, frame_of
 from sslviz.errors import InputError
+from sslviz.phrases import listed
 from sslviz.progress import Progress
 
 

@@ -14,8 +14,9 @@ from PIL import Image, ImageOps
 
 from sslviz.data import limits
 from sslviz.data.formats.archive import open_archive
-from sslviz.data.table import Table, counted, listed
+from sslviz.data.table import Table
 from sslviz.errors import InputError
+from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".avif")

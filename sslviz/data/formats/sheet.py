@@ -10,7 +10,8 @@ import numpy as np
 
 from sslviz.data.cells import cell_text, trimmed
 from sslviz.data.numerals import GAP_WORDS
-from sslviz.data.table import Table, counted
+from sslviz.data.table import Table
+from sslviz.phrases import counted
 
 HEAD = 100
 """The rows that are looked at to find the header."""

@@ -6,13 +6,13 @@ from contextlib import closing
 import streamlit as st
 
 from sslviz.data import Dataset
-from sslviz.data.table import counted
 from sslviz.errors import InputError
 from sslviz.experiments.compare import Plan, compare
 from sslviz.experiments.methods import METHODS
 from sslviz.experiments.scope import Scope, roughness, split_columns
 from sslviz.experiments.verdicts import curves_verdict
 from sslviz.models.laprls import check_size
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
 from sslviz.project.studies import Score, Study

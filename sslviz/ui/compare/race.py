@@ -6,10 +6,10 @@ from contextlib import closing
 import streamlit as st
 
 from sslviz.data import Dataset
-from sslviz.data.table import counted
 from sslviz.experiments.race import budgets, race
 from sslviz.experiments.scope import Scope
 from sslviz.experiments.verdicts import BASELINE_STRATEGY, race_verdict
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
 from sslviz.project.studies import Score, Study

@@ -9,10 +9,10 @@ import streamlit as st
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset
-from sslviz.data.table import counted
 from sslviz.experiments.methods import Overrides
 from sslviz.models import Losses, Model, Update, train_model
 from sslviz.models.model_file import SUFFIX
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project, trained
 from sslviz.project.disagreement import Disagreement

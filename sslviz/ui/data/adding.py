@@ -8,8 +8,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from sslviz.data import Table, case_groups
-from sslviz.data.table import counted
 from sslviz.loop import actions
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Listing, Project
 from sslviz.ui import workspace

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sslviz.data import Dataset
-from sslviz.data.table import counted
+from sslviz.phrases import counted
 from sslviz.project.shelf import LONGEST_NAME
 from sslviz.ui import jobs
 from sslviz.ui.data import errands, preview

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from sslviz import provenance
 from sslviz.data import case_groups, guard
-from sslviz.data.table import listed
+from sslviz.phrases import listed
 from sslviz.ui.data.fields import field
 from sslviz.ui.data.plan import Plan, Use
 from sslviz.ui.words import literal
@@ -44,6 +45,6 @@ def _summary(plan: Plan) -> str:
     origin = f"The column {plan.label_column!r} labels"
     if plan.table.pictures is not None:
         origin = "The names of the subfolders label"
-    elif plan.label_column == guard.LABEL and guard.is_export(plan.table.frame):
+    elif plan.label_column == provenance.LABEL and guard.is_export(plan.table.frame):
         origin = "This is an export. Its given labels, without the inferred ones, cover"
     return f"{origin} {rows}: {listed(classes, 3 if len(classes) > 6 else 6)}."

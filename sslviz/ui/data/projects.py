@@ -10,8 +10,8 @@ import streamlit as st
 
 from sslviz import paths
 from sslviz.data import SAMPLES
-from sslviz.data.table import counted, listed
 from sslviz.errors import InputError, StorageError
+from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 from sslviz.project import Listing, rename_project, shelf
 from sslviz.project.store import Store

@@ -5,9 +5,9 @@ import unicodedata
 import numpy as np
 import streamlit as st
 
-from sslviz.data.table import counted
 from sslviz.errors import InputError, StorageError
 from sslviz.loop import actions
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.ui.words import literal
 

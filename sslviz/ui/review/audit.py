@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from sslviz.data.table import counted
+from sslviz.phrases import counted
 from sslviz.project import Project, audit
 from sslviz.project.accuracy import Verdict
 from sslviz.ui import layout

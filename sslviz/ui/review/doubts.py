@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sslviz.data.table import counted
 from sslviz.loop.classes import LabelClass
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.doubts import Doubts, find_doubts, settle, unsettled
 from sslviz.project.edits import CHANGED, KEPT, standing

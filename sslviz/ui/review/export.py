@@ -3,8 +3,8 @@
 import streamlit as st
 
 from sslviz.data import table_bytes
-from sslviz.data.table import counted
 from sslviz.data.write import check_fits_excel
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.export import export_frame
 from sslviz.ui import layout

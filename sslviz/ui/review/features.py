@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from sslviz.data import Dataset
-from sslviz.data.table import counted
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.scales import Scales, learn_scales
 from sslviz.ui import jobs, layout

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from sslviz.data.table import counted
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.progress import changes_by_answer, rows_by_class
 from sslviz.ui import layout

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.arrays import Array
-from sslviz.data.table import counted
 from sslviz.loop import actions
+from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.audit import hidden_rows
 from sslviz.project.edits import CORRECTED
