@@ -1,0 +1,1 @@
+"""What random checks prove about the rows that nobody has read. Statistics, with no storage."""

@@ -1,0 +1,105 @@
+"""A bound on the faults among unread rows, which holds however often one looks at it.
+
+A *fault* is a wrong guess or, in a search, a missed hit. The guesses are frozen, so the rows hold
+a fixed, unknown number w of faults. With n rows unread and e faults found, a uniform draw is a
+fault with chance p = (w - e) / n. Had there been d fewer, the chance would be q = (w - d - e) / n.
+The product over the draws of q / p for a fault, and (1 - q) / (1 - p) for any other row, is a
+martingale if w is the truth, and so is its mean over several d. By Ville's inequality it ever
+reaches 1 / α with a chance of at most α, so w is rejected once it does.
+
+Every factor grows with w, so rejecting one w rejects all above it. Rows that are read for any other
+reason change n and e and add no factor. See Waudby-Smith and Ramdas 2020, "Confidence sequences
+for sampling without replacement".
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+from sslviz.arrays import Array
+
+ALPHA = 0.05
+"""The chance of a false claim, over all attempts at a goal."""
+FIRST_SHARE = 0.8
+GAPS = np.array([1.0, 0.88, 0.75, 0.6, 0.4, 0.2])
+"""Each d, as a share of the fewest faults that would miss the goal."""
+WEIGHTS = np.array([0.2, 0.3, 0.25, 0.15, 0.07, 0.03])
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """The random checks of one attempt, in the order drawn."""
+
+    unread: Array
+    """(T,) how many rows each was drawn from."""
+    found: Array
+    """(T,) the faults that had been found before it since the freeze, by any kind of reading."""
+    faulty: Array
+    """(T,) whether it was a fault."""
+    allowed: int
+    """The faults that the goal allowed at the freeze. It aims the test, and any value is valid."""
+
+    def __len__(self) -> int:
+        return len(self.unread)
+
+
+def alpha_of(attempt: int) -> float:
+    """The part of `ALPHA` for an attempt, counted from 0. The parts sum to `ALPHA`."""
+    return ALPHA * ((1 - FIRST_SHARE) / (attempt * (attempt + 1)) if attempt else FIRST_SHARE)
+
+
+def evidence(draws: Draws, faults: Array | float) -> Array:
+    """(..., T + 1) the log of the product against `faults` (...) at the freeze, from 0 draws on.
+
+    `faults` is at least the number found. Where there are too few rows for it, this is infinite.
+    """
+    left = np.asarray(faults, float)[..., None, None] - draws.found
+    fewer = np.maximum(left - GAPS[:, None] * (draws.allowed + 1), 0)
+    ours = np.where(draws.faulty, fewer, draws.unread - fewer)
+    theirs = np.where(draws.faulty, left, draws.unread - left)
+    impossible = (theirs <= 0) | (left > draws.unread)
+    with np.errstate(divide="ignore", over="ignore"):
+        logs = np.log(np.where(impossible, 1, ours) / np.where(impossible, 1, theirs))
+        mixed = np.log(WEIGHTS @ np.exp(logs.cumsum(axis=-1)))
+    mixed[np.logical_or.accumulate(impossible[..., 0, :], axis=-1)] = np.inf
+    return np.concatenate([np.zeros((*mixed.shape[:-1], 1)), mixed], axis=-1)
+
+
+def rejects(draws: Draws, faults: int, alpha: float) -> bool:
+    """Whether the draws rule out that there were `faults` or more at the freeze."""
+    return bool(evidence(draws, faults).max() >= -np.log(alpha))
+
+
+def most_left(draws: Draws, found: int, unread: int, alpha: float) -> int:
+    """The most faults that the `unread` rows can hold, now that `found` have been found in all."""
+    return bisect_left(
+        range(1, unread + 1), True, key=lambda left: rejects(draws, found + left, alpha)
+    )
+
+
+def fewest_checks(unread: int, allowed: int, alpha: float) -> int:
+    """The draws that it takes to show that at most `allowed` faults are left, if none turns up."""
+    if unread <= allowed:
+        return 0
+
+    def enough(count: int) -> bool:
+        clean = Draws(unread - np.arange(count), np.zeros(count), np.zeros(count, bool), allowed)
+        return rejects(clean, allowed + 1, alpha)
+
+    most = min(unread - allowed, int(-2 * np.log(alpha) * unread / (allowed + 1)) + 1)
+    return bisect_left(range(most), True, key=enough)
+
+
+def expected_evidence(share: Array, faults: Array, allowed: int) -> Array:
+    """About what a random `share` of rows that hold `faults` will add to `evidence`.
+
+    It finds k = share · faults of them, so the number to reject is w = k + allowed + 1. This is the
+    log of the ratio of the binomial chances of k under the truth and under w, or 0 if w is no more.
+    """
+    seen = share * faults
+    rival = np.maximum(seen + allowed + 1, faults)
+    ways = gammaln(faults + 1) - gammaln(faults - seen + 1)
+    rival_ways = gammaln(rival + 1) - gammaln(rival - seen + 1)
+    return ways - rival_ways - (rival - faults) * np.log1p(-share)
