@@ -1,10 +1,12 @@
 """The flags that every command with a FILE shares."""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 
-from sslviz.data import DEFAULT_MODEL, Dataset, ImportOptions, Role, load
+from sslviz.data import DEFAULT_MODEL, Dataset, ImportOptions, Role, load, read_classes
+from sslviz.data.class_names import placeholders
 from sslviz.errors import InputError
 from sslviz.phrases import listed
 from sslviz.progress import Progress, silent
@@ -19,6 +21,31 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         metavar="NAME",
         required=label_required,
         help="the column of labels, in which a blank cell is an unlabeled row",
+    )
+    flags.add_argument(
+        "--unlabeled",
+        metavar="VALUE",
+        action="append",
+        default=[],
+        help="a value that means no label, such as -1; may be repeated",
+    )
+    flags.add_argument(
+        "--classes",
+        metavar="LIST",
+        type=Path,
+        help="a text file with a class on each line, or a table with name and description",
+    )
+    flags.add_argument(
+        "--guess-column",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a column of guesses, from a model or a rule; may be repeated",
+    )
+    flags.add_argument(
+        "--corrections",
+        action=argparse.BooleanOptionalAction,
+        help="of an edited export, take every row that looks corrected, or none",
     )
     flags.add_argument(
         "--role",
@@ -60,13 +87,22 @@ def load_from_flags(
     if (split := getattr(args, "split_column", None)) is not None:
         roles[split] = Role.ignored
     options = ImportOptions(
-        roles, args.label_column, args.same_unit, args.embed, args.embeddings, args.display_column
+        roles=roles,
+        label_column=args.label_column,
+        same_unit=args.same_unit,
+        embed=args.embed,
+        embeddings=args.embeddings,
+        display_column=args.display_column,
+        guess_columns=args.guess_column,
+        classes=read_classes(args.classes) if args.classes else (),
+        unlabeled=args.unlabeled,
+        corrections=args.corrections,
     )
     dataset = load(Path(args.file), options, progress=progress)
-    if needs_labels and not any(dataset.labels):
+    if needs_labels and not (any(dataset.labels) or dataset.classes or dataset.guesses):
         raise InputError(
             f"{dataset.table.name} has no label to spread. Name a column that has some with "
-            "--label-column, or give the first ones in the app."
+            "--label-column, bring --classes or a --guess-column, or give the first in the app."
         )
     print(*_describe(dataset), sep="\n", file=sys.stderr)
     return dataset
@@ -87,4 +123,9 @@ def _describe(dataset: Dataset) -> list[str]:
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
             lines.append(f"  {role + ':':<10}{listed(names, MOST_NAMES)}")
-    return lines + dataset.notes
+    lines += dataset.notes
+    doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
+    if doubts and all(dataset.labels):
+        flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)
+        lines.append(f"If these rows have no label yet, add {flags}")
+    return lines

@@ -1,11 +1,13 @@
 """From files to a table, and from the table to features. Also the samples, and writing tables."""
 
+from sslviz.data.class_list import parse_classes, read_classes
+from sslviz.data.class_names import case_groups
 from sslviz.data.dataset import Dataset, Item
 from sslviz.data.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
-from sslviz.data.labels import case_groups, given_labels
+from sslviz.data.labels import Labels, given_labels
 from sslviz.data.packing import pack, unpack
 from sslviz.data.pipeline import Pipeline
-from sslviz.data.prepare import ImportOptions, choose_roles, load, prepare
+from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
 from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
 from sslviz.data.roles import FEATURE_ROLES, Role, guess_roles
 from sslviz.data.samples import SAMPLES, Sample, load_sample
@@ -24,6 +26,7 @@ __all__ = [
     "Dataset",
     "ImportOptions",
     "Item",
+    "Labels",
     "Pipeline",
     "Role",
     "Sample",
@@ -32,13 +35,16 @@ __all__ = [
     "case_groups",
     "check_destination",
     "check_place",
+    "choose_labels",
     "choose_roles",
     "given_labels",
     "guess_roles",
     "load",
     "load_sample",
     "pack",
+    "parse_classes",
     "prepare",
+    "read_classes",
     "read_table",
     "replacing",
     "table_bytes",

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data import guard, limits
+from sslviz.data import exports, limits
 from sslviz.data.cells import cell_text, spread
-from sslviz.data.labels import given_labels, label_notes
+from sslviz.data.labels import read_guesses, read_labels
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.pixels import is_square, to_png
 from sslviz.data.roles import Role, guess_roles
@@ -47,6 +47,8 @@ class Dataset:
     picture_shape: tuple[int, ...] | None = None  # of rows that are pixels
     display_column: str | None = None
     notes: list[str] = field(default_factory=list)
+    classes: dict[str, str] = field(default_factory=dict)  # those listed, with descriptions
+    unlabeled: tuple[str, ...] = ()  # the values that mean no label
 
     def __len__(self) -> int:
         return len(self.table)
@@ -63,6 +65,19 @@ class Dataset:
     @property
     def label_column(self) -> str | None:
         return next(iter(self._with_role(Role.label)), None)
+
+    @cached_property
+    def guesses(self) -> dict[str, Array]:
+        """By column, (n,) the class that it guesses for each row, or None."""
+        return {
+            name: read_guesses(self.table.frame[name], self.unlabeled, self._known_classes)
+            for name in self._with_role(Role.guess)
+        }
+
+    @cached_property
+    def empty(self) -> Array:
+        """(n,) whether a row holds nothing to compare. Such a row takes and spreads no class."""
+        return self.pipeline.empty_rows(self.table)
 
     def item(self, row: int) -> Item:
         row = int(row)
@@ -83,16 +98,16 @@ class Dataset:
         limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
         features = self.pipeline.transform(table, progress=progress)
         column = self._label_column_of(table)
-        labels = given_labels(table, column)
-        notes = [*table.notes, *label_notes(table, column, labels)]
+        labels = read_labels(table, column, unlabeled=self.unlabeled, known=self._known_classes)
         return replace(
             self,
             table=table,
             features=features,
-            labels=labels,
+            roles={name: role for name, role in self.roles.items() if name in table.frame},
+            labels=labels.names,
             answers=None,
             layout=None,
-            notes=notes,
+            notes=[*table.notes, *labels.notes],
         )
 
     def followed_by(self, more: "Dataset") -> "Dataset":
@@ -114,7 +129,7 @@ class Dataset:
 
     def _label_column_of(self, table: Table) -> str | None:
         """The labels of added rows: an export's, or the same column as before, or a new one."""
-        if guard.is_export(table.frame):
+        if exports.is_export(table.frame):
             return provenance.LABEL
         for name in table.frame:
             if self.label_column is not None and name.casefold() == self.label_column.casefold():
@@ -132,6 +147,11 @@ class Dataset:
 
     def _with_role(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
+
+    @property
+    def _known_classes(self) -> list[str]:
+        names = self.labels if self.answers is None else self.answers
+        return list(dict.fromkeys([*self.classes, *filter(None, names)]))
 
     @cached_property
     def _pixel_range(self) -> tuple[float, float]:

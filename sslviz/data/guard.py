@@ -2,15 +2,11 @@
 
 import pandas as pd
 
-from sslviz.provenance import LABEL, SOURCE
+from sslviz.data.exports import is_export as is_export
 
 # A cell that looks guarded already gains another apostrophe, so that undoing it is exact.
 _FORMULA = r"'*[\t\r\n]*[=+\-@]"
 _NUMBER = r"[+-]?[.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?"
-
-
-def is_export(frame: pd.DataFrame) -> bool:
-    return LABEL in frame and SOURCE in frame
 
 
 def _needs_guard(text: pd.Series) -> pd.Series:

@@ -1,51 +1,117 @@
-"""The labels that a file brings."""
+"""The labels and the guesses that a file brings."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sslviz import provenance
 from sslviz.arrays import Array
-from sslviz.data import guard
-from sslviz.data.cells import trimmed
+from sslviz.data import exports
+from sslviz.data.cells import cell_text
+from sslviz.data.class_names import case_groups, placeholders, read_class_names
 from sslviz.data.table import Table
+from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
+from sslviz.provenance import CONFIDENCE, LABEL
+
+
+class Labels(NamedTuple):
+    names: Array  # (n,) a class, or None
+    notes: list[str]
+    placeholders: dict[str, int]  # the classes that may be meant as no label, with their rows
+    corrected: Array  # the rows of an export whose class was taken as typed in afterwards
+    passed_over: Array  # those that look so, and were not taken
+
+
+def read_labels(
+    table: Table,
+    column: str | None,
+    *,
+    unlabeled: Iterable[str] = (),
+    known: Iterable[str] = (),
+    corrections: bool | None = None,
+) -> Labels:
+    """The labels in `column`. Of an export: those that were given, and its corrections.
+
+    `unlabeled` are values that mean no label, and `known` the classes that exist already.
+    `corrections` takes all that look like one, or none. None takes those that are beyond doubt.
+    """
+    column, known = column if column is None else table.find(column), list(known)
+    is_export, no_rows = exports.is_export(table.frame), np.zeros(0, int)
+    notes: list[str] = []
+    if column is None:
+        names = np.full(len(table), None, object)
+    elif is_export and column == LABEL:
+        names = exports.exported_labels(table.frame)
+        names[pd.Series(names).isin(list(unlabeled))] = None
+        given = counted(int(pd.notna(names).sum()), "given label")
+        notes = [f"This is an export. Took its {given}, and none that was inferred."]
+    else:
+        names, several, notes = read_class_names(
+            table.frame[column], unlabeled=unlabeled, known=known
+        )
+        if len(several):
+            cell = cell_text(table.frame[column].iloc[several[:1]].tolist()[0])
+            raise InputError(
+                f"Row {several[0] + 1:,} of {table.name} has several labels in {column!r}: "
+                f"{cell[:60]}. A row can have one class. Keep one in each such row "
+                f"({len(several):,} in all), or label one yes-or-no question at a time."
+            )
+    if is_export and column != LABEL:
+        notes.append(f"This is an export, but the given labels in {LABEL!r} were not used.")
+    doubts = {} if is_export and column == LABEL else placeholders(names)
+    doubts = {name: rows for name, rows in doubts.items() if name not in known}
+    if doubts and pd.notna(names).all():
+        notes.append(
+            f"Nothing in {column!r} is blank. Took {listed(list(doubts))} as a class, in "
+            f"{counted(sum(doubts.values()), 'row')}, though it may mean no label."
+        )
+    labels = Labels(names, notes, doubts, no_rows, no_rows)
+    if is_export and column and column in (LABEL, exports.origin_of_labels(table.frame)):
+        labels = _corrected(labels, exports.find_corrections(table.frame), corrections, known)
+    for group in case_groups([*known, *labels.names])[:10]:
+        labels.notes.append(f"The classes {listed(group)} differ only by case, and are kept apart.")
+    return labels
+
+
+def read_guesses(column: pd.Series, unlabeled: Iterable[str], known: Iterable[str]) -> Array:
+    """(n,) a guessed class, or None. Language models are loose with case, and with full stops."""
+    known = list(known)
+    names = read_class_names(column, unlabeled=unlabeled, known=known).names
+    by_size = pd.Series(names).value_counts().index
+    spelling = {name.casefold().rstrip("."): name for name in [*by_size[::-1], *known]}
+    blanks = {name for name in placeholders(by_size) if not name[-1].isdigit()}
+    chosen = {name: spelling[name.casefold().rstrip(".")] for name in by_size}
+    chosen = {old: new for old, new in chosen.items() if old not in blanks or new in known}
+    chosen |= {name: name for name in known}
+    return np.array([chosen.get(name) for name in names], object)
+
+
+def _corrected(
+    labels: Labels, found: exports.Corrections, wanted: bool | None, known: list[str]
+) -> Labels:
+    typed = pd.notna(found.names) & pd.isna(labels.names)
+    taken = typed & (~found.doubtful if wanted is None else wanted)
+    corrected, passed_over = np.flatnonzero(taken), np.flatnonzero(typed & ~taken)
+    notes = list(labels.notes)
+    if len(corrected):
+        some = ", ".join(f"{row + 1:,} ({found.names[row][:60]!r})" for row in corrected[:8])
+        more = " and more" * (len(corrected) > 8)
+        notes.append(f"Took {counted(len(corrected), 'row')} as corrected: {some}{more}.")
+    if wanted is None and (new := sorted(set(found.names[passed_over]) - set(known))):
+        notes.append(f"No row was given {listed(new)}. Took those as inferred, not as corrected.")
+    notes.append(
+        f"A row that was changed to another of the file's classes counts as corrected only if its "
+        f"{CONFIDENCE!r} was cleared too."
+    )
+    names = np.where(taken, found.names, labels.names)
+    return Labels(names, notes, labels.placeholders, corrected, passed_over)
 
 
 def given_labels(table: Table, column: str | None) -> Array:
-    """(n,) class names, and None where there is no label or an export only inferred one."""
-    if column is None:
-        return np.full(len(table), None, object)
-    names = trimmed(table.column(column)).str.normalize("NFC")
-    given = names != ""
-    if table.find(column) == provenance.LABEL and guard.is_export(table.frame):
-        given &= trimmed(table.frame[provenance.SOURCE]).isin(provenance.GIVEN)
-    codes, classes = pd.factorize(names.where(given))
-    return np.array([*classes, None], object)[codes]
-
-
-def case_groups(names: Iterable[str | None]) -> list[list[str]]:
-    """The groups of class names that differ only by case, in order of first use."""
-    groups = defaultdict(list)
-    for name in dict.fromkeys(names):
-        if name is not None:
-            groups[name.casefold()].append(name)
-    return [group for group in groups.values() if len(group) > 1]
+    return read_labels(table, column).names
 
 
 def label_notes(table: Table, column: str | None, labels: Array) -> list[str]:
-    notes = [
-        f"The classes {listed(group)} differ only by case, and are kept apart."
-        for group in case_groups(labels)[:10]
-    ]
-    if guard.is_export(table.frame):
-        if column == provenance.LABEL:
-            given = counted(int(pd.notna(labels).sum()), "given label")
-            notes.append(f"This is an export. Took its {given}, and none that was inferred.")
-        else:
-            notes.append(
-                f"This is an export, but the labels in {provenance.LABEL!r} were not used."
-            )
-    return notes
+    return read_labels(table, column if pd.notna(labels).any() else None).notes

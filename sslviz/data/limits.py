@@ -8,6 +8,7 @@ MOST_ROWS = 5_000_000
 MOST_COLUMNS = 20_000
 MOST_CELLS = 200_000_000
 """Of a table. An array is bounded by its bytes instead."""
+MOST_CLASSES = 1000
 MOST_PICTURES = 200_000
 MOST_PIXELS = 120_000_000
 """Of one picture."""

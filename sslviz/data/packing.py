@@ -48,6 +48,8 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         "display_column": dataset.display_column,
         "notes": dataset.notes,
     }
+    stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
+    about |= {key: value for key, value in stated.items() if value}
     return {
         "about": json.dumps(about).encode(),
         "pipeline": dataset.pipeline.to_bytes(),
@@ -98,6 +100,8 @@ def _unpack(parts: Mapping[str, bytes]) -> Dataset:
         picture_shape=about["picture_shape"] and tuple(about["picture_shape"]),
         display_column=about["display_column"],
         notes=about["notes"],
+        classes=about.get("listed", {}),
+        unlabeled=tuple(about.get("unlabeled", ())),
     )
 
 

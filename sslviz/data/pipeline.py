@@ -6,16 +6,19 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from sslviz.arrays import Matrix
+from sslviz.arrays import Array, Matrix
+from sslviz.data.cells import trimmed
 from sslviz.data.features.appearance import Appearance
-from sslviz.data.features.categories import Categories
+from sslviz.data.features.categories import Categories, levels_of
 from sslviz.data.features.encoder import Encoder
 from sslviz.data.features.numbers import Numbers
 from sslviz.data.features.pretrained import Pretrained
-from sslviz.data.features.vectors import Vectors
+from sslviz.data.features.vectors import Vectors, read_vectors
 from sslviz.data.features.words import Words
+from sslviz.data.numerals import as_numbers
 from sslviz.data.table import Table
 from sslviz.errors import InputError, NewerVersion, check_version
 from sslviz.progress import Progress, part, silent
@@ -58,6 +61,23 @@ class Pipeline:
             ]
         )
 
+    def empty_rows(self, table: Table) -> Array:
+        """(n,) whether all that the features are made from is blank in a row."""
+        rows = np.arange(len(table))
+        for encoder in self.encoders:
+            if isinstance(encoder, Vectors):
+                X = read_vectors(table, encoder.columns)
+                # Zeros are a value in an array, but as an embedding they point nowhere.
+                nothing = np.isnan(X) | (X == 0) if encoder.columns else np.isnan(X)
+                rows = rows[nothing.all(axis=1)[rows]]
+                continue
+            if not encoder.columns:  # It reads pictures.
+                rows = rows[:0]
+            for name in encoder.columns:
+                if len(rows):
+                    rows = rows[_is_blank(encoder, table.column(name).iloc[rows], table.decimal)]
+        return np.isin(np.arange(len(table)), rows)
+
     def join(self, blocks: Sequence[Matrix]) -> Matrix:
         blocks = [
             X if w == 1 else X * np.float32(w) for X, w in zip(blocks, self.weights, strict=True)
@@ -88,3 +108,11 @@ class Pipeline:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError("The stored features are damaged. Use another copy.") from error
+
+
+def _is_blank(encoder: Encoder, cells: pd.Series, decimal: str | None) -> Array:
+    if isinstance(encoder, Numbers):
+        return np.isnan(as_numbers(cells, decimal))
+    return (
+        (levels_of(cells) if isinstance(encoder, Categories) else trimmed(cells)) == ""
+    ).to_numpy()

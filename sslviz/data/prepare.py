@@ -1,6 +1,6 @@
 """From a table and the user's choices to a `Dataset`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ import numpy as np
 
 from sslviz.arrays import Matrix
 from sslviz.data.cells import spread
+from sslviz.data.class_list import as_classes
 from sslviz.data.dataset import Dataset
 from sslviz.data.features.appearance import fit_appearance
 from sslviz.data.features.categories import Categories, fit_categories
@@ -17,7 +18,7 @@ from sslviz.data.features.numbers import Numbers, fit_numbers
 from sslviz.data.features.pretrained import Pretrained, fit_pretrained
 from sslviz.data.features.vectors import Vectors, fit_vectors
 from sslviz.data.features.words import Words, fit_words
-from sslviz.data.labels import given_labels, label_notes
+from sslviz.data.labels import Labels, read_labels
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.pixels import picture_shape_of
 from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
@@ -40,6 +41,10 @@ class ImportOptions:
     embed: str | None = None  # a model's name or folder, or `DEFAULT_MODEL`
     embeddings: Path | Table | None = None  # the user's own, one row for each of the table's
     display_column: str | None = None  # shown as the item's text
+    guess_columns: Sequence[str] = ()
+    classes: Mapping[str, str] | Sequence[str] = ()  # names, or names with descriptions
+    unlabeled: Sequence[str] = ()  # the values that mean no label, in labels and in guesses
+    corrections: bool | None = None  # of an edited export; None takes those beyond doubt
 
 
 def load(
@@ -54,12 +59,26 @@ def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
     for role in options.roles.values():
         check_choice("role", role, list(Role))
     chosen = {table.find(name): Role(role) for name, role in options.roles.items()}
+    chosen |= dict.fromkeys(map(table.find, options.guess_columns), Role.guess)
     if options.label_column is not None:
+        if chosen.get(table.find(options.label_column)) == Role.guess:
+            raise InputError(f"{options.label_column!r} cannot hold both labels and guesses.")
         chosen[table.find(options.label_column)] = Role.label
     labels = [name for name, role in chosen.items() if role == Role.label]
     if len(labels) > 1:
         raise InputError(f"{listed(labels)} are all marked as the label. Choose one.")
     return guess_roles(table, next(iter(labels), None)) | chosen
+
+
+def choose_labels(table: Table, roles: Mapping[str, Role], options: ImportOptions) -> Labels:
+    """The labels that the rows start with, and what was assumed about them."""
+    return read_labels(
+        table,
+        next((name for name, role in roles.items() if role == Role.label), None),
+        unlabeled=options.unlabeled,
+        known=as_classes(options.classes),
+        corrections=options.corrections,
+    )
 
 
 def prepare(
@@ -70,6 +89,7 @@ def prepare(
         table = with_embeddings(table, own if isinstance(own, Table) else read_table(own))
     progress(0.0, "Looking at the columns")
     roles = choose_roles(table, options)
+    labels = choose_labels(table, roles, options)
     display = None if options.display_column is None else table.find(options.display_column)
     steps = _plan(table, roles, options)
     fitted = [
@@ -84,8 +104,6 @@ def prepare(
             "between rows the role number, category or text."
         )
     pipeline = Pipeline(tuple(block.encoder for block in fitted), _weights(fitted))
-    label_column = next((name for name, role in roles.items() if role == Role.label), None)
-    labels = given_labels(table, label_column)
     name = Path(table.name)
     return Dataset(
         name=name.stem if name.suffix.lower() in READ_SUFFIXES else table.name,
@@ -94,10 +112,12 @@ def prepare(
         pipeline=pipeline,
         features=pipeline.join([block.features for block in fitted]),
         distance="cosine" if all(_is_direction(b, options) for b in fitted) else "euclidean",
-        labels=labels,
+        labels=labels.names,
         picture_shape=None if own is not None else _picture_shape(table, fitted),
         display_column=display or _longest_text(table, roles),
-        notes=notes + label_notes(table, label_column, labels),
+        notes=notes + labels.notes,
+        classes=as_classes(options.classes),
+        unlabeled=tuple(options.unlabeled),
     )
 
 

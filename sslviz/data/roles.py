@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sslviz import provenance
-from sslviz.data import guard
+from sslviz.data import exports
 from sslviz.data.cells import spread, trimmed
+from sslviz.data.class_names import read_class_names
 from sslviz.data.features.words import UNSPACED
 from sslviz.data.numerals import as_numbers, is_gap
 from sslviz.data.table import Table
@@ -20,6 +21,7 @@ class Role(StrEnum):
     category = "category"
     text = "text"
     label = "label"
+    guess = "guess"
     shown = "shown"
     ignored = "ignored"
 
@@ -34,6 +36,9 @@ _LABEL = re.compile(
     r"(.* )?labels?( id| name| text)?|(true )?(class|target)( id| name)?|ground truth"
 )
 _PERHAPS_LABEL = re.compile(r"species|category|sentiment|intent|topic|tag|diagnosis|outcome|y")
+_GUESS = re.compile(
+    r"(.* )?(guess|guessed|prediction|predicted|pred|llm|gpt\w*)( (label|class|category|intent))?"
+)
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|guid|nr)|id .*"
     r"|(row|sample|record|serial|case|line|order|phone) ?(number|num|no)"
@@ -53,14 +58,21 @@ _DATE = (
 def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
     """A role for each column, with at most one label: `label_column`, if it is given."""
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
-    label = _guess_label(table, sample) if label_column is None else table.find(label_column)
-    earlier = _labels_of_export(table.frame)
+    label, earlier = _guess_label(table, sample), exports.earlier_label_columns(table.frame)
+    if exports.is_export(table.frame):
+        label, earlier = provenance.LABEL, earlier or [label or ""]
+    if label_column is not None:
+        label = table.find(label_column)
     roles, spare = {}, {}
     for name in sample:
         words = _words(name)
         if name == label:
             roles[name] = Role.label
-        elif name.startswith("sslviz_") or name in earlier or _LABEL.fullmatch(words):
+        elif name.startswith("sslviz_") or name in earlier:
+            roles[name] = Role.ignored
+        elif _GUESS.fullmatch(words) and _holds_classes(table, sample[name], sure=True):
+            roles[name] = Role.guess
+        elif _LABEL.fullmatch(words):
             roles[name] = Role.ignored  # To show another label would give the answer away.
         elif _ROW_NUMBER.fullmatch(words) or _SPLIT.fullmatch(words):
             roles[name] = Role.ignored
@@ -89,37 +101,28 @@ def _words(name: str) -> str:
 
 
 def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
-    if guard.is_export(table.frame):
-        return provenance.LABEL
     names = {name: _words(name) for name in sample if not name.startswith("sslviz_")}
+    names = {name: words for name, words in names.items() if not _GUESS.fullmatch(words)}
     sure = [name for name, words in names.items() if _LABEL.fullmatch(words)]
     likely = [name for name, words in names.items() if _PERHAPS_LABEL.fullmatch(words)]
     if "x" in names.values():
         likely = [name for name in likely if names[name] != "y"]
     for name in sorted(sure, key=lambda name: names[name] != "label") + likely:
-        text = trimmed(sample[name])
-        measured = (np.nan_to_num(as_numbers(text, table.decimal)) % 1).any()
-        most = max(100, len(text) / 2) if name in sure else max(3, len(text) / 4)
-        if not measured and text.nunique() <= most:
+        if _holds_classes(table, sample[name], sure=name in sure):
             return name
     return None
 
 
-def _labels_of_export(frame: pd.DataFrame) -> list[str]:
-    """The columns of an export from which its imported labels came."""
-    if not guard.is_export(frame):
-        return []
-    source = trimmed(frame[provenance.SOURCE])
-    imported, inferred = (frame[source == kind].head(SAMPLE) for kind in ("imported", "propagated"))
+def _holds_classes(table: Table, column: pd.Series, *, sure: bool) -> bool:
+    """`sure` says that the column's name leaves little doubt."""
+    text = trimmed(column)
+    measured = (np.nan_to_num(as_numbers(text, table.decimal)) % 1).any()
+    most = max(100, len(text) / 2) if sure else max(3, len(text) / 4)
+    return not measured and text.nunique() <= most and (sure or not _lists_several(column))
 
-    def is_origin(name: str) -> bool:
-        cells = trimmed(imported[name])
-        if (cells == trimmed(imported[provenance.LABEL])).all():
-            return True
-        # Its classes may have been renamed since.
-        return bool(len(inferred) and (cells != "").all() and (trimmed(inferred[name]) == "").all())
 
-    return list(filter(is_origin, frame)) if len(imported) else []
+def _lists_several(column: pd.Series) -> bool:
+    return len(read_class_names(column).several) > 0
 
 
 def _by_cells(table: Table, column: pd.Series, words: str) -> tuple[Role, Role]:

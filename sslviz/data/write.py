@@ -17,9 +17,10 @@ import pyarrow.parquet as pq
 from openpyxl.cell import WriteOnlyCell
 
 from sslviz.data.cells import as_text, cell_text
-from sslviz.data.guard import LABEL, guarded
+from sslviz.data.guard import guarded
 from sslviz.data.saving import check_place, replacing
 from sslviz.errors import InputError
+from sslviz.provenance import LABEL
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 CELLS_AT_ONCE = 500_000

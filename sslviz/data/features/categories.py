@@ -35,7 +35,7 @@ class Categories:
         start = 0
         for name, levels in zip(self.columns, self.levels, strict=True):
             progress(start / codes.shape[1], "Encoding categories")
-            index = pd.Index(levels, dtype="str").get_indexer(_levels(table, name))
+            index = pd.Index(levels, dtype="str").get_indexer(levels_of(table.column(name)))
             codes[index >= 0, start + index[index >= 0]] = 1
             start += len(levels)
         return codes
@@ -44,7 +44,7 @@ class Categories:
 def fit_categories(table: Table, columns: list[str], progress: Progress) -> Fitted:
     levels, alike, gappy, rare = {}, [], [], []
     for name in columns:
-        counts = _levels(table, name).value_counts()
+        counts = levels_of(table.column(name)).value_counts()
         if len(counts) == 1:
             alike.append(name)
             continue
@@ -65,8 +65,8 @@ def fit_categories(table: Table, columns: list[str], progress: Progress) -> Fitt
     return Fitted(encoder, encoder.transform(table, progress), notes)
 
 
-def _levels(table: Table, name: str) -> pd.Series:
+def levels_of(column: pd.Series) -> pd.Series:
     """`Male`, `MALE` and `male.` are one value, and `NA` is a gap."""
-    codes, typed = pd.factorize(trimmed(table.column(name)))
+    codes, typed = pd.factorize(trimmed(column))
     levels = pd.Series(typed).str.normalize("NFKC").str.casefold().str.rstrip(".")
     return levels.mask(levels.isin(["na", "n/a", "nan", "null", "?"]), "").take(codes)

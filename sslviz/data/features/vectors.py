@@ -26,7 +26,7 @@ class Vectors:
         return [f"{stem}[{index}]" for index in range(len(self.fill))]
 
     def transform(self, table: Table, progress: Progress) -> Array:
-        X = _read_vectors(table, self.columns)
+        X = read_vectors(table, self.columns)
         if X.shape[1] != len(self.fill):
             raise InputError(
                 f"Each row of {table.name} has {counted(X.shape[1], 'number')}, but "
@@ -41,7 +41,7 @@ class Vectors:
 
 
 def fit_vectors(table: Table, columns: list[str], progress: Progress) -> Fitted:
-    X = _read_vectors(table, columns)
+    X = read_vectors(table, columns)
     finite = np.isfinite(X)
     fill = X.sum(axis=0, where=finite, dtype=np.float64) / np.maximum(finite.sum(axis=0), 1)
     gaps = int(X.size - np.count_nonzero(finite))
@@ -50,7 +50,7 @@ def fit_vectors(table: Table, columns: list[str], progress: Progress) -> Fitted:
     return Fitted(encoder, encoder.encode(X), notes)
 
 
-def _read_vectors(table: Table, columns: list[str]) -> Array:
+def read_vectors(table: Table, columns: list[str]) -> Array:
     if columns:
         return as_vectors(table.column(columns[0]))
     if table.array is None:

@@ -1,6 +1,7 @@
 """Bytes into text."""
 
 import codecs
+import re
 
 from bs4.dammit import UnicodeDammit
 
@@ -10,6 +11,13 @@ WINDOWS = "windows-1252"
 ANY_BYTES = "latin-1"
 """This decodes everything, so to get as far as it is to be no text that we know."""
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_FENCE = re.compile(r"\s*(```+|~~~+)[ \t]*[\w+-]*[ \t]*\r?\n")
+
+
+def unfenced(text: str) -> str:
+    """Without the fence of a code block, which comes along when a chat's answer is copied."""
+    opening = _FENCE.match(text)
+    return text[opening.end() :].rstrip().removesuffix(opening[1]) if opening else text
 
 
 def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:

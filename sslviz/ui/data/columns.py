@@ -17,6 +17,7 @@ ROLES = {
     Role.category: "Category",
     Role.text: "Text",
     Role.label: "Label",
+    Role.guess: "Guess",
     Role.shown: "Shown only",
     Role.ignored: "Ignored",
 }
