@@ -68,7 +68,7 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         nargs="?",
         const=DEFAULT_MODEL,
         help="describe text or pictures with a pretrained model: MiniLM or DINOv2-small, "
-        "or the hub name or folder given (needs the embed extra)",
+        "or the hub name or folder given (pictures need the embed extra)",
     )
     features.add_argument(
         "--embeddings",

@@ -1,6 +1,6 @@
 """A table made ready for labeling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -92,6 +92,27 @@ class Dataset:
             values = self.table.array[row].ravel()[: MOST_FIELDS - len(fields)]
             fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
         return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields)
+
+    def encode_texts(self, texts: Sequence[str]) -> Matrix | None:
+        """(len(texts), d) the features of rows with these texts that are average in all else.
+
+        None if the rows have no text, or their model is not on this computer: it never downloads.
+        """
+        if (block := self.pipeline.text_block) is None:
+            return None
+        encoder, where = block
+        if (X := encoder.encode_texts([text.strip() for text in texts])) is None:
+            return None
+        if len(self.pipeline.encoders) == 1:
+            return X
+        X = X * np.float32(self.pipeline.weights[self.pipeline.encoders.index(encoder)])
+        mean = self.features[spread(len(self), 2000)].mean(axis=0).astype(np.float32)
+        before, after = (
+            np.tile(s, (len(texts), 1)) for s in (mean[: where.start], mean[where.stop :])
+        )
+        if isinstance(X, np.ndarray):
+            return np.hstack([before, X, after])
+        return sparse.hstack([sparse.csr_array(before), X, sparse.csr_array(after)], "csr")
 
     def alike(self, table: Table, *, progress: Progress = silent) -> "Dataset":
         """The rows of `table` alone, with features from this pipeline and the labels they bring."""

@@ -50,6 +50,17 @@ class Pipeline:
     def feature_names(self) -> list[str]:
         return [name for encoder in self.encoders for name in encoder.names]
 
+    @property
+    def text_block(self) -> tuple[Words | Pretrained, slice] | None:
+        """The encoder of the rows' text, and where its features are."""
+        start = 0
+        for encoder in self.encoders:
+            end = start + len(encoder.names)
+            if isinstance(encoder, Words | Pretrained) and encoder.columns:
+                return encoder, slice(start, end)
+            start = end
+        return None
+
     def transform(self, table: Table, *, progress: Progress = silent) -> Matrix:
         for name in self.columns:
             table.find(name)

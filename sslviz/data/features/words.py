@@ -20,7 +20,7 @@ from sslviz.data.cells import spread, trimmed
 from sslviz.data.features.encoder import Fitted
 from sslviz.data.table import Table
 from sslviz.phrases import counted
-from sslviz.progress import Progress, part
+from sslviz.progress import Progress, part, silent
 
 MOST_TERMS = 30_000
 """Of words, and again of runs."""
@@ -72,7 +72,11 @@ class Words:
         return [*self.words, *(f"‹{run}›" for run in self.runs), *(f"“{t}”" for t in self.loners)]
 
     def transform(self, table: Table, progress: Progress) -> Sparse:
-        texts = texts_of(table, self.columns)
+        return self.encode_texts(texts_of(table, self.columns), progress)
+
+    def encode_texts(self, texts: list[str], progress: Progress = silent) -> Sparse:
+        if not texts:
+            return sparse.csr_array((0, len(self.names)), dtype=np.float32)
         return self.with_loners(self.weigh(texts, progress), texts)
 
     def weigh(self, texts: list[str], progress: Progress) -> Sparse:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from sslviz.data import PICTURE_MODEL, TEXT_MODEL, Dataset, Role, can_embed
+from sslviz.data.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS
 from sslviz.data.vectors import holds_vectors
 from sslviz.ui.data import sources
 from sslviz.ui.data.fields import bound, field
@@ -40,11 +41,15 @@ def _unit(plan: Plan, *, are_pixels: bool) -> None:
 def _model(plan: Plan) -> None:
     of_pictures = plan.table.pictures is not None and plan.embedded is None
     plain = "colours and edges" if of_pictures else "the words that they share"
-    st.toggle("Use a pretrained model", disabled=not can_embed(), **field(plan, "pretrained"))
+    st.toggle(
+        "Use a pretrained model",
+        disabled=not can_embed(pictures=of_pictures),
+        **field(plan, "pretrained"),
+    )
     if not plan.pretrained:
         remedy = (
             "A model usually needs fewer answers, but takes minutes to prepare."
-            if can_embed()
+            if can_embed(pictures=of_pictures)
             else "Pretrained models are not installed. To get them, stop sslviz and run "
             '`pip install "sslviz[embed]"`.'
         )
@@ -55,7 +60,8 @@ def _model(plan: Plan) -> None:
         placeholder=PICTURE_MODEL if of_pictures else TEXT_MODEL,
         **field(plan, "model"),
     )
-    st.caption("Leave it empty for the one shown: a download of about 90 MB, the first time only.")
+    size = (PICTURE_OFFERS if of_pictures else TEXT_OFFERS)[0].megabytes
+    st.caption(f"Leave it empty for the one shown: a download of {size} MB, the first time only.")
 
 
 def _own_embeddings(plan: Plan) -> None:
