@@ -38,8 +38,9 @@ class Draws:
     """(T,) the faults that had been found before it since the freeze, by any kind of reading."""
     faulty: Array
     """(T,) whether it was a fault."""
-    allowed: int
-    """The faults that the goal allowed at the freeze. It aims the test, and any value is valid."""
+    allowed: int | Array
+    """The faults that the goal allowed at the freeze or, (T,), before each draw. It aims the test,
+    and any value is valid."""
 
     def __len__(self) -> int:
         return len(self.unread)
