@@ -1,8 +1,31 @@
 """Label a few dozen items, and let the rest follow."""
 
-from sslviz.labeler import Labeler
-from sslviz.models import LapRLSClassifier, SSLMLPClassifier
-from sslviz.propagation import harmonic
-from sslviz.queries import expected_error
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sslviz.labeler import Labeler
+    from sslviz.models import LapRLSClassifier, SSLMLPClassifier
+    from sslviz.propagation import harmonic
+    from sslviz.queries import expected_error
 
 __all__ = ["Labeler", "LapRLSClassifier", "SSLMLPClassifier", "expected_error", "harmonic"]
+
+_HOMES = {
+    "Labeler": "labeler",
+    "LapRLSClassifier": "models",
+    "SSLMLPClassifier": "models",
+    "expected_error": "queries",
+    "harmonic": "propagation",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Each name is imported when first used, so that `sslviz --help` waits for none of them."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -59,7 +59,7 @@ def mlp(task: Task, y: Array, seed: int) -> Answer:
 
 
 def laprls(task: Task, y: Array, seed: int) -> Answer:
-    model = LapRLSClassifier().fit(task.train, _as_names(y), graph=task.graph)
+    model = LapRLSClassifier(graph_weight="auto").fit(task.train, _as_names(y), graph=task.graph)
     return Answer(model.predict(task.test).astype(int))
 
 

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, column_or_1d
@@ -43,7 +44,7 @@ def read_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
 
 
 def read_labels(y: Any, row_count: int) -> Given:
-    """`y` (n,) holds classes and -1, or (n, K) holds distributions and rows of zeros."""
+    """`y` (n,) holds classes and -1 or blanks, or (n, K) holds distributions and rows of zeros."""
     if y is None:
         raise InputError("Training requires y to be passed, but the target y is None.")
     # As objects, a list of names and -1 does not turn its -1 into text.
@@ -68,19 +69,23 @@ def one_hot(classes: Array, y: Array) -> Given:
 
 def _hard(y: Array) -> Given:
     y = column_or_1d(y, warn=True)
+    blank = pd.isna(y)
+    y = np.where(blank, UNLABELED, y) if blank.any() else y
     known = y != UNLABELED
     if y.dtype == object:
         known &= y != str(UNLABELED)
-    if not known.all() and known.any() and np.all(y[known] == 1):
+    if not (known | blank).all() and known.any() and np.all(y[known] == 1):
         # One class is nothing to learn from, so this can only be the other common use of -1.
         warnings.warn("y holds only -1 and 1, so -1 is read as a class.", stacklevel=4)
-        known[:] = True
+        known = ~blank
     positions = np.full(len(y), UNLABELED)
-    if known.any():
-        names = check_array(y[known], ensure_2d=False, dtype=None, input_name="y")
+    # Numbers that stood beside None are objects, which scikit-learn takes for no kind of class.
+    names = pd.Series(y[known]).infer_objects().to_numpy() if y.dtype == object else y[known]
+    if len(names):
+        check_array(names, ensure_2d=False, dtype=None, input_name="y")
         # Thrice, or one label for each class draws a warning that y may not be classes at all.
         check_classification_targets(np.tile(names, 3))
-    classes, positions[known] = np.unique(y[known], return_inverse=True)
+    classes, positions[known] = np.unique(names, return_inverse=True)
     return one_hot(classes, positions)
 
 

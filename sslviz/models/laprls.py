@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils import Tags, gen_batches
@@ -13,12 +14,16 @@ from sklearn.utils.validation import check_is_fitted
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.errors import InputError
 from sslviz.graph import GraphSettings, build_graph
+from sslviz.models.folds import deal_folds
 from sslviz.models.inputs import Given, check_number, read_features, read_graph, read_labels
 from sslviz.models.scaling import ROW_LENGTH, Scaling
+from sslviz.models.selection import brier, winner
 
 MOST_ROWS = 12_000
 """The dense system takes 8 n² bytes and n³ time: here, 1.2 GB."""
 BLOCK = 512
+GRAPH_WEIGHTS = (1.0, 10.0, 0.1)
+"""What "auto" tries against 0. The first is the best bet."""
 
 
 class LapRLSClassifier(ClassifierMixin, BaseEstimator):
@@ -30,7 +35,8 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    graph_weight : γ_I Σw / n²: the weight of the mean edge against the mean label.
+    graph_weight : γ_I Σw / n²: the weight of the mean edge against the mean label. "auto"
+        chooses it by cross-validation on the given labels, as `SSLMLPClassifier` does.
     ridge : γ_A.
     kernel_width : σ of the RBF kernel, over the root mean square length of a centred row.
     n_neighbors, metric : the graph to build if `fit` gets none; "euclidean" or "cosine".
@@ -38,13 +44,14 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_ : (K,) the classes.
+    graph_weight_ : the weight that was used.
     dual_coef_ : (n, K) α, with f(x) = Σ_i α_i k(x, x_i).
     """
 
     def __init__(
         self,
         *,
-        graph_weight: float = 1.0,
+        graph_weight: float | str = 1.0,
         ridge: float = 1e-5,
         kernel_width: float = 1.0,
         n_neighbors: int = 10,
@@ -58,7 +65,8 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, *, graph: Any = None) -> Self:
         """Learn from `X` (n, d), with `y` and `graph` as for `SSLMLPClassifier.fit`."""
-        check_number("graph_weight", self.graph_weight, Real, 0)
+        if self.graph_weight != "auto":
+            check_number("graph_weight", self.graph_weight, Real, 0)
         check_number("ridge", self.ridge, Real, 1e-12)
         check_number("kernel_width", self.kernel_width, Real, 1e-12)
         settings = GraphSettings(self.n_neighbors, self.metric)
@@ -69,7 +77,9 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
 
         self.scaling_ = Scaling.of(X)
         self.points_ = self.scaling_.apply(X).astype(np.float64)
-        self.dual_coef_ = self._solve(given, weights)
+        is_auto = self.graph_weight == "auto"
+        self.graph_weight_ = self._choose(given, weights) if is_auto else float(self.graph_weight)
+        self.dual_coef_ = self._solve(given.rows, given.targets, weights, self.graph_weight_)
         self.classes_ = given.classes
         return self
 
@@ -87,23 +97,46 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _solve(self, given: Given, weights: Sparse) -> Array:
+    def _choose(self, given: Given, weights: Sparse) -> float:
+        folds = deal_folds(given.targets, np.random.default_rng(0))
+        if not folds:
+            return GRAPH_WEIGHTS[0]
+        targets = given.targets[np.concatenate(folds)]
+        found = {
+            weight: _calibrated(self._held_out(given, weights, weight, folds), targets)
+            for weight in (0.0, *GRAPH_WEIGHTS)
+        }
+        return winner([0.0], GRAPH_WEIGHTS, found, targets)
+
+    def _held_out(self, given: Given, weights: Sparse, weight: float, folds: list[Array]) -> Array:
+        """f at the labels of each fold, had they been hidden: Y_F - (I - H_FF)⁻¹ (Y - H Y)_F.
+
+        The scores at the labeled rows are H Y, so one solve serves all folds.
+        """
+        count = len(given.rows)
+        by_label = self._solve(given.rows, np.eye(count), weights, weight)
+        hat = self._kernel(self.points_[given.rows]) @ by_label
+        residuals = given.targets - hat @ given.targets
+        misses = (np.linalg.solve(np.eye(len(f)) - hat[np.ix_(f, f)], residuals[f]) for f in folds)
+        return given.targets[np.concatenate(folds)] - np.vstack(list(misses))
+
+    def _solve(self, rows: Array, targets: Array, weights: Sparse, weight: float) -> Array:
         """α = ((J + c L) K + γ_A l I)⁻¹ Y, where Σ_ij w_ij (f_i - f_j)² = fᵀ L f."""
-        n, count = weights.shape[0], len(given.rows)
+        n, count = weights.shape[0], len(rows)
         both_ways = weights + weights.T
         laplacian = sparse.diags_array(both_ways.sum(axis=1)) - both_ways
-        labeled = sparse.diags_array(np.bincount(given.rows, minlength=n).astype(float))
-        left = labeled + laplacian * (self.graph_weight * count / (weights.sum() or 1.0))
+        labeled = sparse.diags_array(np.bincount(rows, minlength=n).astype(float))
+        left = labeled + laplacian * (weight * count / (weights.sum() or 1.0))
 
         # Built in blocks and in LAPACK's order, so that only one n × n array ever exists.
         system = np.empty((n, n), order="F")
         for block in gen_batches(n, BLOCK):
             system[:, block] = left @ self._kernel(self.points_[block]).T
         system[np.diag_indices(n)] += self.ridge * count
-        targets = np.zeros((n, len(given.classes)))
-        targets[given.rows] = given.targets
+        sources = np.zeros((n, targets.shape[1]))
+        sources[rows] = targets
         factors = linalg.lu_factor(system, overwrite_a=True, check_finite=False)
-        return linalg.lu_solve(factors, targets, check_finite=False)
+        return linalg.lu_solve(factors, sources, check_finite=False)
 
     def _scores(self, X: Any) -> Array:
         check_is_fitted(self, "dual_coef_")
@@ -114,6 +147,12 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
     def _kernel(self, scaled: Matrix) -> Array:
         """(rows, n) k between `scaled` rows and the training rows."""
         return rbf_kernel(scaled, self.points_, gamma=0.5 / (self.kernel_width * ROW_LENGTH) ** 2)
+
+
+def _calibrated(scores: Array, targets: Array) -> Array:
+    """Probabilities at the temperature that suits them best, since smoothing shrinks the scores."""
+    tried = (softmax(scores * sharpness, axis=1) for sharpness in np.geomspace(1, 64, 13))
+    return min(tried, key=lambda p: brier(p, targets))
 
 
 def check_size(row_count: int) -> None:

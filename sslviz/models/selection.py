@@ -1,8 +1,8 @@
 """The safe default: choose a recipe by how well it predicts labels that were hidden from it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ SEMI_SUPERVISED = (
 )
 """Trust the graph, only start from it, or let it nudge. In each list the first is the best bet."""
 TRIAL_STEPS = 1000
+
+Setting = TypeVar("Setting")
 
 
 class Fixed(NamedTuple):
@@ -72,21 +74,31 @@ def choose(
         found[recipe] = np.vstack(parts)
 
     targets = problem.targets[np.concatenate(folds)]
-    baseline = min(plain, key=lambda recipe: _brier(found[recipe], targets))
-    better = [recipe for recipe in bold if _beats(found[recipe], found[baseline], targets)]
-    best = max(better, key=lambda recipe: np.sum(found[recipe] * targets), default=baseline)
+    best = winner(plain, bold, found, targets)
     return best, HeldOut(_accuracy(found[best], targets), len(targets))
+
+
+def winner(
+    plain: Sequence[Setting],
+    bold: Sequence[Setting],
+    found: Mapping[Setting, Array],
+    targets: Array,
+) -> Setting:
+    """`found` has each setting's probabilities (h, K) for `targets` that were hidden from it."""
+    baseline = min(plain, key=lambda setting: brier(found[setting], targets))
+    better = [setting for setting in bold if _beats(found[setting], found[baseline], targets)]
+    return max(better, key=lambda setting: np.sum(found[setting] * targets), default=baseline)
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:
     """It gives the right class more by a standard error, and not merely by being more certain."""
     gains = ((p - baseline) * targets).sum(axis=1)
     clear = gains.mean() > gains.std() / np.sqrt(len(gains))
-    earned = _brier(p, targets) < _brier(baseline, targets)
+    earned = brier(p, targets) < brier(baseline, targets)
     return clear and earned and _accuracy(p, targets) >= _accuracy(baseline, targets)
 
 
-def _brier(p: Array, targets: Array) -> float:
+def brier(p: Array, targets: Array) -> float:
     return float(np.square(p - targets).sum())
 
 

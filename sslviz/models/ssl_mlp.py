@@ -100,8 +100,9 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, *, graph: Any = None, callback: Callback | None = None) -> Self:
         """Learn from `X` (n, d), dense or sparse.
 
-        `y` (n,) holds classes, and -1 where unlabeled. Soft targets are (n, K), with a row of
-        zeros where unlabeled. `graph` (n, n) holds edge weights at any scale, and may be directed.
+        `y` (n,) holds classes, and -1, None or NaN where unlabeled. Soft targets are (n, K), with
+        a row of zeros where unlabeled. `graph` (n, n) holds edge weights at any scale, and may be
+        directed.
         """
         try:
             for _ in self._fit_epochs(X, y, graph, callback or (lambda update: None)):

@@ -1,6 +1,7 @@
 """What both estimators promise."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
@@ -42,6 +43,14 @@ def test_names_may_stand_beside_minus_one(model, form):
     model.fit(X, form(np.where(Y < 0, -1, NAMES[Y])))
     assert model.classes_.tolist() == ["ant", "bee", "cat"]
     assert model.predict(X).tolist() == NAMES[TRUTH].tolist()
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, pd.NA])
+@pytest.mark.parametrize("form", [list, pd.Series, pd.Categorical, pd.array])
+@pytest.mark.parametrize("names", [NAMES, np.array([1, 5, 7], object)])
+def test_a_blank_is_unlabeled(model, blank, form, names):
+    model.fit(X, form([names[y] if y >= 0 else blank for y in Y]))
+    assert model.predict(X).tolist() == names[TRUTH].tolist()
 
 
 def test_minus_one_and_one_alone_are_two_classes(model):

@@ -7,6 +7,7 @@ from sklearn.kernel_ridge import KernelRidge
 
 from sslviz.errors import InputError
 from sslviz.models import LapRLSClassifier
+from sslviz.models.inputs import read_labels
 
 
 @pytest.fixture
@@ -53,6 +54,24 @@ def test_two_labels_are_enough_for_two_moons():
     y = np.full(300, -1)
     y[np.unique(truth, return_index=True)[1]] = 0, 1
     assert LapRLSClassifier(graph_weight=10, kernel_width=0.5).fit(X, y).score(X, truth) > 0.97
+
+
+def test_held_out_scores_equal_a_fit_without_those_labels(data):
+    X, y = data
+    w = sparse.csr_array(np.random.default_rng(1).random((20, 20)) ** 4)
+    model = LapRLSClassifier(graph_weight=2.0, ridge=0.01).fit(X, y, graph=w)
+    found = model._held_out(read_labels(y, 20), w, 2.0, [np.arange(3)])
+    # With 6 labels of 9, the same objective has weights half as large again.
+    rest = LapRLSClassifier(graph_weight=3.0, ridge=0.015).fit(X, np.r_[[-1] * 3, y[3:]], graph=w)
+    np.testing.assert_allclose(found, rest.decision_function(X[:3]), atol=1e-5)
+
+
+def test_auto_uses_a_graph_that_helps_and_drops_one_that_misleads():
+    X, truth = make_moons(200, noise=0.05, random_state=0)
+    y = np.where(np.arange(200) < 10, truth, -1)
+    model = LapRLSClassifier(graph_weight="auto", kernel_width=0.5)
+    assert model.fit(X, y).graph_weight_ > 0
+    assert model.fit(X, y, graph=1.0 * (truth[:, None] != truth)).graph_weight_ == 0
 
 
 def test_too_many_rows_are_refused():

@@ -114,7 +114,7 @@ def _download(model: str, choices: Sequence[str], progress: Progress) -> None:
 
 def _fetch(model: str, name: str, progress: Progress) -> Path | None:
     """One file from the hub, or None if the model has no such file."""
-    from huggingface_hub import errors, hf_hub_download, utils
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url, utils
 
     class Bar(utils.tqdm):
         def __init__(self, **options: Any) -> None:
@@ -125,25 +125,21 @@ def _fetch(model: str, name: str, progress: Progress) -> Path | None:
             progress(min(self.n / (self.total or float("inf")), 1.0), "Downloading the model")
 
     try:
+        if name == SETTINGS[0]:  # Offline, this fails at once, where a download tries for 20 s.
+            get_hf_file_metadata(hf_hub_url(model, name))
         return Path(hf_hub_download(model, name, tqdm_class=Bar))
     except Cancelled:
         raise
     except Exception as error:  # Those of the hub's HTTP client differ between its versions.
+        wrapped = isinstance(error, errors.LocalEntryNotFoundError)
+        cause = (error.__cause__ or error) if wrapped else error
         # By the status, since a mirror of the hub may not say which kind of 404 it is.
-        if isinstance(error, errors.HfHubHTTPError) and error.response.status_code == 404:
+        if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
             return None
-        raise InputError(_why_not(model, error)) from error
-
-
-def _why_not(model: str, error: Exception) -> str:
-    from huggingface_hub import errors
-
-    refusals = (errors.HfHubHTTPError, errors.HFValidationError)
-    if isinstance(error, refusals) or isinstance(error.__cause__, refusals):
-        return UNKNOWN.format(model)
-    if isinstance(error, errors.LocalEntryNotFoundError):
-        return (
-            f"The model {model!r} is not on this computer, and huggingface.co cannot be reached. "
-            "Go online for one download, give a model's folder, or do without a pretrained model."
-        )
-    return f"The download of {model!r} broke off: {error}"
+        if isinstance(cause, errors.HfHubHTTPError | errors.HFValidationError):
+            raise InputError(UNKNOWN.format(model)) from error
+        raise InputError(
+            f"The model {model!r} is not on this computer, and could not be downloaded: "
+            f"{str(cause)[:100].rstrip('.')}. Go online for one download, give a model's folder, "
+            "or do without a pretrained model."
+        ) from error
