@@ -1,0 +1,167 @@
+"""The rows that are likeliest to be of one class, for a search that must miss few of them.
+
+A row's score joins two opinions, each in standard deviations over all rows. One is a kernel ridge
+regression of the hits (+1) against the misses (-1), with both weighted equally. The misses were
+all read for being like the hits, so alone it drifts away from their topic. The other holds it
+there: how much more a row is like the hits than like the whole file.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from sslviz.arrays import Array, Matrix
+from sslviz.data import Dataset
+from sslviz.data.cells import spread
+from sslviz.data.features.words import Words, fit_words
+from sslviz.graph import Graph
+from sslviz.progress import silent
+
+# `benchmarks/finding.py` names the tasks on which these were chosen, and those kept out.
+RIDGE = 3.0
+INTERCEPT = 10.0
+"""Its prior variance, which leaves it nearly free."""
+TOPIC = 0.7
+"""The weight of the second opinion against the first."""
+DENSE = 4.0
+"""The weight of an embedding or a table's numbers against words."""
+DESCRIPTION = 2.0
+"""A description weighs as much as both opinions once there are this many hits."""
+
+MOST_EXAMPLES = 400
+"""Of hits, and again of misses. Fewer are used where they would pass `MOST_CELLS`."""
+MOST_CELLS = 100_000_000
+MOST_WORDED = 20_000
+"""With more rows than this, only the features that the data set has already are compared."""
+BACKGROUND = 200
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One way to compare rows: by cosine if sparse, or else by exp(-distance / median distance)."""
+
+    points: Matrix  # (n, d)
+    share: float = 1.0
+    encode: Callable[[list[str]], Matrix | None] = lambda texts: None
+    """Makes points of texts, if it can."""
+
+    def likeness(self, others: Matrix) -> Array:
+        """(n,) the mean likeness of each row to the `others` (k, d)."""
+        if sparse.issparse(self.points):
+            direction = normalize(others).mean(axis=0).astype(np.float32)
+            return self.share * (self.points @ direction) / np.sqrt(self._squares.clip(1e-12))
+        each = (np.exp(-self._distances(other) / self._scale) for other in others)
+        return self.share * DENSE * sum(each, np.float32(0)) / len(others)
+
+    def _distances(self, point: Array) -> Array:
+        squares = self._squares - 2 * safe_sparse_dot(self.points, point) + point @ point
+        return np.sqrt(squares.clip(0))
+
+    @cached_property
+    def _squares(self) -> Array:
+        return row_norms(self.points, squared=True)
+
+    @cached_property
+    def _scale(self) -> float:
+        some = self.points[spread(len(self.points), 20)]
+        distances = np.concatenate([self._distances(point) for point in some])
+        apart = distances[distances > 0.01 * distances.mean()]
+        return float(np.median(apart)) if len(apart) else 1.0
+
+
+def views_of(graph: Graph, dataset: Dataset | None = None) -> list[View]:
+    """The graph's points or, for texts, their features with their words beside them.
+
+    Several text columns are compared joined and also one by one, so that a title is not drowned
+    in its abstract.
+    """
+    if dataset is None or (block := dataset.pipeline.text_block) is None:
+        return [View(graph.points[graph.node_of])]
+    encoder, worded = block[0], len(dataset) <= MOST_WORDED
+    columns = list(encoder.columns)
+    apart = [[name] for name in columns] if worded and len(columns) > 1 else []
+    joined = 0.5 if apart else 1.0
+    views = [_words(dataset, each, joined / len(apart)) for each in apart]
+    if isinstance(encoder, Words):
+        return [*views, View(dataset.features, joined, dataset.encode_texts)]
+    views += [_words(dataset, columns, joined)] if worded else []
+    views.append(View(dataset.features, 1.0, dataset.encode_texts))
+    return views
+
+
+def _words(dataset: Dataset, columns: list[str], share: float) -> View:
+    encoder, features, _ = fit_words(dataset.table, columns, silent)
+    assert isinstance(encoder, Words)
+    return View(features, share, encoder.encode_texts)
+
+
+class Ranker:
+    """Its scores depend only on what it is asked. It keeps the examples' likenesses, for speed."""
+
+    def __init__(self, views: list[View]) -> None:
+        self._views = [view for view in views if view.points.shape[1]]
+        self._size = views[0].points.shape[0]
+        self._most = int(np.clip(MOST_CELLS // (2 * self._size), 25, MOST_EXAMPLES))
+        self._priority = np.random.default_rng(0).permutation(self._size)
+        self._columns: dict[int, Array] = {}
+        self._descriptions: dict[str, Array | None] = {"": None}
+
+    def scores(self, hits: Array, misses: Array, description: str = "") -> Array | None:
+        """(n,) higher for likelier hits. None with neither a hit nor a description to go by."""
+        described = self._described(description)
+        if not len(hits):
+            return described
+        examples = [self._examples(hits), self._examples(misses)]
+        self._columns = {row: self._column(row) for row in np.concatenate(examples).tolist()}
+        mean = sum(self._columns[row] for row in examples[0].tolist()) / len(examples[0])
+        scores = TOPIC * _standard(mean - self._background)
+        if len(misses):
+            scores += _standard(self._regression(*map(len, examples)))
+        if described is not None:
+            scores += (1 + TOPIC) * DESCRIPTION / len(hits) * described
+        return scores
+
+    def _regression(self, hits: int, misses: int) -> Array:
+        """K_·L (K_LL + λ / w)⁻¹ y, with the hits first among the examples L."""
+        rows, columns = np.array(list(self._columns)), self._columns.values()
+        weights = np.repeat([len(rows) / (2 * hits), len(rows) / (2 * misses)], [hits, misses])
+        K = np.array([column[rows] for column in columns], float) + INTERCEPT
+        K[np.diag_indices_from(K)] += RIDGE / weights
+        signs = np.repeat([1.0, -1.0], [hits, misses])
+        factors = linalg.cho_solve(linalg.cho_factor(K, check_finite=False), signs)
+        scores = np.zeros(self._size, np.float32)
+        for factor, column in zip(factors.astype(np.float32), columns, strict=True):
+            scores += factor * column
+        return scores
+
+    def _examples(self, rows: Array) -> Array:
+        """Of too many, a random sample that changes little as rows are added."""
+        return rows[np.argsort(self._priority[rows])[: self._most]]
+
+    def _column(self, row: int) -> Array:
+        known = self._columns.get(row)
+        return self._likeness(np.array([row])) if known is None else known
+
+    def _likeness(self, rows: Array) -> Array:
+        return np.sum([view.likeness(view.points[rows]) for view in self._views], 0, np.float32)
+
+    @cached_property
+    def _background(self) -> Array:
+        return self._likeness(self._priority[:BACKGROUND])
+
+    def _described(self, description: str) -> Array | None:
+        if description not in self._descriptions:
+            points = [(view, view.encode([description])) for view in self._views]
+            each = [view.likeness(point) for view, point in points if point is not None]
+            scores = _standard(np.sum(each, 0)) if each else None
+            self._descriptions[description] = scores if np.any(scores) else None
+        return self._descriptions[description]
+
+
+def _standard(scores: Array) -> Array:
+    return (scores - scores.mean()) / (scores.std() or 1.0)
