@@ -71,7 +71,7 @@ def made_up(rows):
 
 def ours(browser, home, dataset):
     path = create_project(dataset)
-    keys = {each.name: each.key for each in Project(path).loop.classes}
+    keys = {each.name: each.key for each in Project(path).ledger.state.classes}
     with Server(home) as server:
         page = new_page(browser)
         opening, desk = timed(open_desk, page, server.url(project=path))

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from sslviz.data import ImportOptions, load
-from sslviz.loop import actions
+from sslviz.loop import actions, label_by_name
 from sslviz.project import Project, create_project
-from sslviz.project.accuracy import judge
-from sslviz.project.audit import draw_audit, inferred_rows
-from sslviz.project.doubts import find_doubts
+from sslviz.proof.interval import judge
+from sslviz.review.audit import draw_audit
+from sslviz.review.doubts import doubts_of
 
 AUDITS, AUDITED_ROWS = 500, 50
 LABELS, FLIPPED, SEEDS = 200, 20, 20
@@ -39,12 +39,13 @@ def main():
 
 def coverage(project, truth, count):
     rows = np.random.default_rng(0).choice(len(truth), count, replace=False)
-    project.do(actions.Label(rows.tolist(), truth[rows].tolist()))
-    right = project.predictions().label.to_numpy() == truth
-    accuracy, covered = right[inferred_rows(project.loop)].mean(), []
+    project.do(label_by_name(rows, truth[rows].tolist()))
+    right = project.settled().predictions().label.to_numpy() == truth
+    accuracy, covered = right[project.snapshot().inferred_rows].mean(), []
     for seed in range(AUDITS):
-        draw = draw_audit(project, AUDITED_ROWS, seed)
-        verdict = judge(zip(draw.guesses, truth[draw.rows], strict=True), draw.population)
+        draw = draw_audit(project.snapshot(), AUDITED_ROWS, seed)
+        guesses = project.ledger.state.names(draw.guesses[:AUDITED_ROWS])
+        verdict = judge(zip(guesses, truth[draw.rows], strict=False), draw.population)
         covered.append(verdict.low <= accuracy <= verdict.high)
     project.do(actions.Undo())
     return accuracy, np.mean(covered)
@@ -55,9 +56,8 @@ def flips_caught(project, truth, seed):
     rows = rng.choice(len(truth), LABELS, replace=False)
     given = numbers[rows]
     given[:FLIPPED] = (given[:FLIPPED] + rng.integers(1, len(names), FLIPPED)) % len(names)
-    project.do(actions.Label(rows.tolist(), names[given].tolist()))
-    project.sync()
-    doubted = find_doubts(project.loop.field).rows[:FLIPPED]
+    project.do(label_by_name(rows, names[given].tolist()))
+    doubted = doubts_of(project.settled()).rows[:FLIPPED]
     project.do(actions.Undo())
     return int(np.isin(doubted, rows[:FLIPPED]).sum())
 

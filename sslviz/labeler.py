@@ -8,7 +8,7 @@ import pandas as pd
 
 from sslviz.errors import InputError
 from sslviz.graph import as_features, build_graph, usual_distance
-from sslviz.loop import Loop, Settings, actions
+from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
 
 
 class Labeler:
@@ -52,7 +52,7 @@ class Labeler:
         distance = distance or usual_distance(X)
         settings = Settings(k, distance, weights, strategy, rule, dict(priors or {}), refit)
         graph = build_graph(X, settings.graph, seed=seed)
-        self._loop = Loop(X.shape[0], lambda _: graph, settings, seed=seed)
+        self._loop = Loop(Ledger.empty(X.shape[0], settings), lambda _: graph, seed=seed)
 
     def suggest(self) -> int | None:
         """The row to ask about next, or None when all are labeled, skipped or copies of those."""
@@ -68,7 +68,7 @@ class Labeler:
             raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
         listed = _listed(rows)
         plain = name.item() if isinstance(name, np.generic) else name
-        self._loop.apply(actions.Label(listed, [plain] * len(listed)))
+        self._loop.apply(label_by_name(listed, [plain] * len(listed)), actions.QUESTION)
 
     def skip(self, rows: int | Iterable[int]) -> None:
         """Never suggest these rows. They still get a prediction."""
@@ -91,7 +91,7 @@ class Labeler:
           probability.
         """
         self._loop.adopt_refit()
-        return self._loop.predictions()
+        return self._loop.result().predictions()
 
 
 def _listed(rows: Any) -> list[int]:

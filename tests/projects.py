@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.data import ImportOptions, prepare, read_table
-from sslviz.loop import actions
+from sslviz.loop import actions, label_by_name
 from sslviz.project import Project, create_project
 from tests.graphs import blobs
 
@@ -30,10 +30,20 @@ def labeled_project(labels=12, **shape):
     frame, truth = animals(**shape)
     project = project_of(frame)
     project.do(actions.Configure({"refit": False}))
-    project.do(actions.Label(list(range(labels)), truth[:labels].tolist()))
+    label(project, range(labels), truth[:labels])
     return project, truth
 
 
+def label(project, rows, names, **origin):
+    """`names` is one for all rows, or one for each."""
+    names = [names] * len(rows) if isinstance(names, str) else [str(name) for name in names]
+    return project.do(label_by_name(list(rows), names), actions.Origin(**origin))
+
+
+def id_of(project, name):
+    return project.ledger.state.by_name[name].id
+
+
 def given(path):
-    predictions = Project(path).predictions()
+    predictions = Project(path).snapshot().predictions()
     return predictions.label[predictions.source.isin(["human", "sample", "imported"])].to_dict()

@@ -3,29 +3,29 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import import_module, metadata
 
-from sslviz.cli import app, compare, export, predict, propagate, simulate, train
 from sslviz.errors import InputError, StorageError
 
 COMMANDS = {
-    "app": app,
-    "propagate": propagate,
-    "simulate": simulate,
-    "compare": compare,
-    "export": export,
-    "train": train,
-    "predict": predict,
+    "app": "Open the app in a browser, on FILE if one is given",
+    "propagate": "Fill the blank cells of a partly labeled column",
+    "simulate": "Measure how few questions a file needs",
+    "compare": "Measure whether the unlabeled rows help a model",
+    "export": "Write a project's rows with their labels",
+    "train": "Train a model on a project",
+    "predict": "Label a new file with a trained model",
 }
+"""Each is a module here. Only the chosen one is imported, since that takes seconds."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or arguments[0] not in {*COMMANDS, "-h", "--help", "--version"}:
         arguments.insert(0, "app")
-    args = _parser().parse_args(arguments)
+    args = _parser(arguments[0]).parse_args(arguments)
     try:
-        COMMANDS[args.command].run(args)
+        args.run(args)
     except (InputError, StorageError) as error:
         print(f"sslviz: {error}", file=sys.stderr)
         return 2
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "sslviz",
         description="Label a few dozen items and let the rest follow. "
@@ -42,10 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=metadata.version("sslviz"))
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         # An abbreviation would stop working once a later flag began with it too.
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
-        module.add_arguments(command)
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name == chosen:
+            module = import_module(f"{__name__}.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
     return parser

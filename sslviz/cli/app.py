@@ -1,15 +1,17 @@
 """Open the app in a browser, on FILE if one is given."""
 
 import argparse
-import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from sslviz.cli.flags import count
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.data import pack
-from sslviz.project import Project, create_project, list_projects
-from sslviz.project.shelf import SUFFIX
-from sslviz.project.store import Store
+from sslviz.errors import InputError, StorageError
+from sslviz.project import Project, create_project
+from sslviz.store import Catalog, Store
+from sslviz.store.catalog import SUFFIX
+from sslviz.store.migration import migrate
+from sslviz.store.records import fingerprint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,12 +38,18 @@ def _project_of(args: argparse.Namespace) -> Path:
     if args.file.suffix == SUFFIX and args.file.is_file():
         return Project(args.file).path
     dataset = load_from_flags(args)
-    digest = hashlib.sha256()
-    for content in pack(dataset).values():
-        digest.update(content)
-    for listing in list_projects():
-        if not listing.problem and Store(listing.path).document("source") == digest.hexdigest():
+    wanted = fingerprint(dataset)
+    for listing in Catalog().listings():
+        if not listing.problem and _fingerprint_of(Store(listing.path)) == wanted:
             return listing.path
     path = create_project(dataset)
-    Store(path).write(documents={"source": digest.hexdigest()})
+    Store(path).write(documents={"fingerprint": wanted})
     return path
+
+
+def _fingerprint_of(store: Store) -> str | None:
+    """Only a project that this command made has one. An older one's is worked out by migrating."""
+    with suppress(InputError, StorageError):
+        if store.document("source"):
+            migrate(store)
+    return store.document("fingerprint")

@@ -11,8 +11,7 @@ from sslviz.data import Dataset, check_destination, write_table
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 from sslviz.project import open_project
-from sslviz.project.export import export_frame
-from sslviz.project.selection import SOURCES, Selection
+from sslviz.project.export import SOURCES, Selection, export_frame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,14 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
     selection = Selection(args.source, args.classes, args.min_confidence)
-    project = open_project(args.project)
-    known = [str(each.name) for each in project.loop.classes]
+    snapshot = open_project(args.project).settled()
+    known = [str(each.name) for each in snapshot.state.classes]
     for name in args.classes:
         if name not in known:
             choices = f"Its classes are {listed(known, 12)}." if known else "It has none yet."
             raise InputError(f"The project has no class {name!r}. {choices}")
-    predictions = project.predictions()
-    write_export(project.dataset, predictions[selection.of(predictions)], args.output)
+    predictions = snapshot.predictions()
+    write_export(snapshot.dataset, predictions[selection.of(predictions)], args.output)
 
 
 def write_export(dataset: Dataset, predictions: pd.DataFrame, output: Path) -> None:

@@ -1,6 +1,7 @@
 """Fill the blank cells of a partly labeled column, without a browser."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from sslviz.cli.export import write_export
@@ -9,7 +10,7 @@ from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import check_destination
 from sslviz.graph import build_graph
 from sslviz.loop import Loop
-from sslviz.project.starting import first_settings, starting_actions
+from sslviz.project.starting import starting_ledger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,12 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
     dataset = load_from_flags(args, needs_labels=True)
-    loop = Loop(
-        len(dataset),
-        lambda settings: build_graph(dataset.features, settings),
-        first_settings(dataset),
-    )
-    for action in starting_actions(dataset):
-        loop.apply(action)
+    loop = Loop(starting_ledger(dataset), partial(build_graph, dataset.features))
     loop.adopt_refit()
-    write_export(dataset, loop.predictions(), args.output)
+    write_export(dataset, loop.result().predictions(), args.output)

@@ -7,7 +7,6 @@ from sslviz.cli.flags import add_output, add_project
 from sslviz.models import Model, Update, train_model
 from sslviz.models.model_file import check_destination, save_model
 from sslviz.project import open_project
-from sslviz.project.training import given_only
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
-    project = open_project(args.project)
-    dataset, labels = project.dataset, given_only(project.predictions())
+    snapshot = open_project(args.project).settled()
+    dataset, labels = snapshot.dataset, snapshot.given_names()
     stages = set()
 
     def say_each_stage(update: Update) -> None:

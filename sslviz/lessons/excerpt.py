@@ -9,32 +9,33 @@ from sslviz.arrays import Array
 from sslviz.graph import find_copies
 from sslviz.lessons.scene import Scene
 from sslviz.lessons.toys import in_square
-from sslviz.project import Project
+from sslviz.project import Snapshot
 
 MOST_POINTS = 600
 MOST_LABELS = 200
 
 
-def excerpt(project: Project) -> Scene:
+def excerpt(snapshot: Snapshot, layout: Array) -> Scene:
     """A few hundred items where they sit on the map, with labeled ones before all others.
 
     A sample that has no labels of two classes yet lends one of each from its answers.
     """
-    with project.lock:
-        loop, layout, answers = project.loop, project.map.layout, project.dataset.answers
-        graph, labels = loop.graph, loop.ledger.labels.copy()
-        distance = "cosine" if loop.settings.distance == "cosine" else "euclidean"
-        numbers: dict[Hashable, int] = {each.name: each.number for each in loop.classes}
+    state, graph, known = snapshot.state, snapshot.graph, snapshot.answers
+    distance = "cosine" if state.settings.distance == "cosine" else "euclidean"
+    numbers: dict[Hashable, int] = {each.name: each.colour for each in state.classes}
+    labels = np.full(state.size, -1)
+    labels[state.labels >= 0] = [state.by_id[id].colour for id in state.labels[state.labels >= 0]]
 
     row_of = graph.first_row.copy()
     row_of[graph.node_of[labels >= 0]] = np.flatnonzero(labels >= 0)
     nodes = _choose(labels[row_of])
     nodes = nodes[find_copies(graph.points[nodes]).first_row]
     given, truth = labels[row_of[nodes]].astype(int), np.full(len(nodes), -1)
-    if answers is not None:
+    if known:
+        answers = [known.of(row, state) for row in row_of[nodes]]
         for name in sorted(set(answers) - set(numbers), key=str):
             numbers[name] = max(numbers.values(), default=-1) + 1
-        truth = np.array([numbers[name] for name in answers[row_of[nodes]]])
+        truth = np.array([numbers[name] for name in answers])
         if len(set(given) - {-1}) < 2:
             first = np.unique(truth, return_index=True)[1]
             given[first] = np.where(given[first] < 0, truth[first], given[first])

@@ -1,6 +1,19 @@
-"""The labeling loop: what the user has done, and what follows from it."""
+"""The labeling loop: what people have done, and what follows from it."""
 
+from sslviz.loop.labeling import Labeling
+from sslviz.loop.ledger import Ledger, Plan, add_classes, label_by_name
 from sslviz.loop.loop import Loop, Question
+from sslviz.loop.result import Result
 from sslviz.loop.settings import Settings
 
-__all__ = ["Loop", "Question", "Settings"]
+__all__ = [
+    "Labeling",
+    "Ledger",
+    "Loop",
+    "Plan",
+    "Question",
+    "Result",
+    "Settings",
+    "add_classes",
+    "label_by_name",
+]

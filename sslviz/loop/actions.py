@@ -1,55 +1,88 @@
-"""All that can happen to a labeling. A project stores these, so their fields are a format."""
+"""All that can happen to a labeling. A project stores these, so their fields are a format.
+
+An action names a row by its number and a class by its ID, which no other class ever has.
+"""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
+from sslviz.arrays import Array
 from sslviz.metric import Fit
+
+Numbers: TypeAlias = Sequence[int] | Array
+
+OWNER = "owner"
+
+
+class NewClass(NamedTuple):
+    id: int
+    name: Hashable
+    description: str = ""
 
 
 @dataclass(frozen=True)
 class Label:
-    """Give each of `rows` the class beside it in `names`. Classes appear as they are used."""
+    """Give each of `rows` the class beside it in `classes`, which may be among the `new`."""
 
-    rows: Sequence[int]
-    names: Sequence[Hashable]
+    rows: Numbers
+    classes: Numbers
     source: str = "human"
+    new: Sequence[NewClass] = ()
 
 
 @dataclass(frozen=True)
 class Unlabel:
     """Make `rows` open again, whether they were labeled or skipped."""
 
-    rows: Sequence[int]
+    rows: Numbers
 
 
 @dataclass(frozen=True)
 class Skip:
-    rows: Sequence[int]
+    rows: Numbers
 
 
 @dataclass(frozen=True)
 class AddClasses:
-    names: Sequence[Hashable]
+    new: Sequence[NewClass]
 
 
 @dataclass(frozen=True)
 class RenameClass:
+    id: int
     name: Hashable
-    to: Hashable
+
+
+@dataclass(frozen=True)
+class DescribeClasses:
+    ids: Sequence[int]
+    descriptions: Sequence[str]
 
 
 @dataclass(frozen=True)
 class MergeClasses:
-    names: Sequence[Hashable]
-    into: Hashable
+    ids: Sequence[int]
+    into: int
 
 
 @dataclass(frozen=True)
 class DeleteClass:
     """The class goes, and its rows are open again."""
 
-    name: Hashable
+    id: int
+
+
+@dataclass(frozen=True)
+class AddRows:
+    """`count` rows from `first` on. Those that bring a label are `rows`, each from its source."""
+
+    first: int
+    count: int
+    rows: Numbers = ()
+    classes: Numbers = ()
+    sources: Sequence[str] = ()
+    new: Sequence[NewClass] = ()
 
 
 @dataclass(frozen=True)
@@ -59,16 +92,40 @@ class Configure:
 
 
 @dataclass(frozen=True)
-class Refit:
-    """Adopt what was learned from the labels. It is undone with the user's action before it."""
-
-    fit: Fit | None
-    """None once the labels no longer support what was learned."""
+class RevertRefit:
+    """Do without what was learned from the labels, until the next refit is due."""
 
 
 @dataclass(frozen=True)
-class RevertRefit:
-    """Go back to the graph that owes nothing to the labels."""
+class Refit:
+    """What was learned from some answers, with the keys of the `Basis` that they were."""
+
+    points: str
+    answers: str
+    fit: Fit | None
+    """None where the answers supported nothing."""
+
+
+@dataclass(frozen=True)
+class StartAudit:
+    """A random sample of the `population` of inferred rows, of which the first `count` are used."""
+
+    count: int
+    size: int
+    """The project's rows."""
+    population: int
+    rows: Numbers
+    """In the order drawn, so that every beginning of them is a random sample too."""
+    guesses: Numbers
+    asked: Numbers
+    """For each row, the first that looks just the same, whose answer counts for both."""
+
+
+@dataclass(frozen=True)
+class ResizeAudit:
+    """Use this many of the latest audit's rows. With none, it is as if it had never begun."""
+
+    count: int
 
 
 @dataclass(frozen=True)
@@ -78,7 +135,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Undo:
-    pass
+    """Take back the latest standing edit of the person who says so."""
 
 
 @dataclass(frozen=True)
@@ -92,10 +149,36 @@ Edit = (
     | Skip
     | AddClasses
     | RenameClass
+    | DescribeClasses
     | MergeClasses
     | DeleteClass
+    | AddRows
     | Configure
     | RevertRefit
 )
 """The actions that undo reverses."""
-Action = Edit | Refit | Baseline | Undo | Redo
+Action = Edit | Refit | StartAudit | ResizeAudit | Baseline | Undo | Redo
+
+QUESTION, CLICK, LASSO, AUDIT, IMPORT = "question", "click", "lasso", "audit", "import"
+KEPT, CHANGED, CORRECTED = "doubt-kept", "doubt-changed", "table"
+"""Why an answer was given. The last three are rulings and corrections on the Review page."""
+
+
+class Origin(NamedTuple):
+    """Where an action comes from."""
+
+    why: str = ""
+    who: str = OWNER
+    sender: str = ""
+    """A tab, which numbers its actions in `sequence` so that it can learn that they arrived."""
+    sequence: int = 0
+
+
+class Entry(NamedTuple):
+    """One line of the log. The first has the number 1."""
+
+    number: int
+    action: Action
+    origin: Origin = Origin()
+    time: float | None = None
+    """In seconds since 1970. Version 1 of the project file did not record it."""

@@ -1,32 +1,36 @@
-"""The classes, each with a number and a key that it keeps."""
+"""The classes, each with an ID, a key and a colour that it keeps."""
 
 import itertools
 import string
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from sslviz.errors import InputError
+from sslviz.loop.actions import NewClass
 
 KEYS = string.ascii_lowercase + string.digits
 MOST_CLASSES = 1000
 
 
 class LabelClass(NamedTuple):
-    number: int
-    """Stands for the class in arrays, and picks its colour."""
+    id: int
+    """Stands for the class in arrays and in the log."""
     name: Hashable
+    description: str
     key: str
     """Empty once the keys have run out."""
+    colour: int
+    """Its place in the palette. A later class may inherit that, unlike the ID."""
 
 
 Classes = tuple[LabelClass, ...]
 
 
-def find(classes: Classes, name: Hashable) -> LabelClass:
+def find(classes: Classes, id: int) -> LabelClass:
     for known in classes:
-        if known.name == name:
+        if known.id == id:
             return known
-    raise InputError(f"There is no class {name!r}. It may have been renamed or deleted.")
+    raise InputError("That class is gone: it was merged, deleted or undone. Nothing was changed.")
 
 
 def check_name(name: Hashable) -> None:
@@ -34,21 +38,24 @@ def check_name(name: Hashable) -> None:
         raise InputError(f"{name!r} cannot name a class. Use some text or a number.")
 
 
-def including(classes: Classes, names: Iterable[Hashable]) -> Classes:
-    """`classes`, followed by a new class for each of `names` that is not yet one."""
-    known = {each.name for each in classes}
-    new = [name for name in dict.fromkeys(names) if name not in known]
+def including(classes: Classes, new: Sequence[NewClass]) -> Classes:
     if len(classes) + len(new) > MOST_CLASSES:
         raise InputError(
             f"That makes {len(classes) + len(new):,} classes, and the limit is {MOST_CLASSES:,}. "
             "If these labels come from a column, check that it is the right one."
         )
-    keys: dict[Hashable, str] = {}
+    names, free = {each.name for each in classes}, set(KEYS) - {each.key for each in classes}
+    keys: dict[int, str] = {}
     # A name of one character has the first claim on that key; others take one of their letters.
-    for name in sorted(new, key=lambda name: len(str(name)) > 1):
+    for id, name, _ in sorted(new, key=lambda each: len(str(each[1])) > 1):
         check_name(name)
-        taken = {each.key for each in classes} | set(keys.values())
-        keys[name] = next((c for c in str(name).lower() + KEYS if c in KEYS and c not in taken), "")
-    used = {each.number for each in classes}
-    numbers = (number for number in itertools.count() if number not in used)
-    return classes + tuple(LabelClass(next(numbers), name, keys[name]) for name in new)
+        if name in names:
+            raise InputError(f"There is already a class {name!r}.")
+        names.add(name)
+        keys[id] = next((c for c in str(name).lower() + KEYS if c in free), "")
+        free.discard(keys[id])
+    used = {each.colour for each in classes}
+    colours = (colour for colour in itertools.count() if colour not in used)
+    return classes + tuple(
+        LabelClass(id, name, description, keys[id], next(colours)) for id, name, description in new
+    )

@@ -1,135 +1,210 @@
-"""What the user has said so far. It infers nothing, so replaying any number of actions is quick."""
+"""The log, and all that is derived from it without inferring anything.
 
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+Undo takes an edit off the list of those that stand, and the state is whatever that list leads to.
+So a replay, a second tab and a person's own undo among other people's work are one mechanism.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.errors import InputError, check_choice
+from sslviz.errors import InputError
 from sslviz.loop import actions
-from sslviz.loop.classes import Classes, check_name, find, including
+from sslviz.loop.actions import Entry, NewClass
+from sslviz.loop.labeling import Labeling
 from sslviz.loop.settings import Settings
 from sslviz.metric import Fit
-from sslviz.provenance import GIVEN
 
-OPEN, SKIPPED = -1, -2
-"""The marks of a row with no label. One with a label is marked by its source's place in GIVEN."""
-
-
-class Setup(NamedTuple):
-    """All of the state that is not kept by row."""
-
-    classes: Classes
-    settings: Settings
-    fit: Fit | None
+FIRST, GROWTH = 12, 1.4
+"""A refit is due at `FIRST` labels, and whenever they have grown by the factor `GROWTH`."""
 
 
-class Patch(NamedTuple):
-    """A change of state. Putting it in place gives the patch that takes it out again."""
+class Basis(NamedTuple):
+    """What the refit that belongs to a state learns from. Equal keys mean an equal fit."""
 
-    setup: Setup
-    rows: Array = np.zeros(0, np.intp)
-    labels: Array | int = -1
-    marks: Array | int = OPEN
+    points: str
+    """A fit can be applied only to the points that it was learned on."""
+    answers: str
+    labels: Array  # (n,)
 
 
+@dataclass(frozen=True, eq=False)
 class Ledger:
-    def __init__(self, size: int, settings: Settings) -> None:
-        self.setup = Setup((), settings, None)
-        self.labels = np.full(size, -1, np.int16)
-        self.marks = np.full(size, OPEN, np.int8)
-        self.done: list[Patch] = []
-        self.undone: list[Patch] = []
+    """Never changed once made, so any thread may read it."""
 
-    def apply(self, action: actions.Action) -> None:
-        """An action that cannot be done raises `InputError` and changes nothing."""
-        match action:
-            case actions.Undo():
-                if self.done:
-                    self.undone.append(self._swap(self.done.pop()))
-            case actions.Redo():
-                if self.undone:
-                    self.done.append(self._swap(self.undone.pop()))
-            case actions.Baseline():
-                self.done, self.undone = [], []
-            case actions.Refit(fit):
-                # What was learned before rows were added describes points that have since moved.
-                if fit is None or fit.rows == len(self.labels):
-                    self.setup = self.setup._replace(fit=fit)
-            case _:
-                self.done.append(self._swap(self._plan(action)))
-                self.undone = []
+    start: Labeling
+    state: Labeling
+    entries: tuple[Entry, ...] = ()
+    standing: tuple[Entry, ...] = ()
+    """The edits that are in force, the earliest first."""
+    undone: Mapping[str, tuple[Entry, ...]] = field(default_factory=dict)
+    """By person, what redo would bring back, the next last."""
+    baseline: int = 0
+    """The number of the entry that undo does not pass."""
+    refits: tuple[Entry, ...] = ()
+    next_id: int = 0
+    """The ID of the next new class. That of an undone one is not used again."""
 
-    def _swap(self, patch: Patch) -> Patch:
-        before = Patch(self.setup, patch.rows, self.labels[patch.rows], self.marks[patch.rows])
-        self.setup = patch.setup
-        self.labels[patch.rows], self.marks[patch.rows] = patch.labels, patch.marks
-        return before
+    @classmethod
+    def empty(cls, size: int, settings: Settings) -> "Ledger":
+        start = Labeling(size, settings)
+        return cls(start, start)
 
-    def _plan(self, edit: actions.Edit) -> Patch:
-        setup = self.setup
-        match edit:
-            case actions.Label(rows, names, source):
-                check_choice("source", source, GIVEN)
-                classes = including(setup.classes, names)
-                number = {each.name: each.number for each in classes}
-                labels = np.array([number[name] for name in names], np.int16)
-                setup = setup._replace(classes=classes)
-                return Patch(setup, self._checked(rows), labels, GIVEN.index(source))
-            case actions.Unlabel(rows):
-                return Patch(setup, self._checked(rows))
-            case actions.Skip(rows):
-                checked = self._checked(rows)
-                return Patch(setup, checked[self.labels[checked] < 0], marks=SKIPPED)
-            case actions.AddClasses(names):
-                return Patch(setup._replace(classes=including(setup.classes, names)))
-            case actions.RenameClass(name, to):
-                return self._rename(name, to)
-            case actions.MergeClasses(names, into):
-                heir = find(setup.classes, into).number
-                gone = self._without([name for name in names if name != into], into)
-                return gone._replace(labels=heir, marks=self.marks[gone.rows])
-            case actions.DeleteClass(name):
-                return self._without([name], None)
-            case actions.Configure(changes):
-                settings = replace(setup.settings, **changes)
-                fit = setup.fit if settings.graph == setup.settings.graph else None
-                return Patch(Setup(setup.classes, settings, fit))
-            case actions.RevertRefit():
-                return Patch(setup._replace(fit=None))
+    def __len__(self) -> int:
+        return len(self.entries)
 
-    def _rename(self, name: Hashable, to: Hashable) -> Patch:
-        classes, settings, fit = self.setup
-        renamed = find(classes, name)
-        check_name(to)
-        if any(each.name == to for each in classes if each != renamed):
-            raise InputError(f"There is already a class {to!r}. Merge the two instead.")
-        classes = tuple(each._replace(name=to) if each == renamed else each for each in classes)
-        return Patch(Setup(classes, _pass_priors(settings, [name], to), fit))
+    def then(self, *entries: Entry) -> "Ledger":
+        """With these at the end. One that cannot be done raises `InputError`."""
+        standing, undone, refits = list(self.standing), dict(self.undone), list(self.refits)
+        baseline, next_id, kept = self.baseline, self.next_id, len(standing)
+        for entry in entries:
+            who = entry.origin.who
+            match entry.action:
+                case actions.Undo() if (place := _latest(standing, who, baseline)) is not None:
+                    undone[who] = (*undone.get(who, ()), standing.pop(place))
+                    kept = min(kept, place)
+                case actions.Redo() if undone.get(who):
+                    standing.append(undone[who][-1])
+                    undone[who] = undone[who][:-1]
+                case actions.Baseline():
+                    baseline, undone = entry.number, {}
+                case actions.Refit():
+                    refits.append(entry)
+                case edit if isinstance(edit, actions.Edit):
+                    standing.append(entry)
+                    undone[who] = ()
+                    next_id = max([next_id, *(id + 1 for id, *_ in getattr(edit, "new", ()))])
+        if kept < len(self.standing):
+            state = self.start.after(standing)
+        else:
+            state = self.state.after(standing[kept:]) if standing[kept:] else self.state
+        logged = self.entries + entries
+        return Ledger(
+            self.start, state, logged, tuple(standing), undone, baseline, tuple(refits), next_id
+        )
 
-    def _without(self, names: Sequence[Hashable], heir: Hashable) -> Patch:
-        """Take out these classes, their labels, and what was learned from telling them apart."""
-        classes, settings, _ = self.setup
-        numbers = [find(classes, name).number for name in names]
-        kept = tuple(each for each in classes if each.number not in numbers)
-        setup = Setup(kept, _pass_priors(settings, names, heir), None)
-        return Patch(setup, np.flatnonzero(np.isin(self.labels, numbers)))
+    def at(self, position: int) -> "Ledger":
+        """As it was when the log had that many entries."""
+        if position >= len(self):
+            return self
+        return Ledger(self.start, self.start).then(*self.entries[:position])
 
-    def _checked(self, rows: Sequence[int]) -> Array:
-        checked = np.asarray(rows)
-        if checked.ndim != 1 or (checked.size and checked.dtype.kind not in "iu"):
-            raise InputError(f"Rows are given by their whole numbers, not as {rows!r:.60}.")
-        outside = checked[(checked < 0) | (checked >= len(self.labels))]
-        if outside.size:
-            raise InputError(f"There is no row {outside[0]}. Use 0 to {len(self.labels) - 1}.")
-        return checked.astype(np.intp)
+    def to_undo(self, who: str = actions.OWNER) -> Entry | None:
+        place = _latest(self.standing, who, self.baseline)
+        return None if place is None else self.standing[place]
+
+    def to_redo(self, who: str = actions.OWNER) -> Entry | None:
+        return next(reversed(self.undone.get(who, ())), None)
+
+    def because(self, *whys: str) -> Array:
+        """(n,) whether the last that was said about each row was said for one of these reasons."""
+        chosen = np.zeros(len(self) + 1, bool)
+        chosen[[entry.number for entry in self.standing if entry.origin.why in whys]] = True
+        return chosen[self.state.agreed.at]
+
+    def acknowledged(self, sender: str) -> int:
+        """The highest sequence number that the log holds from `sender`."""
+        sent = (entry.origin for entry in reversed(self.entries) if entry.origin.sender == sender)
+        return next((origin.sequence for origin in sent), 0)
+
+    @cached_property
+    def basis(self) -> Basis | None:
+        """The answers up to the one that reached the latest threshold. None if no fit belongs here.
+
+        An audit's answers wait for the next ordinary one, so that it measures labels that stay.
+        """
+        state = self.state
+        rows = np.flatnonzero(state.labels >= 0)
+        since = state.agreed.since[rows]
+        latest = since[~self.because(actions.AUDIT)[rows]].max(initial=0)
+        threshold = _threshold(int(np.count_nonzero(since <= latest)))
+        if not threshold or not state.settings.refit:
+            return None
+        last = np.partition(since, threshold - 1)[threshold - 1]
+        if last < state.reverted:
+            return None
+        rows = rows[since <= last]
+        labels = np.full(state.size, -1, np.int32)
+        labels[rows] = state.labels[rows]
+        digest = hashlib.sha256(np.array([rows, labels[rows]], "<i8").tobytes()).hexdigest()[:16]
+        points = "-".join(map(str, [state.settings.distance, *state.additions]))
+        return Basis(points, f"{state.settings.k}-{state.settings.weights}-{digest}", labels)
+
+    @cached_property
+    def _candidates(self) -> list[actions.Refit]:
+        """The refits that can be applied, the latest first."""
+        logged = (e.action for e in reversed(self.refits) if e.number > self.state.reverted)
+        points = self.basis and self.basis.points
+        return [r for r in logged if isinstance(r, actions.Refit) and r.points == points]
+
+    @cached_property
+    def _exact(self) -> actions.Refit | None:
+        answers = self.basis and self.basis.answers
+        return next((refit for refit in self._candidates if refit.answers == answers), None)
+
+    @property
+    def due(self) -> Basis | None:
+        """What a refit has yet to learn from."""
+        return None if self._exact else self.basis
+
+    @property
+    def fit(self) -> Fit | None:
+        """The one that belongs to this state, or the latest until that has been learned."""
+        refit = self._exact or next(iter(self._candidates), None)
+        return refit.fit if refit else None
+
+    def class_ids(self, names: Iterable[Hashable]) -> tuple[list[int], list[NewClass]]:
+        """Each name's class, and the new classes that this takes."""
+        ids = {each.name: each.id for each in self.state.classes}
+        names = list(names)
+        unknown = [name for name in dict.fromkeys(names) if name not in ids]
+        new = [NewClass(id, name) for id, name in enumerate(unknown, self.next_id)]
+        ids |= {each.name: each.id for each in new}
+        return [ids[name] for name in names], new
 
 
-def _pass_priors(settings: Settings, names: Sequence[Hashable], heir: Hashable) -> Settings:
-    priors = dict(settings.priors or {})
-    passed = sum(priors.pop(name, 0) for name in names)
-    if passed and heir is not None:
-        priors[heir] = priors.get(heir, 0) + passed
-    return replace(settings, priors=priors or None)
+Plan: TypeAlias = Callable[[Ledger], actions.Action | None]
+"""An action that depends on the state, which it is shown at the last moment. None does nothing."""
+
+
+def label_by_name(rows: actions.Numbers, names: Sequence[Hashable], source: str = "human") -> Plan:
+    """Give each row the class of the name beside it. Classes appear as they are used."""
+
+    def plan(ledger: Ledger) -> actions.Label:
+        ids, new = ledger.class_ids(names)
+        return actions.Label(rows, ids, source, new)
+
+    return plan
+
+
+def add_classes(names: Iterable[Hashable] | Mapping[Any, str]) -> Plan:
+    """Those that are no class yet. A mapping gives each a description."""
+    described = names if isinstance(names, Mapping) else dict.fromkeys(names, "")
+
+    def plan(ledger: Ledger) -> actions.AddClasses:
+        _, new = ledger.class_ids(described)
+        if not new:
+            raise InputError("None of these classes is new.")
+        return actions.AddClasses([each._replace(description=described[each.name]) for each in new])
+
+    return plan
+
+
+def _latest(standing: Sequence[Entry], who: str, baseline: int) -> int | None:
+    """The place of the edit that this person's undo takes back."""
+    for place in reversed(range(len(standing))):
+        if standing[place].origin.who == who:
+            return place if standing[place].number > baseline else None
+    return None
+
+
+def _threshold(labels: int) -> int:
+    """The highest of 12, 17, 24, 33, 47 and so on that `labels` has reached, or 0."""
+    if labels < FIRST:
+        return 0
+    return int(np.ceil(FIRST * GROWTH ** int(np.log(labels / FIRST) / np.log(GROWTH))))

@@ -1,23 +1,7 @@
-"""A labeling kept in a file: its data, everything that was done to it, and what comes out."""
+"""A labeling kept in a file: one writer that joins the loop and the store, and what comes out."""
 
-from sslviz.project.project import Project
-from sslviz.project.shelf import (
-    Listing,
-    add_project_file,
-    create_project,
-    find_project,
-    list_projects,
-    open_project,
-    rename_project,
-)
+from sslviz.project.project import Project, open_project
+from sslviz.project.snapshot import Snapshot
+from sslviz.project.starting import add_project_file, create_project
 
-__all__ = [
-    "Listing",
-    "Project",
-    "add_project_file",
-    "create_project",
-    "find_project",
-    "list_projects",
-    "open_project",
-    "rename_project",
-]
+__all__ = ["Project", "Snapshot", "add_project_file", "create_project", "open_project"]

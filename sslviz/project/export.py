@@ -1,14 +1,57 @@
-"""The labeled file: the user's own rows, with three columns added."""
+"""The labeled file: the user's own rows or a selection of them, with three columns added."""
 
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+
+import numpy as np
 import pandas as pd
 
 from sslviz import provenance
+from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
+from sslviz.errors import InputError, check_choice
+from sslviz.provenance import GIVEN, INFERRED
 
 MOST_ARRAY_VALUES = 5_000_000
 """A larger array is left out. It would take minutes to write, and the rows keep their order."""
 ROW = "sslviz_row"
 """Counts from 0. It is added only where a filter would otherwise leave rows with no identity."""
+
+SOURCES = {
+    "given": GIVEN,
+    "inferred": INFERRED,
+    **{source: (source,) for source in (*GIVEN, "propagated", "unreached")},
+}
+"""Each word for a source, and the values of the export's column that it covers."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A row must meet all three. No sources, or no classes, means any."""
+
+    sources: Collection[str] = ()
+    classes: Collection[Hashable] = ()
+    min_confidence: float = 0.0
+    """Above 0 it leaves out the unreached rows too. A given label always passes."""
+
+    def __post_init__(self) -> None:
+        for source in self.sources:
+            check_choice("source", source, SOURCES)
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"The confidence is {self.min_confidence}. Use a number from 0 to 1.")
+
+    def of(self, predictions: pd.DataFrame) -> Array:
+        """(n,) whether each row is chosen."""
+        chosen = np.ones(len(predictions), bool)
+        source = predictions["source"]
+        if self.sources:
+            chosen &= source.isin([s for word in self.sources for s in SOURCES[word]]).to_numpy()
+        if self.classes:
+            chosen &= predictions["label"].isin(list(self.classes)).to_numpy()
+        if self.min_confidence:
+            sure = predictions["confidence"] >= self.min_confidence
+            chosen &= (sure | source.isin(GIVEN)).to_numpy()
+        return chosen
 
 
 def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:

@@ -1,46 +1,60 @@
-"""A loop whose every action is in the file before it counts."""
+"""The one writer of a project. Every action is in the file before it counts."""
 
-from collections.abc import Iterator, Sequence
+import os
+import tempfile
+import time
+import weakref
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
-from zipfile import BadZipFile
 
 import numpy as np
-import pandas as pd
 
-from sslviz.data import Dataset, Table, unpack
-from sslviz.errors import InputError
-from sslviz.graph import Graph, GraphSettings, build_graph
-from sslviz.loop import Loop, actions
-from sslviz.loop.ledger import Ledger
-from sslviz.progress import Progress, part, silent
-from sslviz.project import records
-from sslviz.project.answers import Answers
-from sslviz.project.map import Map
-from sslviz.project.starting import contents, first_settings, starting_actions, unmeasured_entries
-from sslviz.project.store import Entry, Overtaken, Store
+from sslviz.data import Dataset, unpack
+from sslviz.errors import InputError, StorageError
+from sslviz.loop import Ledger, Loop, Plan, Settings, actions
+from sslviz.loop.actions import Entry, Origin
+from sslviz.project.conflicts import check_seen
+from sslviz.project.contents import Contents, Map, in_folders
+from sslviz.project.snapshot import Snapshot
+from sslviz.store import Catalog, Outcome, Store
+from sslviz.store.file import Transaction
+from sslviz.store.migration import migrate
 
 
 class Project:
-    """The state is a replay of the log. Threads that share a project read it under `lock`."""
+    """Any thread may call any method. Writing never waits for a solve, nor reading for a write.
 
-    dataset: Dataset
-    answers: Answers | None
-    loop: Loop
-    history: list[Entry]
+    Refits run on `executor`, or else in the thread that calls `sync` or `settled`.
+    """
+
+    ledger: Ledger
+    """The log so far. It is replaced, never changed."""
+    outcomes: Mapping[int, Outcome]
+    """By the number of the entry. This too is replaced."""
 
     def __init__(self, path: Path, executor: Executor | None = None) -> None:
-        self.store, self.lock = Store(path), RLock()
-        self._executor = executor
-        self._map: Map | None = None
-        self.store.check()
-        self._load()
+        self.store, self._executor = Store(path), executor
+        self._writing, self._solving = RLock(), RLock()
+        migrate(self.store)
+        self._first = unpack(self.store.parts("data"))
+        self.ledger = first_ledger(self._first)
+        with self.store.reading() as file:
+            self._catch_up(file)
+            self.outcomes = file.outcomes()
+        self._unsaved: list[Outcome] = []
+        self._snapshot: Snapshot | None = None
+        self._take_rows(self.ledger)
 
     @property
     def path(self) -> Path:
         return self.store.path
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
 
     @property
     def name(self) -> str:
@@ -51,116 +65,151 @@ class Project:
         """The sample that the project was started from, if it was."""
         return self.store.document("sample")
 
-    @property
-    def map(self) -> Map:
-        with self.lock, self._reading():
-            self._map = self._map or Map(self.store, self.loop.graph, self.dataset.layout)
-            return self._map
+    def do(
+        self,
+        action: actions.Action | Plan,
+        origin: Origin = Origin(),
+        *,
+        seen: int | None = None,
+        parts: dict[str, dict[str, bytes]] | None = None,
+    ) -> Entry | None:
+        """Commit an action. If that raises, nothing has changed. None if there was nothing to do.
 
-    def predictions(self) -> pd.DataFrame:
-        with self.lock:
-            return self.loop.predictions()
-
-    def do(self, action: actions.Action, origin: str = "", sequence: int = 0) -> Entry:
-        """Apply an action and commit it. If that raises, nothing has changed.
-
-        `origin` and `sequence` say who sent it, so that the sender can learn that it arrived.
+        A plan is shown the ledger while no program can add to it. `seen` is the position of the
+        snapshot that the person acted on. `parts` are stored in folders of this entry's own.
         """
-        with self.lock:
-            try:
-                return self._commit(action, origin, sequence)
-            except Overtaken:
-                return self._commit(action, origin, sequence)
-
-    def acknowledged(self, origin: str) -> int:
-        """The highest sequence number that the log holds from `origin`."""
-        return max((entry.sequence for entry in self.history if entry.origin == origin), default=0)
-
-    def sync(self) -> None:
-        """Take in what other programs have done, and adopt a refit if one has finished."""
-        with self.lock:
-            self._catch_up()
-            if refit := self.loop.finished_refit():
-                self.do(refit)
-
-    def add_rows(self, table: Table, *, progress: Progress = silent) -> None:
-        """Add rows at the end, with any labels that they bring. The map is drawn anew."""
-        with self.lock:
-            self._catch_up()
-            dataset, settings = self.dataset, self.loop.settings.graph
-        longer = dataset.followed_by(dataset.alike(table, progress=part(progress, 0, 0.5)))
-        graph = build_graph(longer.features, settings, progress=part(progress, 0.5, 1))
-        with self.lock:
-            self._catch_up()
-            if self.dataset is not dataset:
-                raise InputError("Other rows were added to this project meanwhile. Try again.")
-            added = starting_actions(longer, first=len(dataset))
-            entries = unmeasured_entries(longer, self.history, added)
-            self.store.write(*entries, **contents(longer, graph, settings))
-            self._load()
-            self.loop.refits.notice(0, self.loop.given)
-
-    def close(self) -> None:
-        """Stop the work in the background."""
-        if self._map:
-            self._map.close()
-        self._map = None
-
-    def _load(self) -> None:
-        self.close()
-        self.dataset = unpack(self.store.parts("data"))
-        self.answers = None if self.dataset.answers is None else Answers(self.dataset.answers)
-        settings = first_settings(self.dataset)
-        self.loop = Loop(len(self.dataset), self._graph, settings, executor=self._executor)
-        self.history = []
-        self._replay(self.store.log())
-
-    def _catch_up(self) -> None:
-        if self.store.document("rows") != len(self.dataset):
-            self._load()
-        self._replay(self.store.log(after=len(self.history)))
-
-    def _replay(self, entries: Sequence[Entry]) -> None:
-        for entry in entries:
-            with self._reading():
-                self.loop.apply(records.decode_action(*entry[1:4]), replayed=True)
-            self.history.append(entry)
-
-    def _commit(self, action: actions.Action, origin: str, sequence: int) -> Entry:
-        self._catch_up()
-        loop = self.loop
-        before = loop.row_classes()
-        loop.apply(action)
-        try:
-            after = loop.row_classes()
-            changed = int(np.count_nonzero((before != after) & (loop.ledger.labels < 0)))
-            accuracy = self.answers.accuracy(after, loop.classes) if self.answers else None
-            outcome = loop.given, changed, accuracy
-            number = len(self.history) + 1
-            entry = Entry(number, *records.encode_action(action), origin, sequence, *outcome)
-            self.store.write(entry)
-        except BaseException:
-            committed, self.history = self.history, []
-            loop.restart(Ledger(len(self.dataset), first_settings(self.dataset)))
-            self._replay(committed)
-            raise
-        self.history.append(entry)
+        if isinstance(action, actions.Configure):
+            self._try_settings(action)
+        with self._writing:
+            with self.store.writing() as file:
+                ledger = self._catch_up(file)
+                if origin.sender and origin.sequence <= ledger.acknowledged(origin.sender):
+                    return None
+                if not (planned := action(ledger) if callable(action) else action):
+                    return None
+                if seen is not None:
+                    check_seen(ledger, planned, origin, seen)
+                entry = Entry(len(ledger) + 1, planned, origin, time.time())
+                after, unsaved = ledger.then(entry), self._unsaved[:]
+                file.append(entry, after.state.given)
+                file.record(*unsaved)
+                resized = after.state.size != ledger.state.size
+                rows = {"rows": after.state.size} if resized else None
+                file.put(folders=in_folders(parts or {}, entry.number), documents=rows)
+            self.ledger = after
+            del self._unsaved[: len(unsaved)]
         return entry
 
-    def _graph(self, settings: GraphSettings) -> Graph:
-        with self._reading():
-            stored = records.decode_graph(
-                self.store.parts("graph"), self.dataset.features, settings
-            )
-        graph = stored or build_graph(self.dataset.features, settings)
-        if not stored:
-            self.store.write(folders={"graph": records.encode_graph(graph, settings)})
-        return graph
+    def sync(self) -> None:
+        """Take in what other programs have done, start a refit that is due, and adopt one."""
+        with self._writing, self.store.reading() as file:
+            self._catch_up(file)
+        with self.solving() as loop:
+            if refit := loop.finished_refit():
+                self.snapshot()  # So that the refit's changes are not put down to the last answer.
+                self.do(refit)
+
+    def snapshot(self) -> Snapshot:
+        """Every action so far has spread in it. A refit may still be under way."""
+        if (known := self._snapshot) and known.ledger is self.ledger:
+            return known
+        with self.solving() as loop:
+            result, contents, before = loop.result(), self._contents, self._snapshot
+            if before and before.ledger is result.ledger:
+                return before
+            solved = result.ledger, result.graph, result.learned_graph, result.beliefs
+            snapshot = Snapshot(*solved, contents.dataset, contents.answers)
+            self._measure(before, snapshot)
+            self._snapshot = snapshot
+            return snapshot
+
+    def settled(self) -> Snapshot:
+        """The state that the log leads to, wherever it is opened. Exports and audits use this."""
+        while True:
+            self.sync()
+            with self.solving() as loop:
+                if not loop.refits.running and not loop.wants_refit():
+                    return self.snapshot()
+            loop.refits.wait()
+
+    @property
+    def refitting(self) -> bool:
+        return self._loop.refits.running
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
-        """Whatever cannot be made sense of was damaged, since only sslviz writes the file."""
-        try:
-            yield
-        except (ValueError, KeyError, TypeError, IndexError, EOFError, BadZipFile) as error:
-            raise self.store.damaged() from error
+    def solving(self) -> Iterator[Loop]:
+        """The loop at the latest entry, for questions. Keys wait for whatever is done in here."""
+        with self._solving:
+            ledger = self.ledger
+            if ledger.state.additions != self._contents.additions:
+                self._contents.close()
+                self._take_rows(ledger)
+            self._loop.ledger = ledger
+            yield self._loop
+
+    @property
+    def dataset(self) -> Dataset:
+        """Without a solve. To use it beside labels, take both from one snapshot."""
+        if (contents := self._contents).additions == self.ledger.state.additions:
+            return contents.dataset
+        with self.solving():
+            return self._contents.dataset
+
+    @property
+    def map(self) -> Map:
+        with self.solving() as loop:
+            contents, graph = self._contents, loop.graph
+        return contents.map(graph)
+
+    def close(self) -> None:
+        """Stop the work in the background, and save what was measured since the last action."""
+        self._contents.close()
+        if self._unsaved:
+            with suppress(InputError, StorageError), self.store.writing() as file:
+                file.record(*self._unsaved)
+
+    def _catch_up(self, file: Transaction) -> Ledger:
+        if entries := file.log(after=len(self.ledger)):
+            with self.store.decoding():
+                self.ledger = self.ledger.then(*entries)
+        return self.ledger
+
+    def _take_rows(self, ledger: Ledger) -> None:
+        self._contents = Contents(self.store, self._first, ledger.state.additions)
+        self._loop = Loop(ledger, self._contents.graph, executor=self._executor)
+        weakref.finalize(self, self._contents.stopping.set)
+
+    def _try_settings(self, action: actions.Configure) -> None:
+        """Settings under which no graph can be built must not get into the log."""
+        settings = self.ledger.then(Entry(len(self.ledger) + 1, action)).state.settings
+        if settings.graph != self.ledger.state.settings.graph:
+            self._contents.graph(settings.graph)
+
+    def _measure(self, before: Snapshot | None, now: Snapshot) -> None:
+        """What came of the latest entry. It is saved with the next, to spare each key a write."""
+        if now.position in self.outcomes:
+            return
+        changed = None
+        if before and before.dataset is now.dataset:
+            moved = (before.row_classes != now.row_classes) & (now.state.labels < 0)
+            changed = int(np.count_nonzero(moved))
+        accuracy = now.answers.accuracy(now) if now.answers else None
+        outcome = Outcome(now.position, now.state.given, changed, accuracy)
+        self.outcomes = {**self.outcomes, outcome.number: outcome}
+        self._unsaved.append(outcome)
+
+
+def first_ledger(dataset: Dataset) -> Ledger:
+    return Ledger.empty(len(dataset), Settings(distance=dataset.labeling_distance))
+
+
+def open_project(name_or_file: str | Path) -> Project:
+    """To read it. Opening may migrate or refit, so one that cannot be written opens as a copy."""
+    path = Catalog().find(name_or_file)
+    if all(os.access(place, os.W_OK) for place in (path, path.parent)):
+        return Project(path)
+    folder = tempfile.TemporaryDirectory()
+    Store(path).copy_to(copy := Path(folder.name, path.name))
+    project = Project(copy)
+    weakref.finalize(project, folder.cleanup)
+    return project

@@ -1,61 +1,113 @@
-"""What a project starts with when it gets its rows."""
+"""How a project comes to be: from data, from a sample, or from a project file."""
 
-from collections.abc import Sequence
+import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from sslviz import provenance
-from sslviz.data import Dataset, guard, pack
+from sslviz.arrays import Array
+from sslviz.data import SAMPLES, Dataset, guard, load_sample
 from sslviz.data.cells import trimmed
-from sslviz.graph import Graph, GraphSettings
-from sslviz.loop import Settings, actions
-from sslviz.loop.ledger import Ledger
-from sslviz.project import records
-from sslviz.project.answers import Answers
-from sslviz.project.store import Entry
+from sslviz.errors import InputError
+from sslviz.graph import build_graph
+from sslviz.loop import Ledger, Plan, actions, add_classes, label_by_name
+from sslviz.loop.actions import Entry, Origin
+from sslviz.progress import Progress, part, silent
+from sslviz.project.contents import packed
+from sslviz.project.project import Project, first_ledger
+from sslviz.project.snapshot import KnownAnswers
+from sslviz.store import Catalog, Store
+from sslviz.store.catalog import LONGEST_NAME, checked_name
+from sslviz.store.migration import migrate
 
 
-def starting_actions(dataset: Dataset, first: int = 0) -> list[actions.Action]:
-    """A sample's classes, and the labels that came with the rows from `first` on.
+def starting_ledger(dataset: Dataset) -> Ledger:
+    """With the classes and the labels that the data brings, which undo does not reach."""
+    plans: list[Plan] = []
+    known = [] if dataset.answers is None else KnownAnswers(dataset.answers).names
+    if classes := dict.fromkeys(known, "") | dataset.classes:
+        plans.append(add_classes(classes))
+    rows, sources = brought_labels(dataset)
+    for source in pd.unique(sources):
+        chosen = rows[sources == source]
+        plans.append(label_by_name(chosen, dataset.labels[chosen].tolist(), source))
+    ledger = first_ledger(dataset)
+    for plan in (*plans, lambda _: actions.Baseline()):
+        if action := plan(ledger):
+            entry = Entry(len(ledger) + 1, action, Origin(actions.IMPORT), time.time())
+            ledger = ledger.then(entry)
+    return ledger
 
-    The given labels of an export keep their source.
-    """
-    opening: list[actions.Action] = []
-    if dataset.answers is not None:
-        opening.append(actions.AddClasses(Answers(dataset.answers).names))
-    rows = first + np.flatnonzero(pd.notna(dataset.labels[first:]))
+
+def brought_labels(dataset: Dataset) -> tuple[Array, Array]:
+    """The rows that come with a label, and its source. An export's given labels keep theirs."""
+    rows = np.flatnonzero(pd.notna(dataset.labels))
     sources = np.full(len(rows), "imported", object)
     if guard.is_export(frame := dataset.table.frame):
         exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
         same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
         sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
-    for source in pd.unique(sources):
-        chosen = rows[sources == source]
-        opening.append(actions.Label(chosen.tolist(), dataset.labels[chosen].tolist(), source))
-    return opening
+    return rows, sources
 
 
-def first_settings(dataset: Dataset) -> Settings:
-    return Settings(distance=dataset.labeling_distance)
+def create_project(
+    dataset: Dataset,
+    name: str | None = None,
+    *,
+    sample: str | None = None,
+    catalog: Catalog | None = None,
+    progress: Progress = silent,
+) -> Path:
+    catalog = catalog or Catalog()
+    name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
+    ledger = starting_ledger(dataset)
+    settings = ledger.state.settings.graph
+    graph = build_graph(dataset.features, settings, progress=progress)
+    progress(1.0, "Saving the project")
+    with catalog.draft() as draft:
+        with Store.create(draft).writing() as file:
+            for entry in ledger.entries:
+                file.append(entry, ledger.state.given)
+            documents = {"rows": len(dataset), "sample": sample}
+            file.put(folders=packed(dataset, graph, settings), documents=documents)
+        return catalog.admit(draft, name)
 
 
-def contents(dataset: Dataset, graph: Graph, settings: GraphSettings) -> dict[str, dict]:
-    """The arguments with which `Store.write` puts this data in place of any other."""
-    folders = {"data": pack(dataset), "graph": records.encode_graph(graph, settings), "map": {}}
-    return {"folders": folders, "documents": {"rows": len(dataset)}}
+def start_sample(sample: str, progress: Progress = silent, catalog: Catalog | None = None) -> Path:
+    dataset = load_sample(sample, progress=part(progress, 0, 0.5))
+    return create_project(dataset, sample=sample, catalog=catalog, progress=part(progress, 0.5, 1))
 
 
-def unmeasured_entries(
-    dataset: Dataset, history: Sequence[Entry], added: Sequence[actions.Action]
-) -> list[Entry]:
-    """The entries that follow `history` for these actions, tried on the ledger but not solved."""
-    ledger = Ledger(len(dataset), first_settings(dataset))
-    for entry in history:
-        ledger.apply(records.decode_action(*entry[1:4]))
-    entries = []
-    for number, action in enumerate(added, len(history) + 1):
-        ledger.apply(action)
-        given = int(np.count_nonzero(ledger.labels >= 0))
-        entries.append(Entry(number, *records.encode_action(action), "", 0, given, None, None))
-    return entries
+def restart_sample(path: Path, progress: Progress = silent) -> Path:
+    """A new project of the same name takes its place. If that fails, the old one stays."""
+    name, sample = map(Store(path).document, ("name", "sample"))
+    if sample not in SAMPLES:
+        raise InputError(f"{name!r} is not one of the samples, so it cannot be restarted.")
+    catalog = Catalog(path.parent)
+    fresh = start_sample(sample, progress, catalog)
+    catalog.delete(path)
+    Store(fresh).write(documents={"name": name})
+    return fresh
+
+
+def add_project_file(
+    content: bytes, file_name: str, *, catalog: Catalog | None = None, progress: Progress = silent
+) -> Path:
+    """Put a copy of a project file in the catalog, once all of it has been read."""
+    catalog = catalog or Catalog()
+    with catalog.draft() as draft:
+        progress(0.0, "Checking the file")
+        draft.write_bytes(content)
+        try:
+            Store(draft).version(check_every_page=True)
+            progress(0.3, "Reading the project")
+            migrate(Store(draft), keep_copy=False)
+            project = Project(draft)
+            progress(0.7, "Spreading the labels")
+            project.snapshot()
+        except InputError as error:
+            raise InputError(str(error).replace(draft.name, file_name)) from error
+        progress(1.0, "Saving the project")
+        return catalog.admit(draft, checked_name(project.name))

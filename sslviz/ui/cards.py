@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from sslviz.data import Item
-from sslviz.loop import Loop
-from sslviz.project import Project
+from sslviz.loop import Ledger
+from sslviz.project import Snapshot
 from sslviz.ui.palette import class_colour
 
 NEIGHBOURS = 5
@@ -15,17 +15,17 @@ LONGEST_TEXT = 5000
 LONGEST_LINE = 200
 
 
-def card(project: Project, node: int) -> dict[str, Any]:
+def card(snapshot: Snapshot, node: int) -> dict[str, Any]:
     """A point on the map: its item, how many rows it stands for, and its nearest neighbours."""
-    graph = project.loop.graph
+    graph = snapshot.graph
     row = int(graph.first_row[node])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
     return {
-        **item_card(project.dataset.item(row)),
+        **item_card(snapshot.dataset.item(row)),
         "node": int(node),
         "row": row,
         "copies": int(graph.counts[node]),
-        "neighbours": [_glimpse(project, near) for near in indices[np.isfinite(distances)]],
+        "neighbours": [_glimpse(snapshot, near) for near in indices[np.isfinite(distances)]],
     }
 
 
@@ -41,12 +41,12 @@ def item_card(item: Item) -> dict[str, Any]:
     }
 
 
-def class_cards(loop: Loop) -> list[dict[str, Any]]:
-    labels, classes = loop.ledger.labels, loop.classes
-    given = np.bincount(labels[labels >= 0], minlength=max([0, *(c.number + 1 for c in classes)]))
+def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
+    labels = ledger.state.labels
+    given = np.bincount(labels[labels >= 0], minlength=ledger.next_id)
     return [
-        each._asdict() | {"colour": class_colour(each.number), "given": int(given[each.number])}
-        for each in classes
+        each._asdict() | {"colour": class_colour(each.colour), "given": int(given[each.id])}
+        for each in ledger.state.classes
     ]
 
 
@@ -54,8 +54,8 @@ def _media_type(picture: bytes) -> str:
     return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
 
 
-def _glimpse(project: Project, node: int) -> dict[str, Any]:
-    shown = item_card(project.dataset.item(project.loop.graph.first_row[node]))
+def _glimpse(snapshot: Snapshot, node: int) -> dict[str, Any]:
+    shown = item_card(snapshot.dataset.item(snapshot.graph.first_row[node]))
     return {"node": int(node), "picture": shown["picture"], "line": shown["line"]}
 
 

@@ -1,7 +1,7 @@
 """Long work that runs beside a page: it shows progress, can be cancelled, and outlives a refresh.
 
 A page calls `start` when a button is pressed. On every run it calls `find`, then `watch` while
-the job is running, and reads `result` or `error` afterwards. Jobs belong to the server, so the
+the job is running, and reads `result` or `error` afterwards. Jobs belong to the workspace, so the
 key decides who shares one. The work runs in a thread of its own and must not call Streamlit.
 """
 
@@ -14,6 +14,7 @@ import streamlit as st
 
 from sslviz.errors import InputError, StorageError
 from sslviz.progress import Cancelled, Progress
+from sslviz.ui import workspace
 from sslviz.ui.words import literal
 
 T = TypeVar("T")
@@ -71,27 +72,23 @@ class Job(Generic[T]):
             self.error = f"This failed unexpectedly ({error!r}). The terminal has the details."
 
 
-_jobs: dict[Hashable, Job[Any]] = {}
-_lock = threading.Lock()
-
-
 def start(key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
     """Start `work(progress)`, unless a job of that key is still running: then return that one."""
-    with _lock:
-        if key not in _jobs or not _jobs[key].running:
-            _jobs[key] = Job(work)
-        return _jobs[key]
+    space = workspace.current()
+    with space.lock:
+        if key not in space.jobs or not space.jobs[key].running:
+            space.jobs[key] = Job(work)
+        return space.jobs[key]
 
 
 def find(key: Hashable) -> Job[Any] | None:
     """The latest job of that key, running or ended."""
-    return _jobs.get(key)
+    return workspace.current().jobs.get(key)
 
 
 def forget(key: Hashable) -> None:
     """Let go of a job and its result, cancelling it if it still runs."""
-    with _lock:
-        job = _jobs.pop(key, None)
+    job = workspace.current().jobs.pop(key, None)
     if job is not None:
         job.cancel()
 

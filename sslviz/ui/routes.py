@@ -11,6 +11,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from sslviz.errors import InputError, StorageError
 from sslviz.ui import cards, workspace
 from sslviz.ui.component import ADDRESS, WEB
 
@@ -20,11 +21,14 @@ def _plotly(request: Request) -> Response:
 
 
 def _card(request: Request) -> Response:
-    project = workspace.already_open(request.path_params["project"])
-    node = request.path_params["node"]
-    if not project or node >= project.loop.graph.size:
+    space, node = workspace.current(), request.path_params["node"]
+    try:
+        snapshot = space.opened(space.path_of(request.path_params["project"])).snapshot()
+    except (InputError, StorageError) as error:
+        raise HTTPException(404, str(error)) from error
+    if node >= snapshot.graph.size:
         raise HTTPException(404)
-    return JSONResponse(cards.card(project, node))
+    return JSONResponse(cards.card(snapshot, node))
 
 
 ROUTES = [

@@ -28,7 +28,7 @@ def check_port(port: int | None) -> None:
 def serve(port: int | None, *, open_browser: bool, first_project: Path | None = None) -> None:
     """Run until interrupted, with the settings in `.streamlit/config.toml` beside `app.py`."""
     if first_project:
-        workspace.prefer(first_project)
+        workspace.current().prefer(first_project)
     flags = [f"--server.headless={not open_browser}", *([f"--server.port={port}"] if port else [])]
     cli.main(["run", str(paths.BUNDLED / "app.py"), *flags], standalone_mode=False)
 

@@ -7,7 +7,8 @@ import streamlit as st
 from sslviz import paths
 from sslviz.errors import InputError, StorageError
 from sslviz.project import Project
-from sslviz.ui import workspace
+from sslviz.store import ProjectDeleted
+from sslviz.ui import acting, workspace
 from sslviz.ui.component import WEB
 from sslviz.ui.words import literal
 
@@ -31,14 +32,22 @@ def show_page() -> None:
     st.set_page_config(page_icon=WEB / "icon.svg", layout="wide")
     chosen = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(f"{chosen.title} · sslviz")
+    st.html(
+        f"<script>{(WEB / 'common' / 'clicks.js').read_text()}</script>",
+        unsafe_allow_javascript=True,
+    )
     chosen.run()
 
 
-def show_views(views: Mapping[str, Callable[[Project], None]]) -> None:
+def show_views(views: Mapping[str, Callable[[Project], None]], *, with_undo: bool = False) -> None:
     """A page of tabs about the current project. Only the open one is run."""
     with st.spinner("Opening the project"):
         project = workspace.current_project()
-    st.markdown(f"**{literal(project.name)}**")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{literal(project.name)}**", width="stretch")
+        if with_undo:
+            acting.show_last_deed(project)
+    acting.show_refusal()
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, show_view in zip(tabs, views.values(), strict=True):
         if tab.open:
@@ -50,4 +59,6 @@ def explain(error: Exception) -> bool:
     """An error that is meant for people needs no traceback."""
     if meant := isinstance(error, InputError | StorageError):
         st.error(literal(str(error)))
+    if isinstance(error, ProjectDeleted):
+        st.page_link(page("data"), label="Choose a project")
     return meant

@@ -6,7 +6,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.cli import main
-from sslviz.project import Project, create_project, trained
+from sslviz.project import Project, create_project
+from sslviz.store import trained
 from tests.projects import animals, labeled_project
 
 

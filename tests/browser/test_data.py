@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from sslviz.project import Project, find_project, list_projects
+from sslviz.project import Project
+from sslviz.store import Catalog
 from tests.browser.desk import Desk
 from tests.projects import animals, given, labeled_project
 
@@ -39,7 +40,7 @@ def test_a_table_is_previewed_corrected_and_labeled(page, server):
     start(page)
     Desk(page).expect_given(4)
     expect(page.locator(".classes")).to_contain_text("<b>dog</b>")
-    path = find_project("zoo")
+    path = Catalog().find("zoo")
     assert Project(path).dataset.feature_names == ["a", "b", "c"]
     assert list(given(path).values()) == ["cat", "cat", "cat", "<b>dog</b>"]
 
@@ -91,8 +92,8 @@ def test_a_project_is_renamed_downloaded_deleted_and_opened_again(page, server):
     more("Delete")
     dialog.get_by_role("button", name="Delete").click()
     expect(card).to_have_count(0)
-    assert path not in [listing.path for listing in list_projects()]
+    assert path not in [listing.path for listing in Catalog().listings()]
 
     upload(page, "farm.sslviz", download.value.path().read_bytes())
     Desk(page).expect_given(12)
-    assert given(find_project("*Farm*")) == labels
+    assert given(Catalog().find("*Farm*")) == labels

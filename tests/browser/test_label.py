@@ -16,7 +16,7 @@ from sslviz.project import Project, create_project
 from tests.browser.desk import VIEW, Desk
 from tests.browser.driving import ROOT
 from tests.graphs import hidden_in_noise
-from tests.projects import given, table_of
+from tests.projects import given, label, table_of
 
 CASES = ROOT / "tests" / "cases"
 
@@ -99,7 +99,7 @@ def test_a_lasso_labels_exactly_what_it_caught_and_is_undone_in_one_step(page, s
 
 def test_keys_pressed_while_the_server_is_busy_land_on_the_rows_on_screen(page, server, moons):
     desk = Desk(page, server.url(project=moons))
-    classes = Project(moons).loop.classes
+    classes = Project(moons).ledger.state.classes
     meant = {}
     os.kill(server.process.pid, signal.SIGSTOP)
     try:
@@ -121,11 +121,11 @@ def test_no_key_of_a_burst_is_lost_or_misplaced(page, server, moons):
         addEventListener("keydown", note, true);
     """)
     desk = Desk(page, server.url(project=moons))
-    classes = [Project(moons).loop.classes[turn % 2] for turn in range(24)]
+    classes = [Project(moons).ledger.state.classes[turn % 2] for turn in range(24)]
     page.keyboard.type("".join(each.key for each in classes), delay=40)
     desk.ready()
 
-    labels = [entry for entry in Project(moons).history if entry.kind == "Label"]
+    labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.Label)]
     assert len(labels) == 24
     seen = page.evaluate("seen")
     assert given(moons) == dict(zip(seen, (each.name for each in classes), strict=True))
@@ -135,8 +135,8 @@ def test_from_no_class_to_nothing_left(page, server):
     dataset = load(CASES / "three_rows.csv")
     path = create_project(dataset)
     Project(path).do(actions.Unlabel([0, 1, 2]))
-    for each in Project(path).loop.classes:
-        Project(path).do(actions.DeleteClass(each.name))
+    for each in Project(path).ledger.state.classes:
+        Project(path).do(actions.DeleteClass(each.id))
     desk = Desk(page, server.url(project=path))
     assert len({tuple(place) for place in desk.places()}) == 3
     expect(page.locator(".guess")).to_contain_text("No guess")
@@ -178,12 +178,12 @@ def test_classes_are_added_found_renamed_merged_and_deleted(page, server):
     desk.press("Enter")
     assert given(path) == {row: "topic_61 fee"}
 
-    first, second = Project(path).loop.classes[:2]
+    first, second = Project(path).ledger.state.classes[:2]
     edit("Rename")
     dialog.get_by_label("New name").fill("renamed")
     dialog.get_by_role("button", name="Rename").click()
     expect(page.locator(".classes button").first).to_have_text("renamed")
-    assert Project(path).loop.classes[0] == first._replace(name="renamed")
+    assert Project(path).ledger.state.classes[0] == first._replace(name="renamed")
     edit("Merge")
     dialog.get_by_role("button", name="Merge").click()
     expect(page.locator(".classes button").first).to_have_text(second.name)
@@ -196,14 +196,14 @@ def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, serv
     X, truth = hidden_in_noise()
     dataset = prepare(table_of(pd.DataFrame(X).add_prefix("x")), ImportOptions())
     project = Project(create_project(replace(dataset, layout=X[:, :2])))
-    project.do(actions.Label(list(range(32)), np.array(["a", "b"])[truth[:32]].tolist()))
+    label(project, list(range(32)), np.array(["a", "b"])[truth[:32]].tolist())
     desk = Desk(page, server.url(project=project.path))
     places = desk.places()
     desk.press("ab"[truth[desk.row()]])
     revert = page.get_by_role("button", name="Revert")
     expect(revert).to_be_visible()
     learned = desk.export().sslviz_label
-    assert learned.tolist() == Project(project.path).predictions().label.tolist()
+    assert learned.tolist() == Project(project.path).settled().predictions().label.tolist()
     assert desk.places() == places
 
     revert.click()
@@ -213,7 +213,7 @@ def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, serv
 
 def test_other_settings_and_colourings_keep_the_labels(page, server, moons):
     desk = Desk(page, server.url(project=moons))
-    for each in Project(moons).loop.classes:
+    for each in Project(moons).ledger.state.classes:
         desk.press(each.key)
     before, place = given(moons), desk.places()[desk.row()]
     page.get_by_role("button", name="Settings").click()
@@ -221,7 +221,7 @@ def test_other_settings_and_colourings_keep_the_labels(page, server, moons):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
-    assert Project(moons).loop.graph.neighbours.indices.shape[1] == 5
+    assert Project(moons).snapshot().graph.neighbours.indices.shape[1] == 5
     assert given(moons) == before
 
     colours = set()

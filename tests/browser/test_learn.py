@@ -103,11 +103,11 @@ def test_play_the_failure_the_back_button_and_the_tabs(page, server):
 
 def test_a_lesson_runs_on_the_project_and_leaves_it_alone(page, server):
     path = create_project(load_sample("penguins"))
-    given = Project(path).loop.given
+    given = Project(path).ledger.state.given
     visit(page, server, "rules", f"&data=project&project={path.stem}")
     before = pixels(page)
     page.get_by_role("button", name="labels Gentoo").click()
     page.mouse.click(*pixel(page, (0, 0)))
     expect(page).to_have_url(re.compile(f"given=.*project={path.stem}"))
     expect_new_picture(page, before)
-    assert Project(path).loop.given == given
+    assert Project(path).ledger.state.given == given

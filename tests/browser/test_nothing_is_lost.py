@@ -29,12 +29,12 @@ def test_a_refresh_and_a_second_tab_see_every_label(page, server, moons):
     one.expect_given(2)
     one.press("Control+z")
     one.expect_given(1)
-    assert set(Project(moons).predictions().label.dropna()) == {"dog"}
+    assert set(Project(moons).settled().predictions().label.dropna()) == {"dog"}
 
 
 def test_a_failed_write_is_shown_and_tried_again(page, server, moons):
     desk = Desk(page, server.url(project=moons))
-    row, (first, _) = desk.row(), Project(moons).loop.classes
+    row, (first, _) = desk.row(), Project(moons).ledger.state.classes
     with closing(sqlite3.connect(moons)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         page.keyboard.press(first.key)
@@ -42,7 +42,7 @@ def test_a_failed_write_is_shown_and_tried_again(page, server, moons):
         desk.expect_given(0)
     desk.ready()
     expect(page.locator(".notice.alert")).to_have_count(0)
-    predictions = Project(moons).predictions()
+    predictions = Project(moons).settled().predictions()
     assert predictions.index[predictions.source == "human"].tolist() == [row]
 
 

@@ -4,9 +4,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.data import load_sample
-from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from tests.projects import given, labeled_project
+from tests.projects import given, label, labeled_project
 
 
 def visit(page, server, project, view):
@@ -20,7 +19,10 @@ def choose(page, box, option):
 
 def test_an_audit_by_key_survives_a_refresh_and_goes_stale(page, server):
     project, truth = labeled_project(spread=6)
-    guesses, keys = project.predictions().label, {c.name: c.key for c in project.loop.classes}
+    guesses, keys = (
+        project.settled().predictions().label,
+        {c.name: c.key for c in project.ledger.state.classes},
+    )
     visit(page, server, project, "Audit")
     page.get_by_label("Rows to check").fill("10")
     page.get_by_label("Rows to check").press("Enter")
@@ -41,14 +43,14 @@ def test_an_audit_by_key_survives_a_refresh_and_goes_stale(page, server):
     expect(page.get_by_text("out of date")).to_have_count(0)
     assert given(project.path) == {row: truth[row] for row in [*range(12), *asked]}
 
-    project.do(actions.Label([0], ["fox"]))
+    label(project, [0], ["fox"])
     page.reload()
     expect(page.get_by_text("out of date")).to_be_visible()
 
 
 def test_a_doubtful_label_is_changed_and_the_export_has_it(page, server):
     project, truth = labeled_project(30, spread=1)
-    project.do(actions.Label([3], ["cat" if truth[3] != "cat" else "dog"]))
+    label(project, [3], ["cat" if truth[3] != "cat" else "dog"])
     visit(page, server, project, "Doubtful labels")
     page.locator(".st-key-doubt-3").get_by_role("button", name=f"Change to {truth[3]}").click()
     expect(page.locator(".st-key-doubt-3")).to_have_count(0)
@@ -81,7 +83,7 @@ def test_a_label_is_corrected_in_the_table(page, server):
 
 def test_a_picture_is_corrected_in_the_gallery_and_the_scales_are_a_picture(page, server):
     project = Project(create_project(load_sample("digits")))
-    project.do(actions.Label(list(range(10)), list("0123456789")))
+    label(project, list(range(10)), list("0123456789"))
     visit(page, server, project, "Rows")
     choose(page, page.locator(".st-key-row-12").get_by_role("combobox"), "7")
     expect(page.locator(".st-key-row-12")).to_contain_text("7 given")

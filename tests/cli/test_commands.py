@@ -8,7 +8,7 @@ import pytest
 
 from sslviz import paths
 from sslviz.cli import main
-from sslviz.project import list_projects
+from sslviz.store import Catalog
 from tests.projects import animals, labeled_project
 
 
@@ -68,7 +68,7 @@ def test_opening_the_same_file_again_leads_to_the_same_project(file, monkeypatch
     for flags in ([], [], ["--role", "a=ignored"]):
         assert main([str(file), *flags]) == 0
     assert opened[0] == opened[1] != opened[2]
-    assert len(list_projects()) == 2
+    assert len(Catalog().listings()) == 2
 
 
 def test_a_port_that_is_taken_is_named(capsys):

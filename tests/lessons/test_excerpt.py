@@ -7,8 +7,8 @@ import pytest
 
 from sslviz.data import load, load_sample
 from sslviz.lessons import MOST_POINTS, VIEWS, excerpt, opening
-from sslviz.loop import actions
 from sslviz.project import Project, create_project
+from tests.projects import label
 
 LINKS = [opening(view).but(data="project") for view in VIEWS.values() if view.on_project]
 
@@ -16,7 +16,7 @@ LINKS = [opening(view).but(data="project") for view in VIEWS.values() if view.on
 def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
     project = Project(create_project(load_sample("digits")))
     before = project.path.read_bytes()
-    scene = excerpt(project)
+    scene = excerpt(project.snapshot(), project.map.layout)
     assert len(scene.given) == MOST_POINTS
     assert sorted(scene.names[number] for number in scene.given if number >= 0) == list(
         "0123456789"
@@ -27,7 +27,7 @@ def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
         assert len(plane.shares) == MOST_POINTS
         assert not link.view.needs_labels or plane.accuracy > 0.6
     assert project.path.read_bytes() == before
-    assert Project(project.path).loop.given == 0
+    assert Project(project.path).ledger.state.given == 0
 
 
 @pytest.mark.parametrize("labels", [{}, {0: "pet"}, {0: "pet", 3: "car"}])
@@ -38,8 +38,8 @@ def test_a_few_texts_with_copies_keep_their_own_labels(tmp_path, labels):
     layout = np.random.default_rng(0).random((6, 2))
     project = Project(create_project(replace(load(tmp_path / "notes.csv"), layout=layout)))
     for row, name in labels.items():
-        project.do(actions.Label([row], [name]))
-    scene = excerpt(project)
+        label(project, [row], [name])
+    scene = excerpt(project.snapshot(), project.map.layout)
     assert len(scene.given) == 5
     assert {scene.names[number] for number in scene.given if number >= 0} == set(labels.values())
     for link in LINKS:

@@ -1,6 +1,7 @@
 """Learning from the labels: when it is adopted, and how it is taken back."""
 
 from concurrent.futures import Future
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 from sslviz import Labeler
 from sslviz.graph import build_graph
-from sslviz.loop import Loop, Settings, actions
+from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
 from tests.graphs import hidden_in_noise
 
 X, TRUTH = hidden_in_noise()
@@ -30,14 +31,16 @@ class Stepped:
 
 
 def labeled_loop(executor=None):
-    loop = Loop(len(X), lambda wanted: build_graph(X, wanted), Settings(), executor=executor)
-    loop.apply(actions.Label(range(40), TRUTH[:40].tolist()))
+    loop = Loop(Ledger.empty(len(X), Settings()), partial(build_graph, X), executor=executor)
+    loop.apply(label_by_name(range(40), TRUTH[:40].tolist()))
     loop.adopt_refit()
     return loop
 
 
 def accuracy(labeling):
-    return np.mean(labeling.predictions().label == TRUTH)
+    return np.mean(
+        (labeling.result() if isinstance(labeling, Loop) else labeling).predictions().label == TRUTH
+    )
 
 
 def answered(**options):
@@ -66,18 +69,24 @@ def test_a_refit_is_reverted_and_undo_brings_it_back():
 def test_labeling_goes_on_during_a_refit_which_then_takes_in_the_new_labels():
     loop, at_once = labeled_loop(background := Stepped()), labeled_loop()
     for each in (loop, at_once):
-        each.apply(actions.Label([40], [TRUTH[40]]))
+        each.apply(label_by_name([40], [TRUTH[40]]))
     assert loop.refits.running and loop.questions()
     while background.waiting:
-        assert loop.ledger.setup.fit is None
+        assert loop.ledger.fit is None
         background.work()
         loop.adopt_refit()
-    pd.testing.assert_frame_equal(loop.predictions(), at_once.predictions(), atol=1e-5)
+    pd.testing.assert_frame_equal(
+        loop.result().predictions(), at_once.result().predictions(), atol=1e-5
+    )
 
 
 @pytest.mark.parametrize(
     "meanwhile",
-    [actions.Undo(), actions.Configure({"refit": False}), actions.Configure({"k": 5})],
+    [
+        actions.Undo(),
+        actions.Configure({"refit": False}),
+        actions.Configure({"distance": "cosine"}),
+    ],
     ids=str,
 )
 def test_a_refit_that_events_have_overtaken_is_dropped(meanwhile):

@@ -4,7 +4,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 
 from sslviz.graph import GraphSettings, build_graph
-from sslviz.loop import Loop, Settings, actions
+from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
 from sslviz.metric.trend import LANDMARKS, OFFSET, RIDGE, Trend
 from sslviz.metric.trial import try_learning
 from sslviz.propagation import believe
@@ -18,8 +18,8 @@ def overlapping(rows, pattern=(0, 1), seed=0):
 
 
 def labeled_loop(X, truth):
-    loop = Loop(len(X), lambda wanted: build_graph(X, wanted), Settings())
-    loop.apply(actions.Label(LABELED.tolist(), truth[LABELED].tolist()))
+    loop = Loop(Ledger.empty(len(X), Settings()), lambda wanted: build_graph(X, wanted))
+    loop.apply(label_by_name(LABELED.tolist(), truth[LABELED].tolist()))
     loop.adopt_refit()
     return loop
 
@@ -49,9 +49,9 @@ def test_it_helps_on_uneven_classes_that_overlap_and_costs_little_on_even_ones(p
     for seed in range(4):
         X, truth = overlapping(500, pattern, seed)
         loop = labeled_loop(X, truth)
-        assert "trend" in loop.ledger.setup.fit.parameters
+        assert "trend" in loop.ledger.fit.parameters
         alone = believe(loop.field).best
-        gains.append(np.mean(loop.row_classes() == truth) - np.mean(alone == truth))
+        gains.append(np.mean(loop.result().row_classes == truth) - np.mean(alone == truth))
     assert np.mean(gains) > least
 
 
@@ -64,8 +64,8 @@ def test_it_is_left_out_where_only_the_graph_sees_the_classes():
 
 def test_it_follows_the_labels_as_a_class_comes_and_all_of_them_go():
     loop = labeled_loop(*overlapping(200))
-    loop.apply(actions.Label([100], ["new"]))
-    assert set(loop.predictions().label) == {0, 1, "new"}
+    loop.apply(label_by_name([100], ["new"]))
+    assert set(loop.result().predictions().label) == {0, 1, "new"}
     for name, left in [(0, {1, "new"}), (1, {"new"}), ("new", {None})]:
-        loop.apply(actions.DeleteClass(name))
-        assert set(loop.predictions().label) == left
+        loop.apply(actions.DeleteClass(loop.ledger.state.by_name[name].id))
+        assert set(loop.result().predictions().label) == left

@@ -8,9 +8,9 @@ from sslviz.cli import main
 from sslviz.data import load
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from sslviz.project.progress import changes_by_answer, rows_by_class
-from sslviz.project.selection import search
-from tests.projects import animals, labeled_project, project_of
+from sslviz.project.search import search
+from sslviz.review.tally import changes_by_answer, rows_by_class
+from tests.projects import animals, id_of, label, labeled_project, project_of
 
 
 def exported(tmp_path, *flags):
@@ -35,11 +35,14 @@ def test_every_row_comes_out_in_order_and_the_filters_choose_among_them(tmp_path
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".jsonl"])
 def test_importing_an_export_keeps_given_and_inferred_labels_apart(tmp_path, suffix):
     project, _ = labeled_project()
-    project.do(actions.RenameClass("cat", "=cat"))
+    project.do(actions.RenameClass(id_of(project, "cat"), "=cat"))
     out = tmp_path / f"out{suffix}"
     assert main(["export", "animals", "-o", str(out)]) == 0
     again = Project(create_project(load(out)))
-    pd.testing.assert_frame_equal(again.predictions(), project.predictions(), atol=1e-4)
+    again.do(actions.Configure({"refit": False}))
+    pd.testing.assert_frame_equal(
+        again.settled().predictions(), project.settled().predictions(), atol=1e-4
+    )
 
 
 def test_an_unknown_project_or_class_is_named(tmp_path, capsys):
@@ -53,13 +56,15 @@ def test_an_unknown_project_or_class_is_named(tmp_path, capsys):
 
 
 def test_progress_counts_what_the_predictions_hold():
-    project, _ = labeled_project()
-    predictions, counts = project.predictions(), rows_by_class(project.loop)
+    project, truth = labeled_project(0)
+    project.snapshot()
+    label(project, range(12), truth[:12])
+    predictions, counts = project.settled().predictions(), rows_by_class(project.snapshot())
     expected = pd.crosstab(predictions.label, predictions.source).loc[counts.index]
     assert np.array_equal(counts[["human", "inferred"]], expected[["human", "propagated"]])
-    project.do(actions.Label([20], ["fox"]))
+    label(project, [20], ["fox"])
     project.do(actions.Undo())
-    assert changes_by_answer(project.history) == [len(predictions) - 12]
+    assert changes_by_answer(project.ledger, project.outcomes) == [len(predictions) - 12]
 
 
 def test_search_takes_words_literally_and_in_any_case():

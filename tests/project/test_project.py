@@ -1,91 +1,146 @@
-"""Whatever was done to a project is there when it is opened again."""
+"""The one writer: what it commits, what it refuses, and whom it keeps waiting."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
+from sslviz.data import load_sample, prepare
 from sslviz.errors import InputError, StorageError
-from sslviz.loop import actions
-from sslviz.project import Project, store
-from tests.projects import NAMES, animals, labeled_project, project_of, table_of
-
-names, rows = st.sampled_from(NAMES), st.lists(st.integers(0, 59), min_size=1, max_size=4)
-any_action = st.one_of(
-    st.builds(lambda some, name: actions.Label(some, [name] * len(some)), rows, names),
-    st.builds(actions.Skip, rows),
-    st.builds(actions.Unlabel, rows),
-    st.builds(actions.RenameClass, names, names),
-    st.builds(lambda name, into: actions.MergeClasses([name], into), names, names),
-    st.builds(actions.DeleteClass, names),
-    st.builds(lambda k: actions.Configure({"k": k}), st.integers(3, 5)),
-    st.sampled_from([actions.Undo(), actions.Redo()]),
-)
+from sslviz.loop import actions, add_classes, label_by_name
+from sslviz.project import Project, create_project
+from sslviz.project.adding import add_rows, plan_addition
+from sslviz.store import Catalog, file
+from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
 
-def assert_same(one, other):
-    pd.testing.assert_frame_equal(one.predictions(), other.predictions(), atol=1e-5)
-    assert one.loop.classes == other.loop.classes
+def test_the_log_says_who_answered_when_and_why_and_what_came_of_it():
+    project, _ = labeled_project()
+    before = project.snapshot().predictions().label
+    origin = actions.Origin(actions.CLICK, "first", "a tab", 1)
+    entry = project.do(label_by_name([20], ["fox"]), origin)
+    changed = (before != project.snapshot().predictions().label).sum() - 1
+    assert project.do(label_by_name([21], ["fox"]), origin) is None
+    project.do(actions.Skip([22]))
 
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(any_action, max_size=12))
-def test_reopening_gives_the_same_state(done):
-    project = project_of(animals(60, spread=6)[0])
-    for action in done:
-        logged = len(project.history)
-        try:
-            project.do(action)
-        except InputError:
-            assert len(project.store.log()) == logged
-    assert_same(project, Project(project.path))
-
-
-def test_two_programs_on_one_file_lose_nothing():
-    first, _ = labeled_project()
-    second = Project(first.path)
-    first.do(actions.Label([20], ["cat"]))
-    second.do(actions.Label([21], ["fox"]))
-    first.sync()
-    assert first.predictions().label[[20, 21]].tolist() == ["cat", "fox"]
-    assert_same(first, second)
+    reopened = Project(project.path)
+    logged = reopened.ledger.entries[entry.number - 1]
+    assert (logged.origin, logged.time) == (origin, entry.time)
+    assert reopened.outcomes[entry.number].changed == changed > 0
 
 
 def test_a_failed_write_is_raised_and_changes_nothing(monkeypatch):
-    monkeypatch.setattr(store, "PATIENCE", 0.01)
+    monkeypatch.setattr(file, "PATIENCE", 0.01)
     project, _ = labeled_project()
-    before = project.predictions()
+    before = project.snapshot()
     rival = sqlite3.connect(project.path, isolation_level=None)
     rival.execute("BEGIN IMMEDIATE")
     with pytest.raises(StorageError, match="locked"):
-        project.do(actions.Label([20], ["fox"]))
+        label(project, [20], "fox")
     rival.close()
-    pd.testing.assert_frame_equal(project.predictions(), before, atol=1e-6)
+    assert project.snapshot() is before
 
 
-def test_the_log_says_how_many_rows_an_answer_changed():
+def test_settings_that_give_no_graph_are_not_logged():
     project, _ = labeled_project()
-    before = project.predictions().label
-    entry = project.do(actions.Label([20], ["fox"]))
-    assert entry.changed == (before != project.predictions().label).sum() - 1 > 0
+    with pytest.raises(InputError, match="square pictures"):
+        project.do(actions.Configure({"distance": "picture"}))
+    assert len(Project(project.path).snapshot().predictions()) == 240
 
 
-def test_added_rows_keep_the_labels_and_get_the_same_features():
+def test_a_deleted_project_says_so():
+    project, _ = labeled_project()
+    Catalog().delete(project.path)
+    with pytest.raises(InputError, match="This project was deleted"):
+        project.do(actions.Undo())
+    assert not project.path.exists()
+
+
+def test_a_long_solve_holds_up_neither_a_write_nor_a_reader_of_the_last_snapshot():
+    project, _ = labeled_project()
+    before = project.snapshot()
+    with ThreadPoolExecutor(1) as other, project.solving():
+        assert other.submit(project.snapshot).result(30) is before
+        other.submit(label, project, [20], "fox").result(30)
+    assert before.state.given == 12 and project.snapshot().state.given == 13
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "action", "refusal"),
+    [
+        (add_classes(["fox"]), actions.DeleteClass(1), None),
+        (actions.RenameClass(1, "fox"), actions.DeleteClass(1), "renamed 'fox'"),
+        (actions.RenameClass(1, "fox"), actions.Label([20], [1]), "renamed 'fox'"),
+        (actions.DeleteClass(1), actions.MergeClasses([0], 1), "merged or deleted"),
+        (actions.Label([20], [0]), actions.Label([20], [1]), "Row 21 was labeled"),
+        (actions.Label([20], [0]), actions.Label([20], [0]), None),
+        (actions.Label([20, 21], [0, 0]), actions.Unlabel([20, 21]), "2 rows of these"),
+        (actions.Label([20], [0]), actions.Label([21], [1]), None),
+        (actions.Label([20], [0]), actions.Undo(), "Something else"),
+    ],
+)
+def test_an_action_is_refused_if_another_tab_changed_what_it_is_about(meanwhile, action, refusal):
+    for other_tab in ("this", "other"):
+        project, _ = labeled_project(rows=40)
+        seen = project.snapshot().position
+        Project(project.path).do(meanwhile, actions.Origin(sender=other_tab, sequence=1))
+        mine = actions.Origin(sender="this", sequence=2)
+        if other_tab == "other" and refusal:
+            with pytest.raises(InputError, match=refusal):
+                project.do(action, mine, seen=seen)
+        elif not isinstance(meanwhile, actions.DeleteClass):
+            assert project.do(action, mine, seen=seen).number == seen + 2
+
+
+def test_a_samples_answers_follow_its_classes_by_id():
+    project = Project(create_project(load_sample("digits")))
+    for action in (
+        actions.DeleteClass(6),
+        add_classes(["unreadable"]),
+        actions.MergeClasses([9], 4),
+        actions.RenameClass(4, "four or nine"),
+    ):
+        project.do(action)
+    now = project.snapshot()
+    names = [now.answers.of(row, now.state) for row in (4, 6, 9)]
+    assert names == ["four or nine", "6", "four or nine"]
+
+
+def test_added_rows_keep_the_projects_choices_and_are_one_step_for_undo():
     project, truth = labeled_project()
-    frame, _ = animals()
-    project.add_rows(table_of(frame[:5].assign(label=["", "", "", "", "fox"])))
+    project.do(actions.RenameClass(id_of(project, "cat"), "lynx"))
+    project.do(actions.DeleteClass(id_of(project, "owl")))
+    before = project.snapshot().predictions()
+    more = table_of(animals()[0][:5].assign(label=["cat", "cat", "owl", "", "fox"]))
+    addition = plan_addition(project, more)
+    assert addition.fates == [
+        ("cat", 2, "lynx", False),
+        ("owl", 1, None, False),
+        ("fox", 1, "fox", True),
+    ]
+    add_rows(project, addition)
+    with pytest.raises(InputError, match="Other rows were added"):
+        add_rows(project, addition)
+
     reopened = Project(project.path)
     assert np.array_equal(reopened.dataset.features[-5:], reopened.dataset.features[:5])
-    assert reopened.predictions().label[:12].tolist() == truth[:12].tolist()
-    assert reopened.predictions().iloc[-1].tolist()[:2] == ["fox", "imported"]
+    added = {row: name for row, name in given(project.path).items() if row >= len(truth)}
+    assert added == {240: "lynx", 241: "lynx", 244: "fox"}
+    reopened.do(actions.Undo())
+    pd.testing.assert_frame_equal(reopened.snapshot().predictions(), before, atol=1e-5)
+    assert Catalog().listings()[0].rows == 240
+    reopened.do(actions.Redo())
+    assert len(reopened.dataset) == 245
 
 
-def test_a_part_longer_than_a_cell_comes_back_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "PIECE_BYTES", 7)
-    parts = {"long": bytes(range(100)), "empty": b""}
-    file = store.Store.create(tmp_path / "file")
-    file.write(folders={"folder": parts})
-    assert file.parts("folder") == parts
+def test_labels_that_were_left_out_stay_out_of_added_rows():
+    frame, truth = animals(40)
+    table = table_of(frame.assign(label=truth))
+    project = Project(create_project(replace(prepare(table), labels=np.full(40, None))))
+    add_rows(project, plan_addition(project, table))
+    assert given(project.path) == {}
+    add_rows(project, plan_addition(project, table), with_labels=True)
+    assert given(project.path) == dict(enumerate(truth, 80))

@@ -15,13 +15,13 @@ from sslviz.models.laprls import check_size
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
-from sslviz.project.studies import Score, Study
+from sslviz.store.runs import Run, Score
 from sslviz.ui import layout
 from sslviz.ui.compare import settings
 from sslviz.ui.compare.runs import Contest, Runs, ask_seeds, known_answers
 
 
-def _footnote(study: Study) -> str:
+def _footnote(study: Run) -> str:
     bands = "Lines are means, and bands run from the worst seed to the best."
     if study.answers == "sample":
         basis = f"Scored on {counted(study.scored, 'row')} of the sample that no method saw."

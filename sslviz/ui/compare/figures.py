@@ -10,8 +10,8 @@ from plotly.subplots import make_subplots
 
 from sslviz.arrays import Array
 from sslviz.models import Losses
-from sslviz.project.disagreement import Disagreement
-from sslviz.project.studies import Study
+from sslviz.store.runs import Run
+from sslviz.ui.compare.disagreement import Disagreement
 from sslviz.ui.palette import CLASS_COLOURS, UNREACHED, class_colour
 from sslviz.ui.words import plot_literal
 
@@ -42,7 +42,7 @@ def losses_figure(losses: Sequence[Losses], *, trial: bool = False) -> go.Figure
 
 
 def scores_figure(
-    studies: Sequence[Study], titles: Mapping[str, str], x_title: str, *, log: bool
+    studies: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
 ) -> go.Figure:
     """A colour for each series and a dash for each study, with bands from worst seed to best."""
     figure, colours = go.Figure(), {name: class_colour(i) for i, name in enumerate(titles)}

@@ -12,8 +12,8 @@ from sslviz.experiments.verdicts import BASELINE_STRATEGY, race_verdict
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
-from sslviz.project.studies import Score, Study
 from sslviz.queries import STRATEGIES
+from sslviz.store.runs import Run, Score
 from sslviz.ui import layout
 from sslviz.ui.compare.runs import Contest, Runs, ask_seeds, known_answers
 from sslviz.ui.label.settings import CHOICES
@@ -23,7 +23,7 @@ FIRST_RIVALS = ["expected-error", "sigma", "margin"]
 FIRST_QUESTIONS, MOST_QUESTIONS = 30, 500
 
 
-def _footnote(study: Study) -> str:
+def _footnote(study: Run) -> str:
     scored = f"all {counted(study.scored, 'row')}"
     if study.scored < study.rows:
         scored = (

@@ -11,8 +11,7 @@ from sslviz.data import Dataset, table_bytes
 from sslviz.experiments.scope import Scope
 from sslviz.progress import Progress
 from sslviz.project import Project
-from sslviz.project.studies import Kind, Score, Studies, Study, download_frame
-from sslviz.project.training import given_only
+from sslviz.store.runs import Kind, Run, Score, StoredRuns, download_frame
 from sslviz.ui import jobs, layout
 from sslviz.ui.compare import figures, settings
 from sslviz.ui.words import literal
@@ -34,17 +33,15 @@ class Contest:
     x_title: str
     invitation: str
     """What stands in place of the plot before the first run."""
-    verdict: Callable[[Study], str]
-    footnote: Callable[[Study], str]
+    verdict: Callable[[Run], str]
+    footnote: Callable[[Run], str]
 
 
 def known_answers(project: Project) -> tuple[Dataset, Array]:
     """The data, and (n,) a sample's own answers or else the given labels."""
-    with project.lock:
-        dataset = project.dataset
-        if dataset.answers is not None:
-            return dataset, dataset.answers
-        return dataset, given_only(project.predictions())
+    snapshot = project.snapshot()
+    dataset = snapshot.dataset
+    return dataset, snapshot.given_names() if dataset.answers is None else dataset.answers
 
 
 def ask_seeds(contest: Contest) -> int:
@@ -63,7 +60,7 @@ def ask_seeds(contest: Contest) -> int:
 class Runs:
     def __init__(self, project: Project, contest: Contest) -> None:
         self._project, self._contest = project, contest
-        self._studies = Studies(project.store, contest.kind)
+        self._studies = StoredRuns(project.store, contest.kind)
         self._key = contest.kind, project.path
         self._job = jobs.find(self._key)
         self._picker = f"{contest.kind}-shown"
@@ -109,7 +106,7 @@ class Runs:
         numbers = self._pick(studies)
         layout.live(lambda: self._draw(numbers), self.running)
 
-    def _pick(self, studies: dict[int, Study]) -> list[int]:
+    def _pick(self, studies: dict[int, Run]) -> list[int]:
         """With none picked, the latest is shown."""
         with st.container(horizontal=True, vertical_alignment="center"):
             picked = st.pills(
@@ -167,7 +164,7 @@ class Runs:
             st.caption(footnote)
 
 
-def _heading(study: Study, growing: bool) -> str:
+def _heading(study: Run, growing: bool) -> str:
     notes = [literal(settings.in_words(study.settings))] if study.settings else []
     if len(study.scores) < study.planned:
         count = f"{len(study.scores)} of {study.planned} scores"

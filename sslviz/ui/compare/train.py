@@ -14,12 +14,12 @@ from sslviz.models import Losses, Model, Update, train_model
 from sslviz.models.model_file import SUFFIX
 from sslviz.phrases import counted
 from sslviz.progress import Progress
-from sslviz.project import Project, trained
-from sslviz.project.disagreement import Disagreement
-from sslviz.project.training import given_only
-from sslviz.project.training_notes import held_out_sentence, losses_sentence
+from sslviz.project import Project
+from sslviz.store import trained
 from sslviz.ui import jobs, layout
 from sslviz.ui.compare import figures, settings
+from sslviz.ui.compare.disagreement import Disagreement
+from sslviz.ui.compare.training_notes import held_out_sentence, losses_sentence
 
 TRIAL_EPOCHS = 600
 """How many of the trials' latest epochs are drawn."""
@@ -37,9 +37,8 @@ _tapes: dict[Path, Tape] = {}
 
 
 def show(project: Project) -> None:
-    with project.lock:
-        dataset, predictions = project.dataset, project.predictions()
-    labels = given_only(predictions)
+    snapshot = project.snapshot()
+    dataset, predictions, labels = snapshot.dataset, snapshot.predictions(), snapshot.given_names()
     training = trained.last_training(project.store)
     can_train = pd.Series(labels).nunique() >= 2
     if not can_train and not training:
@@ -85,9 +84,8 @@ def show(project: Project) -> None:
 
 
 def _start(project: Project, overrides: Overrides) -> None:
-    """Only the reading of the labels holds the project's lock."""
-    with project.lock:
-        dataset, labels = project.dataset, given_only(project.predictions())
+    snapshot = project.snapshot()
+    dataset, labels = snapshot.dataset, snapshot.given_names()
     estimator = None
     if settings.changed(overrides):
         estimator = overrides.perceptron(seed=0).set_params(metric=dataset.distance)
@@ -152,9 +150,9 @@ def _offer(project: Project, training: trained.Training, model: Model, labels: A
 
 
 def _show_map(project: Project, model: Model, disagreement: Disagreement) -> None:
-    with project.lock:
-        numbers = {each.name: each.number for each in project.loop.classes}
-        places = project.map.layout[project.loop.graph.node_of]
+    snapshot = project.snapshot()
+    numbers = {each.name: each.colour for each in snapshot.state.classes}
+    places = project.map.layout[snapshot.graph.node_of]
     if not {*model.classes, *disagreement.predictions["label"].dropna().unique()} <= set(numbers):
         st.info("The classes have changed since this model learned them. Train again for the map.")
         return

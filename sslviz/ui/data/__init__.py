@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from sslviz.project import add_project_file, list_projects
+from sslviz.project import add_project_file
+from sslviz.ui import workspace
 from sslviz.ui.data import errands, sources
 from sslviz.ui.data.importing import show_plan
 from sslviz.ui.data.plan import Plan
@@ -15,7 +16,7 @@ def show() -> None:
 
 
 def _overview() -> None:
-    listings = list_projects()
+    listings = workspace.current().catalog.listings()
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Bring your own data", anchor=False)

@@ -11,7 +11,9 @@ from sslviz.data import Table, case_groups
 from sslviz.loop import actions
 from sslviz.phrases import counted
 from sslviz.progress import Progress
-from sslviz.project import Listing, Project
+from sslviz.project import Project
+from sslviz.project.adding import add_rows, plan_addition
+from sslviz.store import Listing
 from sslviz.ui import workspace
 from sslviz.ui.data import errands, preview, sources
 from sslviz.ui.data.labels import warn_of_cases
@@ -42,7 +44,7 @@ def choose_rows(listing: Listing) -> None:
 
 def _read(path: Path, source: sources.Source, progress: Progress) -> Addition:
     table = source.read(progress)
-    for name in workspace.opened(path).dataset.pipeline.columns:
+    for name in workspace.current().opened(path).dataset.pipeline.columns:
         table.find(name)
     return Addition(path, table)
 
@@ -54,14 +56,14 @@ def _confirm(addition: Addition) -> None:
         if st.button("Back") or not addition.path.is_file():
             errands.end()
             st.rerun()
-    project, table = workspace.opened(addition.path), addition.table
+    project, table = workspace.current().opened(addition.path), addition.table
     rows = counted(len(table), "row")
     title.subheader(literal(f"Add {rows} from {table.name} to {project.name}"), anchor=False)
     st.markdown(
         "They go at the end, with any labels that they have. Your labels are kept, and the map is "
         "drawn anew. Rows cannot be taken out again."
     )
-    if project.answers is not None:
+    if project.dataset.answers is not None:
         st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
     lacks_array = project.dataset.table.array is not None and table.array is None
     label = "This project compares embeddings. Add those of the new rows, as .npy or .npz"
@@ -77,9 +79,9 @@ def _confirm(addition: Addition) -> None:
 
 
 def _add(addition: Addition, progress: Progress) -> Outcome:
-    project = workspace.opened(addition.path)
+    project = workspace.current().opened(addition.path)
     known = project.dataset.notes
-    project.add_rows(addition.table, progress=progress)
+    add_rows(project, plan_addition(project, addition.table, progress=progress))
     rows, dataset = len(addition.table), project.dataset
     labels = sum(label is not None for label in dataset.labels[-rows:])
     return Outcome(addition.path, rows, labels, [n for n in dataset.notes if n not in known])
@@ -95,12 +97,13 @@ def _report(outcome: Outcome) -> None:
             errands.end()
             st.rerun()
     preview.show_notes(outcome.notes)
-    project = workspace.opened(outcome.path)
-    if groups := case_groups(str(each.name) for each in project.loop.classes):
+    project = workspace.current().opened(outcome.path)
+    if groups := case_groups(str(each.name) for each in project.ledger.state.classes):
         warn_of_cases(groups)
         st.button("Merge them, under the first spelling", on_click=_merge, args=(project, groups))
 
 
 def _merge(project: Project, groups: list[list[str]]) -> None:
     for first, *others in groups:
-        project.do(actions.MergeClasses(others, first))
+        ids, _ = project.ledger.class_ids([first, *others])
+        project.do(actions.MergeClasses(ids[1:], ids[0]))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sslviz.data import Dataset
 from sslviz.phrases import counted
-from sslviz.project.shelf import LONGEST_NAME
+from sslviz.store.catalog import LONGEST_NAME
 from sslviz.ui import jobs
 from sslviz.ui.data import errands, preview
 from sslviz.ui.data.columns import edit_roles

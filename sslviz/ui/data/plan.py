@@ -27,7 +27,7 @@ from sslviz.data import (
 from sslviz.data.labels import label_notes
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
-from sslviz.project.shelf import LONGEST_NAME
+from sslviz.store.catalog import LONGEST_NAME
 from sslviz.ui.jobs import Job
 
 

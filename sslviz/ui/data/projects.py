@@ -13,8 +13,9 @@ from sslviz.data import SAMPLES
 from sslviz.errors import InputError, StorageError
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
-from sslviz.project import Listing, rename_project, shelf
-from sslviz.project.store import Store
+from sslviz.project.starting import restart_sample
+from sslviz.store import Listing, Store
+from sslviz.store.catalog import LONGEST_NAME, SUFFIX
 from sslviz.ui import workspace
 from sslviz.ui.data import errands, preview
 from sslviz.ui.data.adding import choose_rows
@@ -28,11 +29,12 @@ def show_projects(listings: Sequence[Listing]) -> None:
     if not listings:
         st.info("You have no projects yet. Drop in a file, or start a sample.")
         return
-    cards, current = st.container(), workspace.current_path()
+    usual = workspace.current().usual_path()
+    cards, current = st.container(), workspace.chosen_id() or (usual and usual.stem)
     page = st.pagination(ceil(len(listings) / PAGE)) if len(listings) > PAGE else 1
     for listing in listings[(page - 1) * PAGE : page * PAGE]:
         with cards.container(border=True, gap="xxsmall", key=f"project-{listing.path.stem}"):
-            _card(listing, listing.path == current)
+            _card(listing, listing.path.stem == current)
     st.caption(f"Every answer is saved at once, in {literal(paths.home())}")
 
 
@@ -58,7 +60,7 @@ def _buttons(listing: Listing, key: str) -> None:
     st.download_button(
         "Download",
         Store(listing.path).to_bytes,
-        listing.name + shelf.SUFFIX,
+        listing.name + SUFFIX,
         "application/octet-stream",
         key=f"download-{key}",
         help="The whole project as one file, to keep or to open on another computer.",
@@ -80,7 +82,7 @@ def _buttons(listing: Listing, key: str) -> None:
 @st.dialog("Details", width="medium")
 def _show_details(listing: Listing) -> None:
     with st.spinner("Opening the project"):
-        dataset = workspace.opened(listing.path).dataset
+        dataset = workspace.current().opened(listing.path).dataset
     rows, features = dataset.features.shape
     st.markdown(
         f"**{literal(listing.name)}**: {counted(rows, 'row')}, {counted(features, 'feature')}"
@@ -99,24 +101,24 @@ def _show_details(listing: Listing) -> None:
 @st.dialog("Rename the project")
 def _ask_name(listing: Listing) -> None:
     with st.form("rename", border=False):
-        name = st.text_input("New name", listing.name, max_chars=shelf.LONGEST_NAME)
+        name = st.text_input("New name", listing.name, max_chars=LONGEST_NAME)
         if st.form_submit_button("Rename", type="primary"):
-            _attempt(partial(rename_project, listing.path, name))
+            _attempt(partial(workspace.current().catalog.rename, listing.path, name))
 
 
 @st.dialog("Delete the project?")
 def _ask_delete(listing: Listing) -> None:
     labels = "" if listing.problem else f" and its {counted(listing.given, 'given label')}"
     if _agrees(f"**{literal(listing.name)}**{labels} will be gone for good.", "Delete"):
-        workspace.close(listing.path)
-        _attempt(partial(shelf.delete_project, listing.path))
+        workspace.leave(listing.path)
+        _attempt(partial(workspace.current().catalog.delete, listing.path))
 
 
 @st.dialog("Restart the sample?")
 def ask_restart(listing: Listing) -> None:
     def restart(progress: Progress) -> Path:
-        fresh = shelf.restart_sample(listing.path, progress)
-        workspace.close(listing.path)
+        fresh = restart_sample(listing.path, progress)
+        workspace.current().close(listing.path)
         return fresh
 
     labels = counted(listing.given, "given label")

@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from sslviz.data import SAMPLES
-from sslviz.project import Listing
-from sslviz.project.shelf import start_sample
+from sslviz.project.starting import start_sample
+from sslviz.store import Listing
 from sslviz.ui.data import errands
 from sslviz.ui.data.projects import ask_restart
 from sslviz.ui.words import literal

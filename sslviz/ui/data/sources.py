@@ -12,7 +12,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from sslviz.data import Table, limits, read_table, with_embeddings
 from sslviz.errors import InputError
 from sslviz.progress import Progress
-from sslviz.project.shelf import SUFFIX
+from sslviz.store.catalog import SUFFIX
 from sslviz.ui.words import literal
 
 KINDS = "CSV, TSV, Excel, Parquet, JSON Lines, NumPy, text with one item a line, a zip of pictures"

@@ -24,7 +24,7 @@ def show() -> None:
             edit_settings(project)
         st.download_button(
             "Export CSV",
-            lambda: table_bytes(export_frame(project.dataset, project.predictions()), ".csv"),
+            lambda: _export(project),
             f"{project.name} labeled.csv",
             "text/csv",
             on_click="ignore",
@@ -37,15 +37,19 @@ def show() -> None:
 @st.fragment
 def _desk(project: Project) -> None:
     """Runs for every message from the browser: take its events, and send back what is new."""
-    key = f"desk-{project.path.stem}"
+    key = f"desk-{project.id}"
     message = component.last_message(key) or {}
     receipts = st.session_state.setdefault("receipts", Receipts())
-    with project.lock:
-        receipt = receipts.take(project, message.get("events", []))
-        data = scene(project, message) | receipt
+    receipt = receipts.take(project, message.get("events", []))
+    data = scene(project, message) | receipt
     waiting = [message.get("showing"), *(each["node"] for each in data["questions"])]
     node = next((node for node in waiting if node is not None), None)
     component.show("label", data | {"expecting": node}, key=key)
     if node is not None:
-        with project.lock:
-            project.loop.expect(project.loop.graph.first_row[node])
+        with project.solving() as loop:
+            loop.expect(loop.graph.first_row[node])
+
+
+def _export(project: Project) -> bytes:
+    snapshot = project.settled()
+    return table_bytes(export_frame(snapshot.dataset, snapshot.predictions()), ".csv")

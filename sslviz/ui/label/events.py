@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from sslviz.errors import InputError, StorageError
-from sslviz.loop import actions
-from sslviz.project import Project
+from sslviz.loop import Plan, actions, label_by_name
+from sslviz.project import Project, Snapshot
 
 Event = dict[str, Any]
 
@@ -26,7 +26,7 @@ class Receipts:
     def take(self, project: Project, events: list[Event]) -> dict[str, Any]:
         """Commit the new events. One that cannot be saved holds up the rest, to be tried again."""
         done = {
-            origin: max(project.acknowledged(origin), self._refused.get(origin, 0))
+            origin: max(project.ledger.acknowledged(origin), self._refused.get(origin, 0))
             for origin in {event["origin"] for event in events}
         }
         unsaved = None
@@ -43,26 +43,27 @@ class Receipts:
     def _commit(self, project: Project, event: Event) -> None:
         origin, sequence = event["origin"], event["sequence"]
         try:
-            project.do(_action(project, event), origin, sequence)
+            project.do(_action(project, event), actions.Origin(sender=origin, sequence=sequence))
             self._refusal = None
         except InputError as error:
             self._refused[origin] = sequence
             self._refusal = {"origin": origin, "message": str(error)}
 
 
-def _action(project: Project, event: Event) -> actions.Action:
+def _action(project: Project, event: Event) -> actions.Action | Plan:
+    snapshot = project.snapshot()
     match event["type"]:
         case "label":
-            rows = _rows(project, event)
-            return actions.Label(rows, [event["name"]] * len(rows))
-        case "reveal" if project.answers:
-            rows = _rows(project, event)
-            names = [project.answers.of(row, project.loop.classes) for row in rows]
-            return actions.Label(rows, names, "sample")
+            rows = _rows(snapshot, event)
+            return label_by_name(rows, [event["name"]] * len(rows))
+        case "reveal" if snapshot.answers:
+            rows = _rows(snapshot, event)
+            names = [snapshot.answers.of(row, snapshot.state) for row in rows]
+            return label_by_name(rows, names, "sample")
         case "unlabel":
-            return actions.Unlabel(_rows(project, event))
+            return actions.Unlabel(_rows(snapshot, event))
         case "skip":
-            return actions.Skip(_rows(project, event))
+            return actions.Skip(_rows(snapshot, event))
         case "undo":
             return actions.Undo()
         case "redo":
@@ -72,11 +73,11 @@ def _action(project: Project, event: Event) -> actions.Action:
     raise InputError("That no longer applies to this project.")
 
 
-def _rows(project: Project, event: Event) -> list[int]:
+def _rows(snapshot: Snapshot, event: Event) -> list[int]:
     """Every row in a lasso. Of one point's copies, those that have a label, or else the first."""
-    graph = project.loop.graph
+    graph = snapshot.graph
     if "lasso" in event:
         bits = np.frombuffer(base64.b64decode(event["lasso"]), np.uint8)
         return np.flatnonzero(np.unpackbits(bits, count=graph.size)[graph.node_of]).tolist()
     copies = np.flatnonzero(graph.node_of == event["node"])
-    return copies[project.loop.ledger.labels[copies] >= 0].tolist() or copies[:1].tolist()
+    return copies[snapshot.state.labels[copies] >= 0].tolist() or copies[:1].tolist()

@@ -1,6 +1,6 @@
 """The state of a project, as the browser needs it to draw the Label page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 from zlib import crc32
@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from sslviz.arrays import Array
-from sslviz.loop import Loop
-from sslviz.loop.ledger import SKIPPED
-from sslviz.project import Project
-from sslviz.project.store import Entry
+from sslviz.loop import actions
+from sslviz.loop.labeling import SKIPPED
+from sslviz.project import Project, Snapshot
 from sslviz.queries import value_of_asking
+from sslviz.store import Outcome
 from sslviz.ui.cards import card, class_cards
 from sslviz.ui.component import ADDRESS
 from sslviz.ui.palette import UNREACHED
@@ -25,46 +25,51 @@ GIVEN_SHADE = 255
 
 
 def scene(project: Project, message: dict[str, Any]) -> dict[str, Any]:
-    loop, history = project.loop, project.history
-    fit = loop.ledger.setup.fit
-    last = next(entry for entry in reversed(history) if entry.kind != "Refit")
+    with project.solving() as loop:
+        snapshot, questions = project.snapshot(), loop.questions(QUESTIONS)
+    ledger, graph = snapshot.ledger, snapshot.graph
+    last = next(e for e in reversed(ledger.entries) if not isinstance(e.action, actions.Refit))
+    outcome = project.outcomes.get(last.number)
     return {
-        "project": project.path.stem,
-        "cards": f"{ADDRESS}/{quote(project.path.stem)}/cards/",
+        "project": project.id,
+        "cards": f"{ADDRESS}/{quote(project.id)}/cards/",
         "ticket": message.get("ticket"),
-        "classes": class_cards(loop),
+        "classes": class_cards(ledger),
         "grey": UNREACHED,
         "questions": [
-            card(project, loop.graph.node_of[row]) | {"reason": reason}
-            for row, reason in loop.questions(QUESTIONS)
+            card(snapshot, graph.node_of[row]) | {"reason": reason} for row, reason in questions
         ],
-        "rows": len(project.dataset),
-        "given": loop.given,
-        "skipped": int(np.count_nonzero(loop.ledger.marks == SKIPPED)),
-        "unreached": int(loop.graph.counts @ (loop.beliefs.best < 0)),
-        "last": {"kind": last.kind, "origin": last.origin, "changed": last.changed},
-        "canUndo": bool(loop.ledger.done),
-        "canRedo": bool(loop.ledger.undone),
-        "curve": _curve(history) if project.answers else None,
-        "refit": fit and fit.summary,
-        "refitDropped": history[-1].kind == "Refit" and not fit,
-        "refitting": loop.refits.running,
+        "rows": ledger.state.size,
+        "given": ledger.state.given,
+        "skipped": int(np.count_nonzero(ledger.state.marks == SKIPPED)),
+        "unreached": int(graph.counts @ (snapshot.beliefs.best < 0)),
+        "last": {
+            "kind": type(last.action).__name__,
+            "origin": last.origin.sender,
+            "changed": outcome and outcome.changed,
+        },
+        "canUndo": ledger.to_undo() is not None,
+        "canRedo": ledger.to_redo() is not None,
+        "curve": _curve(project.outcomes.values()) if snapshot.answers else None,
+        "refit": ledger.fit and ledger.fit.summary,
+        "refitting": project.refitting,
         "drawing": project.map.drawing,
         "mapProblem": project.map.problem,
-        **_layers(project, message.get("has", {}), message.get("wants", [])),
+        **_layers(project, snapshot, message.get("has", {}), message.get("wants", [])),
     }
 
 
-def _layers(project: Project, has: dict[str, str], wants: list[str]) -> dict[str, Any]:
+def _layers(
+    project: Project, snapshot: Snapshot, has: dict[str, str], wants: list[str]
+) -> dict[str, Any]:
     """The arrays, each only if the browser wants it and does not have this version of it."""
-    loop, layout = project.loop, project.map.layout
-    state = f"{len(loop.ledger.labels)}-{len(project.history)}"
+    layout, state = project.map.layout, str(snapshot.position)
     layers: dict[str, tuple[str, Callable[[], Array]]] = {
         "layout": (_fingerprint(layout), lambda: layout.astype(np.float32)),
-        "numbers": (state, lambda: _numbers(loop)),
-        "shades": (state, lambda: _shades(loop)),
-        "edges": (_fingerprint(loop.field.graph.weights.indices), lambda: _edges(loop)),
-        "values": (state, lambda: _values(loop)),
+        "numbers": (state, lambda: _numbers(snapshot)),
+        "shades": (state, lambda: _shades(snapshot)),
+        "edges": (_fingerprint(snapshot.learned_graph.weights.indices), lambda: _edges(snapshot)),
+        "values": (state, lambda: _values(project)),
     }
     always = ("layout", "numbers", "shades")
     wanted = {name: layer for name, layer in layers.items() if name in (*always, *wants)}
@@ -78,34 +83,35 @@ def _fingerprint(array: Array) -> str:
     return f"{len(array)}-{crc32(array[:1000].tobytes())}"
 
 
-def _numbers(loop: Loop) -> Array:
-    """Each node's class number plus one, so 0 where it is unreached."""
-    numbers = loop.beliefs.best + 1
+def _numbers(snapshot: Snapshot) -> Array:
+    """Each node's class ID plus one, so 0 where it is unreached."""
+    numbers = snapshot.beliefs.best + 1
     return numbers.astype(np.min_scalar_type(numbers.max()))
 
 
-def _shades(loop: Loop) -> Array:
+def _shades(snapshot: Snapshot) -> Array:
     """Each node's confidence as a byte, of which the highest value marks a given label."""
-    shades = (loop.beliefs.confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
-    shades[~loop.field.solver.free] = GIVEN_SHADE
+    shades = (snapshot.beliefs.confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
+    shades[snapshot.graph.node_of[snapshot.state.labels >= 0]] = GIVEN_SHADE
     return shades
 
 
-def _edges(loop: Loop) -> Array:
+def _edges(snapshot: Snapshot) -> Array:
     """(e, 2) the ends of each edge, or of an even sample of too many."""
-    edges = sparse.triu(loop.field.graph.weights).tocoo()
+    edges = sparse.triu(snapshot.learned_graph.weights).tocoo()
     return np.column_stack(edges.coords)[:: 1 + edges.nnz // MOST_EDGES].astype(np.uint32)
 
 
-def _values(loop: Loop) -> Array:
-    value = np.maximum(value_of_asking(loop.situation()), 0)
+def _values(project: Project) -> Array:
+    with project.solving() as loop:
+        value = np.maximum(value_of_asking(loop.situation()), 0)
     return (255 * value / (value.max() or 1)).astype(np.uint8)
 
 
-def _curve(history: list[Entry]) -> list[tuple[int, float]]:
+def _curve(outcomes: Iterable[Outcome]) -> list[tuple[int, float]]:
     """Accuracy against the number of given labels, without the points that were undone."""
     curve = [(0, 0.0)]
-    for entry in history:
+    for entry in sorted(outcomes):
         if entry.accuracy is not None:
             while curve and curve[-1][0] >= entry.given:
                 curve.pop()

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.graph.build import MOST_NEIGHBOURS
-from sslviz.loop import Loop, actions
+from sslviz.loop import Labeling, actions
 from sslviz.project import Project
 
 CHOICES = {
@@ -26,31 +26,31 @@ CHOICES = {
 
 @st.dialog("Settings", on_dismiss="rerun")
 def edit_settings(project: Project) -> None:
-    loop = project.loop
+    state = project.ledger.state
     unfit = None if project.dataset.labeling_distance == "picture" else "picture"
     left, middle, right = st.columns([2, 3, 4])
     chosen: dict[str, Any] = {
-        "k": left.number_input("Neighbours", 1, MOST_NEIGHBOURS, loop.settings.k),
-        "distance": _choose(middle, loop, "distance", "Distance", None, without=unfit),
-        "weights": _choose(right, loop, "weights", "Edge weights", None),
-        "strategy": _choose(st, loop, "strategy", "Next item", "The query strategy."),
+        "k": left.number_input("Neighbours", 1, MOST_NEIGHBOURS, state.settings.k),
+        "distance": _choose(middle, state, "distance", "Distance", None, without=unfit),
+        "weights": _choose(right, state, "weights", "Edge weights", None),
+        "strategy": _choose(st, state, "strategy", "Next item", "The query strategy."),
         "rule": _choose(
             st,
-            loop,
+            state,
             "rule",
             "How a class wins a row",
             "The decision rule. Centred works best with few labels. By class sizes is class mass "
             "normalization. Plain takes the largest harmonic value.",
         ),
     }
-    if chosen["rule"] == "class-mass" and loop.classes:
-        chosen["priors"] = _ask_priors(loop)
+    if chosen["rule"] == "class-mass" and state.classes:
+        chosen["priors"] = _ask_priors(state)
     chosen["refit"] = st.toggle(
         "Learn from the labels in the background",
-        loop.settings.refit,
+        state.settings.refit,
         help="Refits. What is learned is used only if the given labels support it.",
     )
-    changes = {name: new for name, new in chosen.items() if new != getattr(loop.settings, name)}
+    changes = {name: new for name, new in chosen.items() if new != getattr(state.settings, name)}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         apply = st.button("Apply", type="primary", disabled=not changes, help="Labels are kept.")
         redraw = st.button("Redraw the map", help="Lay out the graph as it is now, with UMAP.")
@@ -58,28 +58,27 @@ def edit_settings(project: Project) -> None:
         with st.spinner("Spreading the labels again"):
             project.do(actions.Configure(changes))
     if redraw:
-        with project.lock:
-            project.map.redraw(loop.field.graph)
+        project.map.redraw(project.snapshot().learned_graph)
     if apply or redraw:
         st.rerun()
 
 
 def _choose(
     place: Any,
-    loop: Loop,
+    state: Labeling,
     setting: str,
     label: str,
     explanation: str | None,
     without: str | None = None,
 ) -> str:
     words = {name: title for name, title in CHOICES[setting].items() if name != without}
-    index = list(words).index(getattr(loop.settings, setting))
+    index = list(words).index(getattr(state.settings, setting))
     return place.selectbox(label, words, index, words.get, help=explanation)
 
 
-def _ask_priors(loop: Loop) -> Mapping[Hashable, float] | None:
+def _ask_priors(state: Labeling) -> Mapping[Hashable, float] | None:
     st.caption("Sizes in any unit. With none, they are taken from the given labels.")
-    names, priors = [each.name for each in loop.classes], loop.settings.priors or {}
+    names, priors = [each.name for each in state.classes], state.settings.priors or {}
     table = pd.DataFrame({"Class": names, "Size": pd.Series(map(priors.get, names), dtype=float)})
     sizes = st.data_editor(
         table,

@@ -25,7 +25,7 @@ def take_clicks() -> None:
 
 
 def show(link: Link, project: Project | None) -> None:
-    version = project and (project.path.stem, len(project.dataset), len(project.history))
+    version = project and (project.id, len(project.ledger))
     drawing = project and project.map.drawing
     identity = f"{replace(link, step=None).parameters()} {version} {drawing}"
     state = {
@@ -40,5 +40,5 @@ def show(link: Link, project: Project | None) -> None:
 
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _frames(identity: str, _link: Link, _project: Project | None) -> dict[str, Any]:
-    scene = _link.scene(excerpt(_project) if _project else None)
+    scene = _link.scene(excerpt(_project.snapshot(), _project.map.layout) if _project else None)
     return frames(_link.view, scene, _link.picture(scene))

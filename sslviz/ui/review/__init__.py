@@ -14,4 +14,4 @@ VIEWS = {
 
 
 def show() -> None:
-    shell.show_views(VIEWS)
+    shell.show_views(VIEWS, with_undo=True)

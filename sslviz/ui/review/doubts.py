@@ -1,29 +1,38 @@
 """The given labels that the others contradict, each to keep or to change."""
 
+from functools import partial
+
 import streamlit as st
 
-from sslviz.loop.classes import LabelClass
+from sslviz.loop import actions
 from sslviz.phrases import counted
-from sslviz.project import Project
-from sslviz.project.doubts import Doubts, find_doubts, settle, unsettled
-from sslviz.project.edits import CHANGED, KEPT, standing
+from sslviz.project import Project, Snapshot
+from sslviz.review.doubts import Doubts, doubts_of, settle, unsettled
 from sslviz.ui import layout
+from sslviz.ui.acting import attempt
 from sslviz.ui.review.items import choose_class, show_item
 from sslviz.ui.words import literal
 
 AT_ONCE = 8
+PICTURE_WIDTH = 240
 
 
 def show(project: Project) -> None:
-    with project.lock:
-        if len(project.loop.field.classes) < 2:
-            layout.need_labels("Labels can contradict each other once two classes have some.")
-            return
-        # A ruling leaves the list as it is, so that nothing moves under the pointer.
-        edits = [e.number for e in standing(project.history) if e.origin not in (KEPT, CHANGED)]
-        doubts = unsettled(project, _doubts(project.path.stem, edits[-1], project))
-        classes = {each.number: each for each in project.loop.classes}
-    if not len(doubts.rows):
+    snapshot = project.snapshot()
+    if len(set(snapshot.state.labels.tolist()) - {-1}) < 2:
+        layout.need_labels("Labels can contradict each other once two classes have some.")
+        return
+    # A ruling leaves the list as it is, so that nothing moves under the pointer.
+    rulings = actions.KEPT, actions.CHANGED
+    basis = (
+        project.id,
+        max(e.number for e in snapshot.ledger.standing if e.origin.why not in rulings),
+    )
+    doubts = unsettled(snapshot.ledger, _doubts(basis, snapshot))
+    if st.session_state.get("doubts", [None])[0] != basis:
+        st.session_state["doubts"] = basis, doubts.take(slice(AT_ONCE))
+    shown: Doubts = st.session_state["doubts"][1]
+    if not len(shown.rows):
         st.success("No given label is contradicted by the others, or you have ruled on them all.")
         return
     st.markdown(
@@ -31,30 +40,37 @@ def show(project: Project) -> None:
         "first. Doubt is no proof: a right label on a rare or borderline item comes up too.",
         help="Leave-one-out: each label is hidden in turn, and inferred from the rest.",
     )
-    for row, given, rival, share in zip(*doubts.take(slice(AT_ONCE)), strict=True):
-        _show_doubt(project, int(row), classes[given], classes[rival], share)
-    if len(doubts.rows) > AT_ONCE:
-        st.caption("More follow as you rule on these.")
+    for row, given, rival, share in zip(*(column.tolist() for column in shown), strict=True):
+        _show_doubt(project, snapshot, row, given, rival, share, is_open=row in doubts.rows)
+    if len(doubts.rows) > len(unsettled(snapshot.ledger, shown).rows):
+        st.button("Show the next ones", on_click=st.session_state.pop, args=["doubts", None])
 
 
 @st.cache_resource(max_entries=4, show_spinner="Checking each label against the others")
-def _doubts(stem: str, last_edit: int, _project: Project) -> Doubts:
-    return find_doubts(_project.loop.field)
+def _doubts(basis: tuple[str, int], _snapshot: Snapshot) -> Doubts:
+    return doubts_of(_snapshot)
 
 
 def _show_doubt(
-    project: Project, row: int, given: LabelClass, rival: LabelClass, share: float
+    project: Project, seen: Snapshot, row: int, given: int, rival: int, share: float, is_open: bool
 ) -> None:
+    state = seen.state
+    if not {given, rival} <= set(state.by_id):
+        return
+    ours, theirs = state.by_id[given].name, state.by_id[rival].name
     frame = st.container(border=True, key=f"doubt-{row}")
-    item, ruling = frame.columns([2, 3], vertical_alignment="center")
+    item, ruling = frame.columns([3, 2], vertical_alignment="center")
     with item:
-        show_item(project.dataset.item(row))
+        show_item(seen.dataset.item(row), PICTURE_WIDTH)
     ruling.markdown(
-        f"Row {row + 1:,} was given **{literal(given.name)}**. Of the labels that reach it, "
-        f"{share:.0%} say **{literal(rival.name)}**."
+        f"Row {row + 1:,} was given **{literal(ours)}**. The other labels favour "
+        f"**{literal(theirs)}**, with {share:.0%}."
     )
+    rule, key = partial(settle, project, seen, row), f"{project.id}-{row}"
     with ruling.container(horizontal=True):
-        for verb, name in (("Keep", given.name), ("Change to", rival.name)):
-            title = f"{verb} {literal(name)}"
-            st.button(title, f"{verb}-{row}", on_click=settle, args=[project, row, name])
-        choose_class(project, f"other-{row}", "Another class", lambda to: settle(project, row, to))
+        for verb, name in (("Keep", ours), ("Change to", theirs)):
+            title, then = f"{verb} {literal(name)}", partial(attempt, rule, name)
+            st.button(title, f"{verb}-{key}", on_click=then, disabled=not is_open)
+        choose_class(state, f"other-{key}", "Another class", rule, disabled=not is_open)
+    now = state.names(state.labels[row])
+    ruling.caption("Not ruled on yet." if is_open else f"You ruled: **{literal(now)}**")

@@ -1,12 +1,15 @@
 """Downloading the rows with their labels."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from sslviz.data import table_bytes
 from sslviz.data.write import check_fits_excel
+from sslviz.loop import Labeling
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.project.export import export_frame
+from sslviz.project.export import Selection, export_frame
 from sslviz.ui import layout
 from sslviz.ui.review.filters import ask_selection
 
@@ -15,17 +18,18 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 10, 12
 
 
 def show(project: Project) -> None:
-    with project.lock:
-        dataset, predictions = project.dataset, project.predictions()
+    seen = project.snapshot()
+    dataset, predictions = seen.dataset, seen.predictions()
     controls, preview = layout.sides()
     with controls:
         suffix = FORMATS[st.radio("Format", FORMATS, horizontal=True)]
-        chosen = predictions[ask_selection(project, "export").of(predictions)]
+        selection = ask_selection(seen.state, f"export-{project.id}")
+        chosen = predictions[selection(seen.state).of(predictions)]
         if suffix == ".xlsx":
             check_fits_excel(export_frame(dataset, chosen))
         st.download_button(
             f"Download {counted(len(chosen), 'row')}",
-            lambda: table_bytes(export_frame(dataset, chosen), suffix),
+            lambda: _file(project, selection, suffix),
             f"{project.name} labeled{suffix}",
             "application/octet-stream",
             type="primary",
@@ -38,6 +42,15 @@ def show(project: Project) -> None:
             "Your rows keep their order and their columns, and gain three: the label, where it "
             "came from, and the confidence of an inferred one."
         )
-        head = export_frame(dataset, chosen.head(PREVIEW_ROWS)).iloc[:, -PREVIEW_COLUMNS:]
+        head = export_frame(dataset, chosen.head(PREVIEW_ROWS))
+        head = head[[*head.columns[-3:], *head.columns[:-3][:PREVIEW_COLUMNS]]]
         st.dataframe(head.astype("str"), hide_index=True, placeholder="")
-        st.caption("The first rows, and the last columns.")
+        st.caption("The first rows. The three new columns come first here, and last in the file.")
+
+
+def _file(project: Project, selection: Callable[[Labeling], Selection], suffix: str) -> bytes:
+    """Made at the click, from the project as it then is."""
+    now = project.settled()
+    predictions = now.predictions()
+    chosen = predictions[selection(now.state).of(predictions)]
+    return table_bytes(export_frame(now.dataset, chosen), suffix)

@@ -9,7 +9,7 @@ import streamlit as st
 from sslviz.data import Dataset
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.project.scales import Scales, learn_scales
+from sslviz.review.scales import Scales, learn_scales
 from sslviz.ui import jobs, layout
 from sslviz.ui.palette import CLASS_COLOURS
 from sslviz.ui.words import plot_literal
@@ -18,18 +18,13 @@ MOST_BARS = 20
 
 
 def show(project: Project) -> None:
-    with project.lock:
-        loop, dataset = project.loop, project.dataset
-        learn = partial(
-            learn_scales,
-            dataset.features,
-            loop.graph,
-            loop.ledger.labels.copy(),
-            loop.settings.distance,
-        )
-        if len(loop.field.classes) < 2:
-            layout.need_labels("Which features matter can be learned once two classes have labels.")
-            return
+    snapshot = project.snapshot()
+    dataset, state = snapshot.dataset, snapshot.state
+    if len(np.unique(state.labels[state.labels >= 0])) < 2:
+        layout.need_labels("Which features matter can be learned once two classes have labels.")
+        return
+    distance = state.settings.distance
+    learn = partial(learn_scales, dataset.features, snapshot.graph, state.labels, distance)
     key = "scales", project.path
     job = jobs.find(key)
     controls, plot = layout.sides()

@@ -1,44 +1,52 @@
 """An item, and the choice of its class, in Streamlit's own widgets."""
 
-from collections.abc import Callable, Hashable
+import unicodedata
+from collections.abc import Callable
 
 import streamlit as st
 
 from sslviz.data import Item
-from sslviz.project import Project
+from sslviz.loop import Labeling
+from sslviz.ui.acting import attempt
 from sslviz.ui.cards import item_card
 from sslviz.ui.words import literal
 
-PICTURE_WIDTH = 96
+LONG_TEXT, TEXT_HEIGHT = 900, 260
+"""A text of more characters scrolls in a box of this height."""
 
 
-def show_item(item: Item) -> None:
+def show_item(item: Item, width: int) -> None:
+    """`width` is that of a picture."""
     card = item_card(item)
     if card["picture"]:
-        st.image(card["picture"], width=PICTURE_WIDTH)
-    elif card["text"] is not None:
-        st.text(card["line"] or "(empty)")
+        st.image(card["picture"], width=width)
+    elif (text := card["text"]) is not None:
+        height = TEXT_HEIGHT if len(text) > LONG_TEXT else "content"
+        st.container(height=height, border=False).text(text or "(empty)")  # type: ignore[arg-type]
     else:
         st.caption(literal(", ".join(f"{name}: {value}" for name, value in card["fields"])))
 
 
 def choose_class(
-    project: Project, key: str, prompt: str, chosen: Callable[[Hashable], object]
+    state: Labeling, key: str, prompt: str, chosen: Callable[[str], object], disabled: bool = False
 ) -> None:
-    """A box that calls `chosen` with a class's name, and then empties itself."""
+    """A box that calls `chosen` with the name of a class of `state` or a new one, and empties."""
 
     def take() -> None:
-        name, st.session_state[key] = st.session_state[key], None
-        if name is not None:
-            chosen(name)
+        typed, st.session_state[key] = st.session_state[key], None
+        if typed is not None:
+            new = unicodedata.normalize("NFC", typed.strip())
+            attempt(chosen, typed if typed in state.by_name else new)
 
-    names = [each.name for each in project.loop.classes]
     st.selectbox(
         prompt,
-        names,
+        [each.name for each in state.classes],
         None,
         key=key,
         on_change=take,
         placeholder=prompt,
+        disabled=disabled,
         label_visibility="collapsed",
+        accept_new_options=True,
+        filter_mode="contains",
     )

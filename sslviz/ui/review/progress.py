@@ -1,4 +1,4 @@
-"""Rows by class and source, and whether more answers still change anything."""
+"""Rows by class and source, and how much each answer changed."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -6,24 +6,22 @@ import streamlit as st
 
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.project.progress import changes_by_answer, rows_by_class
+from sslviz.review.tally import changes_by_answer, rows_by_class
 from sslviz.ui import layout
 from sslviz.ui.palette import CLASS_COLOURS
 from sslviz.ui.review.filters import SOURCES
 
 RECENT, DRAWN = 10, 60
-SETTLED = 0.002
-"""Answers that change less than this share of the rows hardly move the result."""
 
 
 def show(project: Project) -> None:
-    with project.lock:
-        counts, changes = rows_by_class(project.loop), changes_by_answer(project.history)
-        rows, given = len(project.dataset), project.loop.given
-    if not given:
+    snapshot = project.snapshot()
+    rows, given = snapshot.state.size, snapshot.state.given
+    counts = rows_by_class(snapshot)
+    inferred = int(counts["inferred"].sum())
+    if not given + inferred:
         layout.need_labels("Nothing is labeled yet.")
         return
-    inferred = int(counts["inferred"].sum())
     with st.container(horizontal=True):
         st.metric("Given", f"{given:,}")
         st.metric("Inferred", f"{inferred:,}")
@@ -36,7 +34,7 @@ def show(project: Project) -> None:
     with left:
         _show_classes(counts)
     with right:
-        _show_changes(changes, rows)
+        _show_changes(changes_by_answer(snapshot.ledger, project.outcomes))
 
 
 def _show_classes(counts: pd.DataFrame) -> None:
@@ -47,7 +45,7 @@ def _show_classes(counts: pd.DataFrame) -> None:
     st.dataframe(table.assign(All=total), column_config={"All": bar}, height="auto")
 
 
-def _show_changes(changes: list[int], rows: int) -> None:
+def _show_changes(changes: list[int]) -> None:
     st.markdown("**Rows that each answer changed**")
     if not changes:
         st.caption("No question has been answered yet.")
@@ -60,12 +58,7 @@ def _show_changes(changes: list[int], rows: int) -> None:
         hovertemplate="Answer %{x}: %{y:,}<extra></extra>",
     )
     layout.plot(go.Figure(bars).update_xaxes(title="Answer"), "changes", 300, toolbar=False)
-    mean = sum(recent) / len(recent)
-    advice = (
-        "The result has settled, which is not the same as being right: an audit tells that."
-        if len(recent) == RECENT and mean < SETTLED * rows
-        else "More answers are still likely to pay."
-    )
     st.markdown(
-        f"The last {counted(len(recent), 'answer')} changed {mean:,.1f} rows on average. {advice}"
+        f"The last {counted(len(recent), 'answer')} changed {sum(recent) / len(recent):,.1f} rows "
+        "on average. That says nothing of how many are right: only random checks do."
     )

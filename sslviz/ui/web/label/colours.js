@@ -10,8 +10,8 @@ export const COLOURINGS = {
     legend: "Colour is the class. Pale is unsure, and grey is unreached.",
     make({ numbers, shades }, scene, background) {
       const ramps = [ramp(scene.grey, background, () => 0.55)];
-      for (const { number, colour } of scene.classes) {
-        ramps[number + 1] = ramp(colour, background, (sure) => 0.25 + 0.75 * Math.sqrt(sure));
+      for (const { id, colour } of scene.classes) {
+        ramps[id + 1] = ramp(colour, background, (sure) => 0.25 + 0.75 * Math.sqrt(sure));
       }
       return (node) => (ramps[numbers[node]] ?? ramps[0])[shades[node]];
     },

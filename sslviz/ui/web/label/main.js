@@ -187,7 +187,7 @@ export default class Desk {
   }
 
   #classOf = (node) =>
-    this.scene.classes.find((each) => each.number + 1 === this.layers.numbers[node]);
+    this.scene.classes.find((each) => each.id + 1 === this.layers.numbers[node]);
 
   /** A new layout waits while the person is using the old one. */
   #showMap() {

@@ -28,7 +28,7 @@ export function drawGiven(context, { numbers, shades }, classes, at, unit, ink) 
     nodes.push(node);
   }
   const lettered = nodes.length <= MOST_LETTERED;
-  const byNumber = new Map(classes.map((each) => [each.number + 1, each]));
+  const byNumber = new Map(classes.map((each) => [each.id + 1, each]));
   Object.assign(context, { strokeStyle: ink, textAlign: "center", textBaseline: "middle" });
   context.lineWidth = (lettered ? 1.5 : 0.75) * unit;
   context.font = `bold ${10 * unit}px sans-serif`;

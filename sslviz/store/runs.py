@@ -1,25 +1,20 @@
 """The experiments that were run on a project, kept in its file score by score.
 
-Each kind has one JSON document, `{"version": 1, "studies": [...]}`. A page calls a study a run.
+Each kind has one JSON document, which lists its runs.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from threading import Lock
 from typing import Any, Literal
 
 import pandas as pd
 
-from sslviz.errors import InputError
-from sslviz.project.store import Store
+from sslviz.store.file import Store
 
-VERSION = 1
 COLUMNS = ["series", "labels", "seed", "accuracy"]
 
 Kind = Literal["curves", "race"]
-
-_changing = Lock()
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Study:
+class Run:
     number: int
     settings: dict[str, Any]
     """Those that differ from the defaults."""
@@ -54,68 +49,65 @@ class Study:
         return pd.DataFrame(sorted(rows), columns=COLUMNS)
 
 
-class Studies:
+class StoredRuns:
     def __init__(self, store: Store, kind: Kind) -> None:
-        self._store, self._name = store, f"studies/{kind}"
+        self._store, self._name = store, f"runs/{kind}"
 
-    def read(self) -> dict[int, Study]:
+    def read(self) -> dict[int, Run]:
         """By number, the oldest first."""
-        stored = self._store.document(self._name) or {"version": VERSION, "studies": []}
-        try:
-            if stored["version"] <= VERSION:
-                return {each["number"]: _decode(**each) for each in stored["studies"]}
-        except (KeyError, TypeError) as error:
-            raise self._store.damaged() from error
-        raise InputError("These runs were saved by a newer sslviz. Upgrade sslviz to see them.")
+        return self._decoded(self._store.document(self._name))
 
     def begin(
         self, settings: dict[str, Any], *, answers: str, rows: int, scored: int, planned: int
     ) -> int:
-        """Store a study with no scores yet, and return its number."""
-        with self._changed() as studies:
-            number = max(studies, default=0) + 1
-            studies[number] = Study(number, settings, answers, rows, scored, planned)
+        """Store a run with no scores yet, and return its number."""
+        with self._changed() as runs:
+            number = max(runs, default=0) + 1
+            runs[number] = Run(number, settings, answers, rows, scored, planned)
         return number
 
     def add(self, number: int, scores: Sequence[Score]) -> None:
-        """A study that was deleted meanwhile stays deleted."""
-        with self._changed() as studies:
-            if number in studies:
-                studies[number].scores.extend(scores)
+        """A run that was deleted meanwhile stays deleted."""
+        with self._changed() as runs:
+            if number in runs:
+                runs[number].scores.extend(scores)
 
     def delete(self, *numbers: int) -> None:
-        with self._changed() as studies:
+        with self._changed() as runs:
             for number in numbers:
-                studies.pop(number, None)
+                runs.pop(number, None)
+
+    def _decoded(self, stored: list[dict[str, Any]] | None) -> dict[int, Run]:
+        with self._store.decoding():
+            return {each["number"]: _decode(**each) for each in stored or []}
 
     @contextmanager
-    def _changed(self) -> Iterator[dict[int, Study]]:
-        with _changing:
-            studies = self.read()
-            yield studies
-            stored = {"version": VERSION, "studies": [asdict(each) for each in studies.values()]}
-            self._store.write(documents={self._name: stored})
+    def _changed(self) -> Iterator[dict[int, Run]]:
+        with self._store.writing() as file:
+            runs = self._decoded(file.document(self._name))
+            yield runs
+            file.put(documents={self._name: [asdict(each) for each in runs.values()]})
 
 
-def download_frame(studies: Sequence[Study], series: str) -> pd.DataFrame:
+def download_frame(runs: Sequence[Run], series: str) -> pd.DataFrame:
     """One row per score, with all that is needed to read it. `series` heads that column."""
     rows = [
         {
-            "run": study.number,
+            "run": run.number,
             series: score.series,
             "labels": score.labels,
             "seed": score.seed,
             "accuracy": score.accuracy,
-            "scored_rows": study.scored,
-            "answers": study.answers,
-            **study.settings,
+            "scored_rows": run.scored,
+            "answers": run.answers,
+            **run.settings,
             **score.chosen,
         }
-        for study in studies
-        for score in sorted(study.scores, key=lambda each: (each.series, each.labels, each.seed))
+        for run in runs
+        for score in sorted(run.scores, key=lambda each: (each.series, each.labels, each.seed))
     ]
     return pd.DataFrame(rows)
 
 
-def _decode(scores: list[dict[str, Any]], **fields: Any) -> Study:
-    return Study(**fields, scores=[Score(**score) for score in scores])
+def _decode(scores: list[dict[str, Any]], **fields: Any) -> Run:
+    return Run(**fields, scores=[Score(**score) for score in scores])

@@ -4,38 +4,41 @@ from contextlib import closing
 import pytest
 
 from sslviz.errors import InputError
-from sslviz.loop import actions
-from sslviz.project import Project, shelf
-from tests.projects import given, labeled_project
+from sslviz.project import Project
+from sslviz.project.starting import add_project_file, restart_sample, start_sample
+from sslviz.store import Catalog
+from tests.projects import given, label, labeled_project
 
 
 def names():
-    return sorted(listing.name for listing in shelf.list_projects())
+    return sorted(listing.name for listing in Catalog().listings())
 
 
 def test_a_project_is_named_found_renamed_and_deleted():
     first, second = labeled_project()[0].path, labeled_project()[0].path
     assert names() == ["animals", "animals 2"]
     with pytest.raises(InputError, match="already a project"):
-        shelf.rename_project(second, "animals")
-    shelf.rename_project(second, "../Zoo *")
-    assert shelf.find_project("../zoo *") == shelf.find_project(second) == second
-    shelf.delete_project(first)
+        Catalog().rename(second, "animals")
+    Catalog().rename(second, "../Zoo *")
+    assert Catalog().find("../zoo *") == Catalog().find(second) == second
+    Catalog().delete(first)
     assert names() == ["../Zoo *"]
 
 
 def test_a_downloaded_project_opens_elsewhere(tmp_path, monkeypatch):
     project, _ = labeled_project()
     monkeypatch.setenv("SSLVIZ_HOME", str(tmp_path / "elsewhere"))
-    copy = shelf.add_project_file(project.store.to_bytes(), "animals.sslviz")
+    copy = add_project_file(project.store.to_bytes(), "animals.sslviz")
     assert copy.parent.name == "elsewhere"
-    assert Project(copy).predictions().label.equals(project.predictions().label)
+    assert Project(copy).settled().predictions().label.equals(project.settled().predictions().label)
 
 
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
         ("PRAGMA user_version = 99", "newer sslviz"),
+        ("UPDATE log SET kind = 'Teleport'", "newer sslviz"),
+        ("""UPDATE log SET fields = '{"colour": 1}'""", "newer sslviz"),
         ("UPDATE log SET fields = '{'", "damaged"),
         ("UPDATE parts SET content = x'00'", "damaged"),
         ("DROP TABLE log", "damaged"),
@@ -53,16 +56,16 @@ def test_a_damaged_or_newer_file_is_refused_and_left_untouched(harm, message):
             database.execute(harm)
     harmed = path.read_bytes()
     with pytest.raises(InputError, match=message):
-        Project(path).predictions()
+        Project(path).settled().predictions()
     with pytest.raises(InputError, match=message):
-        shelf.add_project_file(harmed, "mine.sslviz")
+        add_project_file(harmed, "mine.sslviz")
     assert path.read_bytes() == harmed
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_restarting_a_sample_drops_its_labels_and_keeps_its_name():
-    path = shelf.start_sample("moons")
-    shelf.rename_project(path, "Lecture")
-    Project(path).do(actions.Label([0], ["upper"]))
-    assert given(shelf.restart_sample(path)) == {}
+    path = start_sample("moons")
+    Catalog().rename(path, "Lecture")
+    label(Project(path), [0], "upper")
+    assert given(restart_sample(path)) == {}
     assert names() == ["Lecture"]

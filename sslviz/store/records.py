@@ -1,33 +1,59 @@
 """Actions and graphs in the form in which the project file holds them."""
 
+import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import get_args
 
 import numpy as np
 
 from sslviz import arrays
 from sslviz.arrays import Matrix
+from sslviz.data import Dataset, pack
+from sslviz.errors import NewerVersion
 from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, to_points
 from sslviz.loop import actions
 from sslviz.metric import Fit
+
+LONGEST_AS_TEXT = 100
 
 _KINDS = {kind.__name__: kind for kind in get_args(actions.Action)}
 
 
 def encode_action(action: actions.Action) -> tuple[str, str, bytes | None]:
-    """Its kind, its fields as JSON, and what a refit learned."""
-    kind = type(action).__name__
+    """Its kind, its fields as JSON, and apart from them its long arrays or what a refit learned."""
+    fields = dict(vars(action))
     if isinstance(action, actions.Refit) and (fit := action.fit):
-        fields = {"summary": fit.summary, "rows": fit.rows}
-        return kind, json.dumps(fields), arrays.to_bytes(fit.parameters)
-    return kind, json.dumps(vars(action), default=lambda array: array.tolist()), None
+        apart = fit.parameters
+        fields["fit"] = {name: value for name, value in vars(fit).items() if value is not apart}
+    else:
+        apart = {name: fields.pop(name) for name in vars(action) if _is_long(fields[name])}
+    text = json.dumps(fields, default=lambda numbers: np.asarray(numbers).tolist())
+    return type(action).__name__, text, arrays.to_bytes(apart) if apart else None
 
 
-def decode_action(kind: str, fields: str, learned: bytes | None) -> actions.Action:
-    if learned is not None:
-        return actions.Refit(Fit(arrays.from_bytes(learned), **json.loads(fields)))
-    return _KINDS[kind](**json.loads(fields))
+def decode_action(kind: str, text: str, apart: bytes | None) -> actions.Action:
+    fields, held = json.loads(text), arrays.from_bytes(apart) if apart else {}
+    if kind == "Refit" and fields["fit"]:
+        fields["fit"], held = Fit(held, **fields["fit"]), {}
+    if "new" in fields:
+        fields["new"] = [actions.NewClass(*each) for each in fields["new"]]
+    if kind not in _KINDS or not {*fields, *held} <= set(_KINDS[kind].__match_args__):
+        raise NewerVersion("This project")
+    return _KINDS[kind](**fields, **held)
+
+
+def _is_long(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.size > LONGEST_AS_TEXT
+
+
+def fingerprint(dataset: Dataset) -> str:
+    """The same for the same rows, read in the same way. No name or note has a part in it."""
+    parts = pack(replace(dataset, name="", table=replace(dataset.table, name=""), notes=[]))
+    digest = hashlib.sha256()
+    for content in parts.values():
+        digest.update(content)
+    return digest.hexdigest()
 
 
 def encode_graph(graph: Graph, settings: GraphSettings) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""The given labels that the other labels contradict."""
+"""The given labels that the other labels contradict, and correcting labels."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.loop import actions
+from sslviz.loop import Ledger, actions
+from sslviz.loop.actions import CHANGED, CORRECTED, KEPT
 from sslviz.progress import Progress, silent
-from sslviz.project.edits import CHANGED, KEPT, action_of, standing
-from sslviz.project.project import Project
+from sslviz.project import Project, Snapshot
 from sslviz.propagation import Field, leave_one_out
 from sslviz.provenance import GIVEN
 
@@ -22,9 +22,9 @@ class Doubts(NamedTuple):
 
     rows: Array
     given: Array
-    """The class number that each row has."""
+    """The class ID that each row has."""
     rival: Array
-    """The class number that the other labels favour."""
+    """The class ID that the other labels favour."""
     share: Array
     """The rival's part of all the support that reaches the row."""
 
@@ -64,33 +64,53 @@ def find_doubts(field: Field, progress: Progress = silent) -> Doubts:
     return doubts.take(order[contradicted[order]])
 
 
-def unsettled(project: Project, doubts: Doubts) -> Doubts:
+def doubts_of(snapshot: Snapshot, progress: Progress = silent) -> Doubts:
+    """On a field of its own, so that nobody's keys wait for it."""
+    return find_doubts(Field(snapshot.learned_graph, snapshot.state.labels), progress)
+
+
+def unsettled(ledger: Ledger, doubts: Doubts) -> Doubts:
     """Those whose label is still the one that was doubted, and that the person has not ruled on."""
-    labels = project.loop.ledger.labels
-    settled = np.zeros(len(labels), bool)
-    any_ruling = False
-    for entry in standing(project.history):
-        any_ruling |= (ruling := entry.origin in (KEPT, CHANGED))
-        if any_ruling and isinstance(action := action_of(entry), actions.Label):
-            settled[action.rows] = ruling
-    return doubts.take((labels[doubts.rows] == doubts.given) & ~settled[doubts.rows])
+    same = ledger.state.labels[doubts.rows] == doubts.given
+    return doubts.take(same & ~ledger.because(KEPT, CHANGED)[doubts.rows])
 
 
-def settle(project: Project, row: int, name: Hashable) -> None:
+def settle(project: Project, seen: Snapshot, row: int, name: Hashable) -> None:
     """Rule that a row, with the copies that share its label, is of the class `name`.
 
     Keeping a label gives it again, from the same source. The log thereby remembers the ruling,
     and undo takes it back.
     """
-    with project.lock:
-        project.sync()
-        ledger, node_of = project.loop.ledger, project.loop.graph.node_of
-        if (number := ledger.labels[row]) < 0:
-            return
-        alike = (node_of == node_of[row]) & (ledger.labels == number)
-        if any((each.number, each.name) == (number, name) for each in project.loop.classes):
-            rows = np.flatnonzero(alike & (ledger.marks == ledger.marks[row])).tolist()
-            project.do(actions.Label(rows, [name] * len(rows), GIVEN[ledger.marks[row]]), KEPT)
-        else:
-            rows = np.flatnonzero(alike).tolist()
-            project.do(actions.Label(rows, [name] * len(rows)), CHANGED)
+    labels, marks, node_of = seen.state.labels, seen.state.marks, seen.graph.node_of
+    alike = (node_of == node_of[row]) & (labels == labels[row])
+    if name == seen.state.names(labels[row]):
+        rows = np.flatnonzero(alike & (marks == marks[row]))
+        correct(project, seen, rows, name, KEPT, GIVEN[marks[row]])
+    else:
+        correct(project, seen, np.flatnonzero(alike), name, CHANGED)
+
+
+def correct(
+    project: Project,
+    seen: Snapshot,
+    rows: actions.Numbers,
+    name: Hashable,
+    why: str = CORRECTED,
+    source: str = "human",
+) -> None:
+    """Give rows the class that had this name on screen, or a new one. Twice is as once."""
+
+    def plan(ledger: Ledger) -> actions.Label | None:
+        known = seen.state.by_name.get(name)
+        (id,), new = ([known.id], []) if known else ledger.class_ids([name])
+        label, last = actions.Label(rows, [id] * len(rows), source, new), ledger.to_undo()
+        is_echo = last and last.number > seen.position and _same(last.action, label)
+        return None if is_echo else label
+
+    project.do(plan, actions.Origin(why), seen=seen.position)
+
+
+def _same(action: actions.Action, label: actions.Label) -> bool:
+    return isinstance(action, actions.Label) and all(
+        map(np.array_equal, (action.rows, action.classes), (label.rows, label.classes))
+    )

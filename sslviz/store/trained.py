@@ -11,11 +11,8 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.errors import InputError
 from sslviz.models import Losses, Model
-from sslviz.project.store import Store
-
-VERSION = 1
+from sslviz.store.file import Store
 
 
 @dataclass(frozen=True)
@@ -39,19 +36,15 @@ def keep_model(store: Store, model: Model, labels: Array, losses: list[Losses]) 
     training = Training(int(pd.notna(labels).sum()), _labels_digest(labels), _digest(file), curve)
     store.write(
         folders={"model": {"file": file}},
-        documents={"training": {"version": VERSION, **asdict(training)}},
+        documents={"training": asdict(training)},
     )
 
 
 def last_training(store: Store) -> Training | None:
     if (stored := store.document("training")) is None:
         return None
-    try:
-        if stored.pop("version") <= VERSION:
-            return Training(**stored | {"losses": [Losses(*epoch) for epoch in stored["losses"]]})
-    except (AttributeError, KeyError, TypeError) as error:
-        raise store.damaged() from error
-    raise InputError("This project's model was saved by a newer sslviz. Upgrade sslviz to see it.")
+    with store.decoding():
+        return Training(**stored | {"losses": [Losses(*epoch) for epoch in stored["losses"]]})
 
 
 def model_file(store: Store) -> bytes:

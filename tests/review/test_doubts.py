@@ -4,10 +4,10 @@ import pandas as pd
 from sslviz.data import load_sample
 from sslviz.graph import build_graph
 from sslviz.loop import actions
-from sslviz.project.doubts import find_doubts, settle, unsettled
 from sslviz.propagation import Field
+from sslviz.review.doubts import doubts_of, find_doubts, settle, unsettled
 from tests.graphs import some_labels
-from tests.projects import labeled_project
+from tests.projects import label, labeled_project
 
 
 def test_the_most_doubtful_labels_are_the_flipped_ones():
@@ -24,12 +24,12 @@ def test_the_most_doubtful_labels_are_the_flipped_ones():
 
 def test_a_doubt_is_settled_by_keeping_or_changing_and_comes_back_with_undo():
     project, truth = labeled_project(30, spread=1)
-    project.do(actions.Label([3], ["cat" if truth[3] != "cat" else "dog"]))
-    doubts = find_doubts(project.loop.field)
+    label(project, [3], ["cat" if truth[3] != "cat" else "dog"])
+    doubts = doubts_of(project.snapshot())
     assert doubts.rows[0] == 3
-    for name in (project.predictions().label[3], truth[3]):
-        settle(project, 3, name)
-        assert 3 not in unsettled(project, doubts).rows
-        assert project.predictions().label[3] == name
+    for name in (project.settled().predictions().label[3], truth[3]):
+        settle(project, project.snapshot(), 3, name)
+        assert 3 not in unsettled(project.ledger, doubts).rows
+        assert project.settled().predictions().label[3] == name
         project.do(actions.Undo())
-        assert 3 in unsettled(project, doubts).rows
+        assert 3 in unsettled(project.ledger, doubts).rows

@@ -1,0 +1,58 @@
+"""Every row's class, at one moment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sslviz.arrays import Array
+from sslviz.graph import Graph
+from sslviz.loop.labeling import Labeling
+from sslviz.loop.ledger import Ledger
+from sslviz.propagation import Beliefs
+from sslviz.provenance import GIVEN, UNREACHED
+
+SOURCES = np.array([*GIVEN, "propagated", UNREACHED], dtype=object)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Never changed once made, so any thread may read it."""
+
+    ledger: Ledger
+    graph: Graph
+    """The one that owes nothing to the labels."""
+    learned_graph: Graph
+    """The one on which the labels spread."""
+    beliefs: Beliefs
+
+    @property
+    def state(self) -> Labeling:
+        return self.ledger.state
+
+    @cached_property
+    def row_classes(self) -> Array:
+        """(n,) the ID of each row's class, given or inferred, and -1 if unreached."""
+        given = self.state.labels
+        return np.where(given >= 0, given, self.beliefs.best[self.graph.node_of])
+
+    @property
+    def inferred_rows(self) -> Array:
+        return np.flatnonzero((self.state.labels < 0) & (self.row_classes >= 0))
+
+    def given_names(self) -> Array:
+        """(n,) the name of each row's given class, or None."""
+        return self.state.names(self.state.labels)
+
+    def predictions(self) -> pd.DataFrame:
+        ids, marks = self.row_classes, self.state.marks
+        sources = np.where(marks >= 0, marks, len(GIVEN) + (ids < 0))
+        confidence = self.beliefs.confidence[self.graph.node_of].astype(float)
+        confidence[(marks >= 0) | (ids < 0)] = np.nan
+        columns = {
+            "label": pd.Series(self.state.names(ids), dtype=object, copy=False),
+            "source": pd.Series(SOURCES[sources], dtype=object, copy=False),
+            "confidence": confidence,
+        }
+        return pd.DataFrame(columns, copy=False)

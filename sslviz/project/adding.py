@@ -1,0 +1,101 @@
+"""Adding rows to a project. What will happen is worked out first, to be shown before it is done."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset, Table, given_labels
+from sslviz.graph import build_graph
+from sslviz.loop import Labeling, Ledger, actions
+from sslviz.loop.actions import Entry, Origin
+from sslviz.progress import Progress, silent
+from sslviz.project.conflicts import Conflict
+from sslviz.project.contents import packed
+from sslviz.project.project import Project
+from sslviz.project.snapshot import Snapshot
+from sslviz.project.starting import brought_labels
+
+
+class Fate(NamedTuple):
+    """What becomes of one of the names in the new rows' label column."""
+
+    name: str
+    rows: int
+    becomes: Hashable
+    """The class that its rows get, or None where that class was deleted."""
+    is_new: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    seen: Snapshot
+    more: Dataset
+    fates: list[Fate]
+    """The commonest name first."""
+    labels_were_left_out: bool
+    """Whether the project left out or hid the labels of its first rows."""
+
+
+def plan_addition(project: Project, table: Table, *, progress: Progress = silent) -> Addition:
+    seen = project.snapshot()
+    dataset, state = seen.dataset, seen.state
+    more = dataset.alike(table, progress=progress)
+    first = slice(seen.ledger.start.size)
+    in_file, taken = given_labels(dataset.table, dataset.label_column)[first], dataset.labels[first]
+    left_out = bool(pd.notna(in_file).any() and pd.isna(taken).all())
+    spellings = _spellings(in_file, taken)
+    fates = []
+    for name, rows in Counter(more.labels[pd.notna(more.labels)]).most_common():
+        becomes = _present_name(state, name if name in state.by_name else spellings.get(name, name))
+        fates.append(Fate(name, rows, becomes, becomes not in (None, *state.by_name)))
+    return Addition(seen, more, fates, left_out)
+
+
+def add_rows(
+    project: Project,
+    addition: Addition,
+    *,
+    with_labels: bool | None = None,
+    origin: Origin = Origin(actions.IMPORT),
+    progress: Progress = silent,
+) -> Entry | None:
+    """One step for undo. By default the labels are taken if those of the first rows were."""
+    seen, more = addition.seen, addition.more
+    settings = seen.state.settings.graph
+    graph = build_graph(seen.dataset.followed_by(more).features, settings, progress=progress)
+    if with_labels is None:
+        with_labels = not addition.labels_were_left_out
+    becomes = {fate.name: fate.becomes for fate in addition.fates if with_labels}
+    rows, sources = brought_labels(more)
+    names = np.array([becomes.get(name) for name in more.labels[rows]], object)
+    kept = pd.notna(names)
+
+    def plan(ledger: Ledger) -> actions.AddRows:
+        now, then = ledger.state, seen.state
+        if now.additions != then.additions:
+            raise Conflict("Other rows were added to this project meanwhile.")
+        if kept.any() and (now.former, now.heirs) != (then.former, then.heirs):
+            raise Conflict("The project's classes have changed meanwhile.")
+        ids, new = ledger.class_ids(names[kept])
+        labeled = then.size + rows[kept]
+        return actions.AddRows(then.size, len(more), labeled, ids, sources[kept].tolist(), new)
+
+    return project.do(plan, origin, parts=packed(more, graph, settings))
+
+
+def _spellings(in_file: Array, taken: Array) -> dict[str, str]:
+    """The names that were merged into another spelling when the first rows were imported."""
+    differs = pd.notna(in_file) & pd.notna(taken) & (in_file != taken)
+    return dict(zip(in_file[differs], taken[differs], strict=True))
+
+
+def _present_name(state: Labeling, name: str) -> Hashable:
+    if name in state.by_name or name not in state.former:
+        return name
+    heir = state.by_id.get(state.heir(state.former[name]))
+    return heir and heir.name

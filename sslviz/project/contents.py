@@ -1,0 +1,114 @@
+"""A project's rows, and what is made of them alone: the graph and the map."""
+
+from threading import Event, Lock, Thread
+
+from sslviz import arrays
+from sslviz.arrays import Array
+from sslviz.data import Dataset, pack, unpack
+from sslviz.errors import InputError, StorageError
+from sslviz.graph import Graph, GraphSettings, build_graph
+from sslviz.graph.layout import pca_layout, umap_layout
+from sslviz.progress import Cancelled
+from sslviz.project.snapshot import KnownAnswers
+from sslviz.store import Store, records
+
+NICENESS = 10
+"""Labeling goes on while UMAP runs, and matters more."""
+
+
+class Contents:
+    """The first rows, followed by those that the entries numbered `additions` brought.
+
+    Each addition has its own folders in the file, so undoing it finds everything as it was.
+    """
+
+    def __init__(self, store: Store, first: Dataset, additions: tuple[int, ...]) -> None:
+        self._store, self.additions = store, additions
+        self._latest = max(additions, default=0)
+        self.dataset = first
+        for number in additions:
+            self.dataset = self.dataset.followed_by(unpack(store.parts(_folder("data", number))))
+        known = self.dataset.answers
+        self.answers = None if known is None else KnownAnswers(known)
+        self._map: Map | None = None
+        self._mapping, self.stopping = Lock(), Event()
+
+    def graph(self, settings: GraphSettings) -> Graph:
+        folder, features = _folder("graph", self._latest), self.dataset.features
+        with self._store.decoding():
+            graph = records.decode_graph(self._store.parts(folder), features, settings)
+        if not graph:
+            graph = build_graph(features, settings)
+            self._store.write(folders={folder: records.encode_graph(graph, settings)})
+        return graph
+
+    def map(self, graph: Graph) -> "Map":
+        with self._mapping, self._store.decoding():
+            folder = _folder("map", self._latest)
+            shipped = self.dataset.layout
+            self._map = self._map or Map(self._store, folder, graph, shipped, self.stopping)
+            return self._map
+
+    def close(self) -> None:
+        """Stop the work in the background."""
+        self.stopping.set()
+
+
+class Map:
+    """The stored layout, else the one that came with the data, else PCA until UMAP is done."""
+
+    layout: Array  # (m, 2) by node
+
+    def __init__(
+        self, store: Store, folder: str, graph: Graph, shipped: Array | None, stop: Event
+    ) -> None:
+        self._store, self._folder, self._stop = store, folder, stop
+        self._drawing: Thread | None = None
+        self.problem: str | None = None
+        stored = store.parts(folder)
+        layout = arrays.from_bytes(stored["arrays"])["layout"] if stored else None
+        if layout is not None and len(layout) == graph.size:
+            self.layout = layout
+        elif shipped is not None:
+            self.layout = shipped[graph.first_row]
+        else:
+            self.layout = pca_layout(graph)
+            self.redraw(graph)
+
+    @property
+    def drawing(self) -> bool:
+        return self._drawing is not None and self._drawing.is_alive()
+
+    def redraw(self, graph: Graph) -> None:
+        """Lay out `graph` with UMAP in the background, unless that is already under way."""
+        if not self.drawing:
+            self.problem = None
+            self._drawing = Thread(target=self._draw, args=[graph], daemon=True)
+            self._drawing.start()
+
+    def _draw(self, graph: Graph) -> None:
+        try:
+            self.layout = umap_layout(graph, progress=self._go_on, niceness=NICENESS)
+            stored = {"arrays": arrays.to_bytes({"layout": self.layout})}
+            self._store.write(folders={self._folder: stored})
+        except Cancelled:
+            pass
+        except (RuntimeError, InputError, StorageError) as error:
+            self.problem = str(error)
+
+    def _go_on(self, share: float, doing: str) -> None:
+        if self._stop.is_set():
+            raise Cancelled
+
+
+def packed(dataset: Dataset, graph: Graph, settings: GraphSettings) -> dict[str, dict[str, bytes]]:
+    """Some rows and the graph of all rows so far, by the kind of folder that each goes in."""
+    return {"data": pack(dataset), "graph": records.encode_graph(graph, settings)}
+
+
+def in_folders(parts: dict[str, dict[str, bytes]], addition: int) -> dict[str, dict[str, bytes]]:
+    return {_folder(kind, addition): each for kind, each in parts.items()}
+
+
+def _folder(kind: str, addition: int) -> str:
+    return f"{kind}/{addition}" if addition else kind

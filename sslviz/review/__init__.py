@@ -1,0 +1,1 @@
+"""Looking at a labeling: audits, doubtful labels, tallies and the weights of the features."""

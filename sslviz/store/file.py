@@ -1,0 +1,226 @@
+"""The project file: one SQLite database of named parts, small documents and a log."""
+
+import json
+import os
+import sqlite3
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+from urllib.parse import quote
+from zipfile import BadZipFile
+
+from sslviz.errors import InputError, NewerVersion, StorageError, check_version
+from sslviz.loop.actions import Entry, Origin
+from sslviz.store import records
+
+APPLICATION_ID = int.from_bytes(b"sslv")
+VERSION = 2
+PIECE_BYTES = 100_000_000
+"""A longer part is stored in pieces, since SQLite holds at most 1 GB in a cell."""
+PATIENCE = 3.0
+"""Seconds to wait for another program that is writing."""
+
+LOG_SCHEMA = """
+CREATE TABLE log (
+    number INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NOT NULL, arrays BLOB,
+    why TEXT NOT NULL, who TEXT NOT NULL, sender TEXT NOT NULL, sequence INTEGER NOT NULL,
+    time REAL, given INTEGER NOT NULL
+);
+CREATE TABLE outcomes (
+    number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
+)
+"""
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+CREATE TABLE parts (
+    folder TEXT NOT NULL, name TEXT NOT NULL, piece INTEGER NOT NULL, content BLOB NOT NULL,
+    PRIMARY KEY (folder, name, piece)
+);
+CREATE TABLE documents (name TEXT PRIMARY KEY, content TEXT NOT NULL);
+{LOG_SCHEMA};
+"""
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
+
+
+class Outcome(NamedTuple):
+    """What came of the entry with this number. No state depends on it, and it may be missing."""
+
+    number: int
+    given: int
+    """How many rows had a given label afterwards."""
+    changed: int | None
+    """How many inferred labels it changed."""
+    accuracy: float | None
+    """Afterwards, where the answers are known."""
+
+
+class ProjectDeleted(InputError):
+    def __init__(self) -> None:
+        super().__init__("This project was deleted. Open another on the Data page.")
+
+
+class Store:
+    """Each call opens the file anew, so no thread shares a connection and none is left open.
+
+    The rollback journal, unlike a write-ahead log, leaves every commit in the file itself. The file
+    is read through SQLite alone: closing any other handle on it would drop this process's locks.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+
+    @classmethod
+    def create(cls, path: Path) -> "Store":
+        store = cls(path)
+        with store._connected("rwc") as database:
+            database.executescript(_SCHEMA)
+        return store
+
+    def version(self, *, check_every_page: bool = False) -> int:
+        """It refuses a file that is not a whole project of a version that this sslviz can read."""
+        with self._connected() as database:
+            if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise self.damaged()
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+            check_version(self.path.name, version, VERSION)
+            if check_every_page and database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+                raise self.damaged()
+            return version
+
+    def damaged(self) -> InputError:
+        return InputError(
+            f"{self.path.name} is damaged, or is no sslviz project. It was left as it is."
+        )
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Whatever cannot be made sense of was damaged, since only sslviz writes the file."""
+        try:
+            yield
+        except (NewerVersion, ProjectDeleted):
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, EOFError, BadZipFile) as error:
+            raise self.damaged() from error
+
+    @contextmanager
+    def reading(self) -> Iterator["Transaction"]:
+        with self._connected() as database:
+            yield Transaction(self, database)
+
+    @contextmanager
+    def writing(self) -> Iterator["Transaction"]:
+        """All or nothing. No other program writes meanwhile, so what is read in it stays true."""
+        with self._connected() as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            yield Transaction(self, database)
+
+    def parts(self, folder: str) -> dict[str, bytes]:
+        with self.reading() as file:
+            return file.parts(folder)
+
+    def document(self, name: str) -> Any:
+        with self.reading() as file:
+            return file.document(name)
+
+    def write(
+        self,
+        *,
+        folders: Mapping[str, Mapping[str, bytes]] | None = None,
+        documents: Mapping[str, Any] | None = None,
+    ) -> None:
+        with self.writing() as file:
+            file.put(folders=folders, documents=documents)
+
+    def copy_to(self, path: Path) -> None:
+        with self._connected() as database, Store(path)._connected("rwc") as copy:
+            database.backup(copy)
+
+    def to_bytes(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.copy_to(copy := Path(folder, "copy"))
+            return copy.read_bytes()
+
+    @contextmanager
+    def _connected(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+        address = f"{uri(self.path)}?mode={mode}"
+        try:
+            with closing(sqlite3.connect(address, PATIENCE, uri=True, isolation_level=None)) as db:
+                yield db
+        except sqlite3.Error as error:
+            if mode == "rw" and not self.path.exists() and self.path.parent.exists():
+                raise ProjectDeleted from error
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+                raise self.damaged() from error
+            raise StorageError(f"Cannot use the project file {self.path}: {error}.") from error
+
+
+class Transaction:
+    def __init__(self, store: Store, database: sqlite3.Connection) -> None:
+        self._store, self.database = store, database
+
+    def parts(self, folder: str) -> dict[str, bytes]:
+        pieces = defaultdict(list)
+        query = "SELECT name, content FROM parts WHERE folder = ? ORDER BY name, piece"
+        for name, content in self.database.execute(query, [folder]):
+            pieces[name].append(content)
+        return {name: b"".join(contents) for name, contents in pieces.items()}
+
+    def document(self, name: str) -> Any:
+        """What was stored under `name`, or None."""
+        found = self.database.execute("SELECT content FROM documents WHERE name = ?", [name])
+        with self._store.decoding():
+            return next((json.loads(content) for (content,) in found.fetchall()), None)
+
+    def log(self, after: int = 0) -> list[Entry]:
+        found = self.database.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
+        with self._store.decoding():
+            return [
+                Entry(number, records.decode_action(kind, fields, arrays), Origin(*origin), time)
+                for number, kind, fields, arrays, *origin, time, _ in found.fetchall()
+            ]
+
+    def outcomes(self) -> dict[int, Outcome]:
+        return {row[0]: Outcome(*row) for row in self.database.execute("SELECT * FROM outcomes")}
+
+    def given(self) -> int:
+        """How many rows have a given label, without a replay. Every version's log can tell."""
+        last = self.database.execute("SELECT given FROM log ORDER BY number DESC LIMIT 1")
+        return next((given for (given,) in last.fetchall()), 0)
+
+    def append(self, entry: Entry, given: int) -> None:
+        row = entry.number, *records.encode_action(entry.action), *entry.origin, entry.time, given
+        self.database.execute("INSERT INTO log VALUES (?,?,?,?,?,?,?,?,?,?)", row)
+
+    def record(self, *outcomes: Outcome) -> None:
+        self.database.executemany("INSERT OR IGNORE INTO outcomes VALUES (?,?,?,?)", outcomes)
+
+    def put(
+        self,
+        *,
+        folders: Mapping[str, Mapping[str, bytes]] | None = None,
+        documents: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Replace these folders of parts, and these documents."""
+        database = self.database
+        for folder, parts in (folders or {}).items():
+            database.execute("DELETE FROM parts WHERE folder = ?", [folder])
+            database.executemany("INSERT INTO parts VALUES (?,?,?,?)", _pieces(folder, parts))
+        for name, content in (documents or {}).items():
+            database.execute("REPLACE INTO documents VALUES (?,?)", [name, json.dumps(content)])
+
+
+def uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a network share's server must be part of the path."""
+    posix = path.as_posix()
+    return f"file://{'' if posix.startswith('/') else '/'}{quote(os.fsencode(posix), '/:')}"
+
+
+def _pieces(folder: str, parts: Mapping[str, bytes]) -> Iterator[tuple[str, str, int, memoryview]]:
+    for name, content in parts.items():
+        for piece, start in enumerate(range(0, len(content) or 1, PIECE_BYTES)):
+            yield folder, name, piece, memoryview(content)[start : start + PIECE_BYTES]

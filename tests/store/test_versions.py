@@ -1,0 +1,118 @@
+"""A project of each released format still opens, whole. Never make these files again."""
+
+import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from sslviz.cli import main
+from sslviz.data import read_table
+from sslviz.loop import actions
+from sslviz.models import Model
+from sslviz.project import Project, add_project_file
+from sslviz.project.export import export_frame
+from sslviz.review import audit
+from sslviz.store import Catalog, Store, migration, trained
+from sslviz.store.runs import StoredRuns
+
+FORMATS = Path(__file__).with_name("formats")
+FIRST = FORMATS / "version-1.sslviz"
+
+
+@pytest.fixture
+def project():
+    """It holds every kind of action, a refit, a map, an audit, a model and a run."""
+    return Project(add_project_file(FIRST.read_bytes(), "old"))
+
+
+def cells(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False).iloc[:, :-1]
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as database:
+        return [*database.iterdump(), database.execute("PRAGMA user_version").fetchone()]
+
+
+def test_its_rows_and_labels_are_those_that_it_exported(project):
+    assert not project.ledger.due
+    now = project.settled()
+    exported = export_frame(now.dataset, now.predictions())
+    pd.testing.assert_frame_equal(exported.iloc[:, :-1], cells(FIRST.with_suffix(".csv")))
+    assert [(each.name, each.key) for each in now.state.classes] == [("cat", "c"), ("Hund", "d")]
+    assert now.state.settings.k == 8 and now.ledger.fit
+    assert project.map.layout.shape == (120, 2) and not project.map.drawing
+
+
+def test_its_audit_model_and_runs_are_there(project):
+    finished = audit.latest_audit(project.ledger)
+    assert finished.verdict(project.ledger).right == finished.count == 5
+    assert audit.why_stale(finished, project.settled()) is None
+    assert trained.last_training(project.store).given == 45
+    model = Model.from_bytes(trained.model_file(project.store))
+    labels = model.predict(read_table(FIRST.with_suffix(".csv"))).label
+    assert labels[:40].tolist() == ["cat", "Hund"] * 20
+    (run,) = StoredRuns(project.store, "curves").read().values()
+    assert run.table().to_numpy().tolist() == [["mlp", 10, 0, 0.75]]
+
+
+def test_its_history_can_still_be_undone(project):
+    steps = 0
+    while project.ledger.to_undo():
+        steps += bool(project.do(actions.Undo()))
+    assert (steps, project.ledger.state.given) == (15, 2)
+
+
+def test_migrating_keeps_a_copy_which_goes_with_the_project(home):
+    home.mkdir()
+    path = Path(shutil.copy(FIRST, home))
+    (listing,) = Catalog().listings()
+    assert (listing.given, listing.problem) == (45, None) and dump(path) == dump(FIRST)
+    Project(path)
+    assert dump(migration.old_copy(path, 1)) == dump(FIRST)
+    assert [each.given for each in Catalog().listings()] == [45]
+    Catalog().delete(path)
+    assert not list(home.iterdir())
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_kill_at_any_statement_of_the_migration_loses_nothing(tmp_path):
+    def migrate_until(path, statements):
+        connect = sqlite3.connect
+
+        def counting(*arguments, **options):
+            database = connect(*arguments, **options)
+            database.execute("PRAGMA cache_size = 1")  # So that changes reach the file at once.
+            database.set_trace_callback(
+                lambda _: next(statements, None) is None and os.kill(os.getpid(), signal.SIGKILL)
+            )
+            return database
+
+        sqlite3.connect = counting
+        try:
+            migration.migrate(Store(path))
+        finally:
+            os._exit(0)
+
+    for allowed in range(0, 1000, 3):
+        path = Path(shutil.copy(FIRST, tmp_path / f"{allowed}.sslviz"))
+        if not (child := os.fork()):
+            migrate_until(path, iter(range(allowed)))
+        if os.waitpid(child, 0)[1] == 0:
+            break
+        assert dump(path) == dump(FIRST)
+    assert allowed > 40 and Store(path).version() == 2
+    assert Project(tmp_path / "30.sslviz").ledger.state.given == 45
+
+
+def test_a_file_that_cannot_be_written_is_exported_and_left_as_it_is(tmp_path, monkeypatch):
+    path = Path(shutil.copy(FIRST, tmp_path))
+    monkeypatch.setattr(os, "access", lambda place, _: place != path)
+    assert main(["export", str(path), "-o", str(tmp_path / "out.csv")]) == 0
+    assert cells(tmp_path / "out.csv").equals(cells(FIRST.with_suffix(".csv")))
+    assert path.read_bytes() == FIRST.read_bytes()
