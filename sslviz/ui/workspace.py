@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from sslviz.loop.actions import OWNER
 from sslviz.project import Project
 from sslviz.project.starting import start_sample
 from sslviz.store import Catalog, ProjectDeleted
@@ -117,3 +118,8 @@ def leave(path: Path) -> None:
     if chosen_id() == path.stem:
         st.session_state.pop("project", None)
         st.query_params.pop("project", None)
+
+
+def person() -> str:
+    """Who is at this tab."""
+    return OWNER
