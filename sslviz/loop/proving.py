@@ -1,0 +1,200 @@
+"""The way to a proof of accuracy: learn, freeze the guesses, check them, and conclude.
+
+Each decision takes the plan that is forecast to need the fewest answers from here on.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from sslviz.arrays import Array
+from sslviz.loop import actions
+from sslviz.loop.attempts import Attempt, premises
+from sslviz.loop.goals import Accuracy
+from sslviz.loop.labeling import OPEN, SKIPPED
+from sslviz.loop.result import Question, Result
+from sslviz.loop.statement import Statement, statement_of
+from sslviz.proof import planning, sequential
+
+FEWEST_ANSWERS = 12
+"""Before this many, the model's opinion of itself is no ground for a plan."""
+WORTH_RESTARTING = 0.7
+"""Go back to learning once that is forecast to take less than this share of going on."""
+NEARLY_ALL = 0.7
+
+DOUBTFUL = "The guess most likely to be wrong"
+RANDOM = "A random check. The guess is hidden, so that it cannot sway you"
+
+
+class Stage(StrEnum):
+    learning = "learning"
+    checking = "checking"
+    proved = "proved"
+    stale = "stale"
+    """It was proved, and something has changed. Nothing more happens until the goal is renewed."""
+    blocked = "blocked"
+    """More rows are skipped than may be wrong."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proving:
+    result: Result
+    goal: Accuracy
+
+    @cached_property
+    def stage(self) -> Stage:
+        statement, attempt = self.statement, self._attempt
+        if statement and statement.entry > self._goal_set_at:
+            if not statement.stale:
+                return Stage.proved
+            if attempt is None or (self._shown and len(attempt.draws) <= statement.claim.drawn):
+                return Stage.stale
+        if self._spare < 0:
+            return Stage.blocked
+        return Stage.checking if attempt else Stage.learning
+
+    @cached_property
+    def statement(self) -> Statement | None:
+        return statement_of(self.result.ledger)
+
+    @property
+    def allowed(self) -> int:
+        return self.goal.allowed(self.result.state.size)
+
+    @cached_property
+    def skipped(self) -> Array:
+        return np.flatnonzero(self.result.state.marks == SKIPPED)
+
+    def due(self, seed: int) -> actions.Freeze | actions.Thaw | actions.Conclude | None:
+        """The step to log before the next question.
+
+        A freeze or a thaw is for good, so it follows only an answer or the setting of the goal.
+        Any other edit can then be undone at no cost.
+        """
+        state, attempt = self.result.state, self._attempt
+        if self.stage == Stage.checking and attempt and self._shown:
+            counts = state.size, state.given, len(attempt.draws)
+            return actions.Conclude(self.goal.target, *counts, list(state.by_id), attempt.digest)
+        log = (entry.action for entry in reversed(self.result.ledger.entries))
+        last = next(action for action in log if not isinstance(action, actions.Refit))
+        if not isinstance(last, actions.Label | actions.Skip | actions.SetGoal):
+            return None
+        if self.stage == Stage.learning and self._can_plan and not self._afresh.chosen:
+            guesses = self.result.beliefs.best[self.result.graph.node_of]
+            answered = np.flatnonzero(state.marks != OPEN)
+            rests_on = list(state.by_id), premises(self.result.ledger.standing)
+            return actions.Freeze(guesses, answered, *rests_on, self._spare, seed)
+        if self.stage == Stage.checking and (
+            self._afresh.answers < WORTH_RESTARTING * self._onward.answers
+        ):
+            return actions.Thaw(self._surprise)
+        return None
+
+    def questions(self) -> list[Question] | None:
+        """None leaves the choice to the strategy."""
+        attempt = self._attempt
+        if self.stage in (Stage.proved, Stage.blocked) or (attempt and self.stage == Stage.stale):
+            return []
+        if attempt is None:
+            return None
+        drawn = attempt.drawn[1]
+        if len(attempt.taken_back):
+            row = int(attempt.taken_back[0])
+        elif drawn is None:
+            return []
+        elif self._onward.chosen:
+            row = int(attempt.unread[self._frozen_doubts.argmax()])
+        else:
+            row = drawn
+        if row == drawn or row in attempt.drawn[0]:
+            return [Question(row, RANDOM, blind=True)]
+        return [Question(row, DOUBTFUL)]
+
+    @cached_property
+    def answers_left(self) -> int | None:
+        """Roughly. None while nothing can be said."""
+        if self.stage == Stage.proved or self._shown:
+            return 0
+        if self._spare < 0 or not (self._attempt or self._can_plan):
+            return None
+        if attempt := self._attempt:
+            return max(1, round(self._onward.answers) + len(attempt.taken_back))
+        return max(1, round(self._afresh.answers))
+
+    @property
+    def fewest_answers(self) -> int:
+        """What a new attempt takes if every guess is right."""
+        return sequential.fewest_checks(len(self._open), max(self._spare, 0), self._next_alpha)
+
+    @property
+    def reads_nearly_all(self) -> bool:
+        """Whether the goal will take about as long as reading every row that is left."""
+        if self.stage not in (Stage.learning, Stage.checking):
+            return False
+        left = self.fewest_answers if self.answers_left is None else self.answers_left
+        return left > NEARLY_ALL * len(self._open) > 0
+
+    @property
+    def _attempt(self) -> Attempt | None:
+        return self.result.ledger.attempts.current
+
+    @cached_property
+    def _shown(self) -> bool:
+        attempt = self._attempt
+        return bool(attempt and not len(attempt.taken_back) and attempt.shows(self.allowed))
+
+    @property
+    def _goal_set_at(self) -> int:
+        standing = reversed(self.result.ledger.standing)
+        return next(entry.number for entry in standing if isinstance(entry.action, actions.SetGoal))
+
+    @property
+    def _spare(self) -> int:
+        """How many of the unread rows may be wrong."""
+        return self.allowed - len(self.skipped)
+
+    @cached_property
+    def _open(self) -> Array:
+        return np.flatnonzero(self.result.state.marks == OPEN)
+
+    @property
+    def _can_plan(self) -> bool:
+        state, graph = self.result.state, self.result.graph
+        if state.given >= FEWEST_ANSWERS or len(self._open) <= self._spare:
+            return True
+        return bool(np.isin(graph.node_of[self._open], graph.node_of[state.marks != OPEN]).all())
+
+    @property
+    def _next_alpha(self) -> float:
+        return sequential.alpha_of(self.result.ledger.attempts.count)
+
+    @cached_property
+    def _frozen_doubts(self) -> Array:
+        assert self._attempt
+        return 1 - self.result.row_confidence[self._attempt.unread]
+
+    @cached_property
+    def _surprise(self) -> float:
+        """How many times more faults the random checks have found than the model expects."""
+        _, thaw = self.result.ledger.attempts.latest(actions.Thaw)
+        before = thaw.surprise if thaw else 1.0
+        if not (attempt := self._attempt):
+            return before
+        return planning.surprise(attempt.draws, attempt.found, self._frozen_doubts.sum(), before)
+
+    @cached_property
+    def _afresh(self) -> planning.Plan:
+        doubts = 1 - self.result.beliefs.confidence[self.result.graph.node_of[self._open]]
+        doubts = np.minimum(self._surprise * doubts, 1)
+        return planning.plan_afresh(doubts, self._spare, self._next_alpha, self.result.state.given)
+
+    @cached_property
+    def _onward(self) -> planning.Plan:
+        attempt = self._attempt
+        assert attempt
+        doubts = np.minimum(self._surprise * self._frozen_doubts, 1)
+        return planning.plan_onward(
+            doubts, self._spare, attempt.alpha, attempt.draws, attempt.found
+        )
