@@ -9,6 +9,7 @@ import pandas as pd
 from sslviz.errors import InputError
 from sslviz.graph import as_features, build_graph, usual_distance
 from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
+from sslviz.loop.proving import Proof
 
 
 class Labeler:
@@ -56,7 +57,7 @@ class Labeler:
 
     def suggest(self) -> int | None:
         """The row to ask about next, or None when all are labeled, skipped or copies of those."""
-        self._loop.adopt_refit()
+        self._loop.catch_up()
         for question in self._loop.questions():
             self._loop.expect(question.row)
             return question.row
@@ -82,6 +83,20 @@ class Labeler:
         """Reverse the latest `undo`, if nothing was labeled or skipped since."""
         self._loop.apply(actions.Redo())
 
+    def prove(self, target: float | None) -> None:
+        """Set out to prove that at least `target` of all rows are right. None drops the goal.
+
+        `suggest` then mixes in random checks, which must be answered without a look at the
+        predictions, and gives None once it is proved. Call this again to renew a stale proof.
+        """
+        self._loop.apply(actions.SetGoal(target))
+
+    def proof(self) -> Proof | None:
+        """How the goal stands, or None if there is none."""
+        self._loop.catch_up()
+        proving = self._loop.proving()
+        return proving.summary() if proving else None
+
     def predictions(self) -> pd.DataFrame:
         """One row per item, with these columns.
 
@@ -90,7 +105,7 @@ class Labeler:
         - `confidence`: from 0 to 1 for a propagated label, else NaN. It ranks rows, and is no
           probability.
         """
-        self._loop.adopt_refit()
+        self._loop.catch_up()
         return self._loop.result().predictions()
 
 

@@ -12,3 +12,8 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     plural = f"{noun}es" if noun.endswith(("s", "ch")) else f"{noun}s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def percent(share: float) -> str:
+    """With the digits that it was given with: 98% and 99.5%."""
+    return f"{100 * share:.10g}%"

@@ -22,3 +22,9 @@ def count(flag: str) -> int:
 
 def counts(flag: str) -> tuple[int, ...]:
     return tuple(map(count, flag.split(",")))
+
+
+def target(flag: str) -> float:
+    if not 0 < float(flag) < 1:
+        raise argparse.ArgumentTypeError(f"{flag!r} is not a share between 0 and 1, such as 0.98")
+    return float(flag)

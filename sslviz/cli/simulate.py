@@ -3,14 +3,17 @@
 import argparse
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sslviz.cli.flags import count, counts
+from sslviz.cli import simulate_proof
+from sslviz.cli.flags import count, counts, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.experiments.simulate import simulate
+from sslviz.labeler import Labeler
 from sslviz.loop import Settings
 from sslviz.queries import STRATEGIES
 
@@ -23,6 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=counts,
         default=(10, 20, 50),
         help="after how many answers to score (default: 10,20,50)",
+    )
+    parser.add_argument(
+        "--target",
+        metavar="SHARE",
+        type=target,
+        help="instead, answer until it is proved that this share of the rows is right",
     )
     parser.add_argument(
         "--seeds", metavar="N", type=count, default=3, help="runs to average (default: 3)"
@@ -40,6 +49,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     dataset = load_from_flags(args)
     options = {"strategy": args.strategy, "distance": dataset.labeling_distance}
+    if args.target:
+        labeler_for = partial(Labeler, dataset.features, **options)
+        simulate_proof.run(args, labeler_for, dataset.labels)
+        return
     runs = []
     for seed in range(args.seeds):
         points = simulate(dataset.features, dataset.labels, args.budgets, seed=seed, **options)

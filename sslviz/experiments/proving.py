@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.errors import InputError
 from sslviz.labeler import Labeler
 
 
@@ -13,4 +15,22 @@ class ProofRun(NamedTuple):
     """Of every kind: for learning, about doubtful rows, and random checks."""
     proved: bool
     accuracy: float
-    """The truth about the labels at the end, over all rows."""
+    """The truth about the labels at the end, over all rows with an answer."""
+
+
+def simulate_proof(labeler: Labeler, answers: Array, target: float) -> ProofRun:
+    """Answer until nothing more is asked. Of a row whose answer is None, one cannot tell."""
+    known = pd.notna(answers)
+    if not known.any():
+        raise InputError("The label column is empty, so there are no answers to simulate with.")
+    labeler.prove(target)
+    asked = 0
+    while (row := labeler.suggest()) is not None:
+        if known[row]:
+            labeler.label(row, answers[row])
+        else:
+            labeler.skip(row)
+        asked += 1
+    right = labeler.predictions()["label"].to_numpy() == answers
+    proof = labeler.proof()
+    return ProofRun(asked, bool(proof and proof.proved), float(np.mean(right[known])))

@@ -2,8 +2,8 @@
 
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.ledger import Ledger, Plan, add_classes, label_by_name
-from sslviz.loop.loop import Loop, Question
-from sslviz.loop.result import Result
+from sslviz.loop.loop import Loop
+from sslviz.loop.result import Question, Result
 from sslviz.loop.settings import Settings
 
 __all__ = [

@@ -129,6 +129,50 @@ class ResizeAudit:
 
 
 @dataclass(frozen=True)
+class SetGoal:
+    """Set out to prove that this share of the rows is right, or renew that. None drops any goal."""
+
+    target: float | None
+
+
+@dataclass(frozen=True)
+class Freeze:
+    """Begin an attempt at a proof. While it stands, an answer changes only its own row."""
+
+    guesses: Numbers
+    """A class for every row, or -1."""
+    answered: Numbers
+    """The rows that were labeled or skipped. The random checks are drawn from the others."""
+    classes: Sequence[int]
+    premises: Sequence[int]
+    """The numbers of the edits, other than answers, on which the guesses rest."""
+    allowed: int
+    """How many of the guesses the goal allowed to be wrong."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class Thaw:
+    """Give up the attempt, and let answers spread again."""
+
+    surprise: float
+    """How many times more wrong guesses the random checks met than the model expected."""
+
+
+@dataclass(frozen=True)
+class Conclude:
+    """The attempt has proved `target` of `rows`, with `given` labels and `drawn` random checks."""
+
+    target: float
+    rows: int
+    given: int
+    drawn: int
+    classes: Sequence[int]
+    labels: str
+    """A digest of the labels that it is about."""
+
+
+@dataclass(frozen=True)
 class Baseline:
     """What came before is the starting point, which undo does not pass."""
 
@@ -155,9 +199,11 @@ Edit = (
     | AddRows
     | Configure
     | RevertRefit
+    | SetGoal
 )
 """The actions that undo reverses."""
-Action = Edit | Refit | StartAudit | ResizeAudit | Baseline | Undo | Redo
+ProofStep = Freeze | Thaw | Conclude
+Action = Edit | Refit | ProofStep | StartAudit | ResizeAudit | Baseline | Undo | Redo
 
 QUESTION, CLICK, LASSO, AUDIT, IMPORT = "question", "click", "lasso", "audit", "import"
 KEPT, CHANGED, CORRECTED = "doubt-kept", "doubt-changed", "table"

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Real
 from typing import TypeAlias
 
 from sslviz.errors import InputError
@@ -16,7 +15,7 @@ class Accuracy:
     target: float
 
     def __post_init__(self) -> None:
-        if not isinstance(self.target, Real) or not 0 < self.target < 1:
+        if not isinstance(self.target, float) or not 0 < self.target < 1:
             raise InputError(
                 f"The target is {self.target!r:.60}. Use a share between 0 and 1, such as 0.98."
             )

@@ -11,6 +11,7 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
 from sslviz.loop import actions
 from sslviz.loop.classes import Classes, LabelClass, check_name, find, including
+from sslviz.loop.goals import Accuracy, Goal
 from sslviz.loop.settings import Settings
 from sslviz.provenance import GIVEN
 
@@ -54,6 +55,7 @@ class Labeling:
     """The numbers of the entries that added rows."""
     reverted: int = 0
     """The number of the entry that last reverted a refit."""
+    goal: Goal | None = None
 
     @cached_property
     def agreed(self) -> Said:
@@ -112,7 +114,7 @@ class _Draft:
     def __init__(self, start: Labeling) -> None:
         self.size, self.settings, self.classes = start.size, start.settings, start.classes
         self.said, self.heirs, self.former = dict(start.said), dict(start.heirs), dict(start.former)
-        self.additions, self.reverted = start.additions, start.reverted
+        self.additions, self.reverted, self.goal = start.additions, start.reverted, start.goal
         self._copied: set[str] = set()
 
     def finished(self) -> Labeling:
@@ -152,6 +154,8 @@ class _Draft:
                 self.settings = replace(self.settings, **changes)
             case actions.RevertRefit():
                 self.reverted = entry.number
+            case actions.SetGoal(target):
+                self.goal = None if target is None else Accuracy(target)
 
     def _label(
         self,

@@ -15,7 +15,8 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.loop import actions
-from sslviz.loop.actions import Entry, NewClass
+from sslviz.loop.actions import Entry, NewClass, ProofStep
+from sslviz.loop.attempts import Attempts
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.settings import Settings
 from sslviz.metric import Fit
@@ -49,6 +50,7 @@ class Ledger:
     refits: tuple[Entry, ...] = ()
     next_id: int = 0
     """The ID of the next new class. That of an undone one is not used again."""
+    proof_steps: tuple[Entry, ...] = ()
 
     @classmethod
     def empty(cls, size: int, settings: Settings) -> "Ledger":
@@ -84,8 +86,17 @@ class Ledger:
         else:
             state = self.state.after(standing[kept:]) if standing[kept:] else self.state
         logged = self.entries + entries
+        steps = self.proof_steps + tuple(e for e in entries if isinstance(e.action, ProofStep))
         return Ledger(
-            self.start, state, logged, tuple(standing), undone, baseline, tuple(refits), next_id
+            self.start,
+            state,
+            logged,
+            tuple(standing),
+            undone,
+            baseline,
+            tuple(refits),
+            next_id,
+            steps,
         )
 
     def at(self, position: int) -> "Ledger":
@@ -111,6 +122,10 @@ class Ledger:
         """The highest sequence number that the log holds from `sender`."""
         sent = (entry.origin for entry in reversed(self.entries) if entry.origin.sender == sender)
         return next((origin.sequence for origin in sent), 0)
+
+    @cached_property
+    def attempts(self) -> Attempts:
+        return Attempts(self.entries, self.proof_steps, self.standing, self.state)
 
     @cached_property
     def basis(self) -> Basis | None:

@@ -4,25 +4,21 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.graph import Graph, GraphSettings
 from sslviz.loop import actions
+from sslviz.loop.goals import Accuracy
 from sslviz.loop.inference import Inference
 from sslviz.loop.labeling import OPEN, SKIPPED
 from sslviz.loop.ledger import Ledger, Plan
+from sslviz.loop.proving import Proving
 from sslviz.loop.refits import Refits, is_due
-from sslviz.loop.result import Result
+from sslviz.loop.result import Question, Result
 from sslviz.propagation import Field
 from sslviz.queries import Situation, rank_questions, spread_out
-
-
-class Question(NamedTuple):
-    row: int
-    reason: str
 
 
 class Loop:
@@ -45,6 +41,7 @@ class Loop:
         self._inferences: list[Inference] = []  # The latest first; undo may want the one before.
         self._result: Result | None = None
         self._ranking: tuple[Array, str] | None = None
+        self._proving: Proving | None = None
 
     def apply(self, action: actions.Action | Plan, why: str = "") -> None:
         """For a caller who keeps no file. A project puts its own `ledger` in place instead."""
@@ -67,6 +64,24 @@ class Loop:
         """For a caller who keeps no file."""
         if refit := self.finished_refit():
             self.apply(refit)
+
+    def proving(self) -> Proving | None:
+        """How the proof of accuracy stands, if that is the goal."""
+        goal = self.ledger.state.goal
+        if not self._proving or self._proving.result.ledger is not self.ledger:
+            self._proving = Proving(self.result(), goal) if isinstance(goal, Accuracy) else None
+        return self._proving
+
+    def proof_step(self) -> actions.ProofStep | None:
+        """The action that the goal calls for before the next question, if any."""
+        proving = self.proving()
+        return proving.due(self.seed) if proving else None
+
+    def catch_up(self) -> None:
+        """Adopt a refit and take the steps of a proof. For a caller who keeps no file."""
+        self.adopt_refit()
+        while step := self.proof_step():
+            self.apply(step)
 
     @property
     def graph(self) -> Graph:
@@ -101,6 +116,8 @@ class Loop:
 
     def questions(self, count: int = 1) -> list[Question]:
         """The best question, and after it the best from other regions, up to `count` in all."""
+        if (proving := self.proving()) and (checks := proving.questions()) is not None:
+            return checks
         settings = self.result().state.settings
         if self._ranking is None:
             ranked, strategy = rank_questions(self.situation(), settings.strategy)

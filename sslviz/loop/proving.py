@@ -6,6 +6,7 @@ Each decision takes the plan that is forecast to need the fewest answers from he
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from sslviz.loop.goals import Accuracy
 from sslviz.loop.labeling import OPEN, SKIPPED
 from sslviz.loop.result import Question, Result
 from sslviz.loop.statement import Statement, statement_of
+from sslviz.phrases import counted
 from sslviz.proof import planning, sequential
 
 FEWEST_ANSWERS = 12
@@ -38,6 +40,17 @@ class Stage(StrEnum):
     """More rows are skipped than may be wrong."""
 
 
+class Proof(NamedTuple):
+    """How a goal stands."""
+
+    target: float
+    proved: bool
+    answers_left: int | None
+    """Roughly. None while nothing can be said."""
+    message: str
+    """The statement once it is proved. Until then, what is going on or what is in the way."""
+
+
 @dataclass(frozen=True, eq=False)
 class Proving:
     result: Result
@@ -46,7 +59,7 @@ class Proving:
     @cached_property
     def stage(self) -> Stage:
         statement, attempt = self.statement, self._attempt
-        if statement and statement.entry > self._goal_set_at:
+        if statement and self._meets_goal(statement):
             if not statement.stale:
                 return Stage.proved
             if attempt is None or (self._shown and len(attempt.draws) <= statement.claim.drawn):
@@ -129,12 +142,46 @@ class Proving:
         return sequential.fewest_checks(len(self._open), max(self._spare, 0), self._next_alpha)
 
     @property
+    def skips_hinder(self) -> bool:
+        return 2 * len(self.skipped) > self.allowed
+
+    @property
     def reads_nearly_all(self) -> bool:
         """Whether the goal will take about as long as reading every row that is left."""
         if self.stage not in (Stage.learning, Stage.checking):
             return False
         left = self.fewest_answers if self.answers_left is None else self.answers_left
-        return left > NEARLY_ALL * len(self._open) > 0
+        return left > max(NEARLY_ALL * len(self._open), FEWEST_ANSWERS)
+
+    def summary(self) -> Proof:
+        said = " ".join(filter(None, [self.headline, self.note]))
+        return Proof(self.goal.target, self.stage == Stage.proved, self.answers_left, said)
+
+    @property
+    def headline(self) -> str:
+        if self.stage == Stage.proved and self.statement:
+            return self.statement.sentence
+        if self.stage == Stage.stale:
+            return "The proof is out of date."
+        if self.stage == Stage.blocked:
+            return "Too many rows are skipped for this goal."
+        doing = "Learning from your answers." if self.stage == Stage.learning else "Checking."
+        if (left := self.answers_left) is None:
+            return doing
+        return f"{doing} About {counted(_rounded(left), 'answer')} to go."
+
+    @property
+    def note(self) -> str | None:
+        if self.statement and self.stage in (Stage.proved, Stage.stale):
+            return self.statement.stale or self.statement.assumption
+        if self.skips_hinder:
+            return (
+                f"A skipped row counts as wrong. The goal allows {self.allowed:,} wrong, "
+                f"with {len(self.skipped):,} skipped."
+            )
+        if self.reads_nearly_all:
+            return "This goal takes reading nearly every row. A lower one would be quicker."
+        return None
 
     @property
     def _attempt(self) -> Attempt | None:
@@ -145,10 +192,11 @@ class Proving:
         attempt = self._attempt
         return bool(attempt and not len(attempt.taken_back) and attempt.shows(self.allowed))
 
-    @property
-    def _goal_set_at(self) -> int:
+    def _meets_goal(self, statement: Statement) -> bool:
+        """Setting the goal again asks for a new statement."""
         standing = reversed(self.result.ledger.standing)
-        return next(entry.number for entry in standing if isinstance(entry.action, actions.SetGoal))
+        set_at = next(e.number for e in standing if isinstance(e.action, actions.SetGoal))
+        return statement.entry > set_at and statement.claim.target >= self.goal.target
 
     @property
     def _spare(self) -> int:
@@ -198,3 +246,8 @@ class Proving:
         return planning.plan_onward(
             doubts, self._spare, attempt.alpha, attempt.draws, attempt.found
         )
+
+
+def _rounded(count: int) -> int:
+    """To no more digits than a forecast deserves."""
+    return count if count < 20 else round(count, -1 if count < 300 else 2 - len(str(count)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,13 @@ from sslviz.propagation import Beliefs
 from sslviz.provenance import GIVEN, UNREACHED
 
 SOURCES = np.array([*GIVEN, "propagated", UNREACHED], dtype=object)
+
+
+class Question(NamedTuple):
+    row: int
+    reason: str
+    blind: bool = False
+    """Whether nothing may give the guess away while it is asked."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +42,18 @@ class Result:
     @cached_property
     def row_classes(self) -> Array:
         """(n,) the ID of each row's class, given or inferred, and -1 if unreached."""
-        given = self.state.labels
-        return np.where(given >= 0, given, self.beliefs.best[self.graph.node_of])
+        given, attempt = self.state.labels, self.ledger.attempts.current
+        guesses = attempt.guesses if attempt else self.beliefs.best[self.graph.node_of]
+        return np.where(given >= 0, given, guesses)
+
+    @cached_property
+    def row_confidence(self) -> Array:
+        """(n,) in each inferred class. The model may have changed its mind about a frozen one."""
+        confidence = self.beliefs.confidence[self.graph.node_of]
+        if not self.ledger.attempts.current:
+            return confidence
+        kept = self.row_classes == self.beliefs.best[self.graph.node_of]
+        return np.where(kept, confidence, np.minimum(confidence, 1 - confidence))
 
     @property
     def inferred_rows(self) -> Array:
@@ -48,7 +66,7 @@ class Result:
     def predictions(self) -> pd.DataFrame:
         ids, marks = self.row_classes, self.state.marks
         sources = np.where(marks >= 0, marks, len(GIVEN) + (ids < 0))
-        confidence = self.beliefs.confidence[self.graph.node_of].astype(float)
+        confidence = self.row_confidence.astype(float)
         confidence[(marks >= 0) | (ids < 0)] = np.nan
         columns = {
             "label": pd.Series(self.state.names(ids), dtype=object, copy=False),

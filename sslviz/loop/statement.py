@@ -11,7 +11,7 @@ from sslviz.loop import actions
 from sslviz.loop.attempts import Attempt
 from sslviz.loop.goals import Accuracy
 from sslviz.loop.ledger import Ledger
-from sslviz.phrases import counted
+from sslviz.phrases import counted, percent
 from sslviz.proof.sequential import ALPHA
 
 
@@ -43,7 +43,7 @@ class Statement:
 
     @cached_property
     def stale(self) -> str | None:
-        """What has changed since, and what would renew it. None while it is about today's labels."""
+        """What has changed since, and what would renew it. None while it still applies."""
         attempts = self.ledger.attempts
         if not (attempt := attempts.current):
             if attempts.latest(actions.Thaw)[0] > self.entry:
@@ -74,7 +74,7 @@ class Statement:
         drawn, missed = len(attempt.draws), int(attempt.draws.faulty.sum())
         frozen = int(np.count_nonzero(attempt.read_at))
         others = frozen - len(attempt.unread) - drawn
-        sentences = [
+        return [
             f"After {counted(claim.rows - frozen, 'answer')}, the guesses for the other "
             f"{counted(frozen, 'row')} were frozen. Each later answer changed only its own row.",
             f"Of these, {drawn:,} were drawn at random and asked about with the guess hidden. "
@@ -89,14 +89,9 @@ class Statement:
             f"This was attempt {attempt.number + 1}, at a risk of {attempt.alpha:.2%}. "
             f"All attempts together risk at most {percent(ALPHA)}.",
         ]
-        return sentences
 
 
 def statement_of(ledger: Ledger) -> Statement | None:
     """The latest, whether or not it is stale."""
     number, claim = ledger.attempts.latest(actions.Conclude)
     return Statement(ledger, number, claim) if claim else None
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.10g}%"

@@ -101,13 +101,15 @@ class Project:
         return entry
 
     def sync(self) -> None:
-        """Take in what other programs have done, start a refit that is due, and adopt one."""
+        """Take in what other programs have done, and move refits and a proof along."""
         with self._writing, self.store.reading() as file:
             self._catch_up(file)
         with self.solving() as loop:
             if refit := loop.finished_refit():
                 self.snapshot()  # So that the refit's changes are not put down to the last answer.
                 self.do(refit)
+        while self._take_proof_step():
+            pass
 
     def snapshot(self) -> Snapshot:
         """Every action so far has spread in it. A refit may still be under way."""
@@ -173,6 +175,15 @@ class Project:
             with self.store.decoding():
                 self.ledger = self.ledger.then(*entries)
         return self.ledger
+
+    def _take_proof_step(self) -> bool:
+        """A step holds only for the very log that it was worked out from."""
+        with self.solving() as loop:
+            if not (step := loop.proof_step()):
+                return False
+            self.snapshot()  # So that the last answer's changes are put down to it.
+            self.do(lambda ledger: step if len(ledger) == len(loop.ledger) else None)
+            return True
 
     def _take_rows(self, ledger: Ledger) -> None:
         self._contents = Contents(self.store, self._first, ledger.state.additions)

@@ -64,7 +64,7 @@ def surprise(draws: Draws, found: int, forecast: float, before: float = 1.0) -> 
 
 
 def _left_after(doubts: Array) -> tuple[Array, Array]:
-    """Numbers of rows from 0 to all, and the faults left once the most doubtful so many are read."""
+    """Counts of rows from 0 to all, and the faults left once so many doubtful ones are read."""
     counts = np.unique([0, *np.geomspace(1, max(len(doubts), 1), 60).round()]).astype(int)
     counts = counts[counts <= len(doubts)]
     left = np.concatenate([[0], np.sort(doubts).cumsum(dtype=float)])[::-1]

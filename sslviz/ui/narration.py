@@ -6,7 +6,7 @@ import numpy as np
 
 from sslviz.loop import Ledger, actions
 from sslviz.loop.actions import Entry
-from sslviz.phrases import counted
+from sslviz.phrases import counted, percent
 
 LONGEST_NAME = 40
 
@@ -81,6 +81,8 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             return f"Changed {counted(len(changes), 'setting')}"
         case actions.RevertRefit():
             return "Reverted the refit"
+        case actions.SetGoal(target):
+            return f"Set the goal of {percent(target)} right" if target else "Dropped the goal"
     raise ValueError(f"{edit.action} is no edit.")
 
 

@@ -37,7 +37,7 @@ def scene(project: Project, message: dict[str, Any]) -> dict[str, Any]:
         "classes": class_cards(ledger),
         "grey": UNREACHED,
         "questions": [
-            card(snapshot, graph.node_of[row]) | {"reason": reason} for row, reason in questions
+            card(snapshot, graph.node_of[row]) | {"reason": reason} for row, reason, _ in questions
         ],
         "rows": ledger.state.size,
         "given": ledger.state.given,
