@@ -89,7 +89,14 @@ class Attempt:
 
     @cached_property
     def draws(self) -> sequential.Draws:
-        return drawing.as_draws(self.drawn[0], self.read_at, self.faulty, self.freeze.allowed)
+        """Each is aimed at the last target that was set before it was drawn."""
+        rows = self.drawn[0]
+        aims = np.full(len(rows), self.freeze.allowed)
+        for number, action, *_ in self.later:
+            if isinstance(action, actions.SetGoal) and action.target:
+                allowed = Accuracy(action.target).allowed(self.state.size)
+                aims[1:][self.read_at[rows[:-1]] > number] = allowed
+        return drawing.as_draws(rows, self.read_at, self.faulty, aims)
 
     @cached_property
     def digest(self) -> str:

@@ -34,7 +34,7 @@ def drawn_rows(order: Array, read_at: Array) -> tuple[Array, int | None]:
     return rows, None
 
 
-def as_draws(rows: Array, read_at: Array, faulty: Array, allowed: int) -> Draws:
+def as_draws(rows: Array, read_at: Array, faulty: Array, allowed: int | Array) -> Draws:
     """`rows` are from `drawn_rows`, and `faulty` (n,) tells the faults among the rows read."""
     drawn_at = np.concatenate([[0], read_at[rows]])[:-1]
     since = (read_at > 0) & (read_at < NEVER)
