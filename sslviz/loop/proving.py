@@ -64,7 +64,7 @@ class Proving:
                 return Stage.proved
             if attempt is None or (self._shown and len(attempt.draws) <= statement.claim.drawn):
                 return Stage.stale
-        if self._spare < 0:
+        if self.skips_block:
             return Stage.blocked
         return Stage.checking if attempt else Stage.learning
 
@@ -130,7 +130,7 @@ class Proving:
         """Roughly. None while nothing can be said."""
         if self.stage == Stage.proved or self._shown:
             return 0
-        if self._spare < 0 or not (self._attempt or self._can_plan):
+        if self.skips_block or not (self._attempt or self._can_plan):
             return None
         if attempt := self._attempt:
             return max(1, round(self._onward.answers) + len(attempt.taken_back))
@@ -140,6 +140,10 @@ class Proving:
     def fewest_answers(self) -> int:
         """What a new attempt takes if every guess is right."""
         return sequential.fewest_checks(len(self._open), max(self._spare, 0), self._next_alpha)
+
+    @property
+    def skips_block(self) -> bool:
+        return self._spare < 0
 
     @property
     def skips_hinder(self) -> bool:
@@ -168,7 +172,7 @@ class Proving:
         doing = "Learning from your answers." if self.stage == Stage.learning else "Checking."
         if (left := self.answers_left) is None:
             return doing
-        return f"{doing} About {counted(_rounded(left), 'answer')} to go."
+        return f"{doing} About {counted(rounded(left), 'answer')} to go."
 
     @property
     def note(self) -> str | None:
@@ -195,7 +199,7 @@ class Proving:
     def _meets_goal(self, statement: Statement) -> bool:
         """Setting the goal again asks for a new statement."""
         standing = reversed(self.result.ledger.standing)
-        set_at = next(e.number for e in standing if isinstance(e.action, actions.SetGoal))
+        set_at = next((e.number for e in standing if isinstance(e.action, actions.SetGoal)), 0)
         return statement.entry > set_at and statement.claim.target >= self.goal.target
 
     @property
@@ -248,6 +252,11 @@ class Proving:
         )
 
 
-def _rounded(count: int) -> int:
+def proving_of(result: Result) -> Proving | None:
+    goal = result.state.goal
+    return Proving(result, goal) if isinstance(goal, Accuracy) else None
+
+
+def rounded(count: int) -> int:
     """To no more digits than a forecast deserves."""
     return count if count < 20 else round(count, -1 if count < 300 else 2 - len(str(count)))

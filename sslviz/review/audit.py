@@ -14,6 +14,7 @@ from sslviz.data import Role
 from sslviz.errors import InputError
 from sslviz.loop import Ledger, actions
 from sslviz.loop.actions import AUDIT, KEPT, Entry, Origin
+from sslviz.loop.proving import proving_of
 from sslviz.project import Project, Snapshot
 from sslviz.project.conflicts import Conflict
 from sslviz.proof.interval import Verdict, judge
@@ -189,7 +190,9 @@ def answer_from_sample(project: Project, number: int) -> None:
 def hidden_rows(snapshot: Snapshot) -> Array:
     """(n,) whether showing a row's label would give away the guess for a waiting question."""
     node_of, audit = snapshot.graph.node_of, under_way(snapshot.ledger)
-    return np.isin(node_of, node_of[audit.waiting if audit else []])
+    proving = proving_of(snapshot)
+    checks = [each.row for each in (proving and proving.questions()) or () if each.blind]
+    return np.isin(node_of, node_of[checks + (audit.waiting if audit else [])])
 
 
 def under_way(ledger: Ledger) -> Audit | None:

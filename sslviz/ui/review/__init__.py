@@ -1,9 +1,10 @@
 """The Review page: how far the labels can be trusted, and taking them home."""
 
 from sslviz.ui import shell
-from sslviz.ui.review import audit, doubts, export, features, progress, rows
+from sslviz.ui.review import audit, doubts, export, features, progress, proof, rows
 
 VIEWS = {
+    "Proof": proof.show,
     "Audit": audit.show,
     "Doubtful labels": doubts.show,
     "Progress": progress.show,
