@@ -11,8 +11,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from sslviz.data import ImportOptions, load
-from sslviz.experiments.compare import Plan, compare
-from sslviz.experiments.curves import curves
+from sslviz.experiments.compare import Plan, compare, curves
 from sslviz.experiments.holdout import read_split
 from sslviz.experiments.methods import METHODS, Overrides
 

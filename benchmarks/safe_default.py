@@ -15,8 +15,7 @@ from held_out import keel
 from sklearn import datasets
 
 from sslviz.data import ImportOptions, load, prepare, read_table
-from sslviz.experiments.compare import Plan, compare
-from sslviz.experiments.curves import curves
+from sslviz.experiments.compare import Plan, compare, curves
 
 LABELS = (30, 100)
 MOST_BEHIND = 1.5
@@ -80,10 +79,10 @@ def main():
         leads = []
         for name, read in GROUPS[group](args.data).items():
             dataset = read()
-            runs = compare(
+            scores = compare(
                 dataset.features, dataset.labels, plan, distance=dataset.distance, jobs=args.jobs
             )
-            means = 100 * curves(runs)["mean"].groupby("method").mean()
+            means = 100 * curves(scores)["mean"].groupby("method").mean()
             leads.append(means["ssl-mlp"] - means["mlp"])
             row = f"{name:<18}{means['mlp']:6.1f}{means['ssl-mlp']:9.1f}{leads[-1]:+7.1f}"
             print(row, flush=True)

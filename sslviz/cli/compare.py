@@ -7,9 +7,9 @@ from pathlib import Path
 
 from sslviz.cli.flags import count, counts
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.experiments.compare import Plan, compare
-from sslviz.experiments.curves import curves, run_table
+from sslviz.experiments.compare import Plan, compare, curves
 from sslviz.experiments.holdout import read_split
+from sslviz.store.runs import score_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
     plan = Plan(args.labels, args.seeds, args.methods)
     dataset = load_from_flags(args)
     test = None if args.split_column is None else read_split(dataset.table, args.split_column)
-    runs = []
+    scores = []
     for done in compare(
         dataset.features,
         dataset.labels,
@@ -56,16 +56,16 @@ def run(args: argparse.Namespace) -> None:
         distance=dataset.distance,
         scheduler=args.scheduler,
     ):
-        runs.append(done)
+        scores.append(done)
         print(
-            f"{len(runs)}/{len(plan.runs)} {done.method}, {done.labels} labels, "
+            f"{len(scores)}/{len(plan.points)} {done.series}, {done.labels} labels, "
             f"seed {done.seed}: {done.accuracy:.1%}",
             file=sys.stderr,
         )
 
-    means = curves(runs)["mean"].unstack("method").loc[list(plan.labels), list(plan.methods)]
+    means = curves(scores)["mean"].unstack("method").loc[list(plan.labels), list(plan.methods)]
     if args.json:
-        every = run_table(runs).to_dict("records")
+        every = score_table(scores).rename(columns={"series": "method"}).to_dict("records")
         print(json.dumps({"labels": plan.labels, "accuracy": means.to_dict("list"), "runs": every}))
     else:
         print(means.reset_index().to_string(index=False, float_format="{:.1%}".format))

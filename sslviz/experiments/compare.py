@@ -1,6 +1,6 @@
 """Accuracy against the number of labels, for several methods on the same draws."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import product
@@ -17,10 +17,10 @@ from sslviz.experiments.holdout import hold_out, reveal
 from sslviz.experiments.methods import METHODS, Overrides, Task
 from sslviz.experiments.workers import run_all
 from sslviz.graph import GraphSettings, as_features, build_graph
-from sslviz.models import Recipe
 from sslviz.models.inputs import check_number
 from sslviz.models.laprls import check_size
 from sslviz.progress import Progress, part, silent
+from sslviz.store.runs import Score, score_table
 
 MOST_SEEDS = 1000
 GRAPH_SHARE = 0.05
@@ -28,7 +28,7 @@ GRAPH_SHARE = 0.05
 
 @dataclass(frozen=True)
 class Plan:
-    """One run for each method, number of labels and seed."""
+    """One score for each method, number of labels and seed."""
 
     labels: tuple[int, ...] = (20, 40, 100)
     seeds: int = 3
@@ -46,22 +46,13 @@ class Plan:
             check_choice("method", method, METHODS)
 
     @property
-    def runs(self) -> list[tuple[str, int, int]]:
+    def points(self) -> list[tuple[str, int, int]]:
         """(method, labels, seed), seed by seed, so that whole curves appear early."""
         every = product(range(self.seeds), dict.fromkeys(self.labels), dict.fromkeys(self.methods))
         return [(method, labels, seed) for seed, labels, method in every]
 
 
-class Run(NamedTuple):
-    method: str
-    labels: int
-    seed: int
-    accuracy: float
-    recipe: Recipe | None = None
-    """What a perceptron chose."""
-
-
-class _Exam(NamedTuple):
+class _Split(NamedTuple):
     task: Task
     known: Array  # (n,) the training rows' classes, or -1
     answers: Array  # (t,) the test rows' classes
@@ -77,8 +68,8 @@ def compare(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> Generator[Run, None, None]:
-    """Yield each run of `plan` as it finishes. No result depends on where it was computed.
+) -> Generator[Score, None, None]:
+    """Yield each score of `plan` as it finishes. No result depends on where it was computed.
 
     `labels` (n,) are the known classes of the rows of `X` (n, d), with None where unknown.
     `test` (n,) marks the rows to score, which no method learns from. Without it, a quarter of each
@@ -86,22 +77,28 @@ def compare(
     """
     if jobs is not None:
         check_number("The number of jobs", jobs, Integral, 1)
-    exam = _set_exam(X, labels, plan, test, distance, part(progress, 0, GRAPH_SHARE))
-    runs, done = plan.runs, 0
+    split = _split(X, labels, plan, test, distance, part(progress, 0, GRAPH_SHARE))
+    points, done = plan.points, 0
 
     def pulse() -> None:
-        share = GRAPH_SHARE + (1 - GRAPH_SHARE) * done / len(runs)
-        progress(share, f"{done} of {len(runs)} runs done")
+        share = GRAPH_SHARE + (1 - GRAPH_SHARE) * done / len(points)
+        progress(share, f"{done} of {len(points)} scores done")
 
-    with closing(run_all(_sit, exam, runs, pulse, jobs, scheduler)) as results:
-        for run in results:
+    with closing(run_all(_score, split, points, pulse, jobs, scheduler)) as results:
+        for score in results:
             done += 1
-            yield run
+            yield score
 
 
-def _set_exam(
+def curves(scores: Iterable[Score]) -> pd.DataFrame:
+    """By method and labels: the mean, min and max of accuracy, and the count of seeds."""
+    table = score_table(scores).rename(columns={"series": "method"})
+    return table.groupby(["method", "labels"])["accuracy"].agg(["mean", "min", "max", "count"])
+
+
+def _split(
     X: Any, labels: Any, plan: Plan, test: Array | None, distance: str, progress: Progress
-) -> _Exam:
+) -> _Split:
     """Split the rows and build the graph, after refusing whatever would fail later."""
     X = as_features(X)
     y, classes = pd.factorize(np.asarray(labels, object), sort=True)
@@ -119,11 +116,12 @@ def _set_exam(
     features, graph = X[train], None
     if set(plan.methods) != {"mlp"}:
         graph = build_graph(features, settings, progress=progress)
-    return _Exam(Task(features, X[scored], graph, distance, plan.overrides), y[train], y[scored])
+    return _Split(Task(features, X[scored], graph, distance, plan.overrides), y[train], y[scored])
 
 
-def _sit(exam: _Exam, method: str, labels: int, seed: int) -> Run:
+def _score(split: _Split, method: str, labels: int, seed: int) -> Score:
     # The number of threads changes how sums are rounded, and training magnifies that.
     with threadpool_limits(1):
-        answer = METHODS[method].answer(exam.task, reveal(exam.known, labels, seed), seed)
-    return Run(method, labels, seed, float(np.mean(answer.classes == exam.answers)), answer.recipe)
+        answer = METHODS[method].answer(split.task, reveal(split.known, labels, seed), seed)
+    chosen = answer.recipe._asdict() if answer.recipe else {}
+    return Score(method, labels, seed, float(np.mean(answer.classes == split.answers)), chosen)

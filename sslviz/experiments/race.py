@@ -3,24 +3,19 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from sslviz.arrays import Array
 from sslviz.errors import check_choice
-from sslviz.experiments.simulate import Checkpoint, simulate
+from sslviz.experiments.simulate import simulate
 from sslviz.experiments.workers import run_all
 from sslviz.progress import Progress, silent
 from sslviz.queries import STRATEGIES
+from sslviz.store.runs import Score
 
 CHECKPOINTS = 10
-
-
-class Lap(NamedTuple):
-    strategy: str
-    seed: int
-    checkpoints: list[Checkpoint]
 
 
 def budgets(questions: int) -> list[int]:
@@ -38,24 +33,26 @@ def race(
     distance: str | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
-) -> Generator[Lap, None, None]:
-    """Yield one `simulate` for each strategy and seed, as it ends. `jobs` is as in `run_all`."""
+) -> Generator[list[Score], None, None]:
+    """Yield the scores of each strategy and seed, as they end. `jobs` is as in `run_all`."""
     for strategy in strategies:
         check_choice("strategy", strategy, STRATEGIES)
-    laps, done = list(product(range(seeds), strategies)), 0
+    calls, done = list(product(range(seeds), strategies)), 0
 
     def pulse() -> None:
-        progress(done / len(laps), f"{done} of {len(laps)} laps done")
+        progress(done / len(calls), f"{done} of {len(calls)} curves done")
 
-    track = X, answers, budgets(questions), distance
-    with closing(run_all(_lap, track, laps, pulse, jobs)) as results:
-        for lap in results:
+    shared = X, answers, budgets(questions), distance
+    with closing(run_all(_curve, shared, calls, pulse, jobs)) as results:
+        for scores in results:
             done += 1
-            yield lap
+            yield scores
 
 
-def _lap(track: tuple[Any, Array, list[int], str | None], seed: int, strategy: str) -> Lap:
-    X, answers, stops, distance = track
-    with threadpool_limits(1):  # The laps have a core each.
+def _curve(
+    shared: tuple[Any, Array, list[int], str | None], seed: int, strategy: str
+) -> list[Score]:
+    X, answers, stops, distance = shared
+    with threadpool_limits(1):  # The calls have a core each.
         points = simulate(X, answers, stops, seed=seed, strategy=strategy, distance=distance)
-        return Lap(strategy, seed, list(points))
+        return [Score(strategy, point.budget, seed, point.accuracy) for point in points]

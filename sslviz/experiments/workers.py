@@ -1,8 +1,10 @@
 """Calls that run side by side: here, in joblib's worker processes, or on a Dask cluster."""
 
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
 from joblib import cpu_count
@@ -38,20 +40,31 @@ def run_all(
             yield function(shared, *call)
         return
     count = min(jobs or min(cpu_count(), MOST_PROCESSES), len(calls))
-    with _cluster(scheduler, shared) if scheduler else _processes(count, shared) as (pool, sent):
-        pending = {pool.submit(function, sent, *call) for call in calls}
-        while pending:
+    width = len(calls) if scheduler else count
+    waiting, pending = iter(calls), set[Future]()
+    place = _cluster(scheduler, shared) if scheduler else _processes(count, shared, pending)
+    with place as (pool, sent):
+        while True:
+            for call in islice(waiting, width - len(pending)):
+                pending.add(pool.submit(function, sent, *call))
+            if not pending:
+                return
             pulse()
-            done, pending = wait(pending, PULSE, FIRST_COMPLETED)
+            done = wait(pending, PULSE, FIRST_COMPLETED).done
+            pending -= done
             yield from (future.result() for future in done)
 
 
 @contextmanager
-def _processes(count: int, shared: Any) -> Iterator[tuple[Executor, Any]]:
+def _processes(count: int, shared: Any, pending: set[Future]) -> Iterator[tuple[Executor, Any]]:
+    """At most `count` calls may be `pending`, so that all of them start at once."""
     pool = ProcessPoolExecutor(count)
     try:
         yield pool, shared
     finally:
+        # loky's own thread dies of a KeyError if a call has yet to start when the workers go.
+        while not all(future.running() or future.done() for future in pending):
+            time.sleep(0.01)
         pool.shutdown(kill_workers=True)
 
 

@@ -10,7 +10,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix
-from sslviz.graph.cells import search_cells
+from sslviz.graph.approximate import search_cells
 from sslviz.progress import Progress, silent
 
 EXACT_LIMIT = 12_000

@@ -1,4 +1,4 @@
-"""A scene from the user's own project, which it only reads."""
+"""A board from the user's own project, which it only reads."""
 
 from collections.abc import Hashable
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.graph import find_copies
-from sslviz.lessons.scene import Scene
+from sslviz.lessons.board import Board
 from sslviz.lessons.toys import in_square
 from sslviz.project import Snapshot
 
@@ -15,7 +15,7 @@ MOST_POINTS = 600
 MOST_LABELS = 200
 
 
-def excerpt(snapshot: Snapshot, layout: Array) -> Scene:
+def excerpt(snapshot: Snapshot, layout: Array) -> Board:
     """A few hundred items where they sit on the map, with labeled ones before all others.
 
     A sample that has no labels of two classes yet lends one of each from its answers.
@@ -43,7 +43,7 @@ def excerpt(snapshot: Snapshot, layout: Array) -> Scene:
     name_of = {number: str(name) for name, number in numbers.items()}
     names = tuple(name_of.get(number, "") for number in range(max(name_of, default=-1) + 1))
     places = in_square(layout[nodes].astype(float))
-    return Scene(places, graph.points[nodes], truth, given, names, distance=distance)
+    return Board(places, graph.points[nodes], truth, given, names, distance=distance)
 
 
 def _choose(labels: Array) -> Array:

@@ -9,13 +9,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from sslviz.lessons.controls import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Values
+from sslviz.lessons.board import EXAMPLE, Board, example_board, toy_board, with_labels, with_points
 from sslviz.lessons.course import LESSONS, VIEWS
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, Plane
-from sslviz.lessons.scene import EXAMPLE, Scene, example_scene, toy_scene, with_labels, with_points
 from sslviz.lessons.toys import SHAPES
-from sslviz.lessons.view import View
+from sslviz.lessons.view import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Values, View
 
 VERSION = 1
 """Every link says it, so that a later change to a default or a toy can tell the old links."""
@@ -99,6 +98,11 @@ class Link:
         """The same for two links if a point's number means the same point in both."""
         return " ".join([self.view.key, *(str(self.values[key]) for key in RESHUFFLING)])
 
+    @property
+    def task(self) -> str:
+        """Something to try with the controls that are on show."""
+        return (self.on_project and self.view.project_task) or self.view.task
+
     def controls(self) -> list[Control]:
         """Those that make a difference with the data that is chosen."""
         data, classes, noise, labels, draw, *own = _controls(self.view)
@@ -108,31 +112,31 @@ class Link:
         classes = [replace(classes, stops=range(2, most + 1))] if most > 2 else []
         return [data, *classes, noise, *([labels] if self.view.needs_labels else []), draw, *own]
 
-    def scene(self, project: Scene | None = None) -> Scene:
+    def board(self, project: Board | None = None) -> Board:
         """The data with the clicks applied. `project` is for a link to the user's own data."""
         values, view = self.values, self.view
         if project:
-            scene = project
+            board = project
         elif values["data"] == EXAMPLE:
-            scene = example_scene()
+            board = example_board()
         else:
             classes, noise = min(values["classes"], view.most_classes), values["noise"] / 100
-            scene = toy_scene(
+            board = toy_board(
                 values["data"], view.size, classes, noise, values["labels"], values["draw"]
             )
-        scene = with_points(scene, [(x / 100, y / 100) for x, y in self.added])
-        in_scene = self.focus is not None and self.focus < len(scene.given)
-        return replace(with_labels(scene, self.labels), focus=self.focus if in_scene else None)
+        board = with_points(board, [(x / 100, y / 100) for x, y in self.added])
+        in_board = self.focus is not None and self.focus < len(board.given)
+        return replace(with_labels(board, self.labels), focus=self.focus if in_board else None)
 
-    def picture(self, scene: Scene) -> Picture:
+    def picture(self, board: Board) -> Picture:
         """The lesson's picture, or the bare points and what they lack."""
-        if self.view.needs_labels and len(set(scene.given) - {-1}) < 2:
+        if self.view.needs_labels and len(set(board.given) - {-1}) < 2:
             lack = "Label points of two classes"
-        elif scene.given.min() >= 0:
+        elif board.given.min() >= 0:
             lack = "Take some labels away"
         else:
-            return self.view.draw(scene, self.values)
-        return Picture([[Plane(lack, one_hot(scene.given, max(1, len(scene.names))))]])
+            return self.view.draw(board, self.values)
+        return Picture([[Plane(lack, one_hot(board.given, max(1, len(board.names))))]])
 
 
 def opening(view: View) -> Link:
@@ -148,7 +152,7 @@ def _controls(view: View) -> list[Any]:
     titles = {
         **({EXAMPLE: "a or B"} if view.start.get("data") == EXAMPLE else {}),
         **DATA.titles,
-        **({PROJECT: "My project"} if view.on_project else {}),
+        **({PROJECT: "My project"} if view.project_task else {}),
     }
     shared: list[Any] = [replace(DATA, titles=titles), CLASSES, NOISE, LABELS, DRAW]
     defaults = [replace(each, default=view.start.get(each.key, each.default)) for each in shared]

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from sslviz.arrays import Array, Sparse
-from sslviz.lessons.scene import Scene
+from sslviz.lessons.board import Board
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Plane:
     note: str = ""
     accuracy: float | None = None
     wrong: Array | None = None  # (n,) points to cross out
-    given: Array | None = None  # (n,) the labels to mark, if not the scene's own
+    given: Array | None = None  # (n,) the labels to mark, if not the board's own
     hidden: Array | None = None  # (n,) points to leave out
     ground: Array | None = None  # (side², K) shares at `GROUND`
     edges: Edges | None = None
@@ -68,11 +68,11 @@ class Picture:
     legend: str = "A large point has a given label. Faint is unsure, grey is unreached, × is wrong."
 
 
-def verdict(scene: Scene, title: str, shares: Array, **more: Any) -> Plane:
+def verdict(board: Board, title: str, shares: Array, **more: Any) -> Plane:
     """A plane of inferred classes, scored against the truth."""
     shares = np.nan_to_num(shares)
     best = np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
-    return Plane(title, shares, accuracy=scene.accuracy(best), wrong=scene.wrong(best), **more)
+    return Plane(title, shares, accuracy=board.accuracy(best), wrong=board.wrong(best), **more)
 
 
 def edges_of(W: Sparse) -> Edges:

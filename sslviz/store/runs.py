@@ -1,9 +1,10 @@
 """The experiments that were run on a project, kept in its file score by score.
 
-Each kind has one JSON document, which lists its runs.
+A run is one press of a button, and a score one accuracy in it. Each kind has one JSON document,
+which lists its runs, and one for the last number that was given out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
@@ -17,14 +18,14 @@ COLUMNS = ["series", "labels", "seed", "accuracy"]
 Kind = Literal["curves", "race"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Score:
     series: str
     """A method, or a query strategy."""
     labels: int
     seed: int
     accuracy: float
-    chosen: dict[str, Any] = field(default_factory=dict)
+    chosen: dict[str, Any] = field(default_factory=dict, compare=False)
     """The settings that a perceptron ended up with."""
 
 
@@ -43,15 +44,17 @@ class Run:
     """How many scores it has once it is complete."""
     scores: list[Score] = field(default_factory=list)
 
-    def table(self) -> pd.DataFrame:
-        """One row per score, in an order that does not depend on which finished first."""
-        rows = ((each.series, each.labels, each.seed, each.accuracy) for each in self.scores)
-        return pd.DataFrame(sorted(rows), columns=COLUMNS)
+
+def score_table(scores: Iterable[Score]) -> pd.DataFrame:
+    """One row per score, in an order that does not depend on which finished first."""
+    rows = ((each.series, each.labels, each.seed, each.accuracy) for each in scores)
+    return pd.DataFrame(sorted(rows), columns=COLUMNS)
 
 
 class StoredRuns:
     def __init__(self, store: Store, kind: Kind) -> None:
         self._store, self._name = store, f"runs/{kind}"
+        self._last = f"runs/{kind}/last"
 
     def read(self) -> dict[int, Run]:
         """By number, the oldest first."""
@@ -60,20 +63,20 @@ class StoredRuns:
     def begin(
         self, settings: dict[str, Any], *, answers: str, rows: int, scored: int, planned: int
     ) -> int:
-        """Store a run with no scores yet, and return its number."""
-        with self._changed() as runs:
-            number = max(runs, default=0) + 1
+        """Store a run with no scores yet. No other has had its number, or will."""
+        with self._changed() as (runs, last):
+            number = last + 1
             runs[number] = Run(number, settings, answers, rows, scored, planned)
         return number
 
     def add(self, number: int, scores: Sequence[Score]) -> None:
         """A run that was deleted meanwhile stays deleted."""
-        with self._changed() as runs:
+        with self._changed() as (runs, _):
             if number in runs:
                 runs[number].scores.extend(scores)
 
     def delete(self, *numbers: int) -> None:
-        with self._changed() as runs:
+        with self._changed() as (runs, _):
             for number in numbers:
                 runs.pop(number, None)
 
@@ -82,11 +85,13 @@ class StoredRuns:
             return {each["number"]: _decode(**each) for each in stored or []}
 
     @contextmanager
-    def _changed(self) -> Iterator[dict[int, Run]]:
+    def _changed(self) -> Iterator[tuple[dict[int, Run], int]]:
         with self._store.writing() as file:
             runs = self._decoded(file.document(self._name))
-            yield runs
-            file.put(documents={self._name: [asdict(each) for each in runs.values()]})
+            last = max([file.document(self._last) or 0, *runs])
+            yield runs, last
+            stored = [asdict(each) for each in runs.values()]
+            file.put(documents={self._name: stored, self._last: max([last, *runs])})
 
 
 def download_frame(runs: Sequence[Run], series: str) -> pd.DataFrame:
@@ -104,7 +109,7 @@ def download_frame(runs: Sequence[Run], series: str) -> pd.DataFrame:
             **score.chosen,
         }
         for run in runs
-        for score in sorted(run.scores, key=lambda each: (each.series, each.labels, each.seed))
+        for score in sorted(run.scores)
     ]
     return pd.DataFrame(rows)
 

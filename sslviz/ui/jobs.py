@@ -8,6 +8,7 @@ key decides who shares one. The work runs in a thread of its own and must not ca
 import logging
 import threading
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -26,7 +27,9 @@ POLL_SECONDS = 0.4
 class Job(Generic[T]):
     """One piece of work. When it ends, it has a `result`, has an `error`, or was `cancelled`."""
 
-    def __init__(self, work: Callable[[Progress], T]) -> None:
+    def __init__(self, work: Callable[[Progress], T], interim: Any = None) -> None:
+        self.interim = interim
+        """What the work fills in as it goes, for any tab to show meanwhile."""
         self.share = 0.0
         self.doing = "Starting"
         self.result: T | None = None
@@ -72,12 +75,12 @@ class Job(Generic[T]):
             self.error = f"This failed unexpectedly ({error!r}). The terminal has the details."
 
 
-def start(key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
+def start(key: Hashable, work: Callable[[Progress], T], interim: Any = None) -> Job[T]:
     """Start `work(progress)`, unless a job of that key is still running: then return that one."""
     space = workspace.current()
     with space.lock:
         if key not in space.jobs or not space.jobs[key].running:
-            space.jobs[key] = Job(work)
+            space.jobs[key] = Job(work, interim)
         return space.jobs[key]
 
 
@@ -91,6 +94,13 @@ def forget(key: Hashable) -> None:
     job = workspace.current().jobs.pop(key, None)
     if job is not None:
         job.cancel()
+
+
+def forget_project(path: Path) -> None:
+    """For a project that goes. The key of a job on it is a tuple that holds its path."""
+    for key in list(workspace.current().jobs):
+        if isinstance(key, tuple) and path in key:
+            forget(key)
 
 
 def watch(job: Job[Any], key: str = "job") -> None:

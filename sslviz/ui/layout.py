@@ -1,4 +1,4 @@
-"""What the views of the Review and Compare pages have in common."""
+"""What the pages have in common: columns, plots, progress, and widgets that own no value."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +15,16 @@ REDRAW_SECONDS = 1.0
 def sides() -> list[Any]:
     """A column for the controls, and a wider one for the plots."""
     return st.columns([1, 2.3], gap="large")
+
+
+def bound(key: str, value: Any, keep: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments with which a widget shows `value` and hands each change to `keep`.
+
+    For a value that lives where a refresh cannot lose it, such as the address or the workspace.
+    """
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
 
 
 def is_running(job: jobs.Job[Any] | None) -> bool:

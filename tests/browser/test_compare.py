@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from sslviz.cli import main
 from sslviz.project import Project, create_project
 from sslviz.store import trained
+from sslviz.store.runs import Score, StoredRuns
 from tests.projects import animals, labeled_project
 
 
@@ -67,3 +68,30 @@ def test_curves_and_a_race_fill_in_across_a_refresh(page, server):
             press(page, "Download CSV")
         scores = pd.read_csv(download.value.path())
         assert scores.iloc[:, 1].nunique() == series and scores.accuracy.max() > 0.8
+
+
+def test_a_stale_tab_deletes_only_the_run_that_it_shows(page, server):
+    project, _ = labeled_project(labels=40)
+    runs = StoredRuns(project.store, "curves")
+
+    def add_run():
+        number = runs.begin({}, answers="given", rows=240, scored=10, planned=1)
+        runs.add(number, [Score("mlp", 10, 0, 0.5)])
+
+    def marked():
+        return page.locator(".st-key-curves-shown [aria-pressed=true]")
+
+    add_run(), add_run()
+    page.goto(f"{server.url('compare', project.path)}&view=Curves")
+    expect(marked()).to_have_text(["Run 2"])
+    press(page, "Run 1")
+    expect(page.get_by_text("Run 1.", exact=True)).to_be_visible()
+    page.reload()
+    expect(marked()).to_have_text(["Run 1", "Run 2"])
+
+    runs.delete(2)
+    add_run()
+    press(page, "Delete")
+    press(page, "Delete run 2")
+    expect(page.get_by_role("button", name="Run 3")).to_be_visible()
+    assert list(runs.read()) == [1, 3]

@@ -46,7 +46,7 @@ def test_each_lesson_opens_from_its_link_fits_the_screen_and_answers_a_control(p
         assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
         before = pixels(page)
         if lesson == "what-if":
-            page.mouse.click(*pixel(page, opening(view).scene().places[2]))
+            page.mouse.click(*pixel(page, opening(view).board().places[2]))
             expect(page.locator(".caption")).to_contain_text("this point: 2.9")
         else:
             page.get_by_role("slider", name="Noise").press("ArrowRight")
@@ -56,7 +56,7 @@ def test_each_lesson_opens_from_its_link_fits_the_screen_and_answers_a_control(p
 
 def test_quick_clicks_and_a_step_reach_a_student_through_the_link(page, server):
     visit(page, server, "energy")
-    places = opening(VIEWS["energy"]).scene().places
+    places = opening(VIEWS["energy"]).board().places
     press(page, "labels B")
     for point in (20, 21, 22):
         page.mouse.click(*pixel(page, places[point]))

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from distributed import LocalCluster
 from sklearn.datasets import make_blobs, make_moons
+from sslviz.store.runs import Score
 
 from sslviz.errors import InputError
-from sslviz.experiments.compare import Plan, Run, compare
-from sslviz.experiments.curves import curves
+from sslviz.experiments.compare import Plan, compare, curves
 from sslviz.experiments.methods import METHODS, Answer, Method, Overrides
 from sslviz.progress import Cancelled
 
@@ -33,14 +33,14 @@ def cluster(workers):
     )
 
 
-def test_every_run_of_the_plan_comes_once(here):
-    assert [run[:3] for run in here] == sorted(PLAN.runs)
+def test_every_score_of_the_plan_comes_once(here):
+    assert [(score.series, score.labels, score.seed) for score in here] == sorted(PLAN.points)
     assert len(here) == 16
-    assert len({run.accuracy for run in here}) > 4
+    assert len({score.accuracy for score in here}) > 4
 
 
 def test_overrides_reach_both_perceptrons(here):
-    recipes = {run.method: run.recipe for run in here}
+    recipes = {score.series: tuple(score.chosen.values()) for score in here}
     assert recipes["ssl-mlp"] == (1.0, 0.0, 0.01, False)
     assert recipes["mlp"] == (0.0, 0.0, 0.01, False)
 
@@ -65,7 +65,8 @@ def test_a_scheduler_without_dask_names_the_extra(monkeypatch):
         list(compare(X, Y, PLAN, scheduler="tcp://127.0.0.1:8786"))
 
 
-def test_cancelling_ends_the_workers():
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_cancelling_ends_the_workers_quietly():
     before = set(multiprocessing.active_children())
 
     def cancel_once_they_run(share, doing):
@@ -88,10 +89,10 @@ def test_methods_get_the_same_labels_and_no_test_row(monkeypatch):
         monkeypatch.setitem(METHODS, name, Method(name, spy))
     test = np.arange(160) >= 100
     labels = np.where(np.arange(160) % 10 == 0, None, Y)
-    runs = list(compare(X, labels, Plan((9,), seeds=1), test=test, jobs=1))
+    scores = list(compare(X, labels, Plan((9,), seeds=1), test=test, jobs=1))
 
     scored = test & (np.arange(160) % 10 > 0)
-    assert {run.accuracy for run in runs} == {np.mean(Y[scored] == 0)}
+    assert {score.accuracy for score in scores} == {np.mean(Y[scored] == 0)}
     for task, y in seen:
         assert np.array_equal(task.train, X[:100])
         assert task.graph.size == 100
@@ -102,19 +103,19 @@ def test_methods_get_the_same_labels_and_no_test_row(monkeypatch):
 def test_the_graph_helps_on_two_moons():
     moons, truth = make_moons(400, noise=0.06, random_state=0)
     plan = Plan((2,), seeds=1, methods=("ssl-mlp", "mlp", "harmonic"))
-    accuracy = {run.method: run.accuracy for run in compare(moons, truth, plan, jobs=1)}
+    accuracy = {score.series: score.accuracy for score in compare(moons, truth, plan, jobs=1)}
     assert min(accuracy["ssl-mlp"], accuracy["harmonic"]) > 0.97
     assert accuracy["mlp"] < 0.9
 
 
 def test_a_single_label_is_a_single_class():
     plan = Plan((1,), seeds=4, overrides=FIXED)
-    assert {run.accuracy for run in compare(X, np.arange(160) % 2, plan, jobs=1)} == {0.5}
+    assert {score.accuracy for score in compare(X, np.arange(160) % 2, plan, jobs=1)} == {0.5}
 
 
 def test_curves_are_the_mean_and_range_over_seeds():
-    runs = [Run("mlp", 5, 0, 0.5), Run("mlp", 9, 0, 0.9), Run("mlp", 5, 1, 0.75)]
-    assert curves(runs).loc["mlp", 5].tolist() == [0.625, 0.5, 0.75, 2]
+    scores = [Score("mlp", 5, 0, 0.5), Score("mlp", 9, 0, 0.9), Score("mlp", 5, 1, 0.75)]
+    assert curves(scores).loc["mlp", 5].tolist() == [0.625, 0.5, 0.75, 2]
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from sslviz.lessons import VIEWS, failing, opening
 @cache
 def shown(lesson, start=opening, **values):
     link = start(VIEWS[lesson]).but(**values)
-    scene = link.scene()
-    return scene, link.picture(scene)
+    board = link.board()
+    return board, link.picture(board)
 
 
 def ends(*args, **values):
@@ -40,6 +40,22 @@ def test_unlabeled_points_help_while_there_is_a_gap_between_the_classes():
 def test_unlabeled_points_hurt_when_the_classes_cut_across_the_clusters():
     alone, hurt = scores("unlabeled", failing)
     assert hurt < alone - 0.2
+
+
+def test_both_sides_of_the_first_lesson_show_the_same_points():
+    board, picture = shown("unlabeled")
+    alone, helped = picture.films
+    assert np.array_equal(alone[0].hidden, board.given < 0)
+    assert all(np.array_equal(a.hidden, b.hidden) for a, b in zip(alone, helped, strict=True))
+
+
+def test_a_graph_in_pieces_has_no_energy():
+    assert [plane.note for plane in ends("energy", k=2)] == ["energy 0"] * 2
+
+
+def test_a_task_on_a_project_asks_for_no_control_that_is_gone():
+    toy, own = opening(VIEWS["rules"]), opening(VIEWS["rules"]).but(data="project")
+    assert "hidden features" in toy.task and "hidden features" not in own.task
 
 
 def test_shades_cost_less_energy_than_the_mincut():
@@ -92,12 +108,12 @@ def test_both_repairs_give_a_small_class_too_much():
 
 def test_a_is_the_most_uncertain_and_the_best_question_is_in_b():
     assert sorted(ends("what-if")[0].tags.values()) == ["B: best question", "a: most uncertain"]
-    scene, picture = shown("what-if")
+    board, picture = shown("what-if")
     # The risks and the values are those that Zhu, Lafferty and Ghahramani (2003) print.
     assert picture.captions[0].endswith("After the best: 1.1. After the most uncertain: 2.9.")
     now, *answers = ends("what-if")
     np.testing.assert_allclose(now.shares[2:, 1], [0.43] + [0.32] * 9, atol=0.015)
-    assert len(scene.given) == 12
+    assert len(board.given) == 12
     for answer, plane in enumerate(answers):
         assert np.all(plane.shares[3:].argmax(axis=1) == answer)
 
@@ -143,17 +159,17 @@ def test_entropy_and_accuracy_can_fall_together():
 
 def test_the_second_mode_finds_the_moons_until_noise_fills_the_gap():
     def agreement(start):
-        scene, picture = shown("spectrum", start)
-        same = np.mean(picture.films[0][1].shares.argmax(axis=1) == scene.truth)
+        board, picture = shown("spectrum", start)
+        same = np.mean(picture.films[0][1].shares.argmax(axis=1) == board.truth)
         return max(same, 1 - same)
 
     assert agreement(failing) < 0.85 < 0.97 < agreement(opening)
 
 
 def test_the_chessboard_has_a_mode_of_no_frequency_for_each_island():
-    scene, picture = shown("spectrum", data="chessboard", noise=10)
+    board, picture = shown("spectrum", data="chessboard", noise=10)
     still = sum(plane.note == "λ = 0" for plane in picture.films[0])
-    assert still == connected_components(scene.graph().weights)[0] > 4
+    assert still == connected_components(board.graph().weights)[0] > 4
 
 
 def test_graph_kernels_follow_the_spiral_until_noise_bridges_its_arms():

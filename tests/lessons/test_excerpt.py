@@ -10,20 +10,20 @@ from sslviz.lessons import MOST_POINTS, VIEWS, excerpt, opening
 from sslviz.project import Project, create_project
 from tests.projects import label
 
-LINKS = [opening(view).but(data="project") for view in VIEWS.values() if view.on_project]
+LINKS = [opening(view).but(data="project") for view in VIEWS.values() if view.project_task]
 
 
 def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
     project = Project(create_project(load_sample("digits")))
     before = project.path.read_bytes()
-    scene = excerpt(project.snapshot(), project.map.layout)
-    assert len(scene.given) == MOST_POINTS
-    assert sorted(scene.names[number] for number in scene.given if number >= 0) == list(
+    board = excerpt(project.snapshot(), project.map.layout)
+    assert len(board.given) == MOST_POINTS
+    assert sorted(board.names[number] for number in board.given if number >= 0) == list(
         "0123456789"
     )
     for link in LINKS:
-        clicked = link.after([{"label": (30, scene.truth[30])}, {"add": (0, 0)}])
-        plane = clicked.picture(clicked.scene(scene)).films[-1][-1]
+        clicked = link.after([{"label": (30, board.truth[30])}, {"add": (0, 0)}])
+        plane = clicked.picture(clicked.board(board)).films[-1][-1]
         assert len(plane.shares) == MOST_POINTS
         assert not link.view.needs_labels or plane.accuracy > 0.6
     assert project.path.read_bytes() == before
@@ -39,10 +39,10 @@ def test_a_few_texts_with_copies_keep_their_own_labels(tmp_path, labels):
     project = Project(create_project(replace(load(tmp_path / "notes.csv"), layout=layout)))
     for row, name in labels.items():
         label(project, [row], [name])
-    scene = excerpt(project.snapshot(), project.map.layout)
-    assert len(scene.given) == 5
-    assert {scene.names[number] for number in scene.given if number >= 0} == set(labels.values())
+    board = excerpt(project.snapshot(), project.map.layout)
+    assert len(board.given) == 5
+    assert {board.names[number] for number in board.given if number >= 0} == set(labels.values())
     for link in LINKS:
-        plane = link.picture(link.scene(scene)).films[-1][-1]
+        plane = link.picture(link.board(board)).films[-1][-1]
         assert plane.accuracy is None
         assert ("two classes" in plane.title) == (link.view.needs_labels and len(labels) < 2)

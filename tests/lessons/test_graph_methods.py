@@ -11,13 +11,11 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import multivariate_normal
 
 from sslviz import harmonic
-from sslviz.lessons.methods.circuit import circuit
-from sslviz.lessons.methods.energy import averaging, energy, mincut
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
+from sslviz.lessons.methods.energy import averaging, energy, gaussian_graph, mincut
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.methods.scales import alignment, ascend, evidence, judge
 from sslviz.lessons.methods.spectrum import diffusion_kernel, spectrum, walk_kernel
-from sslviz.lessons.methods.walks import walk
+from sslviz.lessons.methods.walks import circuit, walk
 
 seeds = st.integers(0, 10_000)
 

@@ -49,9 +49,9 @@ def read(query):
 def test_a_link_of_version_1_opens_the_same_points():
     link = read(VERSION_1)
     assert link.parameters() == dict(parse_qsl(VERSION_1))
-    scene = link.scene()
-    np.testing.assert_allclose(scene.places[[0, -1]], [[-0.6364, 0.7029], [-0.5, 0.25]], atol=1e-4)
-    assert {point: number for point, number in enumerate(scene.given) if number >= 0} == {
+    board = link.board()
+    np.testing.assert_allclose(board.places[[0, -1]], [[-0.6364, 0.7029], [-0.5, 0.25]], atol=1e-4)
+    assert {point: number for point, number in enumerate(board.given) if number >= 0} == {
         1: 1,
         2: 0,
         3: 2,
@@ -99,12 +99,12 @@ def test_clicks_outlive_a_change_of_noise_but_not_of_the_data():
 @given(st.data())
 def test_any_link_gives_frames_that_a_browser_can_read(lesson, data):
     link = data.draw(links(lesson))
-    scene = link.scene()
-    sent = frames(link.view, scene, link.picture(scene))
+    board = link.board()
+    sent = frames(link.view, board, link.picture(board))
     json.dumps({k: v for k, v in sent.items() if not isinstance(v, np.ndarray)}, allow_nan=False)
     assert max(map(len, sent["films"])) == len(sent["captions"])
     assert {len(sent[plane["best"]]) for film in sent["films"] for plane in film} == {
-        len(scene.places)
+        len(board.places)
     }
 
 
@@ -114,7 +114,7 @@ def test_too_few_labels_or_too_many_say_what_to_do():
         (dict.fromkeys(range(1, 12), 1), "Take"),
     ]:
         link = opening(VIEWS["what-if"]).after({"label": pair} for pair in labels.items())
-        assert link.picture(link.scene()).films[0][0].title.startswith(advice)
+        assert link.picture(link.board()).films[0][0].title.startswith(advice)
 
 
 def test_the_guide_links_to_every_lesson_and_each_link_is_taken_as_written():

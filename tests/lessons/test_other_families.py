@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
+from sslviz.lessons.board import toy_board
 from sslviz.lessons.methods.cotraining import cotrain
 from sslviz.lessons.methods.mixture import expectation_maximization
 from sslviz.lessons.methods.transductive_svm import COST, transductive_svm
 from sslviz.lessons.methods.triangle import excess_disagreement, last_consistent
-from sslviz.lessons.scene import toy_scene
 from sslviz.lessons.toys import SHAPES
 
 seeds = st.integers(0, 10_000)
@@ -21,14 +21,14 @@ seeds = st.integers(0, 10_000)
 
 @given(st.sampled_from(list(SHAPES)), st.integers(2, 4), st.integers(1, 3), seeds)
 def test_the_likelihood_of_em_never_falls(shape, classes, labels, seed):
-    scene = toy_scene(shape, 80, classes, 0.3, labels, seed)
-    rounds = islice(expectation_maximization(scene.places, scene.given), 20)
+    board = toy_board(shape, 80, classes, 0.3, labels, seed)
+    rounds = islice(expectation_maximization(board.places, board.given), 20)
     assert np.diff([likelihood for _, likelihood in rounds]).min() > -1e-9
 
 
 def test_that_likelihood_is_the_printed_formula():
-    scene = toy_scene("blobs", 60, 3, 0.6, 4, 0)
-    X, y = scene.places, scene.given
+    board = toy_board("blobs", 60, 3, 0.6, 4, 0)
+    X, y = board.places, board.given
     mixture, likelihood = next(islice(expectation_maximization(X, y), 3, None))
     joint = np.column_stack(
         [
@@ -41,8 +41,8 @@ def test_that_likelihood_is_the_printed_formula():
 
 
 def test_the_transductive_svm_starts_as_an_svm_and_every_swap_lowers_its_objective():
-    scene = toy_scene("stripes", 80, 2, 0.25, 1, 4)
-    X, y = scene.places, scene.given
+    board = toy_board("stripes", 80, 2, 0.25, 1, 4)
+    X, y = board.places, board.given
     lines = list(transductive_svm(X, y))
     svm = SVC(kernel="linear", C=COST).fit(X[y >= 0], y[y >= 0])
     np.testing.assert_allclose(lines[0](X), svm.decision_function(X), atol=1e-2)

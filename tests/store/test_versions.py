@@ -18,7 +18,7 @@ from sslviz.project import Project, add_project_file
 from sslviz.project.export import export_frame
 from sslviz.review import audit
 from sslviz.store import Catalog, Store, migration, trained
-from sslviz.store.runs import StoredRuns
+from sslviz.store.runs import StoredRuns, score_table
 
 FORMATS = Path(__file__).with_name("formats")
 FIRST = FORMATS / "version-1.sslviz"
@@ -58,7 +58,7 @@ def test_its_audit_model_and_runs_are_there(project):
     labels = model.predict(read_table(FIRST.with_suffix(".csv"))).label
     assert labels[:40].tolist() == ["cat", "Hund"] * 20
     (run,) = StoredRuns(project.store, "curves").read().values()
-    assert run.table().to_numpy().tolist() == [["mlp", 10, 0, 0.75]]
+    assert score_table(run.scores).to_numpy().tolist() == [["mlp", 10, 0, 0.75]]
 
 
 def test_its_history_can_still_be_undone(project):

@@ -8,8 +8,8 @@ from sslviz.lessons.course.networks import NETWORKS
 from sslviz.lessons.course.race import RACE
 from sslviz.lessons.course.rules import DECISIONS
 from sslviz.lessons.course.scales import SCALES
-from sslviz.lessons.course.selection import SELECTION
 from sslviz.lessons.course.spectrum import KERNELS, SPECTRUM
+from sslviz.lessons.course.triangle import TRIANGLE
 from sslviz.lessons.course.unlabeled import UNLABELED
 from sslviz.lessons.course.walks import WALKS
 from sslviz.lessons.course.what_if import WHAT_IF
@@ -24,6 +24,6 @@ LESSONS = (
     Lesson("Learning the graph", [SCALES]),
     Lesson("Spectrum", [SPECTRUM, KERNELS]),
     Lesson("SSL-MLP", [NETWORKS]),
-    Lesson("Other families", [MIXTURE, MARGIN, COTRAINING, SELECTION]),
+    Lesson("Other families", [MIXTURE, MARGIN, COTRAINING, TRIANGLE]),
 )
 VIEWS = {view.key: view for lesson in LESSONS for view in lesson.views}

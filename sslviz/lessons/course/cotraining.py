@@ -3,34 +3,32 @@
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons.controls import Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.cotraining import cotrain
-from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.methods.nearest_label import nearest_label
+from sslviz.lessons.methods.labels import nearest_label, one_hot
 from sslviz.lessons.picture import GROUND, Picture, Plane, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 
 PER_ROUND = 4
 TITLES = ("Sees only left and right", "Sees only up and down")
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    rounds = list(cotrain(np.hsplit(scene.places, 2), scene.given, PER_ROUND))
-    films = [[_plane(scene, axis, shared) for shared in rounds] for axis in (0, 1)]
-    captions = [f"Points taught: {np.count_nonzero(y != scene.given)}" for y in rounds]
+def draw(board: Board, values: Values) -> Picture:
+    rounds = list(cotrain(np.hsplit(board.places, 2), board.given, PER_ROUND))
+    films = [[_plane(board, axis, shared) for shared in rounds] for axis in (0, 1)]
+    captions = [f"Points taught: {np.count_nonzero(y != board.given)}" for y in rounds]
     legend = "A large point has a given label. Faint is not taught yet, and × is wrong."
     return Picture(films, captions, legend=legend)
 
 
-def _plane(scene: Scene, axis: int, shared: Array) -> Plane:
+def _plane(board: Board, axis: int, shared: Array) -> Plane:
     """The points that neither has taught yet are faint."""
-    view = scene.places[:, [axis]]
+    view = board.places[:, [axis]]
     lines, line_of = np.unique(GROUND[:, axis], return_inverse=True)
     guesses = one_hot(nearest_label(view, shared, np.vstack([view, lines[:, None]]))[0])
     shares, ground = guesses[: len(view)], guesses[len(view) :][line_of]
     strength = np.where(shared >= 0, 1, 0.02)[:, None]
-    return verdict(scene, TITLES[axis], shares * strength, ground=ground)
+    return verdict(board, TITLES[axis], shares * strength, ground=ground)
 
 
 COTRAINING = View(

@@ -2,20 +2,18 @@
 
 import numpy as np
 
-from sslviz.lessons.controls import NEIGHBOURS, Slider, Values
-from sslviz.lessons.methods.energy import averaging, energy, mincut
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
+from sslviz.lessons.board import Board
+from sslviz.lessons.methods.energy import averaging, energy, gaussian_graph, mincut
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, edges_of, time_lapse, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import NEIGHBOURS, Slider, Values, View
 from sslviz.propagation import harmonic
 
 ROUNDS = 2000
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    W, y = gaussian_graph(scene.places, values["k"], values["sigma"]), scene.given
+def draw(board: Board, values: Values) -> Picture:
+    W, y = gaussian_graph(board.places, values["k"], values["sigma"]), board.given
     edges = edges_of(W)
     cut = one_hot(mincut(W, y))
     exact = np.nan_to_num(harmonic(W, y))
@@ -26,7 +24,7 @@ def draw(scene: Scene, values: Values) -> Picture:
     }
     states["The exact solution"] = exact
     left, *right = (
-        verdict(scene, title, F, note=f"energy {energy(W, F):.3g}", edges=edges)
+        verdict(board, title, F, note=f"energy {round(energy(W, F), 12):.3g}", edges=edges)
         for title, F in [("Mincut", cut), *(("Harmonic function", F) for F in states.values())]
     )
     return Picture([[left], right], list(states))

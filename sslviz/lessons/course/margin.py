@@ -2,31 +2,30 @@
 
 import numpy as np
 
-from sslviz.lessons.controls import Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.transductive_svm import COST, Line, transductive_svm
 from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    lines = list(transductive_svm(scene.places, scene.given))
-    film = [_plane(scene, "Transductive SVM", line) for line in lines]
+def draw(board: Board, values: Values) -> Picture:
+    lines = list(transductive_svm(board.places, board.given))
+    film = [_plane(board, "Transductive SVM", line) for line in lines]
     captions = [
         f"An unlabeled point counts {100 * line.guess_cost / COST:.3g}% of a label"
         for line in lines
     ]
-    return Picture([[_plane(scene, "SVM on the labels", lines[0])], film], captions)
+    return Picture([[_plane(board, "SVM on the labels", lines[0])], film], captions)
 
 
-def _plane(scene: Scene, title: str, line: Line) -> Plane:
-    shares, ground = (as_shares(np.outer(line(X), [-0.5, 0.5])) for X in (scene.places, GROUND))
+def _plane(board: Board, title: str, line: Line) -> Plane:
+    shares, ground = (as_shares(np.outer(line(X), [-0.5, 0.5])) for X in (board.places, GROUND))
     length = max(float(np.linalg.norm(line.normal)), 1e-9)
     across = line.normal / length
     along = np.outer([-2, 2], [-across[1], across[0]])
     margins = [along + across * (side - line.offset) / length for side in (-1, 1)]
-    note = f"{np.count_nonzero(np.abs(line(scene.places)) < 0.999)} in the margin"
-    return verdict(scene, title, shares, note=note, ground=ground, curves=margins)
+    note = f"{np.count_nonzero(np.abs(line(board.places)) < 0.999)} in the margin"
+    return verdict(board, title, shares, note=note, ground=ground, curves=margins)
 
 
 MARGIN = View(

@@ -5,23 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons.controls import Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.methods.mixture import Mixture, expectation_maximization
 from sslviz.lessons.picture import GROUND, Chart, Picture, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 
 MOST_ROUNDS = 60
 SETTLED = 1e-5
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    columns = one_hot(np.unique(scene.given[scene.given >= 0]))
+def draw(board: Board, values: Values) -> Picture:
+    columns = one_hot(np.unique(board.given[board.given >= 0]))
     film, likelihoods = [], []
-    for mixture, likelihood in expectation_maximization(scene.places, scene.given):
-        shares, ground = (mixture.posterior(X) @ columns for X in (scene.places, GROUND))
-        film.append(verdict(scene, "With EM", shares, ground=ground, curves=_ellipses(mixture)))
+    for mixture, likelihood in expectation_maximization(board.places, board.given):
+        shares, ground = (mixture.posterior(X) @ columns for X in (board.places, GROUND))
+        film.append(verdict(board, "With EM", shares, ground=ground, curves=_ellipses(mixture)))
         likelihoods.append(likelihood)
         if len(film) > MOST_ROUNDS or (len(film) > 1 and likelihood - likelihoods[-2] < SETTLED):
             break

@@ -5,28 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from sslviz.graph import Graph
-from sslviz.lessons.controls import Slider, Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Slider, Values, View
 from sslviz.models import LapRLSClassifier, SSLMLPClassifier, step_through
 
 EPOCHS = 400
 EVERY = 16
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    graph = scene.graph()
+def draw(board: Board, values: Values) -> Picture:
+    graph = board.graph()
     films = [
-        list(_training(scene, graph, "Supervised MLP", {**values, "graph": 0, "entropy": 0})),
-        list(_training(scene, graph, "SSL-MLP", values)),
-        [_laprls(scene, graph)],
+        list(_training(board, graph, "Supervised MLP", {**values, "graph": 0, "entropy": 0})),
+        list(_training(board, graph, "SSL-MLP", values)),
+        [_laprls(board, graph)],
     ]
     return Picture(films, [f"Epoch {max(1, EVERY * frame)}" for frame in range(len(films[1]))])
 
 
-def _training(scene: Scene, graph: Graph, title: str, terms: Values) -> Iterator[Plane]:
+def _training(board: Board, graph: Graph, title: str, terms: Values) -> Iterator[Plane]:
     model = SSLMLPClassifier(
         graph_weight=terms["graph"],
         entropy_weight=terms["entropy"],
@@ -36,26 +35,26 @@ def _training(scene: Scene, graph: Graph, title: str, terms: Values) -> Iterator
         hidden_units=30,
         learning_rate=0.05,
         epochs=EPOCHS,
-        random_state=scene.seed,
+        random_state=board.seed,
     )
-    for epoch, _ in enumerate(step_through(model, scene.places, scene.given, graph), start=1):
+    for epoch, _ in enumerate(step_through(model, board.places, board.given, graph), start=1):
         if epoch == 1 or epoch % EVERY == 0:
             shares, ground = (
-                model.predict_proba(X) @ one_hot(model.classes_) for X in (scene.places, GROUND)
+                model.predict_proba(X) @ one_hot(model.classes_) for X in (board.places, GROUND)
             )
             note = f"{shares.max(axis=1).mean():.0%} sure"
-            yield verdict(scene, title, shares, note=note, ground=ground)
+            yield verdict(board, title, shares, note=note, ground=ground)
 
 
-def _laprls(scene: Scene, graph: Graph) -> Plane:
+def _laprls(board: Board, graph: Graph) -> Plane:
     model = LapRLSClassifier(graph_weight=100.0, ridge=1e-5, kernel_width=0.3)
-    model.fit(scene.places, scene.given, graph=graph)
-    scores = [model.decision_function(X) for X in (scene.places, GROUND)]
+    model.fit(board.places, board.given, graph=graph)
+    scores = [model.decision_function(X) for X in (board.places, GROUND)]
     shares, ground = (
         as_shares(np.column_stack([-f / 2, f / 2]) if f.ndim == 1 else f) @ one_hot(model.classes_)
         for f in scores
     )
-    return verdict(scene, "LapRLS", shares, note="closed form", ground=ground)
+    return verdict(board, "LapRLS", shares, note="closed form", ground=ground)
 
 
 NETWORKS = View(

@@ -4,25 +4,24 @@ from itertools import islice
 
 import numpy as np
 
-from sslviz.lessons.controls import Values
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
+from sslviz.lessons.board import Board
+from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.race import COSTS, ask
 from sslviz.lessons.picture import Chart, Picture, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 
 QUESTIONS = 24
 NEIGHBOURS, SIGMA = 40, 0.15
 """Enough to join the squares of the chessboard, faintly."""
 
 
-def draw(scene: Scene, values: Values) -> Picture:
+def draw(board: Board, values: Values) -> Picture:
     """A point that was asked about counts as right."""
-    W, films = gaussian_graph(scene.places, NEIGHBOURS, SIGMA), {}
+    W, films = gaussian_graph(board.places, NEIGHBOURS, SIGMA), {}
     for title, cost in COSTS.items():
-        answers = ask(cost, W, scene.given, scene.truth, np.random.default_rng(scene.seed))
+        answers = ask(cost, W, board.given, board.truth, np.random.default_rng(board.seed))
         films[title] = [
-            verdict(scene, title, odds, given=y, tags={} if point is None else {point: ""})
+            verdict(board, title, odds, given=y, tags={} if point is None else {point: ""})
             for y, odds, point in islice(answers, QUESTIONS + 1)
         ]
     curves = {title: [plane.accuracy or 0 for plane in film] for title, film in films.items()}

@@ -2,25 +2,24 @@
 
 import numpy as np
 
-from sslviz.lessons.controls import Slider, Values
+from sslviz.lessons.board import Board, with_noise_features
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, verdict
-from sslviz.lessons.scene import Scene, with_noise_features
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Slider, Values, View
 from sslviz.propagation import Field, believe
 
 RULES = {"plain": "Plain", "class-mass": "Class mass", "centred": "Centred"}
 SPREAD = 0.2
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    field = Field(with_noise_features(scene, values["extra"], SPREAD).graph(), scene.given)
+def draw(board: Board, values: Values) -> Picture:
+    field = Field(with_noise_features(board, values["extra"], SPREAD).graph(), board.given)
     planes = []
     for rule, title in RULES.items():
-        shares = one_hot(believe(field, rule).best, len(scene.names))
+        shares = one_hot(believe(field, rule).best, len(board.names))
         largest = int(np.argmax(shares.sum(axis=0)))
-        note = f"{shares[:, largest].mean():.0%} go to {scene.names[largest]}"
-        planes.append([verdict(scene, title, shares, note=note)])
+        note = f"{shares[:, largest].mean():.0%} go to {board.names[largest]}"
+        planes.append([verdict(board, title, shares, note=note)])
     return Picture(planes)
 
 
@@ -51,6 +50,6 @@ DECISIONS = View(
         )
     ],
     start={"data": "blobs", "noise": 40, "draw": 3},
-    on_project=True,
+    project_task="Click to label many points of one class, and see which rules hand it the rest.",
     toy_only=["extra"],
 )

@@ -3,13 +3,12 @@
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons.controls import Values
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
+from sslviz.lessons.board import Board
+from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps
 from sslviz.lessons.methods.scales import alignment, ascend, evidence
 from sslviz.lessons.picture import Picture, Plane, edges_of, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 from sslviz.metric import descend, label_entropy
 
 STEPS = 15
@@ -17,29 +16,29 @@ START = 0.4
 """Both scales start here, too wide for any of the shapes."""
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    X, y, start = scene.places, scene.given, np.full(2, START)
+def draw(board: Board, values: Values) -> Picture:
+    X, y, start = board.places, board.given, np.full(2, START)
     paths = {
         "Entropy": [(at.scales, at.entropy) for at in descend(X, y, scales=start, steps=STEPS)],
         "Evidence": ascend(evidence, X, y, start, STEPS),
         "Alignment": ascend(alignment, X, y, start, STEPS),
     }
     films = [
-        [_plane(scene, f"{name} {value:.2f}", scales) for scales, value in path]
+        [_plane(board, f"{name} {value:.2f}", scales) for scales, value in path]
         for name, path in paths.items()
     ]
     return Picture(films, [f"Steps: {done}" for done in range(max(map(len, films)))])
 
 
-def _plane(scene: Scene, title: str, scales: Array) -> Plane:
+def _plane(board: Board, title: str, scales: Array) -> Plane:
     """However the scales were found, the labels spread over them in the same way."""
-    classes, y = without_gaps(scene.given)
+    classes, y = without_gaps(board.given)
     return verdict(
-        scene,
+        board,
         title,
-        label_entropy(scene.places, y, scales).shares @ one_hot(classes),
+        label_entropy(board.places, y, scales).shares @ one_hot(classes),
         note="σ {:.2g} across, {:.2g} up".format(*scales),
-        edges=edges_of(gaussian_graph(scene.places / scales, k=8, sigma=1)),
+        edges=edges_of(gaussian_graph(board.places / scales, k=8, sigma=1)),
     )
 
 

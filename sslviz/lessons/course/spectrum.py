@@ -3,18 +3,17 @@
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons.controls import NEIGHBOURS, Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.spectrum import diffusion_kernel, rbf_kernel, spectrum, walk_kernel
 from sslviz.lessons.picture import Chart, Picture, Plane, edges_of
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import NEIGHBOURS, Values, View
 
 MODES = 24
 TIMES = np.unique(np.geomspace(1, 300, 28).round().astype(int))
 
 
-def draw_modes(scene: Scene, values: Values) -> Picture:
-    W = scene.graph(values["k"]).weights
+def draw_modes(board: Board, values: Values) -> Picture:
+    W = board.graph(values["k"]).weights
     frequencies, modes = (part[..., :MODES] for part in spectrum(W))
     numbers, edges = range(1, len(frequencies) + 1), edges_of(W)
     film = [
@@ -24,31 +23,31 @@ def draw_modes(scene: Scene, values: Values) -> Picture:
         for number, frequency, mode in zip(numbers, frequencies, modes.T, strict=True)
     ]
     chart = Chart("Mode", numbers, {"Frequency λ": list(frequencies)})
-    captions = [f"Mode {number} of {len(scene.given)}" for number in numbers]
+    captions = [f"Mode {number} of {len(board.given)}" for number in numbers]
     legend = "Violet is positive and green is negative. No label is used."
     return Picture([film], captions, chart, opening=1, legend=legend)
 
 
-def draw_kernels(scene: Scene, values: Values) -> Picture:
-    W = scene.graph(values["k"]).weights
-    centre = int(np.argmax(scene.given >= 0)) if scene.focus is None else scene.focus
+def draw_kernels(board: Board, values: Values) -> Picture:
+    W = board.graph(values["k"]).weights
+    centre = int(np.argmax(board.given >= 0)) if board.focus is None else board.focus
     modes = spectrum(W)
     kernels = {
-        "RBF": lambda time: rbf_kernel(scene.places, W, centre, time),
+        "RBF": lambda time: rbf_kernel(board.places, W, centre, time),
         "Diffusion": lambda time: diffusion_kernel(modes, centre, time),
         "Random walk": lambda time: walk_kernel(W, centre, time),
     }
     films = [
-        [_kernel_plane(scene, title, kernel(time), centre) for time in TIMES]
+        [_kernel_plane(board, title, kernel(time), centre) for time in TIMES]
         for title, kernel in kernels.items()
     ]
     legend = "The more violet a point, the more it is like the one in the ring. No label is used."
     return Picture(films, [f"Time t = {time}" for time in TIMES], legend=legend)
 
 
-def _kernel_plane(scene: Scene, title: str, row: Array, centre: int) -> Plane:
-    own = scene.truth[centre]
-    share = row[scene.truth == own].sum() / max(row[scene.truth >= 0].sum(), 1e-300)
+def _kernel_plane(board: Board, title: str, row: Array, centre: int) -> Plane:
+    own = board.truth[centre]
+    share = row[board.truth == own].sum() / max(row[board.truth >= 0].sum(), 1e-300)
     note = f"{share:.0%} on its own class" if own >= 0 else ""
     return Plane(title, _signed(row), note, tags={centre: ""}, of_classes=False)
 
@@ -77,7 +76,7 @@ SPECTRUM = View(
     controls=[NEIGHBOURS],
     start={"noise": 35},
     needs_labels=False,
-    on_project=True,
+    project_task="Step to the faster modes, and see which of them part your classes.",
 )
 
 KERNELS = View(

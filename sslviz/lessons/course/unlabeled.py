@@ -1,36 +1,38 @@
 """Lesson 1: why unlabeled data helps, and when it hurts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.graph import GraphSettings, build_graph, nearest
-from sslviz.lessons.controls import Values
-from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.methods.nearest_label import nearest_label
+from sslviz.lessons.board import Board
+from sslviz.lessons.methods.labels import nearest_label, one_hot
 from sslviz.lessons.picture import GROUND, Picture, Plane, edges_of, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 from sslviz.propagation import propagate
 
 FRAMES = 11
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    free = np.flatnonzero(scene.given < 0)
+def draw(board: Board, values: Values) -> Picture:
+    free = np.flatnonzero(board.given < 0)
     counts = np.unique(np.linspace(0, len(free), FRAMES).astype(int))
-    alone = _plane(scene, "Labels alone", scene.given)
-    film = [_with_unlabeled(scene, free[:count]) for count in counts]
-    return Picture([[alone], film], [f"Unlabeled points: {count}" for count in counts])
+    alone = _plane(board, "Labels alone", board.given)
+    film = [_with_unlabeled(board, free[:count]) for count in counts]
+    # Both sides show the same points, so that they differ only in what they make of them.
+    beside = [replace(alone, hidden=plane.hidden) for plane in film]
+    return Picture([beside, film], [f"Unlabeled points: {count}" for count in counts])
 
 
-def _with_unlabeled(scene: Scene, extra: Array) -> Plane:
-    used = np.union1d(np.flatnonzero(scene.given >= 0), extra)
-    graph = build_graph(scene.features[used], GraphSettings(10, scene.distance, "shared"))
-    best = np.full(len(scene.given), -1)
-    best[used] = propagate(graph, scene.given[used], rule="centred").best
+def _with_unlabeled(board: Board, extra: Array) -> Plane:
+    used = np.union1d(np.flatnonzero(board.given >= 0), extra)
+    graph = build_graph(board.features[used], GraphSettings(10, board.distance, "shared"))
+    best = np.full(len(board.given), -1)
+    best[used] = propagate(graph, board.given[used], rule="centred").best
     edges = edges_of(graph.weights)
     return _plane(
-        scene,
+        board,
         "With the unlabeled points",
         best,
         hidden=~np.isin(np.arange(len(best)), used),
@@ -38,20 +40,20 @@ def _with_unlabeled(scene: Scene, extra: Array) -> Plane:
     )
 
 
-def _plane(scene: Scene, title: str, known: Array, **more: object) -> Plane:
+def _plane(board: Board, title: str, known: Array, **more: object) -> Plane:
     """Every place takes the class of the nearest point that has one."""
-    classes = len(scene.names)
-    shares = one_hot(nearest_label(scene.features, known, scene.features)[0], classes)
-    if not scene.is_flat:
-        return verdict(scene, title, shares, **more)
+    classes = len(board.names)
+    shares = one_hot(nearest_label(board.features, known, board.features)[0], classes)
+    if not board.is_flat:
+        return verdict(board, title, shares, **more)
     # Distances rather than winners, so that the boundary stays smooth between the ground's places.
     closeness = np.zeros((len(GROUND), classes))
     for each in np.unique(known[known >= 0]):
         closeness[:, each] = np.exp(
-            -nearest(scene.places[known == each], GROUND, 1).distances[:, 0]
+            -nearest(board.places[known == each], GROUND, 1).distances[:, 0]
         )
     ground = closeness**4 / (closeness**4).sum(axis=1, keepdims=True)
-    return verdict(scene, title, shares, ground=ground, **more)
+    return verdict(board, title, shares, ground=ground, **more)
 
 
 UNLABELED = View(
@@ -70,5 +72,5 @@ UNLABELED = View(
     ),
     failing={"data": "crosscut", "draw": 5},
     draw=draw,
-    on_project=True,
+    project_task="Press Play to bring in the unlabeled points. Then click to give more labels.",
 )

@@ -4,13 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sslviz.lessons.controls import NEIGHBOURS, Values
-from sslviz.lessons.methods.circuit import circuit
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
-from sslviz.lessons.methods.walks import walk
+from sslviz.lessons.board import Board
+from sslviz.lessons.methods.energy import gaussian_graph
+from sslviz.lessons.methods.walks import circuit, walk
 from sslviz.lessons.picture import Edges, Picture, Plane, edges_of, time_lapse
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import NEIGHBOURS, Values, View
 from sslviz.propagation import harmonic
 
 WALKERS = 500
@@ -18,15 +16,15 @@ MOST_STEPS = 3000
 SIGMA = 0.5
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    W, y = gaussian_graph(scene.places, values["k"], SIGMA), scene.given
+def draw(board: Board, values: Values) -> Picture:
+    W, y = gaussian_graph(board.places, values["k"], SIGMA), board.given
     F, live = harmonic(W, y), y[y >= 0].min()
-    name = scene.names[live]
+    name = board.names[live]
     # Unless one was picked, start where there is most to see: unreached, or else about 2 to 1.
-    start = int(np.argmin(np.abs(F[:, live] - 0.65))) if scene.focus is None else scene.focus
+    start = int(np.argmin(np.abs(F[:, live] - 0.65))) if board.focus is None else board.focus
     value, edges = F[start, live], edges_of(W)
 
-    walks = walk(W, y, np.full(WALKERS, start), np.random.default_rng(scene.seed))
+    walks = walk(W, y, np.full(WALKERS, start), np.random.default_rng(board.seed))
     steps = dict(time_lapse(walks, MOST_STEPS, 90))
     film = []
     for at in steps.values():

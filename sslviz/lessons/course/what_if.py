@@ -3,35 +3,34 @@
 import numpy as np
 
 from sslviz.arrays import Array, Sparse
-from sslviz.lessons.controls import Values
-from sslviz.lessons.methods.gaussian_graph import gaussian_graph
+from sslviz.lessons.board import EXAMPLE, Board
+from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps
 from sslviz.lessons.methods.race import cheapest, odds_of
 from sslviz.lessons.picture import Picture, Plane, verdict
-from sslviz.lessons.scene import EXAMPLE, Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 from sslviz.queries import expected_error
 
 
-def draw(scene: Scene, values: Values) -> Picture:
+def draw(board: Board, values: Values) -> Picture:
     # Classes without a label are left out, or an unreached point would be expected to be one.
-    classes, y = without_gaps(scene.given)
-    W = _weights(scene, values)
+    classes, y = without_gaps(board.given)
+    W = _weights(board, values)
     F, risks = odds_of(W, y), expected_error(W, y)
     best, doubtful = cheapest(risks, y < 0), cheapest(F.max(axis=1), y < 0)
-    asked = best if scene.focus is None or y[scene.focus] >= 0 else scene.focus
+    asked = best if board.focus is None or y[board.focus] >= 0 else board.focus
 
     def plane(title: str, y: Array, tags: dict[int, str]) -> Plane:
         odds = odds_of(W, y)
         note = f"{abs((1 - odds.max(axis=1)).sum()):.1f} errors expected"
         shares, given = odds @ one_hot(classes), np.where(y >= 0, classes[y], -1)
-        for point in tags.keys() & scene.nicknames.keys():
-            tags[point] = f"{scene.nicknames[point]}: {tags[point]}"
-        return verdict(scene, title, shares, note=note, given=given, tags=tags)
+        for point in tags.keys() & board.nicknames.keys():
+            tags[point] = f"{board.nicknames[point]}: {tags[point]}"
+        return verdict(board, title, shares, note=note, given=given, tags=tags)
 
     planes = [plane("Now", y, {doubtful: "most uncertain", best: "best question"})]
     for answer in sorted(np.argsort(-F[asked].round(6), kind="stable")[:2]):
-        title = f"If it is {scene.names[classes[answer]]} ({F[asked, answer]:.0%} likely)"
+        title = f"If it is {board.names[classes[answer]]} ({F[asked, answer]:.0%} likely)"
         answered = np.where(np.arange(len(y)) == asked, answer, y)
         planes.append(plane(title, answered, {asked: "asked"}))
     caption = (
@@ -42,10 +41,10 @@ def draw(scene: Scene, values: Values) -> Picture:
     return Picture([[each] for each in planes], [caption])
 
 
-def _weights(scene: Scene, values: Values) -> Sparse:
+def _weights(board: Board, values: Values) -> Sparse:
     if values["data"] == EXAMPLE:
-        return gaussian_graph(scene.features, k=len(scene.given), sigma=1)
-    return scene.graph().weights
+        return gaussian_graph(board.features, k=len(board.given), sigma=1)
+    return board.graph().weights
 
 
 WHAT_IF = View(
@@ -66,6 +65,6 @@ WHAT_IF = View(
     failing={"data": "crosscut", "draw": 5},
     draw=draw,
     start={"data": EXAMPLE},
-    on_project=True,
+    project_task="Guess the best question, and click it to compare.",
     picks="picks the question",
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons.methods.nearest_label import nearest_label
+from sslviz.lessons.methods.labels import nearest_label
 
 
 def cotrain(views: Sequence[Array], y: Array, per_round: int) -> Iterator[Array]:

@@ -1,4 +1,9 @@
-"""Two ways to the least energy, E(f) = ½ Σ_ij w_ij (f_i - f_j)²: real values, or classes only."""
+"""The graph of Zhu, Ghahramani and Lafferty (2003), and two ways to its least energy.
+
+    E(f) = ½ Σ_ij w_ij (f_i - f_j)²
+
+The values f are real numbers, or classes only.
+"""
 
 from collections.abc import Iterator
 
@@ -6,8 +11,24 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
 
-from sslviz.arrays import Array, Sparse
+from sslviz.arrays import Array, Matrix, Sparse
+from sslviz.graph import find_neighbours
 from sslviz.lessons.methods.labels import one_hot
+
+FAINTEST = 1e-9
+"""No edge weighs less, or a tiny σ would leave the harmonic system singular in floating point."""
+
+
+def gaussian_graph(points: Matrix, k: int, sigma: float) -> Sparse:
+    """w_ij = exp(-d_ij² / σ²) where either point is among the other's `k` nearest."""
+    indices, distances = find_neighbours(points, k, "euclidean", seed=0)
+    weights = np.maximum(np.exp(-((distances.astype(float) / sigma) ** 2)), FAINTEST)
+    rows = np.indices(indices.shape)[0]
+    directed = sparse.csr_array(
+        (weights.ravel(), (rows.ravel(), indices.ravel())), shape=(len(rows), len(rows))
+    )
+    return directed.maximum(directed.T)
+
 
 CAPACITY = 2**29
 """Flows are whole numbers of 32 bits, so all the weights together are scaled to this."""
@@ -15,7 +36,8 @@ CAPACITY = 2**29
 
 def energy(W: Sparse, F: Array) -> float:
     """Half the sum of E over the columns of `F` (n, K): for two classes, E of either column."""
-    return float((F * (W.sum(axis=1)[:, None] * F - W @ F)).sum() / 2)
+    edges = sparse.triu(W, 1, format="coo")
+    return float(edges.data @ ((F[edges.row] - F[edges.col]) ** 2).sum(axis=1) / 2)
 
 
 def averaging(W: Sparse, y: Array) -> Iterator[Array]:

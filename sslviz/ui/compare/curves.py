@@ -1,6 +1,6 @@
 """Accuracy against the number of labels, with and without the unlabeled rows."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 
 import streamlit as st
@@ -14,57 +14,26 @@ from sslviz.experiments.verdicts import curves_verdict
 from sslviz.models.laprls import check_size
 from sslviz.phrases import counted
 from sslviz.progress import Progress
-from sslviz.project import Project
-from sslviz.store.runs import Run, Score
-from sslviz.ui import layout
+from sslviz.store.runs import Run, Score, score_table
 from sslviz.ui.compare import settings
-from sslviz.ui.compare.runs import Contest, Runs, ask_seeds, known_answers
+from sslviz.ui.compare.runs import RunKind, Runs
+
+TITLES = {name: method.title for name, method in METHODS.items()}
 
 
-def _footnote(study: Run) -> str:
+def _footnote(run: Run) -> str:
     bands = "Lines are means, and bands run from the worst seed to the best."
-    if study.answers == "sample":
-        basis = f"Scored on {counted(study.scored, 'row')} of the sample that no method saw."
+    if run.answers == "sample":
+        basis = f"Scored on {counted(run.scored, 'row')} of the sample that no method saw."
     else:
         basis = (
-            f"Scored on {counted(study.scored, 'given label')} that no method saw, which is not "
+            f"Scored on {counted(run.scored, 'given label')} that no method saw, which is not "
             "the accuracy over the whole file: an audit on the Review page measures that."
         )
-    return f"{bands} {basis} {roughness(study.scored)}".strip()
+    return f"{bands} {basis} {roughness(run.scored)}".strip()
 
 
-CURVES = Contest(
-    "curves",
-    "method",
-    {name: method.title for name, method in METHODS.items()},
-    "Labels",
-    "Press **Draw the curves**. Each method gets the same few labels, and is scored on rows that "
-    "it never saw. If SSL-MLP is above the supervised MLP, the unlabeled rows help.",
-    lambda study: curves_verdict(study.table(), study.scored),
-    _footnote,
-)
-
-
-def show(project: Project) -> None:
-    dataset, answers = known_answers(project)
-    runs, scope = Runs(project, CURVES), Scope(answers)
-    obstacle = scope.obstacle_to_curves()
-    if obstacle and not runs.exist():
-        layout.need_labels(obstacle, or_sample=True)
-        return
-    controls, plots = layout.sides()
-    with controls:
-        st.markdown("Do the unlabeled rows help?")
-        if obstacle:
-            st.info(obstacle)
-        else:
-            _ask(project, dataset, scope, runs)
-        runs.follow()
-    with plots:
-        runs.show()
-
-
-def _ask(project: Project, dataset: Dataset, scope: Scope, runs: Runs) -> None:
+def _ask(dataset: Dataset, scope: Scope, runs: Runs) -> None:
     column = None
     if splits := split_columns(dataset.table):
         column = st.selectbox(
@@ -82,11 +51,11 @@ def _ask(project: Project, dataset: Dataset, scope: Scope, runs: Runs) -> None:
         "Numbers of labels",
         scope.label_counts,
         scope.first_label_counts,
-        key=f"counts-{project.path.stem}-{scope.label_counts[-1]}",
+        key=f"counts-{runs.project.id}-{scope.label_counts[-1]}",
         help="Drawn evenly by class from the rows that are not held out for the test.",
         persist_state="session",
     )
-    seeds = ask_seeds(CURVES)
+    seeds = runs.ask_seeds()
     overrides = settings.ask_overrides("curves")
     if dataset.answers is None and (warning := roughness(scope.scored)):
         st.caption(f"Your given labels are the only known answers. {warning}")
@@ -98,9 +67,8 @@ def _ask(project: Project, dataset: Dataset, scope: Scope, runs: Runs) -> None:
         runs.start(
             lambda progress: _scores(dataset, scope, plan, progress),
             settings.changed(overrides) | ({} if column is None else {"split_column": column}),
-            scope,
             scored=scope.scored,
-            planned=len(plan.runs),
+            planned=len(plan.points),
         )
 
 
@@ -117,7 +85,7 @@ def _ask_methods(scope: Scope) -> tuple[str, ...]:
         selection_mode="multi",
         wrap=True,
         default=offered,
-        format_func=CURVES.titles.__getitem__,
+        format_func=TITLES.__getitem__,
         key=f"methods-{len(offered)}",
         help="The supervised MLP is the same network as SSL-MLP, and sees only the labeled rows. "
         "The other three also use the unlabeled rows.",
@@ -130,15 +98,25 @@ def _ask_methods(scope: Scope) -> tuple[str, ...]:
 
 def _scores(
     dataset: Dataset, scope: Scope, plan: Plan, progress: Progress
-) -> Iterator[list[Score]]:
-    def report(share: float, doing: str) -> None:
-        progress(share, doing.replace("runs done", "scores done"))
-
+) -> Generator[list[Score], None, None]:
     features, distance = dataset.features, dataset.distance
-    results = compare(
-        features, scope.answers, plan, test=scope.test, distance=distance, progress=report
+    scores = compare(
+        features, scope.answers, plan, test=scope.test, distance=distance, progress=progress
     )
-    with closing(results):
-        for run in results:
-            chosen = run.recipe._asdict() if run.recipe else {}
-            yield [Score(run.method, run.labels, run.seed, run.accuracy, chosen)]
+    with closing(scores):
+        yield from ([score] for score in scores)
+
+
+CURVES = RunKind(
+    name="curves",
+    question="Do the unlabeled rows help?",
+    invitation="Press **Draw the curves**. Each method gets the same few labels, and is scored on "
+    "rows that it never saw. If SSL-MLP is above the supervised MLP, the unlabeled rows help.",
+    obstacle=Scope.obstacle_to_curves,
+    ask=_ask,
+    series="method",
+    titles=TITLES,
+    x_title="Labels",
+    verdict=lambda run: curves_verdict(score_table(run.scores), run.scored),
+    footnote=_footnote,
+)

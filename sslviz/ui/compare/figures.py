@@ -10,7 +10,7 @@ from plotly.subplots import make_subplots
 
 from sslviz.arrays import Array
 from sslviz.models import Losses
-from sslviz.store.runs import Run
+from sslviz.store.runs import Run, score_table
 from sslviz.ui.compare.disagreement import Disagreement
 from sslviz.ui.palette import CLASS_COLOURS, UNREACHED, class_colour
 from sslviz.ui.words import plot_literal
@@ -42,18 +42,18 @@ def losses_figure(losses: Sequence[Losses], *, trial: bool = False) -> go.Figure
 
 
 def scores_figure(
-    studies: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
+    runs: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
 ) -> go.Figure:
-    """A colour for each series and a dash for each study, with bands from worst seed to best."""
+    """A colour for each series and a dash for each run, with bands from worst seed to best."""
     figure, colours = go.Figure(), {name: class_colour(i) for i, name in enumerate(titles)}
-    for study, dash in zip(reversed(studies), cycle(DASHES)):
-        by_series = dict(list(study.table().groupby("series")))
+    for run, dash in zip(reversed(runs), cycle(DASHES)):
+        by_series = dict(list(score_table(run.scores).groupby("series")))
         for series in (name for name in titles if name in by_series):
-            name = titles[series] + (f", run {study.number}" if len(studies) > 1 else "")
+            name = titles[series] + (f", run {run.number}" if len(runs) > 1 else "")
             for part, trace in enumerate(_curve(by_series[series], name, colours[series], dash)):
                 # By its uid, a curve that the user has hidden stays hidden while others arrive.
-                figure.add_trace(trace.update(uid=f"{series}-{study.number}-{part}"))
-    ticks = sorted({score.labels for study in studies for score in study.scores})
+                figure.add_trace(trace.update(uid=f"{series}-{run.number}-{part}"))
+    ticks = sorted({score.labels for run in runs for score in run.scores})
     figure.update_xaxes(title=x_title, type="log" if log else "linear", tickvals=ticks)
     figure.update_yaxes(title="Accuracy", tickformat=".1~%", maxallowed=1.005)
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}

@@ -1,129 +1,137 @@
 """Stored runs of one kind: starting another, and overlaying, downloading and deleting them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from sslviz.arrays import Array
 from sslviz.data import Dataset, table_bytes
 from sslviz.experiments.scope import Scope
 from sslviz.progress import Progress
 from sslviz.project import Project
 from sslviz.store.runs import Kind, Run, Score, StoredRuns, download_frame
-from sslviz.ui import jobs, layout
+from sslviz.ui import acting, jobs, layout
 from sslviz.ui.compare import figures, settings
 from sslviz.ui.words import literal
 
 PLOT_HEIGHT = 430
 
-Work = Callable[[Progress], Iterator[Sequence[Score]]]
+Work = Callable[[Progress], Generator[list[Score], None, None]]
 """It yields the scores as they come."""
 
 
-@dataclass(frozen=True)
-class Contest:
-    """How runs of one kind are shown."""
+@dataclass(frozen=True, kw_only=True)
+class RunKind:
+    """All that the curves and the race differ in."""
 
-    kind: Kind
+    name: Kind
+    question: str
+    invitation: str
+    """What stands in place of the plot before the first run."""
+    obstacle: Callable[[Scope], str | None]
+    ask: Callable[[Dataset, Scope, "Runs"], None]
+    """The controls, with the button that starts a run."""
     series: str
     """What competes, as the heading of a column."""
     titles: Mapping[str, str]
     x_title: str
-    invitation: str
-    """What stands in place of the plot before the first run."""
     verdict: Callable[[Run], str]
     footnote: Callable[[Run], str]
 
-
-def known_answers(project: Project) -> tuple[Dataset, Array]:
-    """The data, and (n,) a sample's own answers or else the given labels."""
-    snapshot = project.snapshot()
-    dataset = snapshot.dataset
-    return dataset, snapshot.given_names() if dataset.answers is None else dataset.answers
-
-
-def ask_seeds(contest: Contest) -> int:
-    return st.number_input(
-        "Seeds",
-        1,
-        20,
-        3,
-        key=f"{contest.kind}-seeds",
-        help="How often to repeat it with other random draws. More seeds take longer.",
-        required=True,
-        persist_state="session",
-    )
+    def show(self, project: Project) -> None:
+        snapshot, runs = project.snapshot(), Runs(project, self)
+        dataset = snapshot.dataset
+        scope = Scope(snapshot.given_names() if dataset.answers is None else dataset.answers)
+        obstacle = self.obstacle(scope)
+        if obstacle and not runs.stored.read():
+            layout.need_labels(obstacle, or_sample=True)
+            return
+        controls, plots = layout.sides()
+        with controls:
+            st.markdown(self.question)
+            if obstacle:
+                st.info(obstacle)
+            else:
+                self.ask(dataset, scope, runs)
+            layout.follow(runs.job, self.name, "Cancelled. Any finished scores are kept.")
+        with plots:
+            runs.show()
 
 
 class Runs:
-    def __init__(self, project: Project, contest: Contest) -> None:
-        self._project, self._contest = project, contest
-        self._studies = StoredRuns(project.store, contest.kind)
-        self._key = contest.kind, project.path
-        self._job = jobs.find(self._key)
-        self._picker = f"{contest.kind}-shown"
-        self.running = layout.is_running(self._job)
+    """A project's runs of one kind. All tabs share them, and the address says which are shown."""
 
-    def exist(self) -> bool:
-        return bool(self._studies.read())
+    def __init__(self, project: Project, kind: RunKind) -> None:
+        self.project, self._kind = project, kind
+        self.stored = StoredRuns(project.store, kind.name)
+        self._key, self._picker = (kind.name, project.path), f"{kind.name}-shown"
+        self.job = jobs.find(self._key)
+        self.running = layout.is_running(self.job)
 
-    def start(
-        self, work: Work, changed: dict[str, Any], scope: Scope, *, scored: int, planned: int
-    ) -> None:
+    def ask_seeds(self) -> int:
+        return st.number_input(
+            "Seeds",
+            1,
+            20,
+            3,
+            key=f"{self._kind.name}-seeds",
+            help="How often to repeat it with other random draws. More seeds take longer.",
+            required=True,
+            persist_state="session",
+        )
+
+    def start(self, work: Work, changed: dict[str, Any], *, scored: int, planned: int) -> None:
         """Start a run, and show it alone. Each score is stored as it comes."""
-        if layout.is_running(jobs.find(self._key)):
-            return
-        studies = self._studies
-        answers = "given" if self._project.dataset.answers is None else "sample"
-        number = studies.begin(
-            changed, answers=answers, rows=len(scope.answers), scored=scored, planned=planned
+        stored, dataset = self.stored, self.project.dataset
+        answers = "given" if dataset.answers is None else "sample"
+        number = stored.begin(
+            changed, answers=answers, rows=len(dataset), scored=scored, planned=planned
         )
 
         def store_scores(progress: Progress) -> None:
             empty = True
             try:
-                for scores in work(progress):
-                    studies.add(number, scores)
-                    empty = False
+                with closing(work(progress)) as batches:
+                    for scores in batches:
+                        stored.add(number, scores)
+                        empty = False
             finally:
                 if empty:
-                    studies.delete(number)
+                    stored.delete(number)
 
-        jobs.start(self._key, store_scores)
-        st.session_state[self._picker] = [number]
+        if jobs.start(self._key, store_scores, number).interim != number:
+            stored.delete(number)  # Another tab was quicker.
+        st.query_params.pop(self._picker, None)
         st.rerun()
 
-    def follow(self) -> None:
-        layout.follow(self._job, self._contest.kind, "Cancelled. Any finished scores are kept.")
-
     def show(self) -> None:
-        studies = self._studies.read()
-        if not studies:
-            st.info(self._contest.invitation)
-            return
-        numbers = self._pick(studies)
-        layout.live(lambda: self._draw(numbers), self.running)
+        if runs := self.stored.read():
+            shown = self._pick(runs)
+            layout.live(lambda: self._draw(shown), self.running)
+        else:
+            st.info(self._kind.invitation)
 
-    def _pick(self, studies: dict[int, Run]) -> list[int]:
+    def _pick(self, runs: dict[int, Run]) -> list[Run]:
         """With none picked, the latest is shown."""
+        picked = st.query_params.get_all(self._picker)
+        numbers = [number for number in runs if str(number) in picked] or [max(runs)]
+        shown = [runs[number] for number in numbers]
         with st.container(horizontal=True, vertical_alignment="center"):
-            picked = st.pills(
+            st.pills(
                 "Runs to overlay",
-                list(studies),
+                list(runs),
                 selection_mode="multi",
                 format_func="Run {}".format,
-                key=self._picker,
-                bind="query-params",
                 label_visibility="collapsed",
+                **layout.bound(self._picker, numbers, self._keep_picked),
             )
-            numbers = sorted(number for number in picked if number in studies) or [max(studies)]
             st.space("stretch")
             st.download_button(
                 "Download CSV",
-                lambda: self._csv(numbers),
-                f"{self._project.name} {self._contest.kind}.csv",
+                lambda: table_bytes(download_frame(self._now(shown), self._kind.series), ".csv"),
+                f"{self.project.name} {self._kind.name}.csv",
                 "text/csv",
                 on_click="ignore",
                 icon=":material/download:",
@@ -133,40 +141,46 @@ class Runs:
                 "Delete", icon=":material/delete:", type="tertiary", disabled=self.running
             ):
                 for number in numbers:
-                    st.button(f"Delete run {number}", on_click=self._delete, args=[number])
-        return numbers
+                    st.button(
+                        f"Delete run {number}",
+                        f"delete-{self._kind.name}-{number}",
+                        on_click=acting.attempt,
+                        args=(self._delete, number),
+                    )
+        return shown
+
+    def _keep_picked(self, numbers: list[int]) -> None:
+        st.query_params[self._picker] = [str(number) for number in numbers]
 
     def _delete(self, number: int) -> None:
-        if not layout.is_running(jobs.find(self._key)):
-            self._studies.delete(number)
+        self.stored.delete(number)
+        if (job := jobs.find(self._key)) and job.interim == number:
             jobs.forget(self._key)
-            picked = st.session_state[self._picker]
-            st.session_state[self._picker] = [other for other in picked if other != number]
 
-    def _csv(self, numbers: list[int]) -> bytes:
-        shown = [study for number, study in self._studies.read().items() if number in numbers]
-        return table_bytes(download_frame(shown, self._contest.series), ".csv")
+    def _now(self, shown: list[Run]) -> list[Run]:
+        """With the scores that have come since. One that another tab deleted stays as it was."""
+        runs = self.stored.read()
+        return [runs.get(run.number, run) for run in shown]
 
-    def _draw(self, numbers: list[int]) -> None:
-        contest, studies = self._contest, self._studies.read()
-        shown = [studies[number] for number in numbers if number in studies]
-        if any(study.scores for study in shown):
-            log = contest.kind == "curves"
-            figure = figures.scores_figure(shown, contest.titles, contest.x_title, log=log)
-            layout.plot(figure, f"{contest.kind}-plot", PLOT_HEIGHT)
-        for study in reversed(shown):
-            growing = self.running and study.number == max(studies)
-            if growing and not study.scores:
+    def _draw(self, picked: list[Run]) -> None:
+        kind, shown = self._kind, self._now(picked)
+        if any(run.scores for run in shown):
+            log = kind.name == "curves"
+            figure = figures.scores_figure(shown, kind.titles, kind.x_title, log=log)
+            layout.plot(figure, f"{kind.name}-plot", PLOT_HEIGHT)
+        for run in reversed(shown):
+            growing = self.running and self.job is not None and self.job.interim == run.number
+            if growing and not run.scores:
                 st.info("The curves will fill in as scores come. You can leave, and come back.")
             else:
-                st.markdown(f"**{_heading(study, growing)}** {contest.verdict(study)}")
-        for footnote in dict.fromkeys(contest.footnote(study) for study in reversed(shown)):
+                st.markdown(f"**{_heading(run, growing)}** {kind.verdict(run)}")
+        for footnote in dict.fromkeys(kind.footnote(run) for run in reversed(shown)):
             st.caption(footnote)
 
 
-def _heading(study: Run, growing: bool) -> str:
-    notes = [literal(settings.in_words(study.settings))] if study.settings else []
-    if len(study.scores) < study.planned:
-        count = f"{len(study.scores)} of {study.planned} scores"
+def _heading(run: Run, growing: bool) -> str:
+    notes = [literal(settings.in_words(run.settings))] if run.settings else []
+    if len(run.scores) < run.planned:
+        count = f"{len(run.scores)} of {run.planned} scores"
         notes.append(f"{count} so far" if growing else f"stopped after {count}")
-    return f"Run {study.number}" + (f" ({'; '.join(notes)})." if notes else ".")
+    return f"Run {run.number}" + (f" ({'; '.join(notes)})." if notes else ".")

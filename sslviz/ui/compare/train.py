@@ -1,7 +1,6 @@
 """Train a model on the given labels, watch it learn, and take it home."""
 
 from collections import deque
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -33,9 +32,6 @@ class Tape(NamedTuple):
     final: list[Losses]
 
 
-_tapes: dict[Path, Tape] = {}
-
-
 def show(project: Project) -> None:
     snapshot = project.snapshot()
     dataset, predictions, labels = snapshot.dataset, snapshot.predictions(), snapshot.given_names()
@@ -64,11 +60,12 @@ def show(project: Project) -> None:
         if running:
             st.caption("You can go on labeling meanwhile, and come back.")
         elif training:
-            model, guesses = _opened(training.model_digest, len(dataset), project, dataset)
+            rows = project.id, snapshot.state.additions
+            model, guesses = _opened(training.model_digest, repr(rows), project, dataset)
             _offer(project, training, model, labels)
     with plots:
-        if running:
-            layout.live(lambda: _show_tape(_tapes[project.path]), running)
+        if job and running:
+            layout.live(lambda: _show_tape(job.interim), running)
         elif training:
             layout.plot(
                 figures.losses_figure(training.losses), "losses", LOSSES_HEIGHT, toolbar=False
@@ -89,7 +86,7 @@ def _start(project: Project, overrides: Overrides) -> None:
     estimator = None
     if settings.changed(overrides):
         estimator = overrides.perceptron(seed=0).set_params(metric=dataset.distance)
-    tape = _tapes[project.path] = Tape(deque(maxlen=TRIAL_EPOCHS), [])
+    tape = Tape(deque(maxlen=TRIAL_EPOCHS), [])
 
     def work(progress: Progress) -> None:
         def hear(update: Update) -> None:
@@ -101,11 +98,11 @@ def _start(project: Project, overrides: Overrides) -> None:
         progress(1, "Saving the model")
         trained.keep_model(project.store, model, labels, tape.final)
 
-    jobs.start(("train", project.path), work)
+    jobs.start(("train", project.path), work, tape)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Asking the model about every row")
-def _opened(digest: str, rows: int, _project: Project, _dataset: Dataset) -> tuple[Model, Array]:
+def _opened(digest: str, rows: str, _project: Project, _dataset: Dataset) -> tuple[Model, Array]:
     """The stored model, and (n,) its class for each row. Arguments with a `_` are no cache key."""
     model = Model.from_bytes(trained.model_file(_project.store), "This project's model")
     return model, model.predict_features(_dataset.features)["label"].to_numpy(object)

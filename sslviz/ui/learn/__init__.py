@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sslviz.lessons import MOST_POINTS, View, failing, opening
+from sslviz.lessons import MOST_POINTS, Link, failing, opening
 from sslviz.project import Project
 from sslviz.ui import component, workspace
-from sslviz.ui.learn import address, stage, widgets
+from sslviz.ui.learn import address, stage
 from sslviz.ui.words import literal
 
 
@@ -13,14 +13,14 @@ def show() -> None:
     st.html(component.WEB / "learn" / "page.css")
     stage.take_clicks()
     link = address.current()
-    widgets.lesson_tabs(link.view)
+    address.lesson_tabs(link.view)
     words, playground = st.columns([28, 72], gap="medium")
     with words:
-        widgets.view_tabs(link.view)
-        _words(link.view)
+        address.view_tabs(link.view)
+        _words(link)
     with playground:
         with st.container(horizontal=True, vertical_alignment="center", key="lesson-controls"):
-            widgets.controls(link)
+            address.controls(link)
             project = _project() if link.on_project else None
         stage.show(link, project)
 
@@ -36,12 +36,13 @@ def _project() -> Project:
     return project
 
 
-def _words(view: View) -> None:
+def _words(link: Link) -> None:
+    view = link.view
     with st.container(key="lesson-words", gap="xsmall"):
         st.subheader(view.title, anchor=False)
         st.markdown(view.text)
         st.latex(view.formula)
-        st.markdown(f"**Try it.** {view.task}")
+        st.markdown(f"**Try it.** {link.task}")
         st.markdown(f"**When it fails.** {view.failure}")
     with st.container(horizontal=True):
         st.button("Show the failure", on_click=address.go, args=[failing(view)])

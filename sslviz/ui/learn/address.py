@@ -1,8 +1,14 @@
-"""The page keeps no state but its address, so the address is always a link to what it shows."""
+"""The page's address, and the tabs and controls that each show a part of it.
+
+The page keeps no other state, so the address is always a link to what it shows.
+"""
+
+from typing import Any
 
 import streamlit as st
 
-from sslviz.lessons import Link
+from sslviz.lessons import LESSONS, VIEWS, Choice, Control, Link, View, opening
+from sslviz.ui.layout import bound
 
 
 def current() -> Link:
@@ -15,3 +21,51 @@ def go(link: Link) -> None:
         parameters["project"] = st.query_params["project"]
     if parameters != st.query_params.to_dict():
         st.query_params.from_dict(parameters)
+
+
+def lesson_tabs(view: View) -> None:
+    titles = {each.views[0].key: f"{n} {each.title}" for n, each in enumerate(LESSONS, start=1)}
+    _tabs("lesson", titles, _siblings(view)[0])
+
+
+def view_tabs(view: View) -> None:
+    if len(views := _siblings(view)) > 1:
+        _tabs("part", {each.key: each.tab for each in views}, view)
+
+
+def controls(link: Link) -> None:
+    for control in link.controls():
+        _control(control, link)
+
+
+def _siblings(view: View) -> list[View]:
+    return next(list(lesson.views) for lesson in LESSONS if view in lesson.views)
+
+
+def _tabs(name: str, titles: dict[str, str], chosen: View) -> None:
+    st.segmented_control(
+        name.title(),
+        titles,
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **bound(f"learn-{name}", chosen.key, lambda key: go(opening(VIEWS[key]))),
+    )
+
+
+def _control(control: Control, link: Link) -> None:
+    key, value = f"learn-{link.view.key}-{control.key}", link.values[control.key]
+
+    def change(new: Any) -> None:
+        go(current().but(**{control.key: new}))
+
+    if isinstance(control, Choice):
+        titles = control.titles
+        shown = bound(key, value, change)
+        st.selectbox(control.label, titles, format_func=titles.__getitem__, width=150, **shown)
+    else:
+        shown = bound(key, min(value, max(control.stops)), change)
+        st.select_slider(
+            control.label, control.stops, format_func="{:g}".format, help=control.help, **shown
+        )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons import Picture, Plane, Scene, View
+from sslviz.lessons import Board, Picture, Plane, View
 from sslviz.ui.palette import UNREACHED, class_colour
 
 SIGNS = ("#8a3ffc", "#2f9e44")
@@ -24,21 +24,21 @@ class _Arrays(dict[str, Array]):
         return name
 
 
-def frames(view: View, scene: Scene, picture: Picture) -> dict[str, Any]:
+def frames(view: View, board: Board, picture: Picture) -> dict[str, Any]:
     arrays = _Arrays()
-    films = [[_plane(plane, scene, arrays) for plane in film] for film in picture.films]
+    films = [[_plane(plane, board, arrays) for plane in film] for film in picture.films]
     chart = picture.chart and picture.chart._asdict() | {"x": list(picture.chart.x)}
     return arrays | {
         "lesson": view.key,
-        "places": scene.places.astype(np.float32),
+        "places": board.places.astype(np.float32),
         "classes": [
             {"name": name, "colour": class_colour(number)}
-            for number, name in enumerate(scene.names)
+            for number, name in enumerate(board.names)
         ],
         "signs": SIGNS,
         "grey": UNREACHED,
         "legend": picture.legend,
-        "tools": {"picks": view.picks, "labels": view.needs_labels, "adds": scene.is_flat},
+        "tools": {"picks": view.picks, "labels": view.needs_labels, "adds": board.is_flat},
         "films": films,
         "captions": picture.captions,
         "opening": picture.opening % len(picture.captions),
@@ -46,10 +46,10 @@ def frames(view: View, scene: Scene, picture: Picture) -> dict[str, Any]:
     }
 
 
-def _plane(plane: Plane, scene: Scene, arrays: _Arrays) -> dict[str, Any]:
+def _plane(plane: Plane, board: Board, arrays: _Arrays) -> dict[str, Any]:
     shares = np.pad(np.nan_to_num(plane.shares), ((0, 0), (0, 1)))
     second, first = np.sort(shares, axis=1)[:, -2:].T
-    given = scene.given if plane.given is None else plane.given
+    given = board.given if plane.given is None else plane.given
     return {
         "title": plane.title,
         "note": plane.note,

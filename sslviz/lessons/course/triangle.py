@@ -4,23 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from sslviz.lessons.controls import Values
+from sslviz.lessons.board import Board
 from sslviz.lessons.methods.triangle import excess_disagreement, last_consistent, polynomial_scores
 from sslviz.lessons.picture import GROUND, Chart, Picture, as_shares, verdict
-from sslviz.lessons.scene import Scene
-from sslviz.lessons.view import View
+from sslviz.lessons.view import Values, View
 
 DEGREES = range(1, 9)
 
 
-def draw(scene: Scene, values: Values) -> Picture:
-    X, y, n = scene.places, scene.given, len(scene.given)
+def draw(board: Board, values: Values) -> Picture:
+    X, y, n = board.places, board.given, len(board.given)
     scores = [as_shares(polynomial_scores(X, y, d, np.vstack([X, GROUND]))) for d in DEGREES]
     guesses = np.array([each[:n].argmax(axis=1) for each in scores])
     errors = (guesses != y)[:, y >= 0].mean(axis=1)
     film = [
         verdict(
-            scene, f"Degree {d}", each[:n], note=f"fits {1 - error:.0%} of labels", ground=each[n:]
+            board, f"Degree {d}", each[:n], note=f"fits {1 - error:.0%} of labels", ground=each[n:]
         )
         for d, each, error in zip(DEGREES, scores, errors, strict=True)
     ]
@@ -36,7 +35,7 @@ def draw(scene: Scene, values: Values) -> Picture:
     )
 
 
-SELECTION = View(
+TRIANGLE = View(
     key="triangle",
     tab="Selection",
     title="Model selection",

@@ -15,7 +15,7 @@ EXAMPLE = "a-or-b"
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Board:
     """No two points have the same features, so each is a node of the graph."""
 
     places: Array  # (n, 2) in the picture, from -1 to 1
@@ -49,48 +49,48 @@ class Scene:
         return 1 - np.count_nonzero(self.wrong(best)) / scored if scored else None
 
 
-def toy_scene(shape: str, size: int, classes: int, noise: float, labels: int, seed: int) -> Scene:
+def toy_board(shape: str, size: int, classes: int, noise: float, labels: int, seed: int) -> Board:
     """Toy data with so many `labels` in each class. More labels keep those that fewer had."""
     places, truth = toy(shape, size, classes, noise, seed)
     given = np.full(len(truth), -1)
     for each in range(truth.max() + 1):
         given[np.flatnonzero(truth == each)[:labels]] = each
-    return Scene(places, places, truth, given, CLASS_NAMES[: truth.max() + 1], seed)
+    return Board(places, places, truth, given, CLASS_NAMES[: truth.max() + 1], seed)
 
 
-def example_scene() -> Scene:
+def example_board() -> Board:
     """A label of each class, the lone point a above them, and the nine points of B below."""
     nine = [(x, y) for x in (0.1, 0.2, 0.3) for y in (-0.1, 0, 0.1)]
     points = np.array([(1, 1), (-1, 1), (0, 2), *nine])
     given = np.r_[0, 1, np.full(10, -1)]
     nicknames = {2: "a"} | dict.fromkeys(range(3, 12), "B")
     places = 0.85 * in_square(points)
-    return Scene(places, points, np.full(12, -1), given, ("0", "1"), nicknames=nicknames)
+    return Board(places, points, np.full(12, -1), given, ("0", "1"), nicknames=nicknames)
 
 
-def with_points(scene: Scene, places: Sequence[tuple[float, float]]) -> Scene:
-    """A flat scene with more points after its own, whose class nobody knows."""
-    known = {tuple(place) for place in scene.places}
+def with_points(board: Board, places: Sequence[tuple[float, float]]) -> Board:
+    """A flat board with more points after its own, whose class nobody knows."""
+    known = {tuple(place) for place in board.places}
     new = [place for place in dict.fromkeys(places) if place not in known]
-    if not new or not scene.is_flat:
-        return scene
-    joined, unknown = np.vstack([scene.places, new]), np.full(len(new), -1)
-    truth, given = np.r_[scene.truth, unknown], np.r_[scene.given, unknown]
-    return replace(scene, places=joined, features=joined, truth=truth, given=given)
+    if not new or not board.is_flat:
+        return board
+    joined, unknown = np.vstack([board.places, new]), np.full(len(new), -1)
+    truth, given = np.r_[board.truth, unknown], np.r_[board.given, unknown]
+    return replace(board, places=joined, features=joined, truth=truth, given=given)
 
 
-def with_labels(scene: Scene, labels: Mapping[int, int]) -> Scene:
-    """Give points a class, or -1 for none. A point or class that the scene lacks is passed over."""
-    given = scene.given.copy()
+def with_labels(board: Board, labels: Mapping[int, int]) -> Board:
+    """Give points a class, or -1 for none. A point or class that the board lacks is passed over."""
+    given = board.given.copy()
     for point, number in labels.items():
-        if point < len(given) and number < len(scene.names):
+        if point < len(given) and number < len(board.names):
             given[point] = number
-    return replace(scene, given=given)
+    return replace(board, given=given)
 
 
-def with_noise_features(scene: Scene, count: int, spread: float) -> Scene:
-    """A flat scene with `count` more features, which the picture hides and which mean nothing."""
-    if not count or not scene.is_flat:
-        return scene
-    noise = np.random.default_rng([scene.seed, 1]).normal(0, spread, (len(scene.places), count))
-    return replace(scene, features=np.hstack([scene.places, noise]))
+def with_noise_features(board: Board, count: int, spread: float) -> Board:
+    """A flat board with `count` more features, which the picture hides and which mean nothing."""
+    if not count or not board.is_flat:
+        return board
+    noise = np.random.default_rng([board.seed, 1]).normal(0, spread, (len(board.places), count))
+    return replace(board, features=np.hstack([board.places, noise]))
