@@ -9,6 +9,7 @@ import pandas as pd
 from sslviz.errors import InputError
 from sslviz.graph import as_features, build_graph, usual_distance
 from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
+from sslviz.loop.finding import start_finding
 from sslviz.loop.proving import Proof
 
 
@@ -65,10 +66,7 @@ class Labeler:
 
     def label(self, rows: int | Iterable[int], name: Hashable) -> None:
         """Give a row, or several as one step, the class `name`: any text or number."""
-        if not isinstance(name, Hashable):
-            raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
-        listed = _listed(rows)
-        plain = name.item() if isinstance(name, np.generic) else name
+        listed, plain = _listed(rows), _plain(name)
         self._loop.apply(label_by_name(listed, [plain] * len(listed)), actions.QUESTION)
 
     def skip(self, rows: int | Iterable[int]) -> None:
@@ -91,11 +89,19 @@ class Labeler:
         """
         self._loop.apply(actions.SetGoal(target))
 
+    def find(self, name: Hashable, recall: float = 0.95) -> None:
+        """Set out to find at least `recall` of the rows of the class `name`, and to prove it.
+
+        `suggest` then gives the likeliest hit or a random check, and None once it is proved. Any
+        other class is a miss. It is quickest if a hit is labeled first.
+        """
+        self._loop.apply(start_finding(_plain(name), recall, self._loop.seed))
+
     def proof(self) -> Proof | None:
         """How the goal stands, or None if there is none."""
         self._loop.catch_up()
-        proving = self._loop.proving()
-        return proving.summary() if proving else None
+        goal = self._loop.proving() or self._loop.finding()
+        return goal.summary() if goal else None
 
     def predictions(self) -> pd.DataFrame:
         """One row per item, with these columns.
@@ -107,6 +113,12 @@ class Labeler:
         """
         self._loop.catch_up()
         return self._loop.result().predictions()
+
+
+def _plain(name: Hashable) -> Hashable:
+    if not isinstance(name, Hashable):
+        raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
+    return name.item() if isinstance(name, np.generic) else name
 
 
 def _listed(rows: Any) -> list[int]:

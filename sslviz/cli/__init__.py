@@ -13,6 +13,7 @@ COMMANDS = {
     "simulate": "Measure how few questions a file needs",
     "compare": "Measure whether the unlabeled rows help a model",
     "export": "Write a project's rows with their labels",
+    "report": "Write one page with what is proved about a project",
     "train": "Train a model on a project",
     "predict": "Label a new file with a trained model",
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sslviz.cli import simulate_proof
+from sslviz.cli import simulate_finding, simulate_proof
 from sslviz.cli.flags import count, counts, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.experiments.simulate import simulate
@@ -27,11 +27,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=(10, 20, 50),
         help="after how many answers to score (default: 10,20,50)",
     )
-    parser.add_argument(
+    goals = parser.add_mutually_exclusive_group()
+    goals.add_argument(
         "--target",
         metavar="SHARE",
         type=target,
         help="instead, answer until it is proved that this share of the rows is right",
+    )
+    goals.add_argument("--find", metavar="CLASS", help="instead, search for the rows of this class")
+    parser.add_argument(
+        "--recall",
+        metavar="SHARE",
+        type=target,
+        help=f"how many of them the search must find (default: {simulate_finding.RECALL})",
     )
     parser.add_argument(
         "--seeds", metavar="N", type=count, default=3, help="runs to average (default: 3)"
@@ -47,7 +55,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    simulate_finding.check_flags(args)
     dataset = load_from_flags(args)
+    if args.find is not None:
+        simulate_finding.run(args, dataset)
+        return
     options = {"strategy": args.strategy, "distance": dataset.labeling_distance}
     if args.target:
         labeler_for = partial(Labeler, dataset.features, **options)

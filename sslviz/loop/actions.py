@@ -136,6 +136,16 @@ class SetGoal:
 
 
 @dataclass(frozen=True)
+class Find:
+    """Set out to find this share of the rows of a class, which may be among the `new`."""
+
+    id: int
+    target: float
+    seed: int = 0
+    new: Sequence[NewClass] = ()
+
+
+@dataclass(frozen=True)
 class Freeze:
     """Begin an attempt at a proof. While it stands, an answer changes only its own row."""
 
@@ -200,6 +210,7 @@ Edit = (
     | Configure
     | RevertRefit
     | SetGoal
+    | Find
 )
 """The actions that undo reverses."""
 ProofStep = Freeze | Thaw | Conclude

@@ -11,7 +11,7 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
 from sslviz.loop import actions
 from sslviz.loop.classes import Classes, LabelClass, check_name, find, including
-from sslviz.loop.goals import Accuracy, Goal
+from sslviz.loop.goals import Accuracy, Goal, Recall
 from sslviz.loop.settings import Settings
 from sslviz.provenance import GIVEN
 
@@ -156,6 +156,9 @@ class _Draft:
                 self.reverted = entry.number
             case actions.SetGoal(target):
                 self.goal = None if target is None else Accuracy(target)
+            case actions.Find(id, target, seed, new):
+                self.classes = including(self.classes, new)
+                self.goal = Recall(find(self.classes, id).id, target, seed)
 
     def _label(
         self,
@@ -209,6 +212,8 @@ class _Draft:
     def _remove(self, gone: LabelClass, heir: LabelClass | None) -> None:
         self.classes = tuple(each for each in self.classes if each != gone)
         self.heirs[gone.id] = heir.id if heir else GONE
+        if isinstance(self.goal, Recall) and self.goal.id == gone.id:
+            self.goal = None
         self._give_up(gone, heir and heir.name)
         for said in map(self._own, list(self.said)):
             rows = said.labels == gone.id

@@ -8,8 +8,10 @@ from functools import lru_cache
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.data import Dataset
 from sslviz.graph import Graph, GraphSettings
 from sslviz.loop import actions
+from sslviz.loop.finding import Finder, Finding
 from sslviz.loop.goals import Accuracy
 from sslviz.loop.inference import Inference
 from sslviz.loop.labeling import OPEN, SKIPPED
@@ -32,6 +34,7 @@ class Loop:
         ledger: Ledger,
         graphs: Callable[[GraphSettings], Graph],
         *,
+        dataset: Dataset | None = None,
         seed: int = 0,
         executor: Executor | None = None,
     ) -> None:
@@ -42,6 +45,7 @@ class Loop:
         self._result: Result | None = None
         self._ranking: tuple[Array, str] | None = None
         self._proving: Proving | None = None
+        self._finder = Finder(dataset)
 
     def apply(self, action: actions.Action | Plan, why: str = "") -> None:
         """For a caller who keeps no file. A project puts its own `ledger` in place instead."""
@@ -71,6 +75,10 @@ class Loop:
         if not self._proving or self._proving.result.ledger is not self.ledger:
             self._proving = Proving(self.result(), goal) if isinstance(goal, Accuracy) else None
         return self._proving
+
+    def finding(self) -> Finding | None:
+        """How the search for a class stands, if that is the goal."""
+        return self._finder.follow(self.ledger)
 
     def proof_step(self) -> actions.ProofStep | None:
         """The action that the goal calls for before the next question, if any."""
@@ -118,6 +126,8 @@ class Loop:
         """The best question, and after it the best from other regions, up to `count` in all."""
         if (proving := self.proving()) and (checks := proving.questions()) is not None:
             return checks
+        if (sought := self._finder.questions(self.ledger, self.graph, count)) is not None:
+            return sought
         settings = self.result().state.settings
         if self._ranking is None:
             ranked, strategy = rank_questions(self.situation(), settings.strategy)

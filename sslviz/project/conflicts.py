@@ -75,5 +75,5 @@ def _classes(action: actions.Action) -> Iterator[int]:
             yield from np.unique(ids).tolist()
         case actions.MergeClasses(ids, into):
             yield from (*ids, into)
-        case actions.RenameClass(id) | actions.DeleteClass(id):
+        case actions.RenameClass(id) | actions.DeleteClass(id) | actions.Find(id):
             yield id

@@ -187,7 +187,9 @@ class Project:
 
     def _take_rows(self, ledger: Ledger) -> None:
         self._contents = Contents(self.store, self._first, ledger.state.additions)
-        self._loop = Loop(ledger, self._contents.graph, executor=self._executor)
+        self._loop = Loop(
+            ledger, self._contents.graph, dataset=self._contents.dataset, executor=self._executor
+        )
         weakref.finalize(self, self._contents.stopping.set)
 
     def _try_settings(self, action: actions.Configure) -> None:

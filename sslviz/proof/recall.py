@@ -55,7 +55,7 @@ class Search:
 
     @cached_property
     def undecided(self) -> Array:
-        """The rows that were skipped, or whose answer was taken back."""
+        """The rows that were skipped."""
         return np.flatnonzero((self.read_at != NEVER) & ~self.answered)
 
     @cached_property

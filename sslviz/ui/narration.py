@@ -83,6 +83,9 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             return "Reverted the refit"
         case actions.SetGoal(target):
             return f"Set the goal of {percent(target)} right" if target else "Dropped the goal"
+        case actions.Find(id, target):
+            name = ledger.at(edit.number).state.by_id[id].name
+            return f"Set the goal of finding {percent(target)} of {_short(name)}"
     raise ValueError(f"{edit.action} is no edit.")
 
 

@@ -1,7 +1,7 @@
 """The Review page: how far the labels can be trusted, and taking them home."""
 
 from sslviz.ui import shell
-from sslviz.ui.review import audit, doubts, export, features, progress, proof, rows
+from sslviz.ui.review import audit, doubts, export, features, progress, proof, report, rows
 
 VIEWS = {
     "Proof": proof.show,
@@ -11,6 +11,7 @@ VIEWS = {
     "Rows": rows.show,
     "Features": features.show,
     "Export": export.show,
+    "Report": report.show,
 }
 
 

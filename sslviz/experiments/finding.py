@@ -1,0 +1,68 @@
+"""A search for one class, with the person played by a column of known answers."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset
+from sslviz.errors import InputError
+from sslviz.graph import Graph
+from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
+from sslviz.loop.finding import start_finding
+from sslviz.phrases import listed
+from sslviz.proof.recall import Search, allowed_misses
+
+
+class FindingRun(NamedTuple):
+    read_to_reach: int
+    """Rows read when the recall was truly reached. After a false stop, this is every row."""
+    read_to_stop: int
+    recall: float
+    """The truth at the stop."""
+
+
+def hits_of(answers: Array, name: Hashable) -> Array:
+    """(n,) whether a row is of the class. A blank answer is no hit."""
+    is_hit = answers == name
+    if not is_hit.any():
+        known = [str(each) for each in pd.unique(answers[pd.notna(answers)])]
+        choices = f"Its classes are {listed(known, 12)}." if known else "It is empty."
+        raise InputError(f"The label column has no class {name!r}. {choices}")
+    if is_hit.all():
+        raise InputError(f"Every row is of the class {name!r}, so there is nothing to search for.")
+    return is_hit
+
+
+def starting_rows(is_hit: Array, seed: int) -> list[int]:
+    """One random hit and one random miss."""
+    rng = np.random.default_rng(seed)
+    return [int(rng.choice(np.flatnonzero(kind))) for kind in (is_hit, ~is_hit)]
+
+
+def searches(
+    graph: Graph, dataset: Dataset | None, is_hit: Array, target: float, seed: int
+) -> Iterator[Search]:
+    """The search after the starting rows and after each answer, until nothing more is asked."""
+    loop = Loop(Ledger.empty(len(is_hit), Settings()), lambda _: graph, dataset=dataset, seed=seed)
+    loop.apply(label_by_name(starting_rows(is_hit, seed), [True, False]))
+    loop.apply(start_finding(True, target, seed))
+    while finding := loop.finding():
+        yield finding.search
+        if not (questions := loop.questions()):
+            return
+        row = questions[0].row
+        loop.apply(label_by_name([row], [bool(is_hit[row])]), actions.QUESTION)
+
+
+def simulate_finding(
+    graph: Graph, dataset: Dataset | None, is_hit: Array, target: float, seed: int
+) -> FindingRun:
+    hits, reached = int(is_hit.sum()), len(is_hit)
+    for search in searches(graph, dataset, is_hit, target, seed):
+        read = len(is_hit) - search.unread
+        if hits - search.found <= allowed_misses(search.found, target):
+            reached = min(reached, read)
+    return FindingRun(reached, read, search.found / hits)

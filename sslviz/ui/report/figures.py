@@ -1,0 +1,97 @@
+"""The report's map and its plot of found against read, as numbers for the template to draw."""
+
+import base64
+import io
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from sslviz.arrays import Array
+from sslviz.data.cells import spread
+from sslviz.project import Snapshot
+from sslviz.proof.recall import Search
+
+WIDTH, HEIGHT, MARGIN = 900, 560, 16
+SHARPNESS = 2
+"""Pixels of the map's picture for each unit of `WIDTH`."""
+MOST_DOTS = 60_000
+LETTER, LINE, LONGEST = 6.6, 16, 28
+"""The room that a name takes on the map, and the letters after which it is cut."""
+
+
+class Name(NamedTuple):
+    text: str
+    x: float
+    y: float
+
+
+class MapFigure(NamedTuple):
+    picture: str
+    """A data URL."""
+    names: list[Name]
+    width: int = WIDTH
+    height: int = HEIGHT
+
+
+class Curve(NamedTuple):
+    """Points are (rows read, hits found)."""
+
+    points: list[tuple[int, int]]
+    checks: list[tuple[int, int]]
+    """The stretches of rows read that were random checks, each from and to."""
+    rows: int
+
+
+def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapFigure:
+    """The dots are a picture, so that the page stays small however many rows there are."""
+    low, span = layout.min(axis=0), np.ptp(layout, axis=0)
+    unit = np.divide(layout - low, span, out=np.full(layout.shape, 0.5), where=span > 0)
+    places = (unit * (1, -1) + (0, 1)) * (WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN) + MARGIN
+    rows = np.random.default_rng(0).permutation(snapshot.state.size)[:MOST_DOTS]
+    places, ids = places[snapshot.graph.node_of[rows]], snapshot.row_classes[rows]
+
+    picture = Image.new("RGBA", (SHARPNESS * WIDTH, SHARPNESS * HEIGHT))
+    pen, radius = ImageDraw.Draw(picture), np.clip(130 / np.sqrt(len(rows)), 0.8, 4.5)
+    for place, id in zip((SHARPNESS * places).tolist(), ids.tolist(), strict=True):
+        pen.circle(place, SHARPNESS * radius, colours[id])
+    picture.save(stored := io.BytesIO(), "PNG")
+    url = "data:image/png;base64," + base64.b64encode(stored.getvalue()).decode()
+    texts = {each.id: str(each.name) for each in snapshot.state.classes}
+    return MapFigure(url, _names(places, ids, texts))
+
+
+def _names(places: Array, ids: Array, texts: dict[int, str]) -> list[Name]:
+    """Each at the densest spot of its class that is free, the largest class first."""
+    names: list[Name] = []
+    present, sizes = np.unique(ids[ids >= 0], return_counts=True)
+    for id in present[np.argsort(-sizes, kind="stable")]:
+        text = texts[id] if len(texts[id]) <= LONGEST else texts[id][: LONGEST - 1] + "…"
+        own = places[ids == id]
+        own = own[spread(len(own), 200)]
+        crowd = np.exp(-np.linalg.norm(own[:, None] - own, axis=2) / 30).sum(axis=1)
+        half = LETTER * len(text) / 2 + 3
+        for x, y in own[np.argsort(-crowd)[: len(own) // 2 + 1]]:
+            x = np.clip(x, half, WIDTH - half)
+            if all(
+                abs(y - other.y) > LINE or abs(x - other.x) > half + LETTER * len(other.text) / 2
+                for other in names
+            ):
+                names.append(Name(text, round(float(x), 1), round(float(y), 1)))
+                break
+    return names
+
+
+def draw_curve(search: Search, most: int = 400) -> Curve:
+    """With at most about `most` steps."""
+    read = search.sequence
+    hits = np.flatnonzero(search.hit[read])
+    points = [(0, 0)]
+    for found in np.union1d(spread(len(hits), most), [len(hits) - 1] if len(hits) else []):
+        points += [
+            (int(hits[int(found)]), points[-1][1]),
+            (int(hits[int(found)]) + 1, int(found) + 1),
+        ]
+    edges = np.flatnonzero(np.diff(np.isin(read, search.checked), prepend=False, append=False))
+    checks = [(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]
+    return Curve([*points, (len(read), len(hits))], checks, len(search.order))

@@ -1,0 +1,38 @@
+"""Downloading the report, with a word on what it will claim."""
+
+import streamlit as st
+
+from sslviz.project import Project
+from sslviz.ui import layout
+from sslviz.ui.report import report_html
+from sslviz.ui.report.claims import claims_of
+from sslviz.ui.words import literal
+
+
+def show(project: Project) -> None:
+    controls, preview = layout.sides()
+    with controls:
+        st.markdown(
+            "One page for a colleague or a reviewer: what is proved and how, the map, the rows by "
+            "class and source, accuracy by class, the confusions, and who answered when. It opens "
+            "in any browser, offline, and holds none of your rows."
+        )
+        st.download_button(
+            "Download the report",
+            lambda: report_html(project),
+            f"{project.name} report.html",
+            "text/html",
+            type="primary",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    with preview:
+        claims = claims_of(project.snapshot())
+        for claim in claims:
+            text = f"**{claim.title}.** {literal(claim.caveat or claim.sentence)}"
+            (st.warning if claim.caveat else st.success)(text)
+        if not claims:
+            st.info(
+                "It will claim nothing about how right the labels are. For that, reach a goal on "
+                "the Label page, or finish an audit."
+            )

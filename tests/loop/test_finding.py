@@ -1,0 +1,119 @@
+import json
+
+import numpy as np
+import pytest
+
+from sslviz import Labeler
+from sslviz.cli import main
+from sslviz.errors import InputError
+from sslviz.loop import actions
+from sslviz.loop.finding import RANDOM, finding_of, start_finding
+from sslviz.project import Project
+from tests.projects import animals, id_of, label, labeled_project
+
+
+def question(project):
+    with project.solving() as loop:
+        return next(iter(loop.questions()), None)
+
+
+def standing(project):
+    with project.solving() as loop:
+        return loop.finding()
+
+
+def search_to_the_end(project, truth):
+    asked = []
+    while next_ := question(project):
+        label(project, [next_.row], truth[next_.row])
+        asked.append(next_)
+    return asked
+
+
+@pytest.fixture
+def searching():
+    project, truth = labeled_project(rows=120, spread=1)
+    project.do(start_finding("owl", 0.8))
+    return project, truth
+
+
+def test_hits_come_first_then_blind_checks_and_the_proof_survives_reopening(searching):
+    project, truth = searching
+    asked = search_to_the_end(project, truth)
+    left = np.count_nonzero(truth[12:] == "owl")
+    assert {truth[each.row] for each in asked[:left]} == {"owl"}
+    checks = [each.row for each in asked if each.blind and each.reason == RANDOM]
+    assert len(checks) > 10 and len(asked) < 75
+
+    again = standing(Project(project.path))
+    assert again.search.proved and set(checks) <= set(again.search.checked)
+    assert again.headline == "At least 80% of the rows of “owl” are found, with 95% confidence."
+
+
+def test_undo_reopens_the_search_and_leads_to_the_same_checks(searching):
+    project, truth = searching
+    asked = search_to_the_end(project, truth)
+    for _ in range(8):
+        project.do(actions.Undo())
+    assert not standing(project).search.proved
+    assert search_to_the_end(project, truth) == asked[-8:]
+
+
+def test_a_check_that_loses_its_label_is_asked_again_and_no_other_is_wasted(searching):
+    project, truth = searching
+    first = next(each for each in search_to_the_end(project, truth) if each.blind)
+    project.do(actions.Unlabel([first.row]))
+    assert not standing(project).search.proved
+    assert search_to_the_end(project, truth) == [first]
+
+
+def test_an_undone_lasso_leaves_its_rows_unread(searching):
+    project, _ = searching
+    before = question(project)
+    label(project, range(20, 120), "cat")
+    assert standing(project).search.unread == 8
+    project.do(actions.Undo())
+    assert (standing(project).search.unread, question(project)) == (108, before)
+
+
+def test_the_goal_follows_a_rename_and_ends_with_its_class(searching):
+    project, _ = searching
+    owl = id_of(project, "owl")
+    project.do(actions.RenameClass(owl, "bird"))
+    assert standing(project).sought.name == "bird"
+    project.do(actions.MergeClasses([owl], id_of(project, "cat")))
+    assert standing(project) is finding_of(project.ledger) is None
+    project.do(actions.Undo())
+    assert standing(project).goal.target == 0.8
+
+
+def test_a_labeler_starts_with_no_hit_and_comes_back_to_a_skipped_row():
+    frame, truth = animals(45, spread=1)
+    labeler = Labeler(frame.to_numpy(), refit=False)
+    labeler.find("dog")
+    assert labeler.proof().answers_left is None
+    labeler.skip(skipped := int(np.flatnonzero(truth == "dog")[0]))
+    asked = []
+    while (row := labeler.suggest()) is not None:
+        said = labeler.proof().message
+        labeler.label(row, truth[row])
+        asked.append(row)
+    assert asked[-1] == skipped and "waits for 1 skipped row" in said
+    assert labeler.proof().proved and set(np.flatnonzero(truth == "dog")) <= set(asked)
+    with pytest.raises(InputError, match="between 0 and 1"):
+        labeler.find("dog", 95)
+
+
+def test_simulate_prints_the_rows_read_by_seed(tmp_path, capsys):
+    frame, truth = animals(150, spread=1)
+    frame.assign(label=truth).to_csv(file := tmp_path / "animals.csv", index=False)
+    command = ["simulate", str(file), "--label-column", "label", "--seeds", "2"]
+    assert main([*command, "--find", "owl", "--recall", "0.9", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    # The classes are far apart, so only the starting miss is read beside 45 of the 50 owls.
+    assert (found["rows"], found["read_to_reach"], found["recall"]) == (150, [46, 46], [1, 1])
+    assert all(51 < read < 120 for read in found["read_to_stop"])
+
+    assert main([*command, "--find", "Owl"]) == 2
+    assert "'owl'" in capsys.readouterr().err
+    assert main([*command, "--recall", "0.9"]) == 2
