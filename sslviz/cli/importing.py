@@ -3,9 +3,19 @@
 import argparse
 import shlex
 import sys
+from dataclasses import fields
 from pathlib import Path
 
-from sslviz.data import DEFAULT_MODEL, Dataset, ImportOptions, Role, load, read_classes
+from sslviz.data import (
+    DEFAULT_MODEL,
+    Assumption,
+    Dataset,
+    ImportOptions,
+    ReadOptions,
+    Role,
+    load,
+    read_classes,
+)
 from sslviz.data.class_names import placeholders
 from sslviz.errors import InputError
 from sslviz.phrases import listed
@@ -77,6 +87,29 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         help="your own features: a .npy or .npz file with one row for each row of FILE",
     )
     flags.add_argument("--display-column", metavar="NAME", help="the column to show as the item")
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    """One for each field of `ReadOptions`."""
+    flags = parser.add_argument_group("where FILE can be read in more than one way")
+    flags.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    flags.add_argument("--lines", choices=["texts", "table"], help="what a .txt file holds")
+    flags.add_argument("--first-row", choices=["names", "item"], help="what the first row is")
+    flags.add_argument("--second-row", choices=["units", "item"], help="what is below the header")
+    flags.add_argument(
+        "--folder-level",
+        metavar="N",
+        type=int,
+        help="the level of subfolders that are classes, from 1 at the top; 0 for none",
+    )
+    flags.add_argument(
+        "--picture-column", metavar="NAME", help="the column with the paths of pictures, or none"
+    )
+
+
+def reading_options(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(**{each.name: getattr(args, each.name) for each in fields(ReadOptions)})
 
 
 def load_from_flags(
@@ -97,6 +130,7 @@ def load_from_flags(
         classes=read_classes(args.classes) if args.classes else (),
         unlabeled=args.unlabeled,
         corrections=args.corrections,
+        reading=reading_options(args),
     )
     dataset = load(Path(args.file), options, progress=progress)
     if needs_labels and not (any(dataset.labels) or dataset.classes or dataset.guesses):
@@ -123,9 +157,16 @@ def _describe(dataset: Dataset) -> list[str]:
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
             lines.append(f"  {role + ':':<10}{listed(names, MOST_NAMES)}")
-    lines += dataset.notes
+    lines += dataset.notes + list(map(_assumed, dataset.table.assumptions))
     doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
     if doubts and all(dataset.labels):
         flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)
         lines.append(f"If these rows have no label yet, add {flags}")
     return lines
+
+
+def _assumed(assumption: Assumption) -> str:
+    option, question, answers, taken = assumption
+    others = " or ".join(shlex.quote(str(value)) for value in answers if value != taken)
+    flag = f"--{option.replace('_', '-')}"
+    return f"{question} Took: {answers[taken]}. To change it, add {flag} {others}"

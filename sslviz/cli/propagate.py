@@ -22,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
     dataset = load_from_flags(args, needs_labels=True)
-    loop = Loop(starting_ledger(dataset), partial(build_graph, dataset.features))
+    loop = Loop(
+        starting_ledger(dataset), partial(build_graph, dataset.features, empty=dataset.empty)
+    )
     loop.adopt_refit()
     write_export(dataset, loop.result().predictions(), args.output)

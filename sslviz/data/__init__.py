@@ -1,5 +1,6 @@
 """From files to a table, and from the table to features. Also the samples, and writing tables."""
 
+from sslviz.data.assumptions import Assumption, ReadOptions
 from sslviz.data.class_list import parse_classes, read_classes
 from sslviz.data.class_names import case_groups
 from sslviz.data.dataset import Dataset, Item
@@ -8,7 +9,7 @@ from sslviz.data.labels import Labels, given_labels
 from sslviz.data.packing import pack, unpack
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
-from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
+from sslviz.data.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
 from sslviz.data.roles import FEATURE_ROLES, Role, guess_roles
 from sslviz.data.samples import SAMPLES, Sample, load_sample
 from sslviz.data.saving import check_place, replacing
@@ -23,11 +24,13 @@ __all__ = [
     "SAMPLES",
     "TEXT_MODEL",
     "WRITE_SUFFIXES",
+    "Assumption",
     "Dataset",
     "ImportOptions",
     "Item",
     "Labels",
     "Pipeline",
+    "ReadOptions",
     "Role",
     "Sample",
     "Table",
@@ -48,6 +51,7 @@ __all__ = [
     "read_table",
     "replacing",
     "table_bytes",
+    "table_from_frame",
     "unpack",
     "with_embeddings",
     "write_table",

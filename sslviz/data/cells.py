@@ -1,6 +1,8 @@
 """One view of a column's cells, whichever format they came from."""
 
+import base64
 import datetime
+import io
 import json
 import math
 from collections.abc import Sequence
@@ -10,6 +12,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from PIL import Image
+
+TEXT = (
+    pd.StringDtype("pyarrow_numpy")
+    if pd.__version__.startswith("2.2.")
+    else pd.StringDtype("pyarrow", na_value=np.nan)
+)
+"""What pandas 3 calls "str". Before it, that name stands for Python objects."""
+
+
+def texts(values: Sequence[str | None] | np.ndarray) -> pd.Series:
+    return pd.Series(values, dtype=TEXT)
+
+
+def is_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.StringDtype)
 
 
 def cell_text(value: Any) -> str:
@@ -23,19 +41,32 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=cell_text)
+        return json.dumps(as_json(value), ensure_ascii=False, default=cell_text)
+    if isinstance(value, bytes):  # Some programs store text so. Other bytes are given in Base64.
+        text = value.decode("utf-8", "replace")
+        is_words = "\ufffd" not in text and "".join(text.split()).isprintable()
+        return text if is_words else base64.b64encode(value).decode()
     return str(value)
+
+
+def as_json(value: Any) -> Any:
+    """JSON has no number for NaN or infinity, however deep they lie."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return cell_text(value) or None
+    if isinstance(value, dict):
+        return {key: as_json(inner) for key, inner in value.items()}
+    return list(map(as_json, value)) if isinstance(value, list | tuple) else value
 
 
 def as_text(column: pd.Series) -> pd.Series:
     """`cell_text` of every cell."""
-    if isinstance(column.dtype, pd.StringDtype):
+    if is_text(column):
         return column.fillna("")
     if column.dtype.kind in "iuf":
         # Arrow prints the shortest digits that read back, in single precision too.
         text = pc.cast(pa.array(column, from_pandas=True), pa.large_string())
         return from_arrow(text).fillna("").replace("nan", "").set_axis(column.index)
-    return pd.Series([cell_text(value) for value in column.tolist()], column.index, "str")
+    return pd.Series([cell_text(value) for value in column.tolist()], column.index, TEXT)
 
 
 def trimmed(column: pd.Series) -> pd.Series:
@@ -47,7 +78,7 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
     if pa.types.is_dictionary(cells.type):
         cells = cells.cast(cells.type.value_type)
     if cells.type in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-        return pd.Series(pd.array(cells.cast(pa.large_string()), dtype="str"))
+        return pd.Series(pd.array(cells.cast(pa.large_string()), dtype=TEXT))
     return pd.Series(pd.arrays.ArrowExtensionArray(cells))
 
 
@@ -63,10 +94,36 @@ def from_values(values: Sequence[Any]) -> pd.Series:
             pass
         else:
             # Arrow would give every object the keys of all the others.
-            if "struct" not in str(cells.type):
+            if "struct" not in str(cells.type) or "binary" in str(cells.type):
                 return from_arrow(cells)
     plain = str | int | float | list | dict | None
     return pd.Series([v if isinstance(v, plain) else cell_text(v) for v in values], dtype=object)
+
+
+def from_pandas(column: pd.Series) -> pd.Series:
+    """A column of any of pandas' types as one that can be stored, with its rows counted from 0."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if isinstance(column.dtype, pd.ArrowDtype) or column.dtype.kind in "biufmM" or is_text(column):
+        is_half = column.dtype == np.float16
+        return from_arrow(pa.array(column.astype(np.float32) if is_half else column))
+    return from_values([_plain(value) for value in column.tolist()])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple | set):
+        return list(map(_plain, value))
+    if isinstance(value, dict):
+        return {cell_text(key): _plain(inner) for key, inner in value.items()}
+    if isinstance(value, Image.Image):
+        png, mode = io.BytesIO(), "RGBA" if value.has_transparency_data else "RGB"
+        value.convert(mode).save(png, "PNG")
+        return png.getvalue()
+    if pd.isna(value) is True:
+        return None
+    return value if isinstance(value, str | int | float | bytes | datetime.date) else str(value)
 
 
 def spread(count: int, most: int) -> np.ndarray:

@@ -43,7 +43,7 @@ def read_class_names(
 
     known = list(known)
     blanks = {_plain(tidy(value)) for value in unlabeled}
-    blanks |= {name for name in names if _NO_LABEL.fullmatch(name) and name not in known}
+    blanks |= {name for name in names if means_no_label(name) and name not in known}
     if dropped := [i for i, name in enumerate(names) if name and _plain(name) in blanks]:
         values = listed(list(dict.fromkeys(names[i] for i in dropped)))
         notes.append(f"Took {values} as no label, in {counted(sizes[dropped].sum(), 'row')}.")
@@ -56,6 +56,10 @@ def read_class_names(
     several = np.array([len(members) > 1 for members in lists], bool)
     chosen = np.array([spelling_of[name] or None for name in names], object)
     return ClassNames(chosen[codes], np.flatnonzero(several[codes]), notes)
+
+
+def means_no_label(name: str) -> bool:
+    return _NO_LABEL.fullmatch(name) is not None
 
 
 def tidy(name: str) -> str:

@@ -1,6 +1,6 @@
 """A table made ready for labeling."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,9 +14,12 @@ from sslviz import provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data import exports, limits
 from sslviz.data.cells import cell_text, spread
-from sslviz.data.labels import read_guesses, read_labels
+from sslviz.data.class_names import read_class_names
+from sslviz.data.folder_labels import LABEL as FOLDER_LABEL
+from sslviz.data.folder_labels import with_known_folders
+from sslviz.data.labels import read_guesses, read_labels, telling_columns
 from sslviz.data.pipeline import Pipeline
-from sslviz.data.pixels import is_square, to_png
+from sslviz.data.pixels import distance_for, to_png
 from sslviz.data.roles import Role, guess_roles
 from sslviz.data.table import Table
 from sslviz.data.vectors import holds_vectors
@@ -60,7 +63,7 @@ class Dataset:
     @property
     def labeling_distance(self) -> str:
         """The graph of a labeling loop can do better than `distance` where rows are pictures."""
-        return "picture" if is_square(self.picture_shape) else self.distance
+        return distance_for(self.picture_shape, self.distance)
 
     @property
     def label_column(self) -> str | None:
@@ -78,6 +81,24 @@ class Dataset:
     def empty(self) -> Array:
         """(n,) whether a row holds nothing to compare. Such a row takes and spreads no class."""
         return self.pipeline.empty_rows(self.table)
+
+    @cached_property
+    def labels_in_file(self) -> Array:
+        """(n,) what the label column says, though `labels` may leave it out or spell it anew."""
+        if self.label_column is None:
+            return np.full(len(self), None, object)
+        if self.label_column == provenance.LABEL and exports.is_export(self.table.frame):
+            return exports.exported_labels(self.table.frame)
+        cells = self.table.frame[self.label_column]
+        return read_class_names(cells, unlabeled=self.unlabeled, known=self.classes).names
+
+    @cached_property
+    def telling_columns(self) -> list[str]:
+        """Those that are not shown after all, as they give away labels that are held back."""
+        held_back = np.where(pd.isna(self.labels), self.labels_in_file, None)
+        if self.label_column is None and self.roles.get(FOLDER_LABEL) == Role.ignored:
+            held_back = read_class_names(self.table.frame[FOLDER_LABEL]).names
+        return telling_columns(self.table.frame[self._with_role(Role.shown)], held_back)
 
     def item(self, row: int) -> Item:
         row = int(row)
@@ -114,12 +135,20 @@ class Dataset:
             return np.hstack([before, X, after])
         return sparse.hstack([sparse.csr_array(before), X, sparse.csr_array(after)], "csr")
 
-    def alike(self, table: Table, *, progress: Progress = silent) -> "Dataset":
-        """The rows of `table` alone, with features from this pipeline and the labels they bring."""
+    def alike(
+        self, table: Table, *, classes: Iterable[str] = (), progress: Progress = silent
+    ) -> "Dataset":
+        """The rows of `table` alone, with features from this pipeline and the labels they bring.
+
+        `classes` are those that the project has gained since, which a folder may be named after.
+        """
         limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
+        known = list(dict.fromkeys([*self._known_classes, *classes]))
+        table = with_known_folders(table, known, expected=self.label_column is not None)
+        table = self.pipeline.on_its_scale(table)
         features = self.pipeline.transform(table, progress=progress)
         column = self._label_column_of(table)
-        labels = read_labels(table, column, unlabeled=self.unlabeled, known=self._known_classes)
+        labels = read_labels(table, column, unlabeled=self.unlabeled, known=known)
         return replace(
             self,
             table=table,
@@ -190,7 +219,7 @@ class Dataset:
     @cached_property
     def _field_cells(self) -> dict[str, Callable[[int], str]]:
         """The columns to show, in the table's order. Of too many, features give way first."""
-        names = self._with_role(Role.shown)
+        names = [name for name in self._with_role(Role.shown) if name not in self.telling_columns]
         if self.picture_shape is None:
             names += self._with_role(Role.text, Role.category, Role.number)
         chosen = set([name for name in names if name not in self._text_columns][:MOST_FIELDS])

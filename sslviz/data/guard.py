@@ -5,8 +5,8 @@ import pandas as pd
 from sslviz.data.exports import is_export as is_export
 
 # A cell that looks guarded already gains another apostrophe, so that undoing it is exact.
-_FORMULA = r"'*[\t\r\n]*[=+\-@]"
-_NUMBER = r"[+-]?[.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?"
+_FORMULA = r"'*[ \t\r\n]*[=+\-@]"
+_NUMBER = r" *[+-]?[.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?"
 
 
 def _needs_guard(text: pd.Series) -> pd.Series:

@@ -8,12 +8,14 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import exports
-from sslviz.data.cells import cell_text
+from sslviz.data.cells import cell_text, spread, trimmed
 from sslviz.data.class_names import case_groups, placeholders, read_class_names
 from sslviz.data.table import Table
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 from sslviz.provenance import CONFIDENCE, LABEL
+
+_FILE_NAME = r"[^\n@]{1,1000}\.[a-z][a-z0-9]{1,3}"
 
 
 class Labels(NamedTuple):
@@ -86,6 +88,22 @@ def read_guesses(column: pd.Series, unlabeled: Iterable[str], known: Iterable[st
     chosen = {old: new for old, new in chosen.items() if old not in blanks or new in known}
     chosen |= {name: name for name in known}
     return np.array([chosen.get(name) for name in names], object)
+
+
+def telling_columns(frame: pd.DataFrame, held_back: Array) -> list[str]:
+    """The columns that give away the labels in `held_back` (n,), which is None in other rows.
+
+    A file's path always may: `cat/c01.jpg` does so even without its folder.
+    """
+    rows = np.flatnonzero(pd.notna(held_back))
+    rows, telling = rows[spread(len(rows), 200)], []
+    for name in frame if len(rows) else ():
+        cells = trimmed(frame[name].iloc[rows]).str.lower()
+        pairs = zip(held_back[rows], cells, strict=True)
+        names_it = [len(label) > 2 and label.lower() in cell for label, cell in pairs]
+        if np.mean(names_it) > 0.5 or cells.str.fullmatch(_FILE_NAME).mean() > 0.5:
+            telling.append(name)
+    return telling
 
 
 def _corrected(

@@ -1,12 +1,14 @@
 """Numbers as people type them: `1,234.5`, `1.234,5`, `1 234`, `$12`, `7%`, `(3)`, `4 kg`."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sslviz.arrays import Array
-from sslviz.data.cells import from_arrow, spread, trimmed
+from sslviz.data.cells import as_text, from_arrow, is_text, spread, texts, trimmed
 
 GAP_WORDS = ["", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "?", "-", "--", "–", "—"]
 GAP_WORDS += [".", "#n/a", "#div/0!", "#value!", "#num!", "inf", "-inf", "+inf", "infinity"]
@@ -22,7 +24,7 @@ def _pattern(decimal: str) -> str:
 
 def _bare(text: pd.Series) -> pd.Series:
     """Without currency, spaces or the column's unit, and with a plain minus in front."""
-    if not text.str.isascii().all():
+    if pc.all(pc.string_is_ascii(pa.array(text))).as_py() is False:
         text = from_arrow(pc.utf8_normalize(pa.array(text), "NFKC")).set_axis(text.index)
     # Only a unit that stands apart, or "3a" and "3b" would be the same number.
     units = set(text.iloc[:200].str.extract(r"^[^A-Za-z]*[0-9] ([^\s0-9]{1,6})$")[0].dropna())
@@ -45,8 +47,9 @@ def comma_votes(text: pd.Series) -> int:
 
 def decimal_mark(frame: pd.DataFrame) -> str | None:
     """The mark that a table's numbers use, or None if no cell shows it."""
-    texts = frame.iloc[spread(len(frame), 200), :200].select_dtypes("str")
-    votes = comma_votes(pd.Series(texts.to_numpy().ravel(), dtype="str").fillna(""))
+    sample = frame.iloc[spread(len(frame), 200), :200]
+    columns = (as_text(cells).tolist() for _, cells in sample.items() if is_text(cells))
+    votes = comma_votes(texts([cell for cells in columns for cell in cells]))
     return None if votes == 0 else "," if votes > 0 else "."
 
 
@@ -66,16 +69,18 @@ def as_numbers(column: pd.Series, decimal: str | None = None) -> Array:
     if column.dtype.kind in "iufb":
         values = column.to_numpy(np.float64, na_value=np.nan)
     else:
-        values = _parse(trimmed(column), decimal)
+        values = _parse(as_text(column), decimal)
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def _parse(text: pd.Series, decimal: str | None) -> Array:
+    if decimal != ",":  # Most columns are plain, and this is far quicker.
+        with suppress(pa.ArrowInvalid):
+            return pc.cast(pa.array(text), pa.float64()).to_numpy(zero_copy_only=False)
+    text = text.str.strip()
     if decimal != ",":
-        try:  # Most columns are plain, and this is far quicker.
+        with suppress(pa.ArrowInvalid):
             return _floats(text, ~is_gap(text))
-        except pa.ArrowInvalid:
-            pass
     bare = _bare(text)
     votes = comma_votes(bare.iloc[spread(len(bare), 2000)])
     mark = (decimal or ".") if votes == 0 else "," if votes > 0 else "."

@@ -13,6 +13,7 @@ from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.data.cells import cell_text, from_arrow
 from sslviz.data.dataset import Dataset
+from sslviz.data.originals import Original
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.roles import Role
 from sslviz.data.table import Table
@@ -50,7 +51,10 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
     }
     stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
     about |= {key: value for key, value in stated.items() if value}
-    return {
+    places = (
+        {"originals": json.dumps(table.originals).encode()} if any(table.originals or ()) else {}
+    )
+    return places | {
         "about": json.dumps(about).encode(),
         "pipeline": dataset.pipeline.to_bytes(),
         "columns": _frame_bytes(table.frame),
@@ -85,11 +89,14 @@ def _unpack(parts: Mapping[str, bytes]) -> Dataset:
         if len(joined) != stored["picture_ends"][-1]:
             raise ValueError("The pictures are cut short.")
         pictures = [joined[start:end] for start, end in pairwise(stored["picture_ends"])]
+    originals = [each and Original(*each) for each in json.loads(parts.get("originals", b"[]"))]
     frame = _frame(parts["columns"], about["mixed"], shape[0])
     names = {key: np.array([*c, None], object)[stored[key]] for key, c in about["classes"].items()}
     return Dataset(
         name=about["name"],
-        table=Table(about["file"], frame, stored.get("array"), pictures),
+        table=Table(
+            about["file"], frame, stored.get("array"), pictures, originals=originals or None
+        ),
         roles={name: Role(role) for name, role in about["roles"].items()},
         pipeline=Pipeline.from_bytes(parts["pipeline"]),
         features=X,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy import sparse
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data.cells import trimmed
-from sslviz.data.features.appearance import Appearance
+from sslviz.data.features.appearance import Appearance, pictures_of
 from sslviz.data.features.categories import Categories, levels_of
 from sslviz.data.features.encoder import Encoder
 from sslviz.data.features.numbers import Numbers
@@ -20,6 +20,7 @@ from sslviz.data.features.vectors import Vectors, read_vectors
 from sslviz.data.features.words import Words
 from sslviz.data.numerals import as_numbers
 from sslviz.data.table import Table
+from sslviz.data.thumbnails import MISSING, Levels, on_one_scale
 from sslviz.errors import InputError, NewerVersion, check_version
 from sslviz.progress import Progress, part, silent
 
@@ -40,6 +41,7 @@ class Pipeline:
 
     encoders: tuple[Encoder, ...]
     weights: tuple[float, ...]
+    levels: Levels | None = None  # black and white, if the first pictures had more than 8 bits
 
     @property
     def columns(self) -> list[str]:
@@ -64,13 +66,19 @@ class Pipeline:
     def transform(self, table: Table, *, progress: Progress = silent) -> Matrix:
         for name in self.columns:
             table.find(name)
-        count = len(self.encoders)
+        table, count = self.on_its_scale(table), len(self.encoders)
         return self.join(
             [
                 encoder.transform(table, part(progress, index / count, (index + 1) / count))
                 for index, encoder in enumerate(self.encoders)
             ]
         )
+
+    def on_its_scale(self, table: Table) -> Table:
+        """With new pictures as bright as they would have been among the first."""
+        if self.levels is None or table.pictures is None:
+            return table
+        return replace(table, pictures=on_one_scale(table.pictures, self.levels))
 
     def empty_rows(self, table: Table) -> Array:
         """(n,) whether all that the features are made from is blank in a row."""
@@ -82,8 +90,9 @@ class Pipeline:
                 nothing = np.isnan(X) | (X == 0) if encoder.columns else np.isnan(X)
                 rows = rows[nothing.all(axis=1)[rows]]
                 continue
-            if not encoder.columns:  # It reads pictures.
-                rows = rows[:0]
+            if not encoder.columns:
+                missing = np.array([picture == MISSING for picture in pictures_of(table)])
+                rows = rows[missing[rows]]
             for name in encoder.columns:
                 if len(rows):
                     rows = rows[_is_blank(encoder, table.column(name).iloc[rows], table.decimal)]
@@ -105,7 +114,9 @@ class Pipeline:
             {"kind": kinds[type(encoder)], "weight": weight, **asdict(encoder)}  # type: ignore[call-overload]
             for encoder, weight in zip(self.encoders, self.weights, strict=True)
         ]
-        return json.dumps({"version": VERSION, "encoders": steps}, separators=(",", ":")).encode()
+        content = {"version": VERSION, "encoders": steps}
+        content |= {"levels": self.levels} if self.levels else {}
+        return json.dumps(content, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Pipeline":
@@ -114,7 +125,8 @@ class Pipeline:
             check_version("This pipeline", content["version"], VERSION)
             steps = content["encoders"]
             weights = tuple(float(step.pop("weight")) for step in steps)
-            return cls(tuple(ENCODERS[step.pop("kind")](**step) for step in steps), weights)
+            encoders = tuple(ENCODERS[step.pop("kind")](**step) for step in steps)
+            return cls(encoders, weights, (levels := content.get("levels")) and tuple(levels))
         except NewerVersion:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -124,6 +136,5 @@ class Pipeline:
 def _is_blank(encoder: Encoder, cells: pd.Series, decimal: str | None) -> Array:
     if isinstance(encoder, Numbers):
         return np.isnan(as_numbers(cells, decimal))
-    return (
-        (levels_of(cells) if isinstance(encoder, Categories) else trimmed(cells)) == ""
-    ).to_numpy()
+    text = levels_of(cells) if isinstance(encoder, Categories) else trimmed(cells)
+    return (text == "").to_numpy()

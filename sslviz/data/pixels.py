@@ -30,8 +30,9 @@ def square_shape(values: int) -> tuple[int, ...] | None:
     return shapes[values] if values in shapes and shapes[values][0] >= SMALLEST_SIDE else None
 
 
-def is_square(shape: tuple[int, ...] | None) -> bool:
-    return shape is not None and shape[0] == shape[1]
+def distance_for(shape: tuple[int, ...] | None, otherwise: str) -> str:
+    """Square pictures are compared by their edges, which is better than by their pixels."""
+    return "picture" if shape and shape[0] == shape[1] else otherwise
 
 
 def _is_smooth(pictures: Array) -> bool:

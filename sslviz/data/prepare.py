@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from sslviz.arrays import Matrix
-from sslviz.data.cells import spread
+from sslviz.data.assumptions import ReadOptions
+from sslviz.data.cells import as_text, is_text, spread
 from sslviz.data.class_list import as_classes
 from sslviz.data.dataset import Dataset
 from sslviz.data.features.appearance import fit_appearance
@@ -24,6 +25,7 @@ from sslviz.data.pixels import picture_shape_of
 from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
 from sslviz.data.roles import Role, guess_roles
 from sslviz.data.table import Table
+from sslviz.data.thumbnails import widest_levels
 from sslviz.data.vectors import holds_vectors
 from sslviz.errors import InputError, check_choice
 from sslviz.phrases import listed
@@ -45,12 +47,13 @@ class ImportOptions:
     classes: Mapping[str, str] | Sequence[str] = ()  # names, or names with descriptions
     unlabeled: Sequence[str] = ()  # the values that mean no label, in labels and in guesses
     corrections: bool | None = None  # of an edited export; None takes those beyond doubt
+    reading: ReadOptions | None = None  # for `load`
 
 
 def load(
     path: Path, options: ImportOptions | None = None, *, progress: Progress = silent
 ) -> Dataset:
-    table = read_table(path, progress=part(progress, 0, 0.4))
+    table = read_table(path, options=options and options.reading, progress=part(progress, 0, 0.4))
     return prepare(table, options, progress=part(progress, 0.4, 1))
 
 
@@ -103,7 +106,8 @@ def prepare(
             f"{table.name} has no column by which to compare its rows. Give one that differs "
             "between rows the role number, category or text."
         )
-    pipeline = Pipeline(tuple(block.encoder for block in fitted), _weights(fitted))
+    encoders = tuple(block.encoder for block in fitted)
+    pipeline = Pipeline(encoders, _weights(fitted), widest_levels(table.pictures or ()))
     name = Path(table.name)
     return Dataset(
         name=name.stem if name.suffix.lower() in READ_SUFFIXES else table.name,
@@ -130,7 +134,7 @@ def _plan(
     )
     embedded = [name for name in numbers if holds_vectors(table.frame[name])]
     numbers = [name for name in numbers if name not in embedded]
-    pictures = table.pictures is not None and table.array is None
+    pictures = table.pictures is not None and table.array is None and not embedded
     if options.embed and not (texts or pictures):
         raise InputError(
             f"A pretrained model needs text or pictures, and {table.name} uses neither. "
@@ -194,6 +198,6 @@ def _longest_text(table: Table, roles: dict[str, Role]) -> str | None:
         return None
     if table.array is None and not any(holds_vectors(table.frame[name]) for name in roles):
         return None
-    head = table.frame.head(200).select_dtypes("str")
-    spaces = {n: head[n].str.count(" ").mean() for n in head if roles[n] == Role.shown}
+    shown = [name for name in roles if roles[name] == Role.shown and is_text(table.frame[name])]
+    spaces = {name: as_text(table.frame[name].head(200)).str.count(" ").mean() for name in shown}
     return max((name for name in spaces if spaces[name] >= 2), key=spaces.__getitem__, default=None)

@@ -61,6 +61,9 @@ def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role
     label, earlier = _guess_label(table, sample), exports.earlier_label_columns(table.frame)
     if exports.is_export(table.frame):
         label, earlier = provenance.LABEL, earlier or [label or ""]
+    elif table.roles:
+        settled = (name for name in sample if table.roles.get(name) == Role.label)
+        label = next(settled, None if label in table.roles else label)
     if label_column is not None:
         label = table.find(label_column)
     roles, spare = {}, {}
@@ -68,6 +71,9 @@ def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role
         words = _words(name)
         if name == label:
             roles[name] = Role.label
+        elif name in table.roles:
+            is_other_label = table.roles[name] == Role.label
+            roles[name] = Role.ignored if is_other_label else Role(table.roles[name])
         elif name.startswith("sslviz_") or name in earlier:
             roles[name] = Role.ignored
         elif _GUESS.fullmatch(words) and _holds_classes(table, sample[name], sure=True):
@@ -115,6 +121,8 @@ def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
 
 def _holds_classes(table: Table, column: pd.Series, *, sure: bool) -> bool:
     """`sure` says that the column's name leaves little doubt."""
+    if "binary" in str(column.dtype) and not sure:
+        return False
     text = trimmed(column)
     measured = (np.nan_to_num(as_numbers(text, table.decimal)) % 1).any()
     most = max(100, len(text) / 2) if sure else max(3, len(text) / 4)

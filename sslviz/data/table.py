@@ -1,16 +1,18 @@
 """What a file held."""
 
 import difflib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.data.assumptions import Assumption, ReadOptions
 from sslviz.data.cells import as_text
 from sslviz.data.numerals import as_numbers, decimal_mark
+from sslviz.data.originals import Original
 from sslviz.errors import InputError
 from sslviz.phrases import listed
 
@@ -24,6 +26,11 @@ class Table:
     array: Array | None = None  # (n, d), or (n, height, width[, colours])
     pictures: Sequence[bytes] | None = None  # thumbnails, as PNG or JPEG
     notes: tuple[str, ...] = ()  # what reading left out or assumed
+    originals: Sequence[Original | None] | None = None  # where the pictures came from
+    roles: Mapping[str, str] = field(default_factory=dict)  # those that the format settles
+    options: ReadOptions = field(default_factory=ReadOptions)  # by which it was read
+    assumptions: tuple[Assumption, ...] = ()  # where other options would read it otherwise
+    in_folders: bool = False  # its rows are files, and only their folders can label them
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -62,13 +69,14 @@ class Table:
             kinds = {first[name].dtype.kind, second[name].dtype.kind}
             if first[name].dtype != second[name].dtype and not kinds <= set("if"):
                 first[name], second[name] = as_text(first[name]), as_text(second[name])
-        array = pictures = None
+        array = pictures = originals = None
         if self.array is not None and other.array is not None:
             array = np.concatenate([self.array, other.array.reshape(-1, *self.array.shape[1:])])
         if self.pictures is not None and other.pictures is not None:
             pictures = [*self.pictures, *other.pictures]
+            originals = [o for t in (self, other) for o in t.originals or [None] * len(t)]
         frame = pd.concat([first, second], ignore_index=True)
-        return Table(self.name, frame, array, pictures, self.notes)
+        return Table(self.name, frame, array, pictures, self.notes, originals)
 
 
 def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> pd.DataFrame:

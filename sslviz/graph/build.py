@@ -5,7 +5,9 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from scipy.sparse.csgraph import connected_components
+from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.errors import InputError, check_choice
@@ -38,6 +40,7 @@ class Graph:
     node_of: Array  # (n,)
     first_row: Array  # (m,)
     counts: Array  # (m,)
+    empty: Array  # (m,) the node of the empty rows, which has no edge and takes no class
     points: Matrix  # (m, d)
     neighbours: Neighbours  # (m, k)
     weights: Sparse  # (m, m), symmetric, mean degree 1
@@ -46,6 +49,10 @@ class Graph:
     def size(self) -> int:
         return len(self.counts)
 
+    def spreading(self, labels: Array) -> Array:
+        """(n,) `labels` without those of empty rows, which say nothing about any other row."""
+        return np.where(self.empty[self.node_of], -1, labels) if self.empty.any() else labels
+
     @cached_property
     def components(self) -> Array:
         """(m,) the number of each node's connected component."""
@@ -53,15 +60,30 @@ class Graph:
 
 
 def build_graph(
-    X: Any, settings: GraphSettings | None = None, *, seed: int = 0, progress: Progress = silent
+    X: Any,
+    settings: GraphSettings | None = None,
+    *,
+    empty: Array | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Graph:
+    """`empty` (n,) marks the rows that hold nothing. Under cosine, a row of zeros is one too."""
     settings = settings or GraphSettings()
     X = as_features(X)
-    copies = find_copies(X)
+    if settings.distance == "cosine":
+        empty = (row_norms(X) == 0) | (False if empty is None else empty)
+    copies = find_copies(X, empty)
     points = to_points(X, copies, settings.distance, seed)
     neighbours = find_neighbours(points, settings.k, settings.distance, seed, progress)
     return connect(copies, points, neighbours, settings.weights)
 
 
 def connect(copies: Copies, points: Matrix, neighbours: Neighbours, weights: str) -> Graph:
+    if copies.empty.any():
+        touches = copies.empty[:, None] | copies.empty[neighbours.indices]
+        distances = np.where(touches, np.inf, neighbours.distances)
+        order = np.argsort(distances, axis=1, kind="stable")
+        neighbours = Neighbours(
+            *(np.take_along_axis(each, order, axis=1) for each in (neighbours.indices, distances))
+        )
     return Graph(*copies, points, neighbours, WEIGHTS[weights](neighbours))

@@ -1,15 +1,14 @@
 """Pictures are compared by where their edges run, which a small shift hardly changes."""
 
-import math
-
 import numpy as np
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Matrix
+from sslviz.data.edges import edge_histograms, pooled
 from sslviz.data.pixels import square_shape
 from sslviz.errors import InputError
 
-CELLS, DIRECTIONS = 6, 8
+CELLS = 6
 COLOUR = 0.5
 """The spread of the cells' mean colours, where that of their edges is 1."""
 BLOCK = 1 << 17
@@ -29,29 +28,16 @@ def describe_pictures(X: Matrix) -> Array:
     for block in gen_batches(len(X), max(1, BLOCK // X.shape[1])):
         pictures = (X[block] / extent).astype(np.float32)
         planes = np.moveaxis(pictures.reshape(len(pictures), side, side, -1), 3, 1)
-        edges.append(np.sqrt(_pooled(_edges(planes.mean(axis=1)), cells)))
-        colours.append(_pooled(planes, cells))
+        histograms = edge_histograms(planes.mean(axis=1), cells, signed=True)
+        edges.append(np.sqrt(histograms).reshape(len(planes), -1))
+        colours.append(pooled(planes, cells).reshape(len(planes), -1))
     return np.hstack([_spread(np.vstack(edges), 1.0), _spread(np.vstack(colours), COLOUR)])
-
-
-def _edges(grey: Array) -> Array:
-    """(n, directions, side, side) the gradient, shared by the two directions nearest to it."""
-    down, across = np.gradient(grey[:, None], axis=(2, 3))
-    step = 2 * np.pi / DIRECTIONS
-    angles = step * np.arange(DIRECTIONS, dtype=np.float32)[:, None, None]
-    along = np.cos(angles) * across + np.sin(angles) * down
-    along -= math.cos(step) * np.sqrt(down**2 + across**2)
-    return np.maximum(along, 0, out=along)
 
 
 def _cells(side: int) -> Array:
     """(cells, side) how much each line of pixels counts in each of the overlapping cells."""
     place = (np.arange(side) + 0.5) * CELLS / side - 0.5
     return np.exp(-2 * (place - np.arange(CELLS)[:, None]) ** 2).astype(np.float32)
-
-
-def _pooled(planes: Array, cells: Array) -> Array:
-    return (cells @ planes @ cells.T).reshape(len(planes), -1)
 
 
 def _spread(features: Array, wanted: float) -> Array:

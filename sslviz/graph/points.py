@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 
 from sslviz.arrays import Array, Matrix
-from sslviz.data.pixels import picture_shape_of
+from sslviz.data.pixels import distance_for, picture_shape_of
 from sslviz.errors import InputError
 from sslviz.graph.pictures import describe_pictures
 
@@ -26,6 +26,7 @@ class Copies(NamedTuple):
     node_of: Array  # (n,)
     first_row: Array  # (m,)
     counts: Array  # (m,)
+    empty: Array  # (m,) true for the one node of the rows that hold nothing, if there are any
 
 
 def as_features(X: Any) -> Matrix:
@@ -44,19 +45,23 @@ def as_features(X: Any) -> Matrix:
 def usual_distance(X: Matrix) -> str:
     if not isinstance(X, np.ndarray):
         return "cosine"
-    return "picture" if picture_shape_of(X) else "euclidean"
+    return distance_for(picture_shape_of(X), "euclidean")
 
 
-def find_copies(X: Matrix) -> Copies:
+def find_copies(X: Matrix, empty: Array | None = None) -> Copies:
+    """`empty` rows are no copies of a full one, though their gaps were filled to look like it."""
+    empty = np.zeros(X.shape[0], bool) if empty is None else empty
     if isinstance(X, np.ndarray):
         contents = ((row + 0.0).tobytes() for row in X)  # Adding zero turns -0.0 into 0.0.
     else:
         spans = map(slice, X.indptr[:-1], X.indptr[1:])
         contents = (X.indices[span].tobytes() + X.data[span].tobytes() for span in spans)
     nodes: dict[bytes, int] = {}
-    node_of = np.array([nodes.setdefault(hashlib.sha256(c).digest(), len(nodes)) for c in contents])
+    pairs = zip(contents, empty.tolist(), strict=True)
+    keys = (b"" if is_empty else hashlib.sha256(content).digest() for content, is_empty in pairs)
+    node_of = np.array([nodes.setdefault(key, len(nodes)) for key in keys])
     _, first_row, counts = np.unique(node_of, return_index=True, return_counts=True)
-    return Copies(node_of, first_row, counts)
+    return Copies(node_of, first_row, counts, empty[first_row])
 
 
 def to_points(X: Matrix, copies: Copies, distance: str, seed: int) -> Matrix:

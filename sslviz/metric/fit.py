@@ -34,7 +34,7 @@ def learned_graph(base: Graph, settings: GraphSettings, fit: Fit, seed: int) -> 
     if "votes" in fit.parameters:
         points = np.hstack([points, fit.parameters["votes"]])
     neighbours = find_neighbours(points, settings.k, "euclidean", seed)
-    copies = Copies(base.node_of, base.first_row, base.counts)
+    copies = Copies(base.node_of, base.first_row, base.counts, base.empty)
     return connect(copies, points, neighbours, settings.weights)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import Dataset, Table, given_labels
+from sslviz.data import Dataset, Table
 from sslviz.graph import build_graph
 from sslviz.loop import Labeling, Ledger, actions
 from sslviz.loop.actions import Entry, Origin
@@ -44,9 +44,11 @@ class Addition:
 def plan_addition(project: Project, table: Table, *, progress: Progress = silent) -> Addition:
     seen = project.snapshot()
     dataset, state = seen.dataset, seen.state
-    more = dataset.alike(table, progress=progress)
+    more = dataset.alike(
+        table, classes=[str(n) for n in (*state.by_name, *state.former)], progress=progress
+    )
     first = slice(seen.ledger.start.size)
-    in_file, taken = given_labels(dataset.table, dataset.label_column)[first], dataset.labels[first]
+    in_file, taken = dataset.labels_in_file[first], dataset.labels[first]
     left_out = bool(pd.notna(in_file).any() and pd.isna(taken).all())
     spellings = _spellings(in_file, taken)
     fates = []
@@ -67,7 +69,8 @@ def add_rows(
     """One step for undo. By default the labels are taken if those of the first rows were."""
     seen, more = addition.seen, addition.more
     settings = seen.state.settings.graph
-    graph = build_graph(seen.dataset.followed_by(more).features, settings, progress=progress)
+    longer = seen.dataset.followed_by(more)
+    graph = build_graph(longer.features, settings, empty=longer.empty, progress=progress)
     if with_labels is None:
         with_labels = not addition.labels_were_left_out
     becomes = {fate.name: fate.becomes for fate in addition.fates if with_labels}

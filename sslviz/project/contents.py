@@ -38,7 +38,7 @@ class Contents:
         with self._store.decoding():
             graph = records.decode_graph(self._store.parts(folder), features, settings)
         if not graph:
-            graph = build_graph(features, settings)
+            graph = build_graph(features, settings, empty=self.dataset.empty)
             self._store.write(folders={folder: records.encode_graph(graph, settings)})
         return graph
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from sslviz import provenance
 from sslviz.arrays import Array
-from sslviz.data import SAMPLES, Dataset, guard, load_sample
+from sslviz.data import SAMPLES, Dataset, load_sample
 from sslviz.data.cells import trimmed
+from sslviz.data.exports import is_export
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
 from sslviz.loop import Ledger, Plan, actions, add_classes, label_by_name
@@ -45,7 +46,7 @@ def brought_labels(dataset: Dataset) -> tuple[Array, Array]:
     """The rows that come with a label, and its source. An export's given labels keep theirs."""
     rows = np.flatnonzero(pd.notna(dataset.labels))
     sources = np.full(len(rows), "imported", object)
-    if guard.is_export(frame := dataset.table.frame):
+    if is_export(frame := dataset.table.frame):
         exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
         same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
         sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
@@ -64,7 +65,7 @@ def create_project(
     name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
     ledger = starting_ledger(dataset)
     settings = ledger.state.settings.graph
-    graph = build_graph(dataset.features, settings, progress=progress)
+    graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
     progress(1.0, "Saving the project")
     with catalog.draft() as draft:
         with Store.create(draft).writing() as file:

@@ -49,7 +49,8 @@ def _is_long(value: object) -> bool:
 
 def fingerprint(dataset: Dataset) -> str:
     """The same for the same rows, read in the same way. No name or note has a part in it."""
-    parts = pack(replace(dataset, name="", table=replace(dataset.table, name=""), notes=[]))
+    table = replace(dataset.table, name="", originals=None)
+    parts = pack(replace(dataset, name="", table=table, notes=[]))
     digest = hashlib.sha256()
     for content in parts.values():
         digest.update(content)
@@ -58,7 +59,7 @@ def fingerprint(dataset: Dataset) -> str:
 
 def encode_graph(graph: Graph, settings: GraphSettings) -> dict[str, bytes]:
     """Dense points are kept as well, since a refit's parameters hold only for those very points."""
-    copies = Copies(graph.node_of, graph.first_row, graph.counts)
+    copies = Copies(graph.node_of, graph.first_row, graph.counts, graph.empty)
     stored = copies._asdict() | graph.neighbours._asdict()
     if isinstance(graph.points, np.ndarray):
         stored["points"] = graph.points
@@ -70,6 +71,7 @@ def decode_graph(parts: dict[str, bytes], X: Matrix, wanted: GraphSettings) -> G
     if not parts or GraphSettings(**json.loads(parts["settings"])) != wanted:
         return None
     stored = arrays.from_bytes(parts["arrays"])
+    stored = {"empty": np.zeros(len(stored["counts"]), bool), **stored}  # Format 1 marks none.
     copies = Copies(*(stored[name] for name in Copies._fields))
     if len(copies.node_of) != X.shape[0]:
         return None

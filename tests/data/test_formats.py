@@ -23,6 +23,7 @@ FILES = {
     ".tsv": FRAME.to_csv(index=False, sep="\t").encode(),
     ".txt": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
     ".jsonl": JSON_LINES,
+    ".json": FRAME.to_json(orient="records", indent=2).encode(),
     ".ndjson": JSON_LINES,
     ".xlsx": saved(FRAME.to_excel, index=False),
     ".xlsm": saved(FRAME.to_excel),
@@ -32,6 +33,7 @@ FILES = {
 OTHERS = {
     ".npy": saved(np.save, X),
     ".npz": saved(np.savez, X=X),
+    ".ris": b"TY  - JOUR\nTI  - One\nER  - \nTY  - JOUR\nTI  - Two\nER  - \n",
     ".zip": zipped({"a.png": picture("red")}),
 }
 
@@ -145,7 +147,7 @@ def test_a_folder_and_its_zip_are_alike(tmp_path):
     folder, archive = load(tmp_path), prepare(read_table(zipped(files), name="pets.zip"))
     np.testing.assert_array_equal(folder.features, archive.features)
     assert folder.labels.tolist() == archive.labels.tolist() == ["cats", "dogs", None]
-    assert Image.open(io.BytesIO(folder.item(0).picture)).size == (320, 213)
+    assert Image.open(io.BytesIO(folder.item(0).picture)).size == (512, 341)
     assert ["broken.png" in folder.notes[0], "notes.txt" in folder.notes[1]] == [True, True]
 
 

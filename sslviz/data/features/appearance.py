@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image
 
 from sslviz.arrays import Array
+from sslviz.data.edges import DIRECTIONS, edge_histograms
 from sslviz.data.features.encoder import Fitted
 from sslviz.data.table import Table
 from sslviz.errors import InputError
 from sslviz.progress import Progress
 
 SIDE = 96
-CELLS, DIRECTIONS = 4, 8
+CELLS = 4
 GROUPS = {"colour": 8 * 4 * 4, "edges": CELLS**2 * DIRECTIONS, "texture": 2 * 27, "shade": 8 * 8}
 
 
@@ -71,9 +72,12 @@ def _describe_all(table: Table, progress: Progress) -> Array:
     return described
 
 
-def _shares(bins: Array, count: int, weights: Array | None = None) -> Array:
+def _shares(bins: Array, count: int) -> Array:
+    return _roots(np.bincount(bins.ravel(), minlength=count))
+
+
+def _roots(totals: Array) -> Array:
     """The roots of a histogram's shares, between which Euclidean distance is Hellinger's."""
-    totals = np.bincount(bins.ravel(), None if weights is None else weights.ravel(), count)
     return np.sqrt(totals / (totals.sum() or 1.0))
 
 
@@ -83,12 +87,9 @@ def _colours(picture: Image.Image) -> Array:
 
 
 def _edges(grey: Array) -> Array:
-    """A histogram of oriented gradients (Dalal and Triggs 2005), on a coarse grid."""
-    down, across = np.gradient(grey)
-    direction = np.round(np.arctan2(down, across) / np.pi * DIRECTIONS).astype(int) % DIRECTIONS
-    band = np.arange(SIDE) * CELLS // SIDE
-    cell = band[:, None] * CELLS + band
-    return _shares(cell * DIRECTIONS + direction, GROUPS["edges"], np.hypot(down, across))
+    cells = np.repeat(np.eye(CELLS), SIDE // CELLS, axis=1)
+    by_cell = np.moveaxis(edge_histograms(grey[None], cells, signed=False)[0], 0, -1)
+    return _roots(by_cell.ravel())
 
 
 def _texture(grey: Array) -> Array:

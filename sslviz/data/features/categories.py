@@ -7,7 +7,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import limits
-from sslviz.data.cells import trimmed
+from sslviz.data.cells import TEXT, trimmed
 from sslviz.data.features.encoder import Fitted
 from sslviz.data.table import Table
 from sslviz.phrases import listed
@@ -35,7 +35,7 @@ class Categories:
         start = 0
         for name, levels in zip(self.columns, self.levels, strict=True):
             progress(start / codes.shape[1], "Encoding categories")
-            index = pd.Index(levels, dtype="str").get_indexer(levels_of(table.column(name)))
+            index = pd.Index(levels, dtype=TEXT).get_indexer(levels_of(table.column(name)))
             codes[index >= 0, start + index[index >= 0]] = 1
             start += len(levels)
         return codes

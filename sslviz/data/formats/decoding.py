@@ -1,17 +1,36 @@
 """Bytes into text."""
 
-import codecs
+import math
 import re
 
-from bs4.dammit import UnicodeDammit
+import charset_normalizer
 
 from sslviz.errors import InputError
 
-WINDOWS = "windows-1252"
-ANY_BYTES = "latin-1"
-"""This decodes everything, so to get as far as it is to be no text that we know."""
-MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+"""The first that fits is taken. The first two fit only with a byte-order mark."""
 _FENCE = re.compile(r"\s*(```+|~~~+)[ \t]*[\w+-]*[ \t]*\r?\n")
+
+
+def decode(content: bytes, name: str, *, may_be_empty: bool = False) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note if its encoding was a guess among others that look alike.
+
+    The library's statistics are switched off, as they misread short files.
+    """
+    fitting = charset_normalizer.from_bytes(
+        content, 1, 64, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    )
+    best = min(fitting, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if best is None or "\0" in (text := str(best)):
+        raise InputError(
+            f"{name} is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark, or it "
+            "holds NUL bytes. Save it again as UTF-8 text."
+        )
+    if not may_be_empty and (not text or text.isspace()):
+        raise InputError(f"{name} is empty. Choose a file with rows in it.")
+    if best.encoding == "cp1252":
+        return text, ("Read the text as Windows-1252. If letters look wrong, save it as UTF-8.",)
+    return text, ()
 
 
 def unfenced(text: str) -> str:
@@ -20,24 +39,7 @@ def unfenced(text: str) -> str:
     return text[opening.end() :].rstrip().removesuffix(opening[1]) if opening else text
 
 
-def decode(content: bytes, name: str) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if its encoding was a guess among others that look alike.
-
-    The library goes by a byte-order mark, and else takes the first encoding that fits. A
-    statistical detector would misread short files, and take a header `BMI` for a bitmap.
-    """
-    empty = InputError(f"{name} is empty. Choose a file with rows in it.")
-    if content in MARKS:
-        raise empty
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", WINDOWS, ANY_BYTES])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
-    if encoding == ANY_BYTES or "\0" in text:
-        raise InputError(
-            f"{name} is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark, or it "
-            "holds NUL bytes. Save it again as UTF-8 text."
-        )
-    if not text.strip():
-        raise empty
-    if encoding == WINDOWS:
-        return text, ("Read the text as Windows-1252. If letters look wrong, save it as UTF-8.",)
-    return text, ()
+def readable(file_name: str) -> str:
+    """A name that the system gave with bytes that are not UTF-8, as old archives leave them."""
+    raw = file_name.encode("utf-8", "surrogateescape")
+    return file_name if raw.decode("utf-8", "replace") == file_name else raw.decode("latin-1")

@@ -2,21 +2,25 @@
 
 import csv
 import io
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
+from typing import IO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
+from pyarrow import csv as arrow_csv
 
 from sslviz.data import limits
-from sslviz.data.cells import from_arrow
-from sslviz.data.formats.decoding import decode
+from sslviz.data.assumptions import ReadOptions
+from sslviz.data.cells import from_arrow, texts
+from sslviz.data.exports import is_export
 from sslviz.data.formats.sheet import HEAD, find_header, is_one_column, only_items
-from sslviz.data.guard import is_export, unguarded
+from sslviz.data.guard import unguarded
 from sslviz.data.table import Table, frame_of
 from sslviz.errors import InputError
 from sslviz.progress import Progress
@@ -25,21 +29,29 @@ DIALECTS = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
 """What spreadsheets write. Given a free choice, CleverCSV cuts up cells of several lines."""
 SAMPLE = 30_000
 """The characters from which the separator is found."""
-CELLS_AT_ONCE = 200_000
+BLOCK = 1 << 22
+"""The bytes that are parsed between two checks of the limits."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
+Rows = Iterator[tuple[int, list[str]]]
 
-def read_delimited(content: bytes, name: str, progress: Progress) -> Table:
-    text, notes = decode(content, name)
+
+def find_separator(text: str) -> str:
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(text[:SAMPLE], DIALECTS)
-    separator = str(max(DIALECTS, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+    return str(max(DIALECTS, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+
+def read_delimited(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
+    """Arrow parses the body. One that it would refuse or misread is first made regular."""
+    content, separator = text.encode(), find_separator(text)
+    is_regular = _quotes_enclose_cells(content, separator)
     quote: str | None = '"'
-    if separator == "\t" and _has_loose_quotes(text):
-        quote = None
-        notes += ("Read quotation marks as part of the text, since they do not enclose cells.",)
-    stream = io.StringIO(text, newline="")
-    rows = _rows(stream, separator, quote, name)
+    notes: tuple[str, ...] = ()
+    if separator == "\t" and not is_regular:  # Tabs need no quoting, so many such files use none.
+        quote, is_regular = None, True
+        notes = ("Read quotation marks as part of the text, since they do not enclose cells.",)
+    rows = _rows(_lines(content), separator, quote, name)
     head = list(islice(rows, HEAD))
     lengths = [len(row) for _, row in head if "".join(row).strip()]
     if not lengths:
@@ -47,40 +59,78 @@ def read_delimited(content: bytes, name: str, progress: Progress) -> Table:
     if is_one_column(lengths):
         rows = ((line, [separator.join(row)]) for line, row in chain(head, rows))
         head = list(islice(rows, HEAD))
-    names, start, left_out = find_header([row for _, row in head])
-
-    width, blocks, count = len(names), [], 0
+    header = find_header([row for _, row in head], options)
+    names, width = header.names, len(header.names)
     limits.check_shape(0, width)
-    cells = _cells(chain(head[start:], rows), width, separator, name)
-    while block := list(chain.from_iterable(islice(cells, CELLS_AT_ONCE // width))):
-        count += len(block) // width
-        limits.check_shape(count, width)
-        progress(stream.tell() / len(text), "Reading rows")
-        by_column = np.arange(len(block)).reshape(-1, width).T.ravel()
-        blocks.append(pa.array(block, pa.large_string()).take(by_column))
-    columns = [from_arrow(_column(blocks, i, width)) for i in range(width)]
+
+    cells = None
+    if is_regular and header.start < len(head):
+        above = islice(_lines(content), head[header.start][0] - 1)
+        body = pa.py_buffer(content).slice(sum(len(line.encode()) for line in above))
+        with suppress(pa.ArrowInvalid):
+            cells = _parse(body, width, separator, quote, BLOCK, progress)
+    if cells is None:
+        regular = _regular(chain(head[header.start :], rows), width, separator, name, progress)
+        cells = _parse(pa.py_buffer(regular), width, ",", '"', 1 << 30, progress)
+
+    columns = list(map(from_arrow, cells.columns))
     if is_export(pd.DataFrame(columns=names)):
-        names = unguarded(pd.Series(names, dtype="str")).tolist()
+        names = unguarded(texts(names)).tolist()
         columns = [unguarded(column) for column in columns]
     used = [i for i in range(width) if names[i] or (columns[i].str.strip() != "").any()]
-    frame = frame_of([names[i] for i in used], [columns[i] for i in used], count)
-    return only_items(Table(name, frame, notes=notes + left_out))
+    frame = frame_of([names[i] for i in used], [columns[i] for i in used], len(cells))
+    table = Table(name, frame, notes=notes + header.notes, assumptions=header.assumptions)
+    return only_items(table)
 
 
-def _has_loose_quotes(text: str) -> bool:
-    """Tabs need no quoting, so in many such files a quotation mark is just a character."""
-    try:
-        deque(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True), maxlen=0)
-    except csv.Error:
+def _quotes_enclose_cells(content: bytes, separator: str) -> bool:
+    """Arrow would take a quotation mark that is never closed for the start of one long cell."""
+    if b'"' not in content:
         return True
-    return False
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
+    whole = rf"\A{cell}(?:[{separator}\r\n]{cell})*\z"
+    return bool(pc.match_substring_regex(pa.scalar(content, pa.large_binary()), whole).as_py())
 
 
-def _rows(
-    stream: io.StringIO, separator: str, quote: str | None, name: str
-) -> Iterator[tuple[int, list[str]]]:
+def _parse(
+    body: pa.Buffer, width: int, separator: str, quote: str | None, block: int, progress: Progress
+) -> pa.Table:
+    """Every cell as the text that it is."""
+    schema = pa.schema((str(index), pa.large_string()) for index in range(width))
+    batches, count = [], 0
+    with arrow_csv.open_csv(
+        pa.BufferReader(body),
+        arrow_csv.ReadOptions(column_names=schema.names, block_size=block, use_threads=False),
+        arrow_csv.ParseOptions(
+            delimiter=separator, quote_char=quote or False, newlines_in_values=True
+        ),
+        arrow_csv.ConvertOptions(column_types=schema, check_utf8=False),
+    ) as reader:
+        for batch in reader:
+            progress(min(1.0, len(batches) * block / len(body)), "Reading rows")
+            batches.append(_without_blank_rows(batch))
+            count += len(batches[-1])
+            limits.check_shape(count, width)
+    return pa.Table.from_batches(batches, schema)
+
+
+def _without_blank_rows(cells: pa.RecordBatch) -> pa.RecordBatch:
+    blank = np.arange(len(cells))
+    for column in cells.columns:
+        text = pc.utf8_trim_whitespace(column.take(blank))
+        blank = blank[np.asarray(pc.binary_length(text)) == 0]
+        if not len(blank):
+            return cells
+    return cells.take(np.delete(np.arange(len(cells)), blank))
+
+
+def _lines(content: bytes) -> IO[str]:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+
+
+def _rows(lines: Iterable[str], separator: str, quote: str | None, name: str) -> Rows:
     """Each row, with the line on which it starts."""
-    reader = csv.reader(stream, delimiter=separator, quotechar=quote, strict=True)
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True)
     line = 1
     try:
         for row in reader:
@@ -93,23 +143,20 @@ def _rows(
         ) from error
 
 
-def _cells(
-    rows: Iterator[tuple[int, list[str]]], width: int, separator: str, name: str
-) -> Iterator[list[str]]:
-    """The rows that are not blank, each `width` cells long."""
+def _regular(rows: Rows, width: int, separator: str, name: str, progress: Progress) -> bytes:
+    """The rows with commas between their cells, and `width` cells in each. The first is blank."""
+    text = io.TextIOWrapper(content := io.BytesIO(), "utf-8", newline="")
+    writer = csv.writer(text)
+    writer.writerow([""] * width)
     for line, row in rows:
-        if len(row) != width:
-            if "".join(row[width:]).strip():
-                raise InputError(
-                    f"Line {line:,} of {name} has {len(row)} cells, but the header has {width}. "
-                    f"Name every column, and put double quotes around cells with {separator!r}, "
-                    "with no space before them."
-                )
-            row = row[:width] + [""] * (width - len(row))
-        if row[0].strip() or "".join(row).strip():
-            yield row
-
-
-def _column(blocks: list[pa.Array], index: int, width: int) -> pa.Array:
-    pieces = [b.slice(index * (len(b) // width), len(b) // width) for b in blocks]
-    return pa.chunked_array(pieces, pa.large_string()).combine_chunks()
+        if line % 10_000 == 0:
+            progress(0.0, "Reading rows")
+        if "".join(row[width:]).strip():
+            raise InputError(
+                f"Line {line:,} of {name} has {len(row)} cells, but the header has {width}. "
+                f"Name every column, and put double quotes around cells with {separator!r}, "
+                "with no space before them."
+            )
+        writer.writerow(row[:width] + [""] * (width - len(row)))
+    text.flush()
+    return content.getvalue()

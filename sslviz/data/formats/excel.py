@@ -4,19 +4,22 @@ import re
 import zipfile
 from typing import IO, Any
 
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import column_index_from_string, range_boundaries
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from sslviz.data import limits
+from sslviz.data.assumptions import Assumption, ReadOptions
 from sslviz.data.cells import cell_text, from_values
 from sslviz.data.formats.archive import open_archive
 from sslviz.data.formats.sheet import HEAD, find_header, only_items
 from sslviz.data.table import Table, frame_of
-from sslviz.errors import InputError
+from sslviz.errors import InputError, check_choice
 from sslviz.progress import Progress
 
+_FILLED_CELL = re.compile(rb'<c(?: [^>]*?)? r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)')
 
-def read_excel(file: IO[bytes], name: str, progress: Progress) -> Table:
+
+def read_excel(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
     if zipfile.is_zipfile(file):
         _check_sheet_sizes(open_archive(file, name))
     file.seek(0)
@@ -29,13 +32,17 @@ def read_excel(file: IO[bytes], name: str, progress: Progress) -> Table:
     # The first sheet, unless it is a mere cover note.
     sizes = {title: sheet.height * sheet.width for title, sheet in sheets.items()}
     chosen = next(title for title, size in sizes.items() if 10 * size >= max(sizes.values()))
+    if options.sheet is not None:
+        check_choice("sheet", chosen := options.sheet, sheets)
     grid = sheets[chosen].to_python()
     head = [[cell_text(cell) for cell in row] for row in grid[:HEAD]]
     if not any("".join(row).strip() for row in head):
         raise InputError(f"{name} is empty. Choose a file with rows in it.")
-    names, start, notes = find_header(head)
-    if sum(map(bool, sizes.values())) > 1:
-        notes += (f"Read the sheet {chosen!r}. To read another, save it as a file of its own.",)
+    names, start, notes, assumptions = find_header(head, options)
+    filled: dict[str | int, str] = {title: title for title, size in sizes.items() if size}
+    if len(filled) > 1:
+        notes += (f"Read the sheet {chosen!r}, one of {len(filled)}.",)
+        assumptions = (Assumption("sheet", "Which sheet?", filled, chosen), *assumptions)
     rows = [row for row in grid[start:] if any(cell_text(cell).strip() for cell in row)]
     limits.check_shape(len(rows), len(names))
     columns = []
@@ -45,7 +52,7 @@ def read_excel(file: IO[bytes], name: str, progress: Progress) -> Table:
         if title or column.notna().any():
             columns.append((title, column))
     frame = frame_of((title for title, _ in columns), (cells for _, cells in columns), len(rows))
-    return only_items(Table(name, frame, notes=notes))
+    return only_items(Table(name, frame, notes=notes, assumptions=assumptions))
 
 
 def _check_sheet_sizes(archive: zipfile.ZipFile) -> None:
@@ -56,7 +63,22 @@ def _check_sheet_sizes(archive: zipfile.ZipFile) -> None:
                 stated = re.search(rb'dimension ref="([A-Z]+\d+:[A-Z]+\d+)"', sheet.read(4096))
             if stated:
                 left, top, right, bottom = range_boundaries(stated[1].decode())
-                limits.check_shape(bottom - top, right - left + 1)
+                try:
+                    limits.check_shape(bottom - top, right - left + 1)
+                except InputError:
+                    _check_filled_cells(archive.open(entry), left, top)
+
+
+def _check_filled_cells(sheet: IO[bytes], left: int, top: int) -> None:
+    """A sheet's stated size also counts cells that have a format and nothing in them."""
+    rest, right = b"", left
+    while block := sheet.read(1 << 20):
+        text = rest + block
+        if cells := _FILLED_CELL.findall(text):
+            letters = {column.decode() for column, _ in cells}
+            right = max(right, *map(column_index_from_string, letters))
+            limits.check_shape(int(cells[-1][1]) - top, right - left + 1)
+        rest = text[-200:]
 
 
 def _sheet_value(cell: Any) -> Any:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from sslviz.arrays import Array
 from sslviz.data import limits
+from sslviz.data.assumptions import ReadOptions
 from sslviz.data.cells import from_arrow
 from sslviz.data.formats.archive import open_archive
 from sslviz.data.table import Table, frame_of
@@ -17,11 +18,11 @@ from sslviz.phrases import listed
 from sslviz.progress import Progress
 
 
-def read_npy(file: IO[bytes], name: str, progress: Progress) -> Table:
+def read_npy(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
     return _array_table(_array(file, name), {}, name)
 
 
-def read_npz(file: IO[bytes], name: str, progress: Progress) -> Table:
+def read_npz(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
     archive = open_archive(file, name)
     arrays = {}
     for done, entry in enumerate(archive.namelist()):

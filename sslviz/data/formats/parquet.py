@@ -2,19 +2,33 @@
 
 from typing import IO
 
+import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sslviz.data import limits
-from sslviz.data.cells import from_arrow
+from sslviz.data.assumptions import ReadOptions
+from sslviz.data.cells import from_arrow, from_pandas
 from sslviz.data.table import Table, frame_of
 from sslviz.progress import Progress
 
 
-def read_parquet(file: IO[bytes], name: str, progress: Progress) -> Table:
-    stored = pq.ParquetFile(file)
+def read_parquet(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
+    # In nanoseconds, Spark's and Hive's "end of time", 9999-12-31, would wrap around to 1816.
+    stored = pq.ParquetFile(file, coerce_int96_timestamp_unit="us")
     about = stored.metadata
     limits.check_shape(about.num_rows, len(stored.schema_arrow))
     groups = map(about.row_group, range(about.num_row_groups))
     limits.check_bytes(sum(group.total_byte_size for group in groups), f"{name} unpacks to")
     cells = stored.read()
-    return Table(name, frame_of(cells.column_names, map(from_arrow, cells.columns), len(cells)))
+    described = (cells.schema.pandas_metadata or {}).get("columns", [])
+    kinds = {column["field_name"]: str(column["numpy_type"]) for column in described}
+    columns = map(_column, cells.columns, (kinds.get(key, "") for key in cells.column_names))
+    return Table(name, frame_of(cells.column_names, columns, len(cells)))
+
+
+def _column(cells: pa.ChunkedArray, kind: str) -> pd.Series:
+    """A period is stored as a count, which only pandas' own `kind` of it turns into a month."""
+    if kind.startswith(("period[", "interval[")):
+        return from_pandas(pd.Series(pd.api.types.pandas_dtype(kind).__from_arrow__(cells)))
+    return from_arrow(cells)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sslviz.data.assumptions import Assumption, ReadOptions
 from sslviz.data.cells import cell_text, trimmed
 from sslviz.data.numerals import GAP_WORDS
 from sslviz.data.table import Table
@@ -22,6 +23,12 @@ SENTENCE = 5
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?\s*", re.IGNORECASE)
 
+_DECORATED = re.compile(r"[-+−(]?[$€£¥₹]? ?[-+]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£)]?")
+_BRACKETED = re.compile(r"[(\[].*[)\]]")
+_RULE = re.compile(r":?-{2,}:?|:-:?|-:")
+FIRST_ROW: dict[str | int, str] = {"names": "The names of the columns", "item": "An item"}
+SECOND_ROW: dict[str | int, str] = {"units": "Units, to be left out", "item": "An item"}
+
 Row = Sequence[str]
 
 
@@ -29,9 +36,10 @@ class Header(NamedTuple):
     names: list[str]
     start: int  # the first row of data
     notes: tuple[str, ...]
+    assumptions: tuple[Assumption, ...]
 
 
-def find_header(head: Sequence[Row]) -> Header:
+def find_header(head: Sequence[Row], options: ReadOptions) -> Header:
     """The column names among the first rows of a grid, of which at least one is not blank."""
     rows = {at: [cell.strip() for cell in row] for at, row in enumerate(head) if _filled(row)}
     places = list(rows)
@@ -41,24 +49,33 @@ def find_header(head: Sequence[Row]) -> Header:
         below, apart = [rows[i] for i in later], later[0] > at + 1
         # A title with a comma in it can be as wide as the table.
         phrase = _is_phrase(head[at]) and not _is_phrase(head[later[0]]) and len(below) > 1
-        above_names = not _numbers(below[0]) and (apart or _starts_numbers(below))
+        above_names = not numbers_in(below[0]) and (apart or _starts_numbers(below))
         if not (phrase and above_names) and not _is_title(rows[at], below, apart=apart):
             break
         titles += 1
     at, *later = places[titles:]
     notes = []
     if titles:
-        first = next(filter(None, rows[places[0]]))[:60]
-        notes.append(f"Left out {counted(titles, 'line')} above the table, starting {first!r}.")
+        title = next(filter(None, rows[places[0]]))[:60]
+        notes.append(f"Left out {counted(titles, 'line')} above the table, starting {title!r}.")
     below = [rows[i] for i in later]
-    if _is_data(rows[at], below):
+    if below and all(_RULE.fullmatch(cell) for cell in below[0] if cell) and not rows[at][0]:
+        return Header(rows[at], later[0] + 1, tuple(notes), ())  # A table in Markdown.
+    names, start, assumptions = rows[at], at + 1, []
+    first = options.first_row or ("item" if _is_data(names, below) else "names")
+    if options.first_row or first == "item" or numbers_in(names) or _has_sentence(names):
+        assumptions.append(Assumption("first_row", "What is the first row?", FIRST_ROW, first))
+    if first == "item":
         notes.append("The first row holds values, not names, so the columns are numbered.")
-        width = max(map(len, [rows[at], *below]))
-        return Header([f"column {i + 1}" for i in range(width)], at, tuple(notes))
-    if len(below) > 2 and _is_units(below[0], below[1:]):
-        notes.append("Left out the row of units below the header.")
-        return Header(rows[at], later[0] + 1, tuple(notes))
-    return Header(rows[at], at + 1, tuple(notes))
+        names, start = [f"column {i + 1}" for i in range(max(map(len, [names, *below])))], at
+    elif below and (options.second_row or (len(below) > 2 and _is_units(below[0], below[1:]))):
+        second = options.second_row or "units"
+        question = "What is the row below the header?"
+        assumptions.append(Assumption("second_row", question, SECOND_ROW, second))
+        if second == "units":
+            notes.append("Left out the row of units below the header.")
+            start = later[0] + 1
+    return Header(names, start, tuple(notes), tuple(assumptions))
 
 
 def is_one_column(lengths: list[int]) -> bool:
@@ -110,7 +127,7 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _numbers(row: Row) -> list[str]:
+def numbers_in(row: Row) -> list[str]:
     return [cell for cell in row if _NUMBER.fullmatch(cell)]
 
 
@@ -122,7 +139,7 @@ def _is_phrase(row: Row) -> bool:
 def _starts_numbers(rows: list[list[str]]) -> bool:
     """Whether the first row has a word above a column of numbers."""
     columns = zip(*rows, strict=False)
-    return any(top.lower() not in GAP_WORDS and _numbers(rest) == rest for top, *rest in columns)
+    return any(top.lower() not in GAP_WORDS and numbers_in(rest) == rest for top, *rest in columns)
 
 
 def _is_title(row: Row, below: list[list[str]], *, apart: bool) -> bool:
@@ -137,28 +154,45 @@ def _is_title(row: Row, below: list[list[str]], *, apart: bool) -> bool:
     if filled == 1 or apart or 2 * filled < widths[len(widths) // 2]:
         return True
     names = next(other for other in below if _filled(other) > filled)
-    return _filled(names) == widths[-1] and not _numbers(names) and bool(_numbers(below[-1]))
+    return _filled(names) == widths[-1] and not numbers_in(names) and bool(numbers_in(below[-1]))
+
+
+def _has_sentence(row: Row) -> bool:
+    return any(len(cell.split()) >= SENTENCE for cell in row)
 
 
 def _is_units(row: Row, below: list[list[str]]) -> bool:
-    """Whether a row has only short words, and only above columns of numbers."""
-    filled = [index for index, cell in enumerate(row) if cell]
-    words = [row[index] for index in filled if row[index].lower() not in GAP_WORDS]
-    if not words or _numbers(row) or max(map(len, words)) > 12:
+    """Whether a row has no number, but short words or dashes above the columns of numbers.
+
+    Above other columns it may have a word too, if it has real units and the word never comes again.
+    """
+    if numbers_in(row) or max(map(len, row)) > 16:
         return False
-    columns = ([other[i] for other in below if i < len(other)] for i in filled)
-    known = ([cell for cell in cells if cell.lower() not in GAP_WORDS] for cells in columns)
-    return all(len(_numbers(cells)) == len(cells) > 1 for cells in known)
+    units, dashes, others = 0, 0, 0
+    for index, cell in enumerate(row):
+        column = [other[index] for other in below if index < len(other)]
+        known = [each for each in column if each.lower() not in GAP_WORDS]
+        is_measured = len(known) > 1 and all(map(_DECORATED.fullmatch, known))
+        if cell.lower() not in GAP_WORDS and cell in column:
+            return False
+        if is_measured and _DECORATED.fullmatch(cell):
+            return False
+        if is_measured:
+            units += cell.lower() not in GAP_WORDS
+            dashes += cell in ("-", "–", "—") and cell not in column
+        elif cell.lower() not in GAP_WORDS:
+            others += not _BRACKETED.fullmatch(cell)
+    return units >= (2 if others else 1) or (dashes > 0 and not others and _filled(row) == dashes)
 
 
 def _is_data(row: Row, below: list[list[str]]) -> bool:
     """Whether a row is like those below it: words that come again in their column, beside numbers
     or a sentence."""
-    numbers = _numbers(row)
+    numbers = numbers_in(row)
     others = [other for other in below if other != row]
     recurs = {c for i, c in enumerate(row) if c and any(o[i : i + 1] == [c] for o in others)}
     if not numbers or not below:
-        return bool(recurs) and any(len(cell.split()) >= SENTENCE for cell in row)
+        return bool(recurs) and _has_sentence(row)
     counting = all(map(str.isdecimal, numbers)) and len(numbers) > 1
     if counting and all(float(b) - float(a) == 1 for a, b in pairwise(numbers)):
         return False  # Columns named 0, 1, 2, or by years.

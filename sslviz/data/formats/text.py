@@ -1,64 +1,64 @@
-"""Files with one item a line: plain text, and JSON Lines."""
+"""A `.txt` file, which holds one text on each line, or is a table by another name."""
 
-import json
+import csv
 import re
-from itertools import chain
+from dataclasses import replace
 
 import pandas as pd
 
 from sslviz.data import limits
-from sslviz.data.cells import from_values
-from sslviz.data.formats.decoding import decode
-from sslviz.data.formats.delimited import read_delimited
-from sslviz.data.formats.sheet import HEAD
-from sslviz.data.table import Table, frame_of
-from sslviz.errors import InputError
+from sslviz.data.assumptions import Assumption, ReadOptions
+from sslviz.data.cells import texts
+from sslviz.data.formats.delimited import SAMPLE, find_separator, read_delimited
+from sslviz.data.formats.records import LINE_END, read_json
+from sslviz.data.formats.ris import read_ris
+from sslviz.data.formats.sheet import HEAD, MOST_TITLES, SENTENCE, numbers_in
+from sslviz.data.table import Table
 from sslviz.progress import Progress
 
-_LINE_END = re.compile("\r\n|\r|\n")
-_ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
-_HALF = re.compile("[\ud800-\udfff]")
+LINES: dict[str | int, str] = {"texts": "One text on each line", "table": "The rows of a table"}
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_RIS = re.compile(r"\s*TY  - ")
 
 
-def read_lines(content: bytes, name: str, progress: Progress) -> Table:
-    text, notes = decode(content, name)
-    lines = [line for line in _LINE_END.split(text) if line.strip()]
-    # A spreadsheet saved "as text" has this suffix too.
-    if all("\t" in line.lstrip(" ") for line in lines[:HEAD]):
-        return read_delimited(content, name, progress)
-    limits.check_shape(len(lines), 1)
-    return Table(name, pd.DataFrame({"text": pd.Series(lines, dtype="str")}), notes=notes)
+def read_lines(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
+    if options.lines is None and _JSON.match(text):
+        return read_json(text, name, options, progress)
+    if options.lines is None and _RIS.match(text):
+        return read_ris(text, name, options, progress)
+    is_table = _is_table(text)
+    taken = options.lines or ("table" if is_table else "texts")
+    if taken == "table":
+        table = read_delimited(text, name, options, progress)
+    else:
+        lines = [line for line in LINE_END.split(text) if line.strip()]
+        limits.check_shape(len(lines), 1)
+        table = Table(name, pd.DataFrame({"text": texts(lines)}))
+    if is_table is None and options.lines is None:
+        return table
+    assumed = Assumption("lines", "What does the file hold?", LINES, taken)
+    return replace(table, assumptions=(assumed, *table.assumptions))
 
 
-def read_json_lines(content: bytes, name: str, progress: Progress) -> Table:
-    text, notes = decode(content, name)
-    lines = _LINE_END.split(text)
-    limits.check_shape(len(lines) - 1, 1)
-    records = []
-    for number, line in enumerate(lines, 1):
-        if number % 10_000 == 0:
-            progress(number / len(lines), "Reading rows")
-        if not line.strip():
-            continue
-        try:
-            record = _parse(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"Line {number:,} of {name} is not a JSON object: {line[:40]!r}. "
-                'Write one whole object on each line, such as {"text": "hello"}.'
-            )
-        records.append(record)
-    names = list(dict.fromkeys(chain.from_iterable(records)))
-    limits.check_shape(len(records), len(names))
-    columns = (from_values([record.get(key) for record in records]) for key in names)
-    return Table(name, frame_of(names, columns, len(records)), notes=notes)
-
-
-def _parse(line: str) -> object:
-    """A text that was cut within an emoji holds half a character, which no file can store."""
-    record = json.loads(line)
-    if _ESCAPED_HALF.search(line):
-        return json.loads(_HALF.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
-    return record
+def _is_table(text: str) -> bool | None:
+    """None if the lines do not even fall into equally many cells."""
+    lines = [line for line in LINE_END.split(text[:SAMPLE]) if line.strip()]
+    if all("\t" in line.lstrip(" ") for line in lines[: HEAD if len(text) <= SAMPLE else -1]):
+        return True  # A spreadsheet that was saved "as text".
+    separator = find_separator(text)
+    rows = list(csv.reader(lines, delimiter=separator))[:HEAD]
+    rows = rows[:-1] if len(text) > SAMPLE else rows
+    width = max(map(len, rows), default=0)
+    titles = next((at for at, row in enumerate(rows) if len(row) == width), 0)
+    full = [row for row in rows if len(row) == width]
+    if width < 2 or titles > MOST_TITLES or len(full) < max(2, len(rows) / 2):
+        return None
+    # In prose a space follows the comma, or digits stand on both sides of it.
+    bare = [row for row in full if not any(cell.startswith(" ") for cell in row[1:])]
+    columns = [[cell.strip() for cell in cells] for cells in zip(*full[1:], strict=True)]
+    has_numbers = any(len(numbers_in(cells)) == len(cells) > 1 for cells in columns)
+    has_names = all(len(cell.split()) < SENTENCE for cell in full[0])
+    has_classes = any(2 * len(set(cells)) <= len(cells) for cells in columns)
+    if len(bare) >= 0.9 * len(full):
+        return has_names or has_numbers or has_classes
+    return has_names and has_numbers
