@@ -74,24 +74,31 @@ class Statement:
         drawn, missed = len(attempt.draws), int(attempt.draws.faulty.sum())
         frozen = int(np.count_nonzero(attempt.read_at))
         others = frozen - len(attempt.unread) - drawn
-        return [
-            f"After {counted(claim.rows - frozen, 'answer')}, the guesses for the other "
-            f"{counted(frozen, 'row')} were frozen. Each later answer changed only its own row.",
-            f"Of these, {drawn:,} were drawn at random and asked about with the guess hidden. "
-            f"The guess was wrong in {missed:,}.",
-            f"Another {others:,} were read because their guess was doubtful, or by choice. "
-            f"The guess was wrong in {attempt.found - missed:,}.",
-            f"A row that was skipped counts as wrong, and there were {len(attempt.unknown):,}. "
-            + self.assumption,
-            f"That more than {Accuracy(claim.target).allowed(claim.rows):,} of all rows are wrong "
-            "was rejected by a sequential test for sampling without replacement, which holds at "
-            "whatever moment one stops (Waudby-Smith and Ramdas 2020).",
-            f"This was attempt {attempt.number + 1}, at a risk of {attempt.alpha:.2%}. "
-            f"All attempts together risk at most {percent(ALPHA)}.",
+        allowed, skipped = Accuracy(claim.target).allowed(claim.rows), len(attempt.unknown)
+        sentences = [
+            f"With {counted(claim.rows - frozen, 'row')} answered, the guesses for the other "
+            f"{frozen:,} were frozen. Each later answer changed only its own row.",
+            drawn and f"Drawn at random, and asked with the guess hidden: {_tally(drawn, missed)}.",
+            others and f"Read as doubtful, or by choice: {_tally(others, attempt.found - missed)}.",
+            skipped and f"Skipped, and so counted as wrong: {counted(skipped, 'row')}.",
         ]
+        if len(attempt.unread) + skipped <= allowed:
+            sentences += [f"The target allows {allowed:,} wrong, and no more than that are unread."]
+        else:
+            sentences += [
+                f"That more than {allowed:,} of all rows are wrong was rejected by a sequential "
+                "test for sampling without replacement, which holds whenever one stops.",
+                f"This was attempt {attempt.number + 1}, at a risk of {100 * attempt.alpha:.2g}%. "
+                f"All attempts together risk at most {percent(ALPHA)}.",
+            ]
+        return [sentence for sentence in sentences if isinstance(sentence, str)]
 
 
 def statement_of(ledger: Ledger) -> Statement | None:
     """The latest, whether or not it is stale."""
     number, claim = ledger.attempts.latest(actions.Conclude)
     return Statement(ledger, number, claim) if claim else None
+
+
+def _tally(rows: int, wrong: int) -> str:
+    return f"{counted(rows, 'row')}, with {counted(wrong, 'wrong guess')}"

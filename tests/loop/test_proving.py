@@ -91,7 +91,7 @@ def test_the_statement_says_what_was_done():
     assert f"the {TAUGHT + len(rows)} given labels" in statement.assumption
     assert statement.checks.rows.tolist() == [row for row in rows if row < 395]
     assert statement.checks.answers.tolist() == desk.truth[statement.checks.rows].tolist()
-    assert statement.method[2].startswith("Another 5 were read") and not statement.stale
+    assert statement.method[2].endswith("5 rows, with 5 wrong guesses.") and not statement.stale
 
 
 def test_doubtful_rows_come_first_with_their_guess_and_random_ones_are_blind():
