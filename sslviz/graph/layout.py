@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +12,19 @@ from sklearn.utils.extmath import randomized_svd
 
 from sslviz import paths
 from sslviz.arrays import Array
+from sslviz.graph import umap_numpy
 from sslviz.graph.build import Graph
-from sslviz.graph.neighbours import find_neighbours
+from sslviz.graph.neighbours import Neighbours, find_neighbours
 from sslviz.graph.routes import nearest_source
 from sslviz.progress import Progress, silent
 
 FEWEST_FOR_UMAP = 12
+MOST_FOR_NUMPY = 20_000
+"""Up to so many nodes, NumPy has the map before umap-learn has started."""
 MOST_FOR_UMAP = 100_000
 """A larger graph is laid out on a sample, and its other nodes are placed beside their nearest."""
+LONGEST_WAIT = 1800
+"""Seconds, after which umap-learn is taken to hang."""
 
 
 def pca_layout(graph: Graph) -> Array:
@@ -43,20 +47,25 @@ def umap_layout(
 ) -> Array:
     """(m, 2) UMAP's layout of the graph's own neighbours.
 
-    It runs in a subprocess, because importing umap can take a minute and two fits in one process
-    can abort it. `progress` is called while it runs, and stops it by raising. With a `niceness`
-    above 0 it gives way to other work, so on a busy machine it can take many times as long.
+    `progress` is called while it runs, and stops it by raising. With a `niceness` above 0 a large
+    graph gives way to other work, so on a busy machine it can take many times as long.
     """
-    run = partial(_run_umap, seed=seed, progress=progress, niceness=niceness)
+
+    def run(neighbours: Neighbours, start: Array) -> Array:
+        if len(start) > MOST_FOR_NUMPY:
+            return _place_strays(_umap_learn(neighbours, start, seed, progress, niceness))
+        memberships = umap_numpy.memberships(neighbours)
+        return _place_strays(umap_numpy.embed(memberships, start, seed=seed, progress=progress))
+
     if graph.size < FEWEST_FOR_UMAP or graph.weights.nnz == 0:
         return pca_layout(graph)
     if graph.size <= MOST_FOR_UMAP:
-        return _place_strays(run(*graph.neighbours, pca_layout(graph)))
+        return run(graph.neighbours, pca_layout(graph))
 
     rng = np.random.default_rng(seed)
     sample = np.sort(rng.choice(graph.size, MOST_FOR_UMAP // 2, replace=False))
-    neighbours = find_neighbours(graph.points[sample], 10, "euclidean", seed)
-    placed = _place_strays(run(*neighbours, pca_layout(graph)[sample]))
+    neighbours = find_neighbours(graph.points[sample], 10, "euclidean", seed, progress)
+    placed = run(neighbours, pca_layout(graph)[sample])
     source = nearest_source(graph.weights, sample)
     layout = _place_strays(
         np.where(source[:, None] >= 0, placed[np.searchsorted(sample, source)], np.nan)
@@ -66,24 +75,31 @@ def umap_layout(
     return layout
 
 
-def _run_umap(
-    indices: Array, distances: Array, start: Array, seed: int, progress: Progress, niceness: int
+def _umap_learn(
+    neighbours: Neighbours, start: Array, seed: int, progress: Progress, niceness: int
 ) -> Array:
+    """In a subprocess, since importing it can take a minute and two fits in one can abort it."""
     environment = {"NUMBA_CACHE_DIR": str(paths.cache() / "numba"), **os.environ}
     script = Path(__file__).with_name("umap_process.py")
     with tempfile.TemporaryDirectory() as folder:
         given, made, log = (Path(folder, name) for name in ("graph.npz", "layout.npy", "log"))
-        np.savez(given, indices=indices, distances=distances, start=start, seed=seed)
+        np.savez(given, **neighbours._asdict(), start=start, seed=seed)
         command = [sys.executable, "-P", str(script), str(given), str(made), str(niceness)]
-        with (
-            log.open("wb") as output,
-            subprocess.Popen(
-                command, env=environment, stdin=subprocess.PIPE, stdout=output, stderr=output
-            ) as process,
-        ):
+        deadline = time.monotonic() + LONGEST_WAIT
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            )
+        try:
             while process.poll() is None:
                 progress(0.0, "Drawing the map")
+                if time.monotonic() > deadline:
+                    raise RuntimeError(f"UMAP was stopped after {LONGEST_WAIT // 60} minutes.")
+                given.touch()
                 time.sleep(0.2)
+        finally:
+            process.kill()
+            process.wait()
         if process.returncode:
             raise RuntimeError(f"UMAP failed: {log.read_text(errors='replace')[-300:]}")
         return np.load(made)

@@ -3,18 +3,31 @@
 import os
 import sys
 import threading
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
+PULSE = 30
+"""Seconds without a sign of the parent, after which it is taken to be gone."""
 
-def _end_with_parent() -> None:
-    """The parent holds our standard input open for as long as it wants the layout."""
-    os.read(sys.stdin.fileno(), 1)
+
+def end_with_parent(touched: Path) -> None:
+    """The parent keeps touching this file for as long as it wants the layout.
+
+    Waiting on a pipe would be simpler, but on Windows a thread that does so can deadlock one that
+    is loading a library, such as SciPy's.
+    """
+    with suppress(OSError):
+        last = None
+        while last != (last := touched.stat().st_mtime_ns):
+            time.sleep(PULSE)
     os._exit(1)
 
 
 def main(given: str, made: str, niceness: str) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, args=[Path(given)], daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(int(niceness))
     import umap
