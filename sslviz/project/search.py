@@ -1,14 +1,18 @@
-"""Finding rows by what they say."""
+"""Finding rows by what they say, by what they mean, and by what they resemble."""
 
 import re
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
-from sslviz.arrays import Array
+from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, Role
 from sslviz.data.cells import as_text
 from sslviz.data.vectors import holds_vectors
+from sslviz.errors import InputError
+from sslviz.graph import Graph
 
 
 def search(dataset: Dataset, query: str, labels: pd.Series | None = None) -> Array:
@@ -26,6 +30,39 @@ def search(dataset: Dataset, query: str, labels: pd.Series | None = None) -> Arr
             holds |= as_text(column).str.contains(word, case=False, regex=False).to_numpy(bool)
         found &= holds
     return found
+
+
+def by_meaning(dataset: Dataset, graph: Graph, query: str, count: int) -> Array:
+    """Up to `count` nodes whose texts have the highest cosine with `query`, the closest first."""
+    block, encoded = dataset.pipeline.text_block, dataset.encode_texts([query])
+    if block is None or encoded is None:
+        raise InputError("A search by meaning needs texts, and their model on this computer.")
+    texts = dataset.features[:, block[1]]
+    products = (texts @ _first_row(encoded)[block[1]])[graph.first_row]
+    related = np.flatnonzero(products > 0)
+    cosines = products[related] / row_norms(texts)[graph.first_row[related]]
+    return related[_lowest(-cosines, count)]
+
+
+def like(graph: Graph, node: int, count: int) -> Array:
+    """That node and those nearest to it, `count` in all, by the distance that made the graph."""
+    points = graph.points
+    distances = row_norms(points, squared=True) - 2 * (points @ _first_row(points[[node]]))
+    distances[graph.weights.sum(axis=1) == 0] = np.inf
+    distances[node] = -np.inf
+    nearest = _lowest(distances, count)
+    return nearest[distances[nearest] < np.inf]
+
+
+def _first_row(X: Matrix) -> Array:
+    return (X if isinstance(X, np.ndarray) else sparse.csr_array(X).toarray())[0]
+
+
+def _lowest(scores: Array, count: int) -> Array:
+    """Their places, the lowest first, and of equal ones the earliest."""
+    limit = np.partition(scores, count)[count] if count < len(scores) else np.inf
+    chosen = np.flatnonzero(scores <= limit)
+    return chosen[np.argsort(scores[chosen], kind="stable")[:count]]
 
 
 def _searched_columns(dataset: Dataset, word: str) -> list[str]:

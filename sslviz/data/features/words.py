@@ -44,6 +44,10 @@ def texts_of(table: Table, columns: list[str]) -> list[str]:
     return ["\n".join(filter(None, row)) for row in zip(*cells, strict=True)]
 
 
+def words_of(text: str) -> list[str]:
+    return [word for token in _tokens(text) for word in _words(token)]
+
+
 def _tokens(text: str) -> list[str]:
     return unicodedata.normalize("NFKC", text).casefold().split()
 

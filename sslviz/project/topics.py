@@ -1,0 +1,77 @@
+"""The words that are typical of some texts, which name a region before it has a class."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset, Role
+from sslviz.data.cells import spread
+from sslviz.data.features.words import words_of
+from sslviz.graph import Graph
+
+MOST_TEXTS = 5000
+LONGEST_TEXT = 1000
+WORDS = 2
+REGIONS = (20, 80, 320)
+"""How many there are at each level of zoom."""
+SMALLEST_REGION = 10
+
+
+class Topic(NamedTuple):
+    node: int
+    """The one in the middle of its region."""
+    words: list[str]
+    level: int
+
+
+def topics(dataset: Dataset, graph: Graph, layout: Array) -> list[Topic]:
+    """The regions of the map that have typical words: the coarse first, and of those the large."""
+    nodes = np.asarray(spread(graph.size, MOST_TEXTS))
+    if not (counts := WordCounts.of(dataset, graph.first_row[nodes])):
+        return []
+    places, found = layout[nodes], []
+    most = len(np.unique(places, axis=0)) // SMALLEST_REGION
+    for level, size in enumerate(sorted({min(size, most) for size in REGIONS} - {0})):
+        means = KMeans(size, n_init=1, random_state=0).fit(places)
+        for region in np.argsort(-np.bincount(means.labels_), kind="stable"):
+            inside = np.flatnonzero(means.labels_ == region)
+            away = np.linalg.norm(places[inside] - means.cluster_centers_[region], axis=1)
+            if words := counts.typical(inside):
+                found.append(Topic(int(nodes[inside[away.argmin()]]), words, level))
+    return found
+
+
+class WordCounts:
+    """Which of some texts hold which words."""
+
+    def __init__(self, texts: Sequence[list[str]]) -> None:
+        counter = CountVectorizer(analyzer=list, binary=True)
+        self._holds = counter.fit_transform(texts)
+        self._words = counter.get_feature_names_out()
+        self._overall = np.asarray(self._holds.mean(axis=0)).ravel()
+
+    @classmethod
+    def of(cls, dataset: Dataset, rows: Array) -> "WordCounts | None":
+        """None if the rows have no words."""
+        if Role.text not in dataset.roles.values():
+            return None
+        texts = [_telling_words(dataset.item(row).text or "") for row in rows]
+        return cls(texts) if any(texts) else None
+
+    def typical(self, chosen: Array) -> list[str]:
+        """Those with the highest p log(p / q): p of the `chosen` texts hold them, and q of all."""
+        holders = np.asarray(self._holds[chosen].sum(axis=0)).ravel()
+        shared = np.flatnonzero(holders >= 2)
+        share = holders[shared] / len(chosen)
+        score = share * np.log(share / self._overall[shared])
+        best = np.argsort(-score, kind="stable")[:WORDS]
+        return self._words[shared[best[score[best] > 1e-9]]].tolist()
+
+
+def _telling_words(text: str) -> list[str]:
+    words = words_of(text[:LONGEST_TEXT])
+    return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]
