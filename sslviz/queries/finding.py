@@ -17,7 +17,7 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
-from sslviz.data.cells import spread
+from sslviz.data.cells import spread, trimmed
 from sslviz.data.features.words import Words, fit_words
 from sslviz.graph import Graph
 from sslviz.progress import silent
@@ -30,6 +30,8 @@ TOPIC = 0.7
 """The weight of the second opinion against the first."""
 DENSE = 4.0
 """The weight of an embedding or a table's numbers against words."""
+SHORT = 1 / 3
+"""The share of the words' weight that short columns have on their own."""
 DESCRIPTION = 2.0
 """A description weighs as much as both opinions once there are this many hits."""
 
@@ -77,16 +79,19 @@ class View:
 def views_of(graph: Graph, dataset: Dataset | None = None) -> list[View]:
     """The graph's points or, for texts, their features with their words beside them.
 
-    Several text columns are compared joined and also one by one, so that a title is not drowned
-    in its abstract.
+    Text columns are compared joined, and all but the longest also alone, so that a title is not
+    drowned in its abstract.
     """
     if dataset is None or (block := dataset.pipeline.text_block) is None:
         return [View(graph.points[graph.node_of])]
     encoder, worded = block[0], len(dataset) <= MOST_WORDED
     columns = list(encoder.columns)
-    apart = [[name] for name in columns] if worded and len(columns) > 1 else []
-    joined = 0.5 if apart else 1.0
-    views = [_words(dataset, each, joined / len(apart)) for each in apart]
+    by_length = sorted(
+        columns, key=lambda name: trimmed(dataset.table.column(name)).str.len().sum()
+    )
+    short = by_length[:-1] if worded else []
+    views = [_words(dataset, [name], SHORT / len(short)) for name in short]
+    joined = 1 - SHORT if short else 1.0
     if isinstance(encoder, Words):
         return [*views, View(dataset.features, joined, dataset.encode_texts)]
     views += [_words(dataset, columns, joined)] if worded else []
