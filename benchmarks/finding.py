@@ -113,7 +113,7 @@ def others(args):
 
 
 def valid(args):
-    """The hardest case: a few hits are copies of the misses and rank last, so only draws find them."""
+    """The hardest case: some hits are copies of the misses and rank last. Only draws find them."""
     table, rows = {}, 160
     for target, plain, hidden in HIDDEN:
         X = np.zeros((rows, 5))

@@ -125,15 +125,15 @@ class Finding:
     @property
     def assumption(self) -> str:
         return (
-            f"Found are the {counted(self.search.found, 'row')} that were given this class. "
-            f"This counts the {counted(self.ledger.state.given, 'given label')} as right."
+            f"This counts the {counted(self.search.found, 'row')} given this class as found, "
+            f"and all {counted(self.ledger.state.given, 'given label')} as right."
         )
 
     @property
     def method(self) -> list[str]:
         """Sentences for a reader who was not there."""
         search = self.search
-        read, drawn = len(search.sequence), len(search.checked)
+        read, drawn, skipped = map(len, (search.sequence, search.checked, search.undecided))
         drawn_hits = int(search.hit[search.checked].sum())
         return [
             f"Of {counted(len(search.order), 'row')}, {read:,} were read and {search.unread:,} "
@@ -142,8 +142,7 @@ class Finding:
             f"They held {counted(search.found - drawn_hits, 'hit')}.",
             f"{drawn:,} were drawn at random from all rows then unread. "
             f"They held {counted(drawn_hits, 'hit')}.",
-            "A skipped row counts as a missed hit. "
-            f"{counted(len(search.undecided), 'row')} had no answer.",
+            *([f"A skipped row counts as missed, and there were {skipped:,}."] if skipped else []),
             f"That more than {counted(search.most_missed, 'hit')} went unfound was rejected by a "
             "sequential test for sampling without replacement, which holds at whatever moment one "
             "stops (Waudby-Smith and Ramdas 2020). It assumes nothing about the model's ranking.",

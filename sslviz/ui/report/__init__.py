@@ -84,7 +84,8 @@ def report_html(project: Project) -> str:
 def _counts(snapshot: Snapshot) -> pd.DataFrame:
     """Rows by class ID and by the sources that occur, with -1 last if a row has no class."""
     table = pd.crosstab(snapshot.row_classes, snapshot.predictions()["source"].to_numpy())
-    ids = [*snapshot.state.by_id, *([-1] if -1 in table.index else [])]
+    ids = sorted(snapshot.state.by_id, key=lambda id: str(snapshot.state.by_id[id].name).casefold())
+    ids += [-1] if -1 in table.index else []
     table = table.reindex(ids, fill_value=0)[[source for source in SOURCES if source in table]]
     return table.rename(columns=SOURCES)
 

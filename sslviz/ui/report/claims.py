@@ -101,6 +101,7 @@ def _audit(latest: audit.Audit, snapshot: Snapshot) -> Claim:
     verdict, stale = latest.verdict(snapshot.ledger), audit.why_stale(latest, snapshot)
     low, high = math.floor(1000 * verdict.low) / 1000, math.ceil(1000 * verdict.high) / 1000
     inferred = counted(latest.draw.population, "inferred label")
+    unsure = f" In {verdict.unsure:,} nobody could tell, and the interval allows for either."
     return Claim(
         "Audit",
         f"From {low:.1%} to {high:.1%} of the {inferred} were right, with 95% confidence.",
@@ -108,8 +109,8 @@ def _audit(latest: audit.Audit, snapshot: Snapshot) -> Claim:
         [
             f"Of the {inferred}, {latest.count:,} were drawn at random and asked about with the "
             "guess hidden.",
-            f"The guess was right in {verdict.right:,} and wrong in {verdict.wrong:,}. In "
-            f"{verdict.unsure:,} the person could not tell, and the interval allows for either.",
+            f"The guess was right in {verdict.right:,} and wrong in {verdict.wrong:,}."
+            + (unsure if verdict.unsure else ""),
             "The interval is Clopper and Pearson's, for a finite population. It assumes that the "
             "size of the sample was not chosen by its result.",
         ],
