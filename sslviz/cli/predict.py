@@ -1,41 +1,45 @@
-"""Label the rows of a new file with a trained model."""
+"""Label the rows of a new file, or a folder of Parquet files, with a trained model."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from sslviz import provenance
 from sslviz.cli.flags import add_output
-from sslviz.data import check_destination, read_table, with_embeddings, write_table
+from sslviz.cli.importing import add_reading_flags, reading_options
 from sslviz.models import load_model
+from sslviz.models.applying import label_file
 from sslviz.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path, help="a file from `sslviz train`")
-    parser.add_argument("file", metavar="FILE", type=Path)
+    parser.add_argument("file", metavar="FILE_OR_FOLDER", type=Path)
     add_output(parser)
     parser.add_argument(
         "--embeddings",
         metavar="ARRAY",
         type=Path,
-        help="your own features for FILE, if the project was made with such",
+        help="your own features for the rows, if the project was made with such",
     )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler, whose workers run the model"
+    )
+    add_reading_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    check_destination(args.output)
-    model = load_model(args.model)
-    table = read_table(args.file)
-    if args.embeddings:
-        table = with_embeddings(table, read_table(args.embeddings))
-    added = model.predict(table).set_axis(
-        [provenance.LABEL, provenance.SOURCE, provenance.CONFIDENCE], axis=1
+    def count_up(rows: int) -> None:
+        if sys.stderr.isatty():
+            print(counted(rows, "row"), end="\r", file=sys.stderr)
+
+    done = label_file(
+        load_model(args.model),
+        args.file,
+        args.output,
+        options=reading_options(args),
+        embeddings=args.embeddings,
+        scheduler=args.scheduler,
+        on_rows=count_up,
     )
-    write_table(table.frame.assign(**added), args.output)
-    print(
-        *table.notes,
-        f"Wrote {counted(len(table), 'row')} to {args.output}",
-        sep="\n",
-        file=sys.stderr,
-    )
+    wrote = f"Wrote {counted(done.rows, 'row')} to {args.output}"
+    print(*done.notes, wrote, sep="\n", file=sys.stderr)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
-from sslviz.errors import InputError
+from sslviz.cluster import connect
 
 Result = TypeVar("Result")
 
@@ -70,19 +70,6 @@ def _processes(count: int, shared: Any, pending: set[Future]) -> Iterator[tuple[
 
 @contextmanager
 def _cluster(address: str, shared: Any) -> Iterator[tuple[Executor, Any]]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError("A scheduler needs Dask: pip install 'sslviz[cluster]'.") from error
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address!r}. Use the address that `dask scheduler` "
-            "prints, such as tcp://127.0.0.1:8786."
-        ) from error
-    with client:
-        if not client.nthreads():
-            raise InputError(f"The scheduler at {address!r} has no workers. Run `dask worker`.")
+    with connect(address) as client:
         (sent,) = client.scatter([shared], hash=False)
         yield client.get_executor(pure=False), sent

@@ -1,6 +1,7 @@
 """A model to take home: from a table's rows to their classes, and as one file."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import row_norms
 
-from sslviz import arrays
+from sslviz import arrays, provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, Pipeline, Table
 from sslviz.data.saving import check_place, replacing
@@ -39,14 +40,15 @@ class Model:
     held_out: HeldOut | None
 
     def predict(self, table: Table, *, progress: Progress = silent) -> pd.DataFrame:
-        """By row: label, source and confidence."""
-        return self.predict_features(self.pipeline.transform(table, progress=progress))
+        """By row: label, source and confidence. An empty row has no label."""
+        features = self.pipeline.transform(table, progress=progress)
+        return self.predict_features(features, self.pipeline.empty_rows(table))
 
-    def predict_features(self, features: Matrix) -> pd.DataFrame:
+    def predict_features(self, features: Matrix, empty: Array | None = None) -> pd.DataFrame:
         """The same for `features` (n, d) that the pipeline has already made.
 
         Confidence is the best class's lead over the second. A network is surest far from all that
-        it has seen, so the lead is discounted beyond `radius`, and is nothing for an empty text.
+        it has seen, so the lead is discounted beyond `radius`, and is nothing for unknown words.
         """
         p = self.network.probabilities(features, self.scaling)
         second, first = np.sort(p, axis=1)[:, -2:].T
@@ -55,9 +57,12 @@ class Model:
         if not isinstance(features, np.ndarray):
             familiar *= lengths > 0
         labels = np.array(self.classes, object)[p.argmax(axis=1)]
-        return pd.DataFrame(
+        found = pd.DataFrame(
             {"label": labels, "source": "model", "confidence": (first - second) * familiar}
         )
+        if empty is not None:
+            found.loc[empty] = None, provenance.UNREACHED, np.nan
+        return found
 
     def to_bytes(self) -> bytes:
         """An `.npz` of numbers and JSON, whose zip checksums reveal damage."""
@@ -132,6 +137,11 @@ def train_model(
     estimator = estimator or SSLMLPClassifier(metric=dataset.distance, random_state=0)
     # By number, since a class may well be named "-1".
     estimator.fit(dataset.features, y, callback=callback)
+    return model_of(dataset, estimator, classes)
+
+
+def model_of(dataset: Dataset, estimator: SSLMLPClassifier, classes: Iterable[str]) -> Model:
+    """`estimator` was fitted to the rows of `dataset`, and `classes` name its own in order."""
     radius = np.quantile(_lengths(dataset.features, estimator.scaling_), USUAL_SHARE)
     return Model(
         dataset.pipeline,

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from distributed import LocalCluster
 from sklearn.datasets import make_blobs, make_moons
-from sslviz.store.runs import Score
 
 from sslviz.errors import InputError
 from sslviz.experiments.compare import Plan, compare, curves
 from sslviz.experiments.methods import METHODS, Answer, Method, Overrides
 from sslviz.progress import Cancelled
+from sslviz.store.runs import Score
 
 X, Y = make_blobs(160, n_features=8, centers=3, cluster_std=7, random_state=0)
 FIXED = Overrides(1.0, 0.0, 0.01, False, hidden_units=8, k=5)
@@ -61,7 +61,7 @@ def test_a_cluster_with_no_workers_is_refused():
 
 def test_a_scheduler_without_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"sslviz\[cluster\]"):
+    with pytest.raises(InputError, match=r"\.\[cluster\]"):
         list(compare(X, Y, PLAN, scheduler="tcp://127.0.0.1:8786"))
 
 

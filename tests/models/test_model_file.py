@@ -65,10 +65,12 @@ def test_text_goes_through_the_file():
     dataset = prepare(table, ImportOptions({"text": Role.text}))
     labels = np.array(["food", "car", *[None] * 4])
     trained = train_model(dataset, labels, estimator=quick(metric="cosine"))
-    new = read_table(b"text,n\napple pie,1\nengine oil,2\n,3\n")
+    new = read_table(b"text,n\napple pie,1\nengine oil,2\nzzz,3\n,4\n")
     found = Model.from_bytes(trained.to_bytes()).predict(new)
     assert found["label"][:2].tolist() == ["food", "car"]
     assert found["confidence"][2] == 0
+    assert found["source"].tolist() == ["model"] * 3 + ["unreached"]
+    assert found.loc[3, ["label", "confidence"]].isna().all()
 
 
 def test_version_1_still_predicts_what_it_did():

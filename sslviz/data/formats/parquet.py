@@ -1,5 +1,6 @@
 """Parquet files."""
 
+from pathlib import Path
 from typing import IO
 
 import pandas as pd
@@ -14,13 +15,23 @@ from sslviz.progress import Progress
 
 
 def read_parquet(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
-    # In nanoseconds, Spark's and Hive's "end of time", 9999-12-31, would wrap around to 1816.
-    stored = pq.ParquetFile(file, coerce_int96_timestamp_unit="us")
+    stored = open_parquet(file)
     about = stored.metadata
     limits.check_shape(about.num_rows, len(stored.schema_arrow))
     groups = map(about.row_group, range(about.num_row_groups))
     limits.check_bytes(sum(group.total_byte_size for group in groups), f"{name} unpacks to")
-    cells = stored.read()
+    return table_of(stored.read(), name)
+
+
+def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:
+    """With a buffer, so that a row group can be read without holding all of it."""
+    # In nanoseconds, Spark's and Hive's "end of time", 9999-12-31, would wrap around to 1816.
+    return pq.ParquetFile(
+        file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False
+    )
+
+
+def table_of(cells: pa.Table, name: str) -> Table:
     described = (cells.schema.pandas_metadata or {}).get("columns", [])
     kinds = {column["field_name"]: str(column["numpy_type"]) for column in described}
     columns = map(_column, cells.columns, (kinds.get(key, "") for key in cells.column_names))

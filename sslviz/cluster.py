@@ -1,0 +1,82 @@
+"""Work on a Dask cluster, which the `cluster` extra installs."""
+
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from typing import Any, TypeVar
+
+from sslviz.errors import InputError
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+PATIENCE = 60
+"""Seconds to wait for a worker, once all are gone."""
+MOST_UNDER_WAY = 64
+
+
+def connect(address: str) -> Any:
+    """A client of the scheduler at `address`, which has workers. The caller closes it."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError(
+            "A scheduler needs Dask. Run pip install '.[cluster]' in the folder of sslviz's source."
+        ) from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address!r}. Use the address that `dask scheduler` "
+            "prints, such as tcp://127.0.0.1:8786."
+        ) from error
+    if not client.nthreads():
+        client.close()
+        raise InputError(f"The scheduler at {address!r} has no workers. Run `dask worker`.")
+    return client
+
+
+def map_in_order(
+    function: Callable[[Any, Piece], Result], shared: Any, pieces: Iterable[Piece], address: str
+) -> Iterator[tuple[Piece, Result]]:
+    """Each piece with `function(shared, piece)`, once, and with only a few under way at a time.
+
+    `shared` and the pieces travel as parts of tasks, which the scheduler keeps. So it repeats the
+    work of a worker that dies, where scattered data would be lost with it.
+    """
+    with connect(address) as client:
+        most = min(2 * sum(client.nthreads().values()), MOST_UNDER_WAY)
+        sent = _submit(client, lambda: shared)
+        under_way: deque[tuple[Piece, Any]] = deque()
+        for piece in pieces:
+            under_way.append((piece, _submit(client, function, sent, piece)))
+            if len(under_way) > most:
+                yield _first_done(client, under_way)
+        while under_way:
+            yield _first_done(client, under_way)
+
+
+def _submit(client: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(function, *arguments, pure=False)
+
+
+def _first_done(client: Any, under_way: deque[tuple[Piece, Any]]) -> tuple[Piece, Any]:
+    from distributed import KilledWorker
+
+    piece, future = under_way.popleft()
+    staffed = time.monotonic()
+    try:
+        while time.monotonic() - staffed < PATIENCE:
+            try:
+                return piece, future.result(timeout=5)
+            except TimeoutError:
+                staffed = time.monotonic() if client.nthreads() else staffed
+    except KilledWorker as error:
+        raise InputError("The same rows killed several workers. Give them more memory.") from error
+    except (CancelledError, OSError) as error:
+        raise InputError("The Dask scheduler went away. Start it, and try again.") from error
+    raise InputError(f"The cluster has had no worker for {PATIENCE} s. Run `dask worker`.")

@@ -1,0 +1,88 @@
+"""A model applied to a file of any size, here or on a cluster.
+
+This process reads and writes the rows in order, so workers need no access to the files, and a piece
+that is worked on twice is still written once.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from sslviz import provenance
+from sslviz.cluster import map_in_order
+from sslviz.data import (
+    ReadOptions,
+    Table,
+    check_destination,
+    read_table,
+    with_embeddings,
+    write_table,
+)
+from sslviz.data.cells import texts
+from sslviz.data.pieces import cut, read_pieces, write_pieces
+from sslviz.errors import InputError
+from sslviz.models.model_file import Model
+from sslviz.phrases import counted
+
+COLUMNS = {
+    "label": provenance.LABEL,
+    "source": provenance.SOURCE,
+    "confidence": provenance.CONFIDENCE,
+}
+
+
+@dataclass
+class Tally:
+    rows: int = 0
+    empty: int = 0
+    read_notes: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> list[str]:
+        empty = f"Gave no label to {counted(self.empty, 'empty row')}."
+        return [*self.read_notes, *[empty] * bool(self.empty)]
+
+    def add(self, piece: Table, predictions: pd.DataFrame) -> None:
+        self.rows += len(piece)
+        self.empty += int(predictions["label"].isna().sum())
+        self.read_notes |= dict.fromkeys(piece.notes)
+
+
+def label_file(
+    model: Model,
+    source: Path,
+    output: Path,
+    *,
+    options: ReadOptions | None = None,
+    embeddings: Path | None = None,
+    scheduler: str | None = None,
+    on_rows: Callable[[int], None] = lambda rows: None,
+) -> Tally:
+    """Write the rows of `source` with their labels. A failure leaves `output` as it was."""
+    check_destination(output)
+    options, tally = options or ReadOptions(), Tally()
+
+    def labeled(pieces: Iterable[Table]) -> Iterator[tuple[Table, pd.DataFrame]]:
+        here = ((piece, model.predict(piece)) for piece in pieces)
+        results = map_in_order(Model.predict, model, pieces, scheduler) if scheduler else here
+        for piece, predictions in results:
+            tally.add(piece, predictions)
+            on_rows(tally.rows)
+            yield (
+                piece,
+                predictions.assign(label=texts(predictions["label"])).rename(columns=COLUMNS),
+            )
+
+    if not embeddings and (pieces := read_pieces(source, model.pipeline, options)):
+        if output.suffix.lower() == ".parquet" and source.resolve() in output.resolve().parents:
+            raise InputError(f"{output.name} would be read as input next time. Put it elsewhere.")
+        write_pieces((piece.frame.assign(**added) for piece, added in labeled(pieces)), output)
+        return tally
+    table = read_table(source, options=options)
+    if embeddings:
+        table = with_embeddings(table, read_table(embeddings))
+    added = pd.concat([added for _, added in labeled(cut(table))], ignore_index=True)
+    write_table(table.frame.assign(**added), output)
+    return tally
