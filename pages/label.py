@@ -1,5 +1,5 @@
 """What is this item, and what did my answer change?"""
 
-from sslviz.ui.label import show
+from sslviz.ui.label.page import show
 
 show()

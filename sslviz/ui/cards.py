@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sslviz.data import Item
+from sslviz.data import Dataset, Item
 from sslviz.loop import Ledger
 from sslviz.project import Snapshot
 from sslviz.ui.palette import class_colour
@@ -15,18 +15,32 @@ LONGEST_TEXT = 5000
 LONGEST_LINE = 200
 
 
-def card(snapshot: Snapshot, node: int) -> dict[str, Any]:
-    """A point on the map: its item, how many rows it stands for, and its nearest neighbours."""
-    graph = snapshot.graph
-    row = int(graph.first_row[node])
+def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
+    """A row's item, its point on the map, what is believed of it, and its nearest neighbours."""
+    graph, node = snapshot.graph, int(snapshot.graph.node_of[row])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
     return {
-        **item_card(snapshot.dataset.item(row)),
-        "node": int(node),
-        "row": row,
+        **blind_card(snapshot.dataset, row),
+        "blind": False,
+        "position": snapshot.position,
+        "node": node,
         "copies": int(graph.counts[node]),
-        "neighbours": [_glimpse(snapshot, near) for near in indices[np.isfinite(distances)]],
+        "likeliest": _likeliest(snapshot, row),
+        "neighbours": [
+            glimpse(snapshot, graph.first_row[near]) for near in indices[np.isfinite(distances)]
+        ],
     }
+
+
+def blind_card(dataset: Dataset, row: int) -> dict[str, Any]:
+    """Nothing in it hints at the guess, not even the row's place on the map."""
+    return item_card(dataset.item(row)) | {"row": int(row), "blind": True}
+
+
+def glimpse(snapshot: Snapshot, row: int) -> dict[str, Any]:
+    """Enough of an item for a list of several."""
+    shown, node = item_card(snapshot.dataset.item(row)), int(snapshot.graph.node_of[row])
+    return {"row": int(row), "node": node, "picture": shown["picture"], "line": shown["line"]}
 
 
 def item_card(item: Item) -> dict[str, Any]:
@@ -45,7 +59,12 @@ def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
     labels = ledger.state.labels
     given = np.bincount(labels[labels >= 0], minlength=ledger.next_id)
     return [
-        each._asdict() | {"colour": class_colour(each.colour), "given": int(given[each.id])}
+        each._asdict()
+        | {
+            "name": str(each.name),
+            "colour": class_colour(each.colour),
+            "given": int(given[each.id]),
+        }
         for each in ledger.state.classes
     ]
 
@@ -54,9 +73,9 @@ def _media_type(picture: bytes) -> str:
     return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
 
 
-def _glimpse(snapshot: Snapshot, node: int) -> dict[str, Any]:
-    shown = item_card(snapshot.dataset.item(snapshot.graph.first_row[node]))
-    return {"node": int(node), "picture": shown["picture"], "line": shown["line"]}
+def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
+    best, confidence = snapshot.row_classes[row], snapshot.row_confidence[row]
+    return [{"id": int(best), "probability": float(confidence)}] if best >= 0 else []
 
 
 def _cut(text: str, longest: int) -> str:

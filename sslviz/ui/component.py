@@ -5,15 +5,16 @@ and its `update(data)` is called whenever the data or the theme changes. `send(m
 the page, or the fragment, in which `last_message` then gives that message.
 """
 
-import json
+import time
 import zlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import streamlit as st
+
+from sslviz.ui.exchange import packed
 
 WEB = Path(__file__).with_name("web")
 _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.*"))))
@@ -23,7 +24,16 @@ ADDRESS = f"/internal-{_CHECKSUM:08x}"
 
 def show(folder: str, data: Mapping[str, Any], *, key: str) -> None:
     """The values of `data` are JSON, or NumPy arrays, which arrive as flat typed arrays."""
-    _component(folder)(key=key, data=_packed(data), on_message_change=lambda: None)
+    _component(folder)(key=key, data=packed(data), on_message_change=lambda: None)
+
+
+def connect(folder: str, address: str, *, key: str) -> None:
+    """A part that reruns nothing: it sends to `address`, and gets its data from there.
+
+    Its third argument has `ask(name, request)`. A rerun, which may have changed something, calls
+    its `refresh()`.
+    """
+    show(folder, {"address": address, "run": time.time()}, key=key)
 
 
 def last_message(key: str) -> Any:
@@ -40,14 +50,3 @@ def _component(folder: str) -> Any:
     """
     # Plotly puts its styles in the document's head, where a shadow root would not see them.
     return st.components.v2.component(f"sslviz_{folder}", js=script, isolate_styles=False)
-
-
-def _packed(data: Mapping[str, Any]) -> bytes:
-    """The length of a JSON header, the header, and the arrays' bytes one after another."""
-    arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
-    header = {
-        "values": {name: value for name, value in data.items() if name not in arrays},
-        "arrays": [[name, array.dtype.name, array.nbytes] for name, array in arrays.items()],
-    }
-    text = json.dumps(header, allow_nan=False).encode()
-    return b"".join([len(text).to_bytes(4), text, *(array.tobytes() for array in arrays.values())])

@@ -1,34 +1,47 @@
 """What the browser fetches beside Streamlit's own traffic. None of it is a public interface."""
 
 from importlib import resources
+from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 import streamlit as st
-from starlette.exceptions import HTTPException
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from sslviz.errors import InputError, StorageError
-from sslviz.ui import cards, workspace
 from sslviz.ui.component import ADDRESS, WEB
+from sslviz.ui.exchange import packed
+from sslviz.ui.label.desk import Desk
+
+_desks: WeakValueDictionary[str, Desk] = WeakValueDictionary()
 
 
 def _plotly(request: Request) -> Response:
     return FileResponse(str(resources.files("plotly") / "package_data" / "plotly.min.js"))
 
 
-def _card(request: Request) -> Response:
-    space, node = workspace.current(), request.path_params["node"]
+def address_of(desk: Desk) -> str:
+    """Where this desk answers, for as long as the one tab that is told so keeps it."""
+    _desks[desk.token] = desk
+    return f"{ADDRESS}/{quote(desk.project.id)}/desks/{desk.token}/"
+
+
+async def _desk(request: Request) -> Response:
+    """The scene after a message, or with a `name`, the reply to that kind of request."""
+    if not (desk := _desks.get(request.path_params["token"])):
+        return PlainTextResponse("The app was restarted. Try again.", 404)
+    name, body = request.path_params["name"], await request.json()
     try:
-        snapshot = space.opened(space.path_of(request.path_params["project"])).snapshot()
+        if name:
+            return JSONResponse(await run_in_threadpool(desk.reply, name, body))
+        return Response(packed(await run_in_threadpool(desk.answer, body)))
     except (InputError, StorageError) as error:
-        raise HTTPException(404, str(error)) from error
-    if node >= snapshot.graph.size:
-        raise HTTPException(404)
-    return JSONResponse(cards.card(snapshot, node))
+        return PlainTextResponse(str(error), 409)
 
 
 ROUTES = [
@@ -37,7 +50,7 @@ ROUTES = [
         routes=[
             Route("/web/plotly.min.js", _plotly),
             Mount("/web", StaticFiles(directory=WEB)),
-            Route("/{project}/cards/{node:int}", _card),
+            Route("/{project}/desks/{token}/{name:path}", _desk, methods=["POST"]),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, st.get_option("server.allowedHosts") or None)

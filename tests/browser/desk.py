@@ -16,10 +16,11 @@ class Desk:
         self.ready()
 
     def ready(self):
-        """Wait until the map is drawn, can be moved, and everything is saved."""
+        """Wait until the map is drawn, can be moved, and every answer is saved and spread."""
         expect(self.page.locator(".map[data-painted]")).to_be_visible()
         expect(self.page.locator(".plot .nsewdrag")).to_be_attached()
         expect(self.page.locator(".saved")).to_have_text("Saved")
+        expect(self.page.locator(".behind, .subject[data-answered=true]")).to_have_count(0)
 
     def row(self):
         """The row on screen, once it is waiting for an answer."""
@@ -31,6 +32,7 @@ class Desk:
         self.ready()
 
     def type_class(self, name):
+        self.page.keyboard.press("/")
         self.page.get_by_label("Find or add a class").fill(name)
         self.press("Enter")
 

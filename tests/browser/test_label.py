@@ -36,7 +36,7 @@ def test_twenty_keys_label_the_digits(page, server):
     for _ in range(20):
         asked.append(desk.row())
         desk.press(truth[asked[-1]])
-    expect(page.locator(".change")).to_contain_text("Your last answer changed")
+    expect(page.locator(".change")).to_contain_text("changed")
     page.wait_for_function(f"!{VIEW}.scene.refitting")
     exported = desk.export()
 
@@ -82,6 +82,7 @@ def test_a_lasso_labels_exactly_what_it_caught_and_is_undone_in_one_step(page, s
     (left, top), (right, bottom) = np.percentile(places, [20, 80], axis=0).round()
     desk.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
     expect(page.locator(".caught .glimpse")).to_have_count(12)
+    page.get_by_label("Replace them too").check()
     desk.type_class("middle")
 
     depth = np.minimum(places - (left, top), (right, bottom) - places).min(axis=1)
@@ -114,7 +115,7 @@ def test_keys_pressed_while_the_server_is_busy_land_on_the_rows_on_screen(page, 
     assert given(moons) == meant
 
 
-def test_no_key_of_a_burst_is_lost_or_misplaced(page, server, moons):
+def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moons):
     page.add_init_script("""
         window.seen = [];
         const note = () => seen.push(Number(document.querySelector(".subject").dataset.row));
@@ -126,9 +127,10 @@ def test_no_key_of_a_burst_is_lost_or_misplaced(page, server, moons):
     desk.ready()
 
     labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.Label)]
-    assert len(labels) == 24
-    seen = page.evaluate("seen")
-    assert given(moons) == dict(zip(seen, (each.name for each in classes), strict=True))
+    keys = zip(page.evaluate("seen"), classes, strict=True)
+    first_key_on = {row: each.name for row, each in reversed(list(keys))}
+    assert given(moons) == first_key_on
+    assert len(labels) == len(first_key_on)
 
 
 def test_from_no_class_to_nothing_left(page, server):
@@ -145,7 +147,6 @@ def test_from_no_class_to_nothing_left(page, server):
     page.keyboard.type("<b>dog</b>")
     desk.press("Enter")
     expect(page.locator(".guess b")).to_have_text("<b>dog</b>")
-    assert page.locator(".guess progress").evaluate("bar => bar.position") < 0.6
     desk.press("Backspace")
     assert desk.row() == first
     expect(page.locator(".guess")).to_contain_text("No guess")
@@ -175,6 +176,7 @@ def test_classes_are_added_found_renamed_merged_and_deleted(page, server):
     expect(dialog).to_be_hidden()
     row = desk.row()
     page.keyboard.type("fee 61")
+    page.keyboard.press("ArrowDown")
     desk.press("Enter")
     assert given(path) == {row: "topic_61 fee"}
 

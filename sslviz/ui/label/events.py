@@ -1,83 +1,81 @@
-"""What the person did in the browser, applied exactly once each and in order.
+"""What each event from the Label page comes to.
 
-The browser sends every event again until it is acknowledged. Each has an `origin`, which is new
-whenever the page loads, and a `sequence` number. The project's log keeps both.
+An answer is about one `row`, or about a group: a list of `rows`, or a bit for each of the `nodes`
+of the map that had these `points`. In a group, given labels stay unless it says to `replace` them.
 """
 
 import base64
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
-from sslviz.errors import InputError, StorageError
-from sslviz.loop import Plan, actions, label_by_name
-from sslviz.project import Project, Snapshot
-
-Event = dict[str, Any]
-
-
-class Receipts:
-    """One tab's memory of its refused events, which the log does not hold."""
-
-    def __init__(self) -> None:
-        self._refused: dict[str, int] = {}
-        self._refusal: dict[str, str] | None = None
-
-    def take(self, project: Project, events: list[Event]) -> dict[str, Any]:
-        """Commit the new events. One that cannot be saved holds up the rest, to be tried again."""
-        done = {
-            origin: max(project.ledger.acknowledged(origin), self._refused.get(origin, 0))
-            for origin in {event["origin"] for event in events}
-        }
-        unsaved = None
-        try:
-            for event in events:
-                if event["sequence"] > done[event["origin"]]:
-                    self._commit(project, event)
-                    done[event["origin"]] = event["sequence"]
-            project.sync()
-        except StorageError as error:
-            unsaved = str(error)
-        return {"acknowledged": done, "unsaved": unsaved, "refusal": self._refusal}
-
-    def _commit(self, project: Project, event: Event) -> None:
-        origin, sequence = event["origin"], event["sequence"]
-        try:
-            project.do(_action(project, event), actions.Origin(sender=origin, sequence=sequence))
-            self._refusal = None
-        except InputError as error:
-            self._refused[origin] = sequence
-            self._refusal = {"origin": origin, "message": str(error)}
+from sslviz.arrays import Array
+from sslviz.errors import InputError
+from sslviz.loop import Ledger, actions
+from sslviz.project.conflicts import Conflict
+from sslviz.ui.exchange import Event, labeling
+from sslviz.ui.label.solved import Solved
 
 
-def _action(project: Project, event: Event) -> actions.Action | Plan:
-    snapshot = project.snapshot()
-    match event["type"]:
-        case "label":
-            rows = _rows(snapshot, event)
-            return label_by_name(rows, [event["name"]] * len(rows))
-        case "reveal" if snapshot.answers:
-            rows = _rows(snapshot, event)
-            names = [snapshot.answers.of(row, snapshot.state) for row in rows]
-            return label_by_name(rows, names, "sample")
-        case "unlabel":
-            return actions.Unlabel(_rows(snapshot, event))
-        case "skip":
-            return actions.Skip(_rows(snapshot, event))
-        case "undo":
-            return actions.Undo()
-        case "redo":
-            return actions.Redo()
-        case "revert":
-            return actions.RevertRefit()
-    raise InputError("That no longer applies to this project.")
+def interpret(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
+    if event["type"] not in EVENTS:
+        raise InputError("This page is older than the app. Refresh it.")
+    return EVENTS[event["type"]](solved, event, ledger)
 
 
-def _rows(snapshot: Snapshot, event: Event) -> list[int]:
-    """Every row in a lasso. Of one point's copies, those that have a label, or else the first."""
-    graph = snapshot.graph
-    if "lasso" in event:
-        bits = np.frombuffer(base64.b64decode(event["lasso"]), np.uint8)
-        return np.flatnonzero(np.unpackbits(bits, count=graph.size)[graph.node_of]).tolist()
-    copies = np.flatnonzero(graph.node_of == event["node"])
-    return copies[snapshot.state.labels[copies] >= 0].tolist() or copies[:1].tolist()
+def group_rows(solved: Solved, group: Event) -> Array:
+    if group["points"] != solved.points:
+        raise Conflict("The project's rows have changed meanwhile.")
+    if "rows" in group:
+        return np.array(group["rows"], np.intp)
+    graph, bits = solved.snapshot.graph, np.frombuffer(base64.b64decode(group["nodes"]), np.uint8)
+    return np.flatnonzero(np.unpackbits(bits, count=graph.size)[graph.node_of])
+
+
+def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
+    """A picked point stands for those of its copies that have a label, if any has."""
+    labels, node_of = ledger.state.labels, solved.snapshot.graph.node_of
+    if (
+        ledger.state.additions != solved.snapshot.state.additions
+        or event["points"] != solved.points
+    ):
+        raise Conflict("The project's rows have changed meanwhile.")
+    if "row" not in event:
+        rows = group_rows(solved, event)
+        return (rows if event.get("replace") else rows[labels[rows] < 0]).tolist()
+    if event["why"] != actions.CLICK:
+        return [event["row"]]
+    copies = np.flatnonzero(node_of == node_of[event["row"]])
+    return copies[labels[copies] >= 0].tolist() or [event["row"]]
+
+
+def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
+    if not (rows := _rows(solved, event, ledger)):
+        raise InputError("All of these have a label already, and have kept it.")
+    return labeling(rows, event, ledger)
+
+
+def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Skip:
+    if not (rows := [row for row in _rows(solved, event, ledger) if ledger.state.labels[row] < 0]):
+        raise InputError("That has a label already, so there is nothing to skip.")
+    return actions.Skip(rows)
+
+
+def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Label | None:
+    """A sample's known answer to a question, unless the row has got a label meanwhile."""
+    answers, row = solved.snapshot.answers, event["row"]
+    if not answers or ledger.state.labels[row] >= 0:
+        return None
+    ids, new = ledger.class_ids([answers.of(row, ledger.state)])
+    return actions.Label([row], ids, "sample", new)
+
+
+EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
+    "label": _label,
+    "skip": _skip,
+    "reveal": _reveal,
+    "unlabel": lambda *about: actions.Unlabel(_rows(*about)),
+    "undo": lambda solved, _, ledger: actions.Undo() if ledger.to_undo(solved.who) else None,
+    "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
+    "revert": lambda *_: actions.RevertRefit(),
+}

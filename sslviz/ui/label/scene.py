@@ -1,119 +1,101 @@
-"""The state of a project, as the browser needs it to draw the Label page."""
+"""The small parts of what the browser draws, which go with every reply to a key.
 
-from collections.abc import Callable, Iterable
+None may wait for the solver. The ledger is the latest, and `solved` may be some answers older.
+"""
+
+from collections.abc import Callable
 from typing import Any
-from urllib.parse import quote
-from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
-from sslviz.arrays import Array
-from sslviz.loop import actions
+from sslviz.loop import Ledger, actions
 from sslviz.loop.labeling import SKIPPED
-from sslviz.project import Project, Snapshot
-from sslviz.queries import value_of_asking
-from sslviz.store import Outcome
-from sslviz.ui.cards import card, class_cards
-from sslviz.ui.component import ADDRESS
+from sslviz.ui import narration
+from sslviz.ui.cards import class_cards
+from sslviz.ui.label.solved import Solved
 from sslviz.ui.palette import UNREACHED
 
-QUESTIONS = 7
-"""The next one, and spares from other regions for a typist who is ahead of the server."""
-MOST_EDGES = 150_000
-GIVEN_SHADE = 255
+Part = dict[str, Any]
 
 
-def scene(project: Project, message: dict[str, Any]) -> dict[str, Any]:
-    with project.solving() as loop:
-        snapshot, questions = project.snapshot(), loop.questions(QUESTIONS)
-    ledger, graph = snapshot.ledger, snapshot.graph
-    last = next(e for e in reversed(ledger.entries) if not isinstance(e.action, actions.Refit))
-    outcome = project.outcomes.get(last.number)
+def scene(solved: Solved, ledger: Ledger) -> Part:
+    return {name: value for part in PARTS for name, value in part(solved, ledger).items()}
+
+
+def _whereabouts(solved: Solved, ledger: Ledger) -> Part:
+    position, said = solved.snapshot.position, ledger.state.said.get(solved.who)
     return {
-        "project": project.id,
-        "cards": f"{ADDRESS}/{quote(project.id)}/cards/",
-        "ticket": message.get("ticket"),
-        "classes": class_cards(ledger),
-        "grey": UNREACHED,
-        "questions": [
-            card(snapshot, graph.node_of[row]) | {"reason": reason} for row, reason, _ in questions
-        ],
-        "rows": ledger.state.size,
-        "given": ledger.state.given,
-        "skipped": int(np.count_nonzero(ledger.state.marks == SKIPPED)),
-        "unreached": int(graph.counts @ (snapshot.beliefs.best < 0)),
-        "last": {
-            "kind": type(last.action).__name__,
-            "origin": last.origin.sender,
+        "project": solved.project.id,
+        "points": solved.points,
+        "position": len(ledger),
+        "solved": position,
+        "behind": (solved.snapshot.state, solved.snapshot.ledger.fit) != (ledger.state, ledger.fit),
+        "answered": np.flatnonzero(said.at > position)[:1000].tolist() if said else [],
+    }
+
+
+def _classes(solved: Solved, ledger: Ledger) -> Part:
+    """Until it catches up, the map may show classes that are `gone`."""
+    older = solved.snapshot.ledger
+    ids = older.state.by_id.keys() - ledger.state.by_id.keys()
+    gone = [each for each in class_cards(older) if each["id"] in ids] if ids else []
+    return {"classes": class_cards(ledger), "gone": gone, "grey": UNREACHED}
+
+
+def _tally(solved: Solved, ledger: Ledger) -> Part:
+    state, snapshot = ledger.state, solved.snapshot
+    unreached = int(snapshot.graph.counts @ (snapshot.beliefs.best < 0))
+    return {
+        "rows": state.size,
+        "given": state.given,
+        "skipped": int(np.count_nonzero(state.marks == SKIPPED)),
+        "unreached": min(unreached, state.size - state.given),
+    }
+
+
+def _deeds(solved: Solved, ledger: Ledger) -> Part:
+    deed = narration.latest_deed(ledger, solved.who)
+    spreads = deed and not isinstance(deed.action, actions.Skip)
+    outcome = solved.project.outcomes.get(deed.number) if deed and spreads else None
+    return {
+        "deed": {
+            "text": narration.what_happened(ledger, solved.who),
+            "number": deed and deed.number,
+            "sender": deed and deed.origin.sender,
             "changed": outcome and outcome.changed,
         },
-        "canUndo": ledger.to_undo() is not None,
-        "canRedo": ledger.to_redo() is not None,
-        "curve": _curve(project.outcomes.values()) if snapshot.answers else None,
-        "refit": ledger.fit and ledger.fit.summary,
-        "refitting": project.refitting,
-        "drawing": project.map.drawing,
-        "mapProblem": project.map.problem,
-        **_layers(project, snapshot, message.get("has", {}), message.get("wants", [])),
+        "undo": narration.what_undo_takes_back(ledger, solved.who),
+        "redo": narration.what_redo_brings_back(ledger, solved.who),
     }
 
 
-def _layers(
-    project: Project, snapshot: Snapshot, has: dict[str, str], wants: list[str]
-) -> dict[str, Any]:
-    """The arrays, each only if the browser wants it and does not have this version of it."""
-    layout, state = project.map.layout, str(snapshot.position)
-    layers: dict[str, tuple[str, Callable[[], Array]]] = {
-        "layout": (_fingerprint(layout), lambda: layout.astype(np.float32)),
-        "numbers": (state, lambda: _numbers(snapshot)),
-        "shades": (state, lambda: _shades(snapshot)),
-        "edges": (_fingerprint(snapshot.learned_graph.weights.indices), lambda: _edges(snapshot)),
-        "values": (state, lambda: _values(project)),
-    }
-    always = ("layout", "numbers", "shades")
-    wanted = {name: layer for name, layer in layers.items() if name in (*always, *wants)}
+def _background(solved: Solved, ledger: Ledger) -> Part:
     return {
-        "versions": {name: version for name, (version, _) in wanted.items()},
-        **{name: make() for name, (version, make) in wanted.items() if has.get(name) != version},
+        "refit": ledger.fit and ledger.fit.summary,
+        "refitting": solved.refitting,
+        "drawing": solved.drawing,
+        "mapProblem": solved.map.problem,
     }
 
 
-def _fingerprint(array: Array) -> str:
-    return f"{len(array)}-{crc32(array[:1000].tobytes())}"
-
-
-def _numbers(snapshot: Snapshot) -> Array:
-    """Each node's class ID plus one, so 0 where it is unreached."""
-    numbers = snapshot.beliefs.best + 1
-    return numbers.astype(np.min_scalar_type(numbers.max()))
-
-
-def _shades(snapshot: Snapshot) -> Array:
-    """Each node's confidence as a byte, of which the highest value marks a given label."""
-    shades = (snapshot.beliefs.confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
-    shades[snapshot.graph.node_of[snapshot.state.labels >= 0]] = GIVEN_SHADE
-    return shades
-
-
-def _edges(snapshot: Snapshot) -> Array:
-    """(e, 2) the ends of each edge, or of an even sample of too many."""
-    edges = sparse.triu(snapshot.learned_graph.weights).tocoo()
-    return np.column_stack(edges.coords)[:: 1 + edges.nnz // MOST_EDGES].astype(np.uint32)
-
-
-def _values(project: Project) -> Array:
-    with project.solving() as loop:
-        value = np.maximum(value_of_asking(loop.situation()), 0)
-    return (255 * value / (value.max() or 1)).astype(np.uint8)
-
-
-def _curve(outcomes: Iterable[Outcome]) -> list[tuple[int, float]]:
-    """Accuracy against the number of given labels, without the points that were undone."""
+def _curve(solved: Solved, ledger: Ledger) -> Part:
+    """A sample's accuracy against the number of given labels, without points that were undone."""
+    if not solved.snapshot.answers:
+        return {"curve": None}
     curve = [(0, 0.0)]
-    for entry in sorted(outcomes):
-        if entry.accuracy is not None:
-            while curve and curve[-1][0] >= entry.given:
+    for outcome in sorted(solved.project.outcomes.values()):
+        if outcome.accuracy is not None:
+            while curve and curve[-1][0] >= outcome.given:
                 curve.pop()
-            curve.append((entry.given, entry.accuracy))
-    return curve
+            curve.append((outcome.given, outcome.accuracy))
+    return {"curve": curve}
+
+
+PARTS: list[Callable[[Solved, Ledger], Part]] = [
+    _whereabouts,
+    _classes,
+    _tally,
+    _deeds,
+    _background,
+    _curve,
+]

@@ -1,12 +1,10 @@
 // An audit's questions, one at a time, with the keys of the Label page.
 
 import { Chooser } from "../common/chooser.js";
-import { element, fill } from "../common/dom.js";
+import { command, element, fill } from "../common/dom.js";
 import { itemView } from "../common/item.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
-import { Outbox } from "../common/outbox.js";
-
-const RETRY = 2000; // ms
+import { Link } from "../common/link.js";
 
 export default class Audit {
   #ended = new AbortController();
@@ -14,13 +12,14 @@ export default class Audit {
   #cards = new Map();
 
   constructor(root, send) {
-    Object.assign(this, { root, send });
+    this.root = root;
+    this.send = send;
   }
 
   update(scene) {
-    if (!this.outbox) this.#start(scene);
+    if (!this.link) this.#start(scene);
     this.scene = scene;
-    this.outbox.acknowledge(scene.acknowledged);
+    this.link.receive(scene);
     for (const card of scene.questions) this.#cards.set(card.row, card);
     this.chooser.show(scene.classes);
     this.#show();
@@ -30,58 +29,45 @@ export default class Audit {
     this.#ended.abort();
   }
 
-  #start({ audit }) {
-    const nothing = () => {};
+  #start({ project, audit }) {
     const on = {
       typed: (character) => this.chooser.typed(character),
-      skip: () => this.#answer(null),
+      chosen: (choice) => this.#post({ type: "label", row: this.shown?.row, ...choice }),
+      refused: (reason) => this.link.refuse(reason),
+      skip: () => this.#post({ type: "skip", row: this.shown?.row }),
       undo: () => this.#post({ type: "undo", row: this.answered.at(-1) }),
-      redo: nothing,
-      accept: nothing,
-      dismiss: nothing,
+      dismiss: () => this.chooser.reset(),
     };
-    this.outbox = new Outbox(audit);
-    this.chooser = new Chooser((name) => this.#answer(name));
+    this.link = new Link(`${project}-${audit}`, this.send);
+    this.chooser = new Chooser(on);
     this.subject = element("div.subject");
     this.status = element("div.status");
-    const command = (text, key, onclick) =>
-      element("button", { onclick }, `${text} `, element("kbd", {}, key));
     this.undo = command("Undo", "Ctrl Z", on.undo);
-    const commands = element(
-      "div.commands",
-      {},
-      command("Cannot tell", "Space", on.skip),
-      this.undo,
-    );
-    const parts = [this.status, this.subject, this.chooser.root, commands];
+    const commands = element("div.commands", {}, command("Cannot tell", "Space", on.skip), this.undo);
+    const parts = [this.status, this.subject, this.chooser.root, commands, this.link.alerts];
     this.root.append(element("div.sslviz-asking.sslviz-audit", keepingFocus, parts));
     listenForKeys(on, this.#ended.signal);
-    const timer = setInterval(() => this.outbox.empty || this.#call(), RETRY);
-    this.#ended.signal.addEventListener("abort", () => clearInterval(timer));
-  }
-
-  #answer(name) {
-    this.#post({ type: "answer", row: this.shown?.row, name });
+    this.link.keepInTouch(this.#ended.signal);
   }
 
   #post(event) {
     if (event.row === undefined) return;
-    this.outbox.add(event);
+    this.link.post({ ...event, why: "audit" });
     this.#show();
-    this.#call();
-  }
-
-  #call() {
-    this.send({ events: this.outbox.events.slice(), ticket: Math.random() });
+    this.link.call();
   }
 
   /** The server's state, with the events that it has not yet seen played on top. */
   #show() {
-    const { questions, total, problem } = this.scene;
+    const { questions, total } = this.scene;
+    const { outbox } = this.link;
     let [waiting, answered] = [questions.map(({ row }) => row), this.scene.answered];
-    for (const { type, row } of this.outbox.events) {
+    // Another tab may have answered the item on screen. It stays, or its key would hit the next.
+    if (this.shown) waiting = [...new Set([this.shown.row, ...waiting])];
+    for (const { type, row } of outbox.events) {
       [waiting, answered] = [waiting, answered].map((rows) => rows.filter((each) => each !== row));
-      type === "undo" ? waiting.unshift(row) : answered.push(row);
+      if (type === "undo") waiting.unshift(row);
+      else answered.push(row);
     }
     this.answered = answered;
     const card = this.#cards.get(waiting[0]);
@@ -93,8 +79,7 @@ export default class Audit {
       this.status,
       element("h2", {}, `What is this? ${Math.min(answered.length + 1, total)} of ${total}`),
       element("progress", { value: answered.length, max: total }),
-      element("span.saved.faint", {}, this.outbox.empty ? "Saved" : "Saving…"),
-      problem && element("p.notice.alert", { role: "alert" }, problem),
+      element("span.saved.faint", {}, outbox.empty ? "Saved" : "Saving…"),
     );
   }
 }

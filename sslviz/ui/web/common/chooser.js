@@ -1,119 +1,147 @@
 // The classes to choose from, and the box in which one is found or made.
 
-import { element, fill } from "./dom.js";
+import { Keymap, isKeyed, search } from "./choices.js";
+import { element, fill, once } from "./dom.js";
 import { inkOn } from "./ink.js";
 
-const MOST_KEYED = 36; // With more classes than keys, a letter starts a search instead.
-
 export class Chooser {
+  keymap = new Keymap();
   #classes = [];
-  #place = 0;
+  #options = [];
+  #marked = -1;
+  /** Whoever has just typed a name will type the next, so its first letter must not be a key. */
+  #spelling = false;
+  #slashed = false;
+  #buttons = new Map();
+  #on;
 
-  constructor(chosen) {
-    this.chosen = chosen;
+  /** `on` has chosen({ class: id } or { name }), and refused(reason). */
+  constructor(on) {
+    this.#on = on;
     this.box = element("input", {
       ariaLabel: "Find or add a class",
       autocomplete: "off",
       spellcheck: false,
-      oninput: () => this.#list(0),
+      oninput: () => this.#search(),
       onkeydown: (event) => this.#steer(event),
     });
-    this.buttons = element("div.classes");
-    this.root = element("div.chooser", {}, this.box, this.buttons);
+    this.hint = element("span.hint.faint");
+    this.list = element("div.classes");
+    this.root = element("div.chooser", {}, element("div.box", {}, this.box, this.hint), this.list);
   }
 
-  get keyed() {
-    return this.#classes.length > 0 && this.#classes.length <= MOST_KEYED;
-  }
-
-  show(classes) {
+  /** `likeliest` are the classes guessed for `subject`, which may be anything that names it. */
+  show(classes, likeliest = [], subject = null) {
+    const marked = this.#options[this.#marked];
     this.#classes = classes;
+    this.keymap.assign(classes, likeliest, subject, performance.now());
     this.root.classList.toggle("many", classes.length > 15);
-    this.box.placeholder = this.keyed
-      ? "Press a class's key, or / to find or add one"
-      : classes.length
-        ? "Type to find or add a class, then Enter"
-        : "Type its class, then Enter";
-    this.#list(this.#place);
+    this.root.classList.toggle("described", classes.some((each) => each.description));
+    this.#search(marked);
   }
 
   /** A character was typed outside the box. Says whether that was all there is to do with it. */
   typed(character) {
-    if (this.keyed && character !== "/") {
-      const known = this.#classes.find((each) => each.key === character.toLowerCase());
-      if (known) this.chosen(known.name);
-      return Boolean(known);
-    }
+    const key = character.toLowerCase();
+    const spelling = this.#spelling && isKeyed(this.#classes);
+    if (!spelling && !this.box.value && this.press(key)) return true;
+    this.#slashed = character === "/";
     this.box.focus();
-    return character === "/";
+    return this.#slashed;
   }
 
-  /** The classes that hold every word typed, the closest first, and then the text as a new one. */
-  #matches() {
-    const text = this.box.value.trim().normalize();
-    if (!text) return this.#classes;
-    const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
-    const words = plain(text).split(" ");
-    const rank = ({ name }) =>
-      -2 * (name === text) - (plain(name) === plain(text)) - plain(name).startsWith(plain(text));
-    const found = this.#classes
-      .filter(({ name }) => words.every((word) => plain(name).includes(word)))
-      .sort((one, other) => rank(one) - rank(other));
-    return found[0]?.name === text ? found : [...found, { name: text }];
+  /** Says whether the key stands for a class. Enter stands for the likeliest. */
+  press(key) {
+    const known = this.keymap.classOf(key);
+    if (!known) return false;
+    if (!this.keymap.justChanged(key, performance.now())) this.#on.chosen({ class: known.id });
+    else this.#on.refused(`That key has just come to mean ${known.name}, so it was not taken.`);
+    return true;
   }
 
-  #list(place) {
-    this.matches = this.#matches();
-    this.#place = Math.max(0, Math.min(place, this.matches.length - 1));
-    const marked = this.box.value.trim() ? this.#place : -1;
-    const listed = JSON.stringify([this.matches, marked]);
-    if (listed === this.listed) return;
-    this.listed = listed;
+  /** Empty the box, and give the keys back to the classes. */
+  reset() {
+    [this.box.value, this.#spelling, this.#slashed] = ["", false, false];
+    this.box.blur();
+    this.#search();
+  }
+
+  get #text() {
+    return this.box.value.trim().normalize();
+  }
+
+  #search(marked) {
+    const { options, sure } = this.#text
+      ? search(this.#classes, this.#text)
+      : { options: this.#classes, sure: false };
+    const kept = options.findIndex((each) => each.id === marked?.id && each.name === marked?.name);
+    this.#options = options;
+    this.#mark(kept < 0 && sure ? 0 : kept);
+  }
+
+  #mark(place) {
+    this.#marked = place;
+    const buttons = this.#options.map((option) => this.#button(option));
+    buttons.forEach((button, other) => (button.ariaCurrent = other === place ? "true" : null));
+    const { children } = this.list;
+    if (buttons.length !== children.length || buttons.some((each, at) => each !== children[at]))
+      fill(this.list, buttons);
+    buttons[place]?.scrollIntoView({ block: "nearest" });
+    this.#explain();
+  }
+
+  #explain() {
+    const keyed = isKeyed(this.#classes);
+    this.root.classList.toggle("spelling", keyed && this.#spelling);
+    this.hint.textContent = !this.#text ? "" : this.#marked < 0 ? "↓ to choose" : "Enter takes it";
+    if (!this.#classes.length) this.box.placeholder = "Type its class, then Enter";
+    else if (!keyed) this.box.placeholder = "Type to find or add a class";
+    else if (this.#spelling) this.box.placeholder = "Type its class, or Esc to use the keys";
+    else this.box.placeholder = "Press a class's key, or / to find or add one";
+  }
+
+  /** A class keeps its button, so that an answer redraws one of them and not hundreds. */
+  #button(option) {
+    const { id, name, description, colour, given } = option;
+    const key = isKeyed(this.#classes) ? option.key : "";
+    const drawn = this.#buttons.get(id) ?? { button: element(colour ? "button" : "button.new") };
+    this.#buttons.set(id, drawn);
+    const look = [name, description, colour, given, key].join("\n");
+    if (look === drawn.look) return drawn.button;
+    drawn.look = look;
+    drawn.button.title = description ? `${name}: ${description}` : name;
+    drawn.button.onclick = once(() => this.#choose(option, false));
     fill(
-      this.buttons,
-      this.matches.map((each, index) => this.#button(each, index === marked)),
-    );
-    this.buttons.children[marked]?.scrollIntoView({ block: "nearest" });
-  }
-
-  #button({ name, key, colour, given }, marked) {
-    const properties = {
-      onclick: () => this.#choose(name),
-      title: name,
-      ariaCurrent: String(marked),
-    };
-    if (!colour)
-      return element("button.new", properties, element("span", {}, `New class: ${name}`));
-    const style = { background: colour, color: inkOn(colour) };
-    return element(
-      "button",
-      properties,
-      element("kbd", { style }, this.keyed ? key.toUpperCase() : ""),
-      element("span", {}, name),
+      drawn.button,
+      colour && keyView(key, colour),
+      element("span.name", {}, colour ? name : `New class: ${name}`),
+      description && element("span.description.faint", {}, description),
       given > 0 &&
         element("small.faint", { title: "Given labels" }, `×${given.toLocaleString("en")}`),
     );
+    return drawn.button;
   }
 
   #steer(event) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
-    if (step) this.#list(this.#place + step);
-    else if (event.key === "Escape") this.#clear();
-    else if (event.key === "Enter" && this.box.value.trim())
-      this.#choose(this.matches[this.#place].name);
-    else return;
+    const [last, marked] = [this.#options.length - 1, this.#options[this.#marked]];
+    if (event.key === "Escape") this.reset();
+    else if (event.key === "ArrowDown") this.#mark(Math.min(this.#marked + 1, last));
+    else if (event.key === "ArrowUp") this.#mark(this.#marked > 0 ? this.#marked - 1 : last);
+    else if (event.key !== "Enter" || event.repeat) return;
+    else if (marked) this.#choose(marked, !this.#slashed && this.#text.toLowerCase() !== marked.key);
+    else if (this.#text) this.#mark(0);
     event.preventDefault();
   }
 
-  #choose(name) {
-    this.#clear();
-    this.chosen(name);
+  #choose({ id, name }, spelled) {
+    this.reset();
+    this.#spelling = spelled;
+    this.#explain();
+    this.#on.chosen(id === undefined ? { name } : { class: id });
   }
+}
 
-  #clear() {
-    this.box.value = "";
-    this.box.blur();
-    this.#list(0);
-  }
+export function keyView(key, colour) {
+  return element("kbd", { style: { background: colour, color: inkOn(colour) } }, key.toUpperCase());
 }

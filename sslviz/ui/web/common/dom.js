@@ -1,6 +1,9 @@
 // Making elements. Children that are strings stay text, whatever they hold.
 
-/** element("button.primary", { onclick }, "Skip"). A child that is false or null is left out. */
+/**
+ * element("button.primary", { onclick }, "Skip"). A child that is false or null is left out.
+ * @returns {any}
+ */
 export function element(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const { style = {}, dataset = {}, ...rest } = properties;
@@ -16,11 +19,21 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...children.flat().filter((child) => child !== false && child != null));
 }
 
+/** For `onclick`. The second half of a double click would land on the next item. */
+export function once(act) {
+  return (event) => event.detail > 1 || act();
+}
+
+/** A button that names its key. */
+export function command(text, key, act, look = "button") {
+  return element(look, { onclick: once(act) }, `${text} `, element("kbd", {}, key));
+}
+
 /** One of Streamlit's theme values, such as "background-color". */
 export function themed(root, name) {
   return getComputedStyle(root).getPropertyValue(`--st-${name}`).trim();
 }
 
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }

@@ -6,26 +6,36 @@ const COMMANDS = {
   Enter: "accept",
   Backspace: "undo",
   Escape: "dismiss",
+  "?": "examples",
 };
+const TEXT_FIELDS = "input:not([type=checkbox]), textarea, [contenteditable]";
+const CONTROLS = "button, a, input, summary";
 
 /** A clicked button does not take the focus, which would turn Space and Enter into clicks. */
 export const keepingFocus = {
   onmousedown: (event) => event.target.closest("button") && event.preventDefault(),
 };
 
-/** `on` has a function for each command, and typed(character), which says if it used the key. */
-export function listenForKeys(on, signal) {
-  // Someone who reached a button by Tab means Enter and Space for it. After a click, they do not.
+/**
+ * `on` has a function for each command that it knows, and typed(character), which says if it
+ * used the key.
+ * `keyboard` is the window, or in a notebook the element that must have the focus.
+ */
+export function listenForKeys(on, signal, keyboard = window) {
+  // Someone who reached a button by Tab means Enter and Space for it. After a click they do not,
+  // nor when a dialog hands the focus back to the button that opened it.
   let tabbing = false;
-  addEventListener("pointerdown", () => (tabbing = false), { signal });
-  addEventListener(
+  keyboard.addEventListener("pointerdown", () => (tabbing = false), { signal });
+  keyboard.addEventListener(
     "keydown",
     (event) => {
-      tabbing ||= event.key === "Tab";
-      if (event.target.closest("input:not([type=checkbox]), textarea, [contenteditable]")) return;
-      if (document.querySelector("[role=dialog]")) return;
-      if (tabbing && [" ", "Enter"].includes(event.key) && event.target !== document.body) return;
+      const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
+      const inDialog = keyboard === window && document.querySelector("[role=dialog]") !== null;
+      tabbing = !inDialog && (tabbing || event.key === "Tab");
+      if (inDialog || target.closest(TEXT_FIELDS)) return;
+      if (tabbing && [" ", "Enter"].includes(event.key) && target.closest(CONTROLS)) return;
       if (!handled(event, on)) return;
+      if (keyboard === window) target.blur();
       event.preventDefault();
       // Streamlit has keys of its own, such as R to rerun.
       event.stopPropagation();
@@ -38,7 +48,7 @@ function handled({ key, repeat, shiftKey, altKey, ctrlKey, metaKey }, on) {
   const shortcut = (ctrlKey || metaKey) && !altKey;
   const command = shortcut ? { z: "undo", y: "redo" }[key.toLowerCase()] : !altKey && COMMANDS[key];
   if (command) {
-    if (!repeat) on[command === "undo" && shiftKey ? "redo" : command]();
+    if (!repeat) on[command === "undo" && shiftKey ? "redo" : command]?.();
     return true;
   }
   return !shortcut && !altKey && key.length === 1 && (repeat || on.typed(key));

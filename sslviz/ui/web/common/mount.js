@@ -18,9 +18,13 @@ export async function mounter(folder) {
     addToHead("link", { rel: "stylesheet", href: `${folder}main.css` }),
   ]);
   return ({ parentElement: root, data, setStateValue }) => {
-    root.setStateValue = setStateValue;
-    root.view ??= new View(root, (message) => root.setStateValue("message", message));
-    root.view.update(unpacked(data));
+    const values = unpacked(data);
+    Object.assign(root, { setStateValue, address: values.address });
+    if (!root.address) {
+      root.view ??= new View(root, (message) => root.setStateValue("message", message));
+      root.view.update(values);
+    } else if (root.view) root.view.refresh();
+    else connect(root, View);
     // Streamlit also cleans up after a call that a newer one overtook, when the part stays.
     return () => setTimeout(() => root.isConnected || root.view.destroy?.());
   };
@@ -34,7 +38,40 @@ export function addToHead(tag, properties) {
   });
 }
 
-function unpacked(bytes) {
+/** One message is under way at a time. Each repeats what is unsettled, so only the latest waits. */
+function connect(root, View) {
+  let [next, sending] = [null, false];
+  async function send(message) {
+    next = message;
+    if (sending) return;
+    for (sending = true; next; ) {
+      const posted = post(root.address, next).then((response) => response.arrayBuffer());
+      next = null;
+      // The view sends again whatever gets no answer.
+      const bytes = await posted.catch(() => null);
+      try {
+        if (bytes) root.view.update(unpacked(new Uint8Array(bytes)));
+      } catch (error) {
+        reportError(error);
+      }
+    }
+    sending = false;
+  }
+  const ask = async (name, request) => (await post(root.address + name, request)).json();
+  root.view = new View(root, send, { ask });
+  root.view.refresh();
+}
+
+async function post(address, body) {
+  const headers = { "Content-Type": "application/json" };
+  const sent = fetch(address, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await sent.catch(() => Promise.reject(Error("The app is not answering.")));
+  if (!response.ok) throw Error(await response.text());
+  return response;
+}
+
+/** What `packed` in exchange.py made, from a Uint8Array. */
+export function unpacked(bytes) {
   let start = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
   const { values, arrays } = JSON.parse(new TextDecoder().decode(bytes.subarray(4, start)));
   for (const [name, type, length] of arrays) {

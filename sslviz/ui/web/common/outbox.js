@@ -1,12 +1,17 @@
-// Events wait here, and in the tab's storage, until the server says that they are in the file.
+// Events wait here, and in the tab's storage, until the server has dealt with them.
 
 export class Outbox {
-  constructor(project) {
-    // A duplicated tab inherits the storage, so the origin of new events must not come from it.
-    this.origin = crypto.randomUUID();
-    this.sequence = 0;
-    this.key = `sslviz-outbox-${project}`;
-    this.events = JSON.parse(sessionStorage.getItem(this.key) ?? "[]");
+  // A duplicated tab inherits the storage, so the sender of new events must not come from it.
+  sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  #sequence = 0;
+  #key;
+  #storage;
+
+  /** @param {Pick<Storage, "getItem" | "setItem">} storage */
+  constructor(name, storage) {
+    this.#key = `sslviz-events-${name}`;
+    this.#storage = storage;
+    this.events = JSON.parse(storage.getItem(this.#key) ?? "[]");
   }
 
   get empty() {
@@ -14,19 +19,27 @@ export class Outbox {
   }
 
   add(event) {
-    this.events.push({ ...event, origin: this.origin, sequence: ++this.sequence });
+    const { sender } = this;
+    const last = this.events.at(-1);
+    // An undo is meant for the event before it. If that is refused, so is the undo.
+    const after = event.type === "undo" && last?.sender === sender ? { after: last.sequence } : {};
+    this.events.push({ ...event, ...after, sender, sequence: ++this.#sequence });
     this.#store();
   }
 
-  /** `highest` gives, by origin, the last sequence number that the server has dealt with. */
-  acknowledge(highest) {
-    this.events = this.events.filter((event) => event.sequence > (highest[event.origin] ?? 0));
+  /** Takes the receipt of an `Inbox`, and gives the reasons for the refusals that are news. */
+  settle({ acknowledged, refusals }) {
+    const waiting = ({ sender, sequence }) =>
+      this.events.some((event) => event.sender === sender && event.sequence === sequence);
+    const reasons = refusals.filter(waiting).map(({ message }) => message);
+    this.events = this.events.filter((event) => event.sequence > (acknowledged[event.sender] ?? 0));
     this.#store();
+    return [...new Set(reasons)];
   }
 
   #store() {
     try {
-      sessionStorage.setItem(this.key, JSON.stringify(this.events));
+      this.#storage.setItem(this.#key, JSON.stringify(this.events));
     } catch {
       // Storage is full. The events are still sent; they just would not outlive a refresh.
     }

@@ -1,193 +1,217 @@
-// The Label page below its top line: it joins the map, the panel and the link to the server.
+// The Label page below its top line: it joins the map, the panel and the link to desk.py.
 
-import { element, fill } from "../common/dom.js";
 import { Chooser } from "../common/chooser.js";
+import { command, element, fill } from "../common/dom.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
+import { Link } from "../common/link.js";
+import { Belief } from "./belief.js";
 import { COLOURINGS } from "./colours.js";
-import { asBits } from "./lasso.js";
-import { Link } from "./link.js";
+import { lassoGroup } from "./group.js";
+import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
-import { evenly } from "./marks.js";
-import { curveView, noticeViews, statusView } from "./status.js";
-import { beliefView, subjectView } from "./subject.js";
+import { Sample } from "./sample.js";
+import { Status } from "./status.js";
+import { subjectView } from "./subject.js";
 import { toolbarView } from "./toolbar.js";
 import { Tooltip } from "./tooltip.js";
 import { Turns } from "./turns.js";
 
-const REVEALED = 10;
-const REVEAL_PAUSE = 150; // ms, so that each label can be seen to spread
-const LASSO_SAMPLE = 12;
+/**
+ * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
+ * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
+ */
+const FEATURES = [Status, Sample];
+
+const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
 export default class Desk {
   #ended = new AbortController();
+  #stock = new Layers();
   #colouring = "class";
-  #toReveal = 0;
-  #picks = 0;
+  #features = [];
+  #host;
 
-  constructor(root, send) {
-    Object.assign(this, { root, send });
+  /** `host` has ask(name, request), a promise of the reply, and may have a `keyboard` element. */
+  constructor(root, send, host) {
+    this.root = root;
+    this.send = send;
+    this.#host = host;
   }
 
   update(scene) {
     if (!this.link) this.#start(scene);
-    if (!this.link.receive(scene)) return;
-    this.scene = scene;
-    this.layers = { ...this.link.layers };
-    if (this.link.outbox.empty && scene.last.origin !== this.link.outbox.origin)
-      this.turns.forget();
+    const { link, turns } = this;
+    // The layers come first: a scene that cannot be drawn must not count as seen.
+    if (!this.#stock.receive(scene)) return link.call();
+    const refused = link.receive(scene);
+    const otherRows = this.scene && this.scene.points !== scene.points;
+    [this.scene, this.layers] = [scene, this.#stock.latest];
+    if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
+    if (otherRows) turns.pause();
     this.#showMap();
-    this.chooser.show(scene.classes);
-    this.turns.offer(scene.questions);
-    this.#showPanel();
-    this.link.correctExpectation();
-    if (this.#toReveal && this.link.outbox.empty) this.#revealSoon();
+    const questions = this.layers.questions.filter(({ row }) => !scene.answered.includes(row));
+    turns.offer(questions, !scene.behind);
+    this.showPanel();
+    this.belief.renew();
+    // If a spare is on screen, the server is preparing for an answer that will not come.
+    if (link.idle && ![null, this.told, questions[0]?.row].includes(this.#showing)) link.call();
+  }
+
+  /** Ask for a scene. The first is needed before anything is drawn. */
+  refresh() {
+    if (this.link) this.link.call();
+    else this.send({});
   }
 
   destroy() {
     this.#ended.abort();
-    this.map.viewport.destroy();
+    this.map?.viewport.destroy();
   }
 
-  #start({ project }) {
-    const showing = () => (this.turns.answered ? null : (this.turns.subject.node ?? null));
-    this.link = new Link(project, this.send, showing);
-    this.turns = new Turns(this.link.outbox, () => this.#showPanel());
-    this.chooser = new Chooser((name) => this.#answer({ type: "label", name }));
-    this.tooltip = new Tooltip((nodes) => this.#cards(nodes), this.#classOf);
-    this.map = new PointMap({
-      picked: this.#on.picked,
-      lassoed: (lasso) =>
-        this.#pick(evenly(lasso.nodes, LASSO_SAMPLE), (sample) => ({ ...lasso, sample })),
-      hovered: (node, x, y) => this.tooltip.point(this.map.viewport.dragging ? -1 : node, x, y),
-    });
-    this.#build();
-    listenForKeys(this.#on, this.#ended.signal);
-    this.link.keepInTouch(() => this.scene && this.#showStatus(), this.#ended.signal);
+  /** A promise of the reply of that name in replies.py. */
+  ask(name, request) {
+    return this.#host.ask(name, { points: this.scene.points, ...request });
   }
 
-  #build() {
-    const on = this.#on;
-    const names = ["legend", "notices", "status", "subject", "belief", "score"];
-    const parts = (this.parts = Object.fromEntries(
-      names.map((name) => [name, element(`div.${name}`)]),
-    ));
-    const command = (text, key, onclick) =>
-      element("button", { onclick }, `${text} `, element("kbd", {}, key));
-    parts.skip = command("Skip", "Space", on.skip);
-    parts.undo = command("Undo", "Ctrl Z", on.undo);
-    parts.redo = command("Redo", "Ctrl Y", on.redo);
-    parts.reveal = element("button", { onclick: on.reveal }, `Label the next ${REVEALED} for me`);
-    parts.sample = element("div.sample", {}, parts.score, parts.reveal);
-    const stage = element(
-      "div.stage",
-      {},
-      this.map.root,
-      parts.notices,
-      parts.legend,
-      this.tooltip.root,
-    );
-    const commands = element("div.commands", {}, parts.skip, parts.undo, parts.redo);
-    this.root.append(
-      element(
-        "div.sslviz-asking.sslviz-desk",
-        keepingFocus,
-        element("section.left", {}, toolbarView(on), stage, parts.status),
-        element(
-          "section.panel",
-          {},
-          parts.subject,
-          parts.belief,
-          this.chooser.root,
-          commands,
-          parts.sample,
-        ),
-      ),
-    );
+  /** Make a subject, or the promise of one, the next to be answered. */
+  async pick(subject) {
+    this.#tell({ type: "pick" });
+    await this.turns.pick(subject).catch((error) => this.link.refuse(error.message));
+    this.link.call();
   }
 
-  #on = {
-    typed: (character) => this.chooser.typed(character),
-    skip: () => this.#answer({ type: "skip" }),
-    unlabeled: () => this.#answer({ type: "unlabel" }),
-    accept: () => {
-      const guess = !this.turns.answered && this.#classOf(this.turns.subject.node);
-      if (guess) this.#answer({ type: "label", name: guess.name });
-    },
-    undo: () => this.#post({ type: "undo" }, () => this.turns.back()),
-    redo: () => this.#post({ type: "redo" }, () => (this.turns.forget(), this.turns.dismiss())),
-    revert: () => this.#post({ type: "revert" }, () => this.turns.forget()),
-    dismiss: () => this.turns.dismiss(),
-    picked: (node) => this.#pick([node], ([card]) => card),
-    reveal: () => {
-      this.#toReveal = REVEALED;
-      this.#revealSoon();
-    },
-    tool: (name) => this.map.viewport.use(name),
-    fit: () => this.map.fit(),
-    picture: () => element("a", { href: this.map.asPicture(), download: "map.png" }).click(),
-    edges: (shown) => this.#want("edges", shown),
-    colouring: (name) => {
-      this.#colouring = name;
-      this.#want("values", name === "value");
-    },
-    newMap: () => {
-      this.layout = null;
-      this.#showMap();
-    },
-  };
-
-  /** An event about whatever is on screen. */
-  #answer(event, options) {
-    const { subject } = this.turns;
-    if (!subject) return;
-    const about = subject.nodes
-      ? { lasso: asBits(subject.nodes, this.layers.shades.length) }
-      : { node: subject.node };
-    this.#post({ ...event, ...about }, () => this.turns.answer(options));
+  /** Post an event about the subject. One that has its answer, or is yet to come, takes none. */
+  answer(event, patience) {
+    const { subject, open } = this.turns;
+    if (!open) return subject && this.#flinch();
+    const about = subject.about?.() ?? { row: subject.row };
+    this.post({ why: subject.why, ...about, ...event }, () => this.turns.answer(patience));
   }
 
   /** The turn moves on before the server is called, so that it hears what is now on screen. */
-  #post(event, moveOn) {
-    this.#toReveal = event.type === "reveal" ? this.#toReveal - 1 : 0;
-    this.#picks++;
-    this.link.outbox.add(event);
+  post(event, moveOn = () => this.turns.forget()) {
+    this.link.post({ points: this.scene.points, ...event });
+    this.#tell(event);
     moveOn();
     this.link.call();
-    this.#showStatus();
+    for (const feature of this.#features) feature.update(this.scene);
   }
 
-  #revealSoon() {
-    clearTimeout(this.revealing);
-    this.revealing = setTimeout(() => {
-      if (this.#toReveal && !this.turns.answered)
-        this.#answer({ type: "reveal" }, { patient: true });
-    }, REVEAL_PAUSE);
-  }
-
-  /** Show what the person picked, unless they have done something else while it was fetched. */
-  async #pick(nodes, subjectOf) {
-    const pick = ++this.#picks;
-    const cards = await this.#cards(nodes);
-    if (!cards.length || pick !== this.#picks) return;
-    this.#toReveal = 0;
-    this.turns.show(subjectOf(cards));
-    this.link.call();
-  }
-
-  /** None, if the server cannot be reached. The link then says so. */
-  #cards(nodes) {
-    const fetched = nodes.map(async (node) => (await fetch(this.scene.cards + node)).json());
-    return Promise.all(fetched).catch(() => (this.link.call(), []));
-  }
-
-  #want(layer, wanted) {
-    this.link.wants[wanted ? "add" : "delete"](layer);
+  /** Begin or cease to get an optional layer of layers.py. */
+  want(layer, wanted) {
+    this.#stock.wants[wanted ? "add" : "delete"](layer);
     this.#showMap();
     this.link.call();
   }
 
-  #classOf = (node) =>
-    this.scene.classes.find((each) => each.id + 1 === this.layers.numbers[node]);
+  classOf = (node) => this.scene.classes.find((each) => each.id + 1 === this.layers.numbers[node]);
+
+  on = {
+    typed: (character) => this.chooser.typed(character),
+    chosen: (choice) => this.answer({ type: "label", ...choice }),
+    refused: (reason) => this.link.refuse(reason),
+    skip: () => this.answer({ type: "skip" }),
+    unlabel: () => this.answer({ type: "unlabel" }),
+    accept: () => {
+      if (this.turns.subject?.accept) this.turns.subject.accept();
+      else this.chooser.press("Enter");
+    },
+    undo: () => this.post({ type: "undo" }, () => this.turns.back()),
+    redo: () => this.post({ type: "redo" }, () => (this.turns.forget(), this.turns.pause())),
+    revert: () => this.post({ type: "revert" }),
+    dismiss: () => {
+      this.chooser.reset();
+      this.#tell({ type: "dismiss" });
+      if (!this.turns.open || !this.turns.subject.reason) this.turns.dismiss();
+    },
+    picked: (node) => this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click" }))),
+    lassoed: (lasso) => lasso.nodes.length && this.pick(lassoGroup(this, lasso)),
+    hovered: (node, x, y) => this.tooltip.point(this.map.viewport.dragging ? -1 : node, x, y),
+    tool: (name) => this.map.viewport.use(name),
+    fit: () => this.map.fit(),
+    picture: () => element("a", { href: this.map.asPicture(), download: "map.png" }).click(),
+    edges: (shown) => this.want("edges", shown),
+    colouring: (name) => {
+      this.#colouring = name;
+      this.want("values", name === "value");
+    },
+    newMap: () => {
+      this.layout = null;
+      this.#showMap();
+      this.showPanel();
+    },
+  };
+
+  showPanel() {
+    const { parts, scene } = this;
+    const { subject, open } = this.turns;
+    if (subject !== this.shown) fill(parts.subject, subjectView((this.shown = subject), this.on));
+    Object.assign(parts.subject.dataset, {
+      row: subject?.row ?? "",
+      answered: Boolean(subject) && !open,
+    });
+    this.chooser.show(scene.classes, this.belief.likeliest, subject);
+    this.belief.show();
+    this.skip.disabled = !subject;
+    this.map.mark(subject?.blind ? null : subject);
+    for (const feature of this.#features) feature.update(scene);
+  }
+
+  #start({ project }) {
+    const { signal } = this.#ended;
+    this.link = new Link(project, this.send, () => ({
+      has: { ...this.#stock.has },
+      wants: [...this.#stock.wants],
+      showing: (this.told = this.#showing),
+    }));
+    this.turns = new Turns(this.link.outbox, () => this.showPanel());
+    this.chooser = new Chooser(this.on);
+    this.belief = new Belief(this);
+    this.tooltip = new Tooltip((node) => this.ask("card", { node }), this.classOf);
+    this.map = new PointMap(this.on);
+    this.#build();
+    this.#features = FEATURES.map((Feature) => new Feature(this));
+    listenForKeys(this.on, signal, this.#host.keyboard);
+    this.link.keepInTouch(signal, () => this.#pause);
+  }
+
+  #build() {
+    const parts = Object.fromEntries(PARTS.map((name) => [name, element(`div.${name}`)]));
+    this.parts = parts;
+    this.skip = command("Skip", "Space", this.on.skip);
+    this.chooser.box.parentElement.after(this.skip);
+    parts.toolbar = toolbarView(this.on);
+    parts.stage.append(this.map.root, parts.notices, parts.legend, this.tooltip.root);
+    const choices = element("div.choices", {}, this.belief.root, this.chooser.root, parts.below);
+    parts.desk = element(
+      "div.sslviz-asking.sslviz-desk",
+      keepingFocus,
+      parts.strip,
+      element("section.left", {}, parts.toolbar, parts.stage),
+      element("section.panel", {}, parts.subject, choices),
+      parts.status,
+      this.link.alerts,
+    );
+    this.root.append(parts.desk);
+  }
+
+  /** How long to leave the server alone, in ms. A scene may name a `poll` of its own. */
+  get #pause() {
+    const { behind, working, refitting, drawing, poll } = this.scene ?? {};
+    return behind || working ? 100 : refitting || drawing ? 500 : (poll ?? Infinity);
+  }
+
+  get #showing() {
+    return this.turns.open ? (this.turns.subject.row ?? null) : null;
+  }
+
+  #tell(event) {
+    for (const feature of this.#features) feature.acted?.(event);
+  }
+
+  #flinch() {
+    this.parts.subject.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
+  }
 
   /** A new layout waits while the person is using the old one. */
   #showMap() {
@@ -199,44 +223,10 @@ export default class Desk {
     const shown = {
       ...this.layers,
       layout: this.layout,
-      edges: this.link.wants.has("edges") ? edges : null,
+      edges: this.#stock.wants.has("edges") ? edges : null,
     };
-    this.map.show(shown, this.scene, this.#colouring);
+    const classes = [...this.scene.classes, ...this.scene.gone];
+    this.map.show(shown, { ...this.scene, classes }, this.#colouring);
     fill(this.parts.legend, COLOURINGS[this.#colouring].legend);
-  }
-
-  #showPanel() {
-    const { parts, scene } = this;
-    const { subject, answered } = this.turns;
-    if (subject !== this.shown)
-      fill(parts.subject, subjectView((this.shown = subject), this.#on.dismiss));
-    Object.assign(parts.subject.dataset, {
-      row: subject?.row ?? "",
-      answered: Boolean(subject) && answered,
-    });
-    fill(parts.belief, beliefView(subject, this.#classOf, this.layers.shades, this.#on));
-    parts.skip.disabled = parts.reveal.disabled = !subject;
-    parts.undo.disabled = !scene.canUndo;
-    parts.redo.disabled = !scene.canRedo;
-    parts.sample.hidden = !scene.curve;
-    if (scene.curve) fill(parts.score, curveView(scene.curve));
-    this.map.mark(subject);
-    this.#showStatus();
-  }
-
-  #showStatus() {
-    const { outbox, silent } = this.link;
-    const state = {
-      waiting: outbox.events.length,
-      origin: outbox.origin,
-      silent,
-      newMap: this.heldBack,
-    };
-    fill(this.parts.status, statusView(this.scene, state.waiting));
-    const notices = noticeViews(this.scene, state, this.#on);
-    const said = notices.map((notice) => notice.textContent).join();
-    // Replacing a button between the press and the release would swallow the click.
-    if (said !== this.said) fill(this.parts.notices, notices);
-    this.said = said;
   }
 }

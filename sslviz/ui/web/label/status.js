@@ -1,58 +1,52 @@
-// What the labels have achieved so far, and whether they are safe.
+// What the labels have achieved so far, what was done last, and whether it is safe.
 
-import { counted, element } from "../common/dom.js";
+import { command, counted, element, fill, once } from "../common/dom.js";
 
-const DEEDS = { Label: "Your last answer", Undo: "Undoing", Redo: "Redoing" };
+export class Status {
+  #desk;
+  #tally = element("span.tally");
+  #deed = element("span.deed", { role: "status" });
+  #saved = element("span.saved.faint");
 
-export function statusView(scene, waiting) {
-  const { rows, given, unreached, skipped, last } = scene;
-  const counts = { given, inferred: rows - given - unreached, unreached, skipped };
-  const tally = Object.entries(counts)
-    .filter(([name, count]) => count || name === "given")
-    .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
-  const change = last.changed !== null && last.kind !== "Skip";
-  return [
-    element("span.tally", {}, tally.join(" · ")),
-    change &&
-      element(
-        "b.change",
-        {},
-        `${DEEDS[last.kind] ?? "That"} changed ${counted(last.changed, "row")}`,
-      ),
-    element("span.saved.faint", {}, waiting ? `Saving ${waiting}…` : "Saved"),
-  ];
-}
+  constructor(desk) {
+    this.#desk = desk;
+    this.undo = command("Undo", "Ctrl Z", desk.on.undo);
+    this.redo = command("Redo", "Ctrl Y", desk.on.redo);
+    desk.parts.status.append(this.#tally, this.#deed, this.undo, this.redo, this.#saved);
+  }
 
-/** `state` has `waiting` events, and says if the server is `silent` or a `newMap` is held back. */
-export function noticeViews(scene, state, on) {
-  const notice = (kind, text, button) =>
-    element(`p.notice.${kind}`, { role: kind }, element("span", {}, text), button);
-  const button = (text, onclick) => element("button.quiet", { onclick }, text);
-  const trouble = scene.unsaved ?? (state.silent && "The app is not answering.");
-  const kept = state.waiting ? `Not saved: ${counted(state.waiting, "action")}. ` : "";
-  return [
-    trouble && notice("alert", `${kept}${trouble} Keep this tab open: it is trying again.`),
-    scene.refusal?.origin === state.origin && notice("alert", scene.refusal.message),
-    scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
-    scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
-    state.newMap && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
-    scene.refit && notice("status", scene.refit, button("Revert", on.revert)),
-    scene.refitDropped &&
-      notice("status", "The labels no longer support the refit, so it is gone."),
-  ].filter(Boolean);
-}
+  update(scene) {
+    const { rows, given, unreached, skipped, deed, undo, redo, behind } = scene;
+    const waiting = this.#desk.link.outbox.events.length;
+    const counts = { given, inferred: rows - given - unreached, unreached, skipped };
+    const tally = Object.entries(counts)
+      .filter(([name, count]) => count || name === "given")
+      .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
+    this.#tally.textContent = tally.join(" · ");
+    const effect = behind
+      ? element("span.behind", {}, "The map is catching up…")
+      : deed.changed !== null && element("b.change", {}, `${counted(deed.changed, "guess")} changed`);
+    fill(this.#deed, deed.text && element("span", { title: deed.text }, deed.text), effect);
+    Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
+    Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });
+    this.#saved.textContent = waiting ? `Saving ${waiting}…` : "Saved";
+    this.#showNotices(scene);
+  }
 
-/** Accuracy against the number of labels, from the sample's known answers. */
-export function curveView(curve) {
-  const [given, accuracy] = curve.at(-1);
-  const points = curve.map(([x, y]) => `${(100 * x) / Math.max(given, 10)},${100 - 100 * y}`);
-  const plot = element("div.curve", {
-    title: `From 0 to ${Math.max(given, 10)} labels, and 0 to 100%`,
-  });
-  plot.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="${points.join(" ")}"/></svg>`;
-  const figure = element("b.accuracy", {}, `${(100 * accuracy).toFixed(1)}%`);
-  return [
-    element("div", {}, figure, element("div.faint", {}, `right at ${counted(given, "label")}`)),
-    plot,
-  ];
+  #showNotices(scene) {
+    const { on, parts, heldBack } = this.#desk;
+    const notice = (kind, text, button) =>
+      element(`p.notice.${kind}`, { role: kind }, element("span", {}, text), button);
+    const button = (text, act) => element("button.quiet", { onclick: once(act) }, text);
+    const notices = [
+      scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
+      scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
+      heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
+      scene.refit && notice("status", scene.refit, button("Revert", on.revert)),
+    ].filter(Boolean);
+    const said = notices.map((each) => each.textContent).join();
+    // Replacing a button between the press and the release would swallow the click.
+    if (said !== this.said) fill(parts.notices, notices);
+    this.said = said;
+  }
 }

@@ -12,7 +12,8 @@ export class Tooltip {
   #timer;
 
   constructor(fetchCard, classOf) {
-    Object.assign(this, { fetchCard, classOf });
+    this.fetchCard = fetchCard;
+    this.classOf = classOf;
   }
 
   /** It opens toward the middle of the map. A node of -1 hides it. */
@@ -25,7 +26,7 @@ export class Tooltip {
   }
 
   async #open(node, x, y) {
-    const [card] = await this.fetchCard([node]);
+    const card = await this.fetchCard(node).catch(() => null);
     if (!card || node !== this.#node) return;
     const known = this.classOf(node);
     fill(

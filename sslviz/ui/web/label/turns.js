@@ -1,63 +1,89 @@
 // Which item is on screen. It changes only when the person acts, so a key cannot miss its item.
 //
 // The best next question depends on the last answer, so an answered item stays until the server
-// has chosen. If that is late, or the keys come faster than it, a spare takes its place.
-
-const LATE = 400; // ms
+// has chosen. If that is late, a spare takes its place.
 
 export class Turns {
-  /** A card, or a lasso: { nodes }. Null when there is nothing left to ask. */
+  /** A card, or a group as in group.js. Null when there is nothing left to ask. */
   subject = null;
-  /** Whether the subject has been dealt with, and stays only for want of another. */
-  answered = true;
+  /** Whether the subject takes an answer. If not, it stays only for want of another. */
+  open = false;
+  /** How long to wait for the best question, in ms. */
+  patience = 400;
   #offered = [];
+  #best = false;
+  #sparesWillDo = true;
+  #picking = null;
   #trail = [];
-  #hurried = false;
   #timer;
+  #outbox;
+  #changed;
 
   constructor(outbox, changed) {
-    Object.assign(this, { outbox, changed });
+    this.#outbox = outbox;
+    this.#changed = changed;
   }
 
   show(subject) {
     clearTimeout(this.#timer);
-    Object.assign(this, { subject, answered: subject === null });
-    this.changed();
+    [this.subject, this.open, this.#picking] = [subject, subject !== null, null];
+    this.#changed();
   }
 
-  /** The server has sent its questions. */
-  offer(questions) {
-    this.#offered = questions;
-    if (!this.outbox.empty) {
-      if (this.answered && this.#hurried) this.#showSpare();
-    } else {
-      this.#hurried = false;
-      if (this.answered) this.show(questions[0] ?? null);
+  /** The server's questions. They are the `best` unless the labels have yet to spread. */
+  offer(questions, best) {
+    [this.#offered, this.#best] = [questions, best];
+    if (this.open || this.#picking) return;
+    if (this.#outbox.empty && best) this.show(questions[0] ?? null);
+    else if (this.#sparesWillDo && (this.#outbox.empty || this.#timer === undefined))
+      this.#showSpare();
+  }
+
+  /** An event about the subject is in the outbox. */
+  answer(patience = this.patience) {
+    this.#trail.push(this.subject);
+    this.open = false;
+    this.#sparesWillDo = patience < Infinity;
+    this.#changed();
+    clearTimeout(this.#timer);
+    if (this.#sparesWillDo) this.#timer = setTimeout(() => this.#showSpare(), patience);
+  }
+
+  /** Show a subject that is still on its way. Until then no key counts, not even for the old. */
+  async pick(coming) {
+    const { subject, open } = this;
+    clearTimeout(this.#timer);
+    [this.open, this.#picking] = [false, coming];
+    this.#changed();
+    try {
+      const picked = await coming;
+      if (this.#picking === coming) this.show(picked);
+    } catch (error) {
+      if (this.#picking !== coming) return;
+      if (open) this.show(subject);
+      else this.dismiss();
+      throw error;
     }
   }
 
-  /** An event about the subject is in the outbox. A `patient` caller wants no spare. */
-  answer({ patient = false } = {}) {
-    this.#trail.push(this.subject);
-    this.#hurried ||= this.answered;
-    this.answered = true;
-    this.changed();
-    clearTimeout(this.#timer);
-    if (patient) return;
-    if (this.#hurried) this.#showSpare();
-    else this.#timer = setTimeout(() => this.#showSpare(), LATE);
-  }
-
-  /** Go back to the question, from an item or a lasso that the person picked. */
+  /** Go back to the question, from an item or a group that the person picked. */
   dismiss() {
-    this.answered = true;
-    this.offer(this.#offered);
+    [this.open, this.#picking, this.#timer, this.#sparesWillDo] = [false, null, undefined, true];
+    this.#changed();
+    this.offer(this.#offered, this.#best);
   }
 
   /** An undo is in the outbox, so what was answered last comes back. */
   back() {
     if (this.#trail.length) this.show(this.#trail.pop());
-    else this.dismiss();
+    else this.pause();
+  }
+
+  /** An event that is about no item is in the outbox, and may call for another question. */
+  pause() {
+    clearTimeout(this.#timer);
+    [this.open, this.#picking, this.#sparesWillDo] = [false, null, false];
+    this.#changed();
   }
 
   /** Something else is now the latest action, so undo no longer leads to the last answer. */
@@ -66,9 +92,9 @@ export class Turns {
   }
 
   #showSpare() {
-    const taken = new Set(this.outbox.events.map((event) => event.node));
-    const spare = this.#offered.slice(1).find((card) => !taken.has(card.node));
+    this.#timer = undefined;
+    const taken = new Set(this.#outbox.events.map((event) => event.row));
+    const spare = this.#offered.find((card) => !taken.has(card.row));
     if (spare) this.show(spare);
-    else this.#hurried = true;
   }
 }

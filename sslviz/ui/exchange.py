@@ -1,0 +1,78 @@
+"""The server's half of `web/common/link.js`: events in, each exactly once, and arrays out.
+
+The browser sends every event again until it is acknowledged. Besides its `type`, each names its
+`project`, says `why` it was given and which position of the log was `seen`, and has a `sequence`
+number from its `sender`, which is new whenever the page loads.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sslviz.errors import InputError, StorageError
+from sslviz.loop import Ledger, actions
+from sslviz.project import Project
+
+Event = dict[str, Any]
+Interpreter = Callable[[Event, Ledger], actions.Action | None]
+"""What an event comes to. It runs inside the write, so it must not call the project."""
+
+
+class Inbox:
+    """One tab's events. The log remembers those that were done, and this those that were not."""
+
+    def __init__(self, project: Project, who: str) -> None:
+        self.project, self.who = project, who
+        self._done: dict[str, int] = {}
+        self._refused: dict[tuple[str, int], str] = {}
+
+    def take(self, events: Sequence[Event], interpret: Interpreter) -> dict[str, Any]:
+        """Commit the new events. One that cannot be saved holds up the rest, to be tried again."""
+        unsaved = None
+        for event in events:
+            if event["sequence"] > self._done.get(event["sender"], 0):
+                try:
+                    self._commit(event, interpret)
+                except StorageError as error:
+                    unsaved = str(error)
+                    break
+                self._done[event["sender"]] = event["sequence"]
+        refusals = [
+            {"sender": event["sender"], "sequence": event["sequence"], "message": message}
+            for event in events
+            if (message := self._refused.get((event["sender"], event["sequence"])))
+        ]
+        return {"acknowledged": dict(self._done), "unsaved": unsaved, "refusals": refusals}
+
+    def _commit(self, event: Event, interpret: Interpreter) -> None:
+        sender, sequence = event["sender"], event["sequence"]
+        origin = actions.Origin(event.get("why", ""), self.who, sender, sequence)
+        try:
+            if event["project"] != self.project.id:
+                raise InputError("That was meant for another project. Nothing was changed.")
+            # An undo that was sent on the heels of a refused answer must not take an older one.
+            if reason := self._refused.get((sender, event.get("after", 0))):
+                raise InputError(reason)
+            self.project.do(partial(interpret, event), origin, seen=event["seen"])
+        except InputError as error:
+            self._refused[sender, sequence] = str(error)
+
+
+def labeling(rows: Sequence[int], event: Event, ledger: Ledger) -> actions.Label:
+    """The event has the ID of a `class`, or the `name` of one that the person asked to add."""
+    ids, new = ([event["class"]], []) if "class" in event else ledger.class_ids([event["name"]])
+    return actions.Label(rows, ids * len(rows), new=new)
+
+
+def packed(data: Mapping[str, Any]) -> bytes:
+    """The length of a JSON header, the header, and the arrays' bytes one after another."""
+    arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
+    header = {
+        "values": {name: value for name, value in data.items() if name not in arrays},
+        "arrays": [[name, array.dtype.name, array.nbytes] for name, array in arrays.items()],
+    }
+    text = json.dumps(header, allow_nan=False).encode()
+    return b"".join([len(text).to_bytes(4), text, *(array.tobytes() for array in arrays.values())])

@@ -1,0 +1,130 @@
+"""The bulky parts of a scene. Each is made beside the solver, and sent as far as it is new."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from sslviz.arrays import Array
+from sslviz.queries import value_of_asking
+from sslviz.ui.cards import blind_card, card
+from sslviz.ui.label.solved import Solved
+
+MOST_EDGES = 150_000
+GIVEN_SHADE = 255
+SHADE_STEP = 8
+"""The eye tells no finer shades apart, and most nodes then keep theirs from answer to answer."""
+KEPT = 3
+"""So many versions of a layer are remembered here and in `layers.js`, to send changes against."""
+
+Made = Mapping[str, tuple[str, Any]]
+"""By name, a layer's version and its content, which is an array or JSON."""
+
+
+class Layer(NamedTuple):
+    make: Callable[[Solved], Any]
+    version: Callable[[Solved], str] = lambda solved: str(solved.snapshot.position)
+    optional: bool = False
+    """Whether it is made only while the browser `wants` it."""
+
+
+class Layers:
+    """`make` is for the solver's thread, and `news` for the one that answers the browser."""
+
+    def __init__(self) -> None:
+        self._made: Made = {}
+        self._sent: dict[str, dict[str, Any]] = {}
+
+    def make(self, solved: Solved, wants: Collection[str]) -> Made:
+        made = {}
+        for name, layer in LAYERS.items():
+            if name in wants or not layer.optional:
+                version, known = layer.version(solved), self._made.get(name)
+                made[name] = (
+                    known if known and known[0] == version else (version, layer.make(solved))
+                )
+        self._made = made
+        return made
+
+    def news(self, made: Made, has: Mapping[str, str]) -> dict[str, Any]:
+        """Each layer that the browser lacks, whole or as changes to the version that it `has`."""
+        news: dict[str, Any] = {"versions": {name: version for name, (version, _) in made.items()}}
+        for name, (version, content) in made.items():
+            sent = self._sent.get(name, {})
+            if (held := has.get(name, "")) != version:
+                if (at := _few_changes(sent.get(held), content)) is None:
+                    news[f"{name}.all"] = content
+                else:
+                    news |= {f"{name}.base": held, f"{name}.at": at, f"{name}.to": content[at]}
+            self._sent[name] = dict([*(sent | {version: content}).items()][-KEPT:])
+        return news
+
+
+def _few_changes(old: Any, new: Any) -> Array | None:
+    """Where two arrays differ, if saying that takes fewer bytes than the new one does."""
+    if not (isinstance(old, np.ndarray) and isinstance(new, np.ndarray)):
+        return None
+    if new.ndim != 1 or (old.shape, old.dtype) != (new.shape, new.dtype):
+        return None
+    at = np.flatnonzero(old != new).astype(np.uint32)
+    return at if len(at) * (at.itemsize + new.itemsize) < new.nbytes else None
+
+
+def _questions(solved: Solved) -> list[dict[str, Any]]:
+    snapshot = solved.snapshot
+    return [
+        (blind_card(snapshot.dataset, row) if blind else card(snapshot, row))
+        | {"reason": reason, "why": why}
+        for row, reason, why, blind in solved.questions
+    ]
+
+
+def _numbers(solved: Solved) -> Array:
+    """Each node's class ID plus one, so 0 where it is unreached. A given label comes first."""
+    snapshot = solved.snapshot
+    numbers = snapshot.row_classes[snapshot.graph.first_row] + 1
+    rows = np.flatnonzero(snapshot.state.labels >= 0)
+    numbers[snapshot.graph.node_of[rows]] = snapshot.state.labels[rows] + 1
+    return numbers.astype(np.min_scalar_type(snapshot.ledger.next_id))
+
+
+def _shades(solved: Solved) -> Array:
+    """Each node's confidence as a byte, of which the highest value marks a given label."""
+    snapshot = solved.snapshot
+    confidence = snapshot.row_confidence[snapshot.graph.first_row]
+    shades = (confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
+    shades -= shades % SHADE_STEP
+    shades[snapshot.graph.node_of[snapshot.state.labels >= 0]] = GIVEN_SHADE
+    return shades
+
+
+def _edges(solved: Solved) -> Array:
+    """(e, 2) the ends of each edge, or of an even sample of too many."""
+    edges = sparse.triu(solved.snapshot.learned_graph.weights).tocoo()
+    return np.column_stack(edges.coords)[:: 1 + edges.nnz // MOST_EDGES].astype(np.uint32)
+
+
+def _values(solved: Solved) -> Array:
+    with solved.project.solving() as loop:
+        value = np.maximum(value_of_asking(loop.situation()), 0)
+    return (255 * value / (value.max() or 1)).astype(np.uint8)
+
+
+def _fingerprint(array: Array) -> str:
+    return f"{len(array)}-{crc32(array[:1000].tobytes())}"
+
+
+LAYERS = {
+    "questions": Layer(_questions, lambda s: f"{s.snapshot.position}-{hash(tuple(s.questions))}"),
+    "layout": Layer(
+        lambda s: s.map.layout.astype(np.float32), lambda s: _fingerprint(s.map.layout)
+    ),
+    "numbers": Layer(_numbers),
+    "shades": Layer(_shades),
+    "edges": Layer(
+        _edges, lambda s: _fingerprint(s.snapshot.learned_graph.weights.indices), optional=True
+    ),
+    "values": Layer(_values, optional=True),
+}

@@ -1,0 +1,45 @@
+"""The Label page. Streamlit draws its top line, and the browser the map and the question."""
+
+import streamlit as st
+
+from sslviz.data import table_bytes
+from sslviz.project import Project
+from sslviz.project.export import export_frame
+from sslviz.ui import component, routes, workspace
+from sslviz.ui.label.classes import edit_classes
+from sslviz.ui.label.desk import Desk
+from sslviz.ui.label.settings import edit_settings
+from sslviz.ui.words import literal
+
+
+def show() -> None:
+    with st.spinner("Opening the project"):
+        project = workspace.current_project()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{literal(project.name)}**", width="stretch")
+        if st.button("Classes", icon=":material/label:", type="tertiary"):
+            edit_classes(project)
+        if st.button("Settings", icon=":material/tune:", type="tertiary"):
+            edit_settings(project)
+        st.download_button(
+            "Export CSV",
+            lambda: _export(project),
+            f"{project.name} labeled.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+            type="tertiary",
+        )
+    component.connect("label", routes.address_of(_desk_of_tab(project)), key=f"desk-{project.id}")
+
+
+def _desk_of_tab(project: Project) -> Desk:
+    desk, who = st.session_state.get("desk"), workspace.person()
+    if not desk or (desk.project, desk.who) != (project, who):
+        desk = st.session_state["desk"] = Desk(project, who)
+    return desk
+
+
+def _export(project: Project) -> bytes:
+    snapshot = project.settled()
+    return table_bytes(export_frame(snapshot.dataset, snapshot.predictions()), ".csv")

@@ -1,0 +1,53 @@
+"""What the browser may ask for beside the scene. None of it changes the project."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sslviz.arrays import Array
+from sslviz.errors import InputError
+from sslviz.ui import cards
+from sslviz.ui.label.events import group_rows
+from sslviz.ui.label.solved import Solved
+
+Request = dict[str, Any]
+
+GLIMPSES = 12
+EXAMPLES = 4
+
+
+def _card(solved: Solved, request: Request) -> dict[str, Any]:
+    """Of a `row`, or of a `node` of the map that had these `points`."""
+    if request["points"] != solved.points:
+        raise InputError("The project's rows have changed meanwhile. Try again.")
+    snapshot = solved.snapshot
+    row = request["row"] if "row" in request else snapshot.graph.first_row[request["node"]]
+    return cards.card(snapshot, row)
+
+
+def _group(solved: Solved, request: Request) -> dict[str, Any]:
+    rows, labels = group_rows(solved, request), solved.snapshot.state.labels
+    return {
+        "size": len(rows),
+        "given": int(np.count_nonzero(labels[rows] >= 0)),
+        "sample": [cards.glimpse(solved.snapshot, row) for row in _evenly(rows, GLIMPSES)],
+    }
+
+
+def _examples(solved: Solved, request: Request) -> list[list[dict[str, Any]]]:
+    """For each of the `classes`, a few of the rows that were given it."""
+    labels = solved.snapshot.state.labels
+    rows = [_evenly(np.flatnonzero(labels == id), EXAMPLES) for id in request["classes"]]
+    return [[cards.glimpse(solved.snapshot, row) for row in some] for some in rows]
+
+
+def _evenly(rows: Array, most: int) -> Array:
+    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]
+
+
+REPLIES: dict[str, Callable[[Solved, Request], Any]] = {
+    "card": _card,
+    "group": _group,
+    "examples": _examples,
+}

@@ -1,0 +1,62 @@
+// What a sample's known answers allow: the accuracy so far, and answering for the person.
+
+import { counted, element, fill, once } from "../common/dom.js";
+
+const REVEALED = 10;
+const PAUSE = 150; // ms, so that each label can be seen to spread
+
+export class Sample {
+  #desk;
+  #left = 0;
+  #timer;
+  #score = element("div.score");
+
+  constructor(desk) {
+    this.#desk = desk;
+    const onclick = once(() => this.#begin());
+    this.button = element("button", { onclick }, `Label the next ${REVEALED} for me`);
+    this.root = element("div.sample", {}, this.#score, this.button);
+    desk.parts.below.append(this.root);
+  }
+
+  update({ curve }) {
+    const { subject, open } = this.#desk.turns;
+    this.root.hidden = !curve;
+    if (curve) fill(this.#score, curveView(curve));
+    this.button.disabled = !subject;
+    if (!subject) this.#left = 0;
+    if (this.#left && open) this.#timer ??= setTimeout(() => this.#reveal(), PAUSE);
+  }
+
+  /** Anything else that the person does ends it. */
+  acted(event) {
+    this.#left = event.type === "reveal" ? this.#left - 1 : 0;
+  }
+
+  #begin() {
+    this.#desk.on.dismiss();
+    this.#left = REVEALED;
+    this.update(this.#desk.scene);
+  }
+
+  #reveal() {
+    this.#timer = undefined;
+    const { subject, open } = this.#desk.turns;
+    if (this.#left && open && subject.reason) this.#desk.answer({ type: "reveal" }, Infinity);
+  }
+}
+
+/** Accuracy against the number of labels. */
+function curveView(curve) {
+  const [given, accuracy] = curve.at(-1);
+  const points = curve.map(([x, y]) => `${(100 * x) / Math.max(given, 10)},${100 - 100 * y}`);
+  const plot = element("div.curve", {
+    title: `From 0 to ${Math.max(given, 10)} labels, and 0 to 100%`,
+  });
+  plot.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="${points.join(" ")}"/></svg>`;
+  const figure = element("b.accuracy", {}, `${(100 * accuracy).toFixed(1)}%`);
+  return [
+    element("div", {}, figure, element("div.faint", {}, `right at ${counted(given, "label")}`)),
+    plot,
+  ];
+}
