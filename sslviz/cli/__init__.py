@@ -14,6 +14,7 @@ COMMANDS = {
     "compare": "Measure whether the unlabeled rows help a model",
     "export": "Write a project's rows with their labels",
     "report": "Write one page with what is proved about a project",
+    "merge": "Join copies of a project that were labeled apart",
     "train": "Train a model on a project",
     "predict": "Label a new file with a trained model",
 }

@@ -219,6 +219,10 @@ Action = Edit | Refit | ProofStep | StartAudit | ResizeAudit | Baseline | Undo |
 QUESTION, CLICK, LASSO, AUDIT, IMPORT = "question", "click", "lasso", "audit", "import"
 KEPT, CHANGED, CORRECTED = "doubt-kept", "doubt-changed", "table"
 """Why an answer was given. The last three are rulings and corrections on the Review page."""
+SECOND, SETTLED, MERGED = "second", "settled", "merge"
+"""A second opinion, the ruling on a dispute, and an answer from another copy of the project."""
+KNOWINGLY = CLICK, LASSO, KEPT, CHANGED, CORRECTED
+"""For these reasons a row is labeled with its present label on screen."""
 
 
 class Origin(NamedTuple):
@@ -229,6 +233,8 @@ class Origin(NamedTuple):
     sender: str = ""
     """A tab, which numbers its actions in `sequence` so that it can learn that they arrived."""
     sequence: int = 0
+    place: str = ""
+    """Which copy of the file it was written in. The project fills that in."""
 
 
 class Entry(NamedTuple):

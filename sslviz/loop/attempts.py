@@ -16,7 +16,8 @@ from sslviz.arrays import Array
 from sslviz.loop import actions
 from sslviz.loop.actions import Entry
 from sslviz.loop.goals import Accuracy
-from sslviz.loop.labeling import OPEN, Labeling
+from sslviz.loop.labeling import Labeling
+from sslviz.loop.said import OPEN
 from sslviz.proof import drawing, sequential
 from sslviz.proof.drawing import NEVER
 
@@ -62,8 +63,8 @@ class Attempt:
 
     @cached_property
     def unknown(self) -> Array:
-        """Rows that were read and have no label: skipped, or taken back. They count as wrong."""
-        return np.flatnonzero((self.read_at < NEVER) & (self.state.labels < 0))
+        """Rows that were read and are skipped, taken back or disputed. They count as wrong."""
+        return np.flatnonzero((self.read_at < NEVER) & (self.state.undisputed < 0))
 
     @property
     def taken_back(self) -> Array:

@@ -16,10 +16,10 @@ from sslviz.graph import Graph
 from sslviz.loop import actions
 from sslviz.loop.classes import LabelClass
 from sslviz.loop.goals import Recall
-from sslviz.loop.labeling import OPEN
 from sslviz.loop.ledger import Ledger, Plan
 from sslviz.loop.proving import Proof
 from sslviz.loop.result import Question
+from sslviz.loop.said import OPEN
 from sslviz.phrases import counted, percent
 from sslviz.proof.drawing import NEVER, shuffled
 from sslviz.proof.recall import Search

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,30 +11,12 @@ from sslviz.errors import InputError, check_choice
 from sslviz.loop import actions
 from sslviz.loop.classes import Classes, LabelClass, check_name, find, including
 from sslviz.loop.goals import Accuracy, Goal, Recall
+from sslviz.loop.said import OPEN, SKIPPED, Consensus, Said, consensus
 from sslviz.loop.settings import Settings
 from sslviz.provenance import GIVEN
 
-OPEN, SKIPPED = -1, -2
-"""The marks of a row with no label. One with a label is marked by its source's place in GIVEN."""
 GONE = -1
 """The heir of a deleted class."""
-
-
-class Said(NamedTuple):
-    """Statements about the rows, each array (n,)."""
-
-    labels: Array
-    """A class's ID, or -1."""
-    marks: Array
-    since: Array
-    """The number of the entry that first labeled the row, which orders the answers; else 0."""
-    at: Array
-    """The number of the entry that last said anything about the row, or 0."""
-
-    @classmethod
-    def nothing(cls, size: int) -> "Said":
-        blanks = (-1, np.int32), (OPEN, np.int8), (0, np.int32), (0, np.int32)
-        return cls(*(np.full(size, blank, kind) for blank, kind in blanks))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +39,19 @@ class Labeling:
     goal: Goal | None = None
 
     @cached_property
+    def consensus(self) -> Consensus:
+        return consensus(self.said, self.size, len(self.classes))
+
+    @property
     def agreed(self) -> Said:
-        """What follows from all that was said: about each row, the last word."""
-        everyone = list(self.said.values()) or [Said.nothing(self.size)]
-        if len(everyone) == 1:
-            return everyone[0]
-        last = np.argmax([each.at for each in everyone], axis=0), np.arange(self.size)
-        return Said(*(np.array(arrays)[last] for arrays in zip(*everyone, strict=True)))
+        return self.consensus.agreed
+
+    @cached_property
+    def undisputed(self) -> Array:
+        """(n,) the given labels without those on which people differ. A proof trusts only these."""
+        labels = self.labels.copy()
+        labels[self.consensus.disputed] = -1
+        return labels
 
     @property
     def labels(self) -> Array:
@@ -124,16 +111,15 @@ class _Draft:
         return Labeling(**{name: value for name, value in vars(self).items() if name[0] != "_"})
 
     def apply(self, entry: actions.Entry) -> None:
+        who = entry.origin.who
         match entry.action:
             case actions.Label(rows, classes, source, new):
                 self._label(entry, rows, classes, [source], new)
             case actions.Unlabel(rows):
-                self._say(entry, self._checked(rows), -1, OPEN)
+                self._unlabel(entry, self._checked(rows))
             case actions.Skip(rows):
                 checked = self._checked(rows)
-                for said in self.said.values():
-                    checked = checked[said.labels[checked] < 0]
-                self._say(entry, checked, -1, SKIPPED)
+                self._say(entry, checked[self._own(who).labels[checked] < 0], -1, SKIPPED)
             case actions.AddClasses(new):
                 self.classes = including(self.classes, new)
             case actions.RenameClass(id, name):
@@ -184,6 +170,23 @@ class _Draft:
         first = np.where(said.since[rows] > 0, said.since[rows], entry.number)
         said.since[rows] = np.where(np.asarray(labels) >= 0, first, 0)
         said.labels[rows], said.marks[rows], said.at[rows] = labels, marks, entry.number
+        said.ruled[rows] = self._rules(entry.origin, rows) & (said.labels[rows] >= 0)
+
+    def _rules(self, origin: actions.Origin, rows: Array) -> Array:
+        """The owner rules on a row by changing it knowingly. A mere answer is a vote."""
+        rules = np.full(len(rows), origin.why == actions.SETTLED)
+        if origin.who == actions.OWNER and origin.why in actions.KNOWINGLY:
+            for who, said in self.said.items():
+                rules |= (said.labels[rows] >= 0) & (who != actions.OWNER)
+        return rules
+
+    def _unlabel(self, entry: actions.Entry, rows: Array) -> None:
+        """The owner takes away everybody's answers, and anybody else their own."""
+        origin = entry.origin
+        everybody = origin.who == actions.OWNER and origin.why != actions.MERGED
+        for who in list(self.said) if everybody else [origin.who]:
+            spoken = rows[self._own(who).at[rows] > 0] if who != origin.who else rows
+            self._say(entry._replace(origin=origin._replace(who=who)), spoken, -1, OPEN)
 
     def _own(self, who: str) -> Said:
         if who not in self._copied:
@@ -221,6 +224,7 @@ class _Draft:
                 said.labels[rows] = heir.id
             else:
                 said.labels[rows], said.marks[rows], said.since[rows] = -1, OPEN, 0
+                said.ruled[rows] = False
 
     def _give_up(self, owner: LabelClass, successor: Hashable) -> None:
         """Remember the class's name, and pass its expected size on to the name that follows."""

@@ -82,7 +82,7 @@ class Ledger:
                     undone[who] = ()
                     next_id = max([next_id, *(id + 1 for id, *_ in getattr(edit, "new", ()))])
         if kept < len(self.standing):
-            state = self.start.after(standing)
+            state = _without_undone(self.start, standing)
         else:
             state = self.state.after(standing[kept:]) if standing[kept:] else self.state
         logged = self.entries + entries
@@ -208,6 +208,13 @@ def add_classes(names: Iterable[Hashable] | Mapping[Any, str]) -> Plan:
         return actions.AddClasses([each._replace(description=described[each.name]) for each in new])
 
     return plan
+
+
+def _without_undone(start: Labeling, standing: Sequence[Entry]) -> Labeling:
+    try:
+        return start.after(standing)
+    except InputError as error:
+        raise InputError("That cannot be undone: somebody's later work rests on it.") from error
 
 
 def _latest(standing: Sequence[Entry], who: str, baseline: int) -> int | None:

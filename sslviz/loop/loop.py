@@ -14,11 +14,11 @@ from sslviz.loop import actions
 from sslviz.loop.finding import Finder, Finding
 from sslviz.loop.goals import Accuracy
 from sslviz.loop.inference import Inference
-from sslviz.loop.labeling import OPEN, SKIPPED
 from sslviz.loop.ledger import Ledger, Plan
 from sslviz.loop.proving import Proving
 from sslviz.loop.refits import Refits, is_due
 from sslviz.loop.result import Question, Result
+from sslviz.loop.said import OPEN, SKIPPED
 from sslviz.propagation import Field
 from sslviz.queries import Situation, rank_questions, spread_out
 

@@ -14,8 +14,8 @@ from sslviz.arrays import Array
 from sslviz.loop import actions
 from sslviz.loop.attempts import Attempt, premises
 from sslviz.loop.goals import Accuracy
-from sslviz.loop.labeling import OPEN, SKIPPED
 from sslviz.loop.result import Question, Result
+from sslviz.loop.said import OPEN, SKIPPED
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import counted
 from sslviz.proof import planning, sequential

@@ -21,11 +21,15 @@ class Settings:
     priors: Mapping[Hashable, float] | None = None
     """The expected size of each class, in any unit, for the rule "class-mass"."""
     refit: bool = True
+    second_share: float = 0.0
+    """In a team, the share of the answered items that a second person is asked about."""
 
     def __post_init__(self) -> None:
         _ = self.graph
         check_choice("strategy", self.strategy, STRATEGIES)
         check_choice("rule", self.rule, RULES)
+        if not 0 <= self.second_share <= 1:
+            raise InputError(f"The share is {self.second_share!r}. Use a number from 0 to 1.")
         for name, prior in (self.priors or {}).items():
             if not isinstance(prior, Real) or not 0 < float(prior) < math.inf:
                 raise InputError(f"The prior of {name!r} is {prior!r}. Use a number above 0.")

@@ -59,6 +59,9 @@ def _check_rows(
         raise Conflict("The project's rows have changed meanwhile.")
     own = [e.number for e in ledger.entries[seen:] if origin.sender == e.origin.sender != ""]
     labels = said.labels[rows]
+    if isinstance(action, actions.Label) and not _overrules(origin):
+        # Beside another person's answer this one is a second vote, and replaces nothing.
+        own += [e.number for e in ledger.entries[seen:] if e.origin.who != origin.who]
     wanted = np.asarray(action.classes) if isinstance(action, actions.Label) else -1
     changed = (labels >= 0) & (labels != before[rows]) & (labels != wanted)
     lost = rows[changed & ~np.isin(said.at[rows], own)]
@@ -67,6 +70,10 @@ def _check_rows(
         raise Conflict(f"Row {lost[0] + 1:,} was labeled {name!r} meanwhile.")
     if len(lost):
         raise Conflict(f"{counted(len(lost), 'row')} of these got another label meanwhile.")
+
+
+def _overrules(origin: actions.Origin) -> bool:
+    return origin.who == actions.OWNER and origin.why in (*actions.KNOWINGLY, actions.SETTLED)
 
 
 def _classes(action: actions.Action) -> Iterator[int]:

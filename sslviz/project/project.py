@@ -19,6 +19,7 @@ from sslviz.loop.actions import Entry, Origin
 from sslviz.project.conflicts import check_seen
 from sslviz.project.contents import Contents, Map, in_folders
 from sslviz.project.snapshot import Snapshot
+from sslviz.project.team import Leases, check_allowed
 from sslviz.store import Catalog, Outcome, Store
 from sslviz.store.file import Transaction
 from sslviz.store.migration import migrate
@@ -38,6 +39,7 @@ class Project:
     def __init__(self, path: Path, executor: Executor | None = None) -> None:
         self.store, self._executor = Store(path), executor
         self._writing, self._solving = RLock(), RLock()
+        self.leases = Leases()
         migrate(self.store)
         self._first = unpack(self.store.parts("data"))
         self.ledger = first_ledger(self._first)
@@ -78,8 +80,9 @@ class Project:
         A plan is shown the ledger while no program can add to it. `seen` is the position of the
         snapshot that the person acted on. `parts` are stored in folders of this entry's own.
         """
-        if isinstance(action, actions.Configure):
+        if isinstance(action, actions.Configure) and origin.who == actions.OWNER:
             self._try_settings(action)
+        placed = origin._replace(place=self.store.place())
         with self._writing:
             with self.store.writing() as file:
                 ledger = self._catch_up(file)
@@ -87,9 +90,10 @@ class Project:
                     return None
                 if not (planned := action(ledger) if callable(action) else action):
                     return None
+                check_allowed(planned, origin)
                 if seen is not None:
                     check_seen(ledger, planned, origin, seen)
-                entry = Entry(len(ledger) + 1, planned, origin, time.time())
+                entry = Entry(len(ledger) + 1, planned, placed, time.time())
                 after, unsaved = ledger.then(entry), self._unsaved[:]
                 file.append(entry, after.state.given)
                 file.record(*unsaved)

@@ -58,12 +58,14 @@ def create_project(
     name: str | None = None,
     *,
     sample: str | None = None,
+    ledger: Ledger | None = None,
     catalog: Catalog | None = None,
     progress: Progress = silent,
 ) -> Path:
+    """`ledger` is the work that was done on these rows so far, if any was."""
     catalog = catalog or Catalog()
     name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
-    ledger = starting_ledger(dataset)
+    ledger = ledger or starting_ledger(dataset)
     settings = ledger.state.settings.graph
     graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
     progress(1.0, "Saving the project")
@@ -73,7 +75,9 @@ def create_project(
                 file.append(entry, ledger.state.given)
             documents = {"rows": len(dataset), "sample": sample}
             file.put(folders=packed(dataset, graph, settings), documents=documents)
-        return catalog.admit(draft, name)
+        path = catalog.admit(draft, name)
+    Store(path).write(documents={"home": Store(path).place()})
+    return path
 
 
 def start_sample(sample: str, progress: Progress = silent, catalog: Catalog | None = None) -> Path:

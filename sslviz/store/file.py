@@ -1,7 +1,9 @@
 """The project file: one SQLite database of named parts, small documents and a log."""
 
+import hashlib
 import json
 import os
+import platform
 import sqlite3
 import tempfile
 from collections import defaultdict
@@ -27,7 +29,7 @@ LOG_SCHEMA = """
 CREATE TABLE log (
     number INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NOT NULL, arrays BLOB,
     why TEXT NOT NULL, who TEXT NOT NULL, sender TEXT NOT NULL, sequence INTEGER NOT NULL,
-    time REAL, given INTEGER NOT NULL
+    place TEXT NOT NULL, time REAL, given INTEGER NOT NULL
 );
 CREATE TABLE outcomes (
     number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
@@ -91,6 +93,11 @@ class Store:
             if check_every_page and database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
                 raise self.damaged()
             return version
+
+    def place(self) -> str:
+        """A name for whoever works on this copy of the file, which another copy does not share."""
+        where = f"{platform.node()} {self.path}".encode(errors="replace")
+        return f"{Path.home().name or 'copy'}-{hashlib.sha256(where).hexdigest()[:6]}"
 
     def damaged(self) -> InputError:
         return InputError(
@@ -161,7 +168,7 @@ class Store:
 
 class Transaction:
     def __init__(self, store: Store, database: sqlite3.Connection) -> None:
-        self._store, self.database = store, database
+        self.store, self.database = store, database
 
     def parts(self, folder: str) -> dict[str, bytes]:
         pieces = defaultdict(list)
@@ -173,12 +180,12 @@ class Transaction:
     def document(self, name: str) -> Any:
         """What was stored under `name`, or None."""
         found = self.database.execute("SELECT content FROM documents WHERE name = ?", [name])
-        with self._store.decoding():
+        with self.store.decoding():
             return next((json.loads(content) for (content,) in found.fetchall()), None)
 
     def log(self, after: int = 0) -> list[Entry]:
         found = self.database.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
-        with self._store.decoding():
+        with self.store.decoding():
             return [
                 Entry(number, records.decode_action(kind, fields, arrays), Origin(*origin), time)
                 for number, kind, fields, arrays, *origin, time, _ in found.fetchall()
@@ -194,7 +201,7 @@ class Transaction:
 
     def append(self, entry: Entry, given: int) -> None:
         row = entry.number, *records.encode_action(entry.action), *entry.origin, entry.time, given
-        self.database.execute("INSERT INTO log VALUES (?,?,?,?,?,?,?,?,?,?)", row)
+        self.database.execute("INSERT INTO log VALUES (?,?,?,?,?,?,?,?,?,?,?)", row)
 
     def record(self, *outcomes: Outcome) -> None:
         self.database.executemany("INSERT OR IGNORE INTO outcomes VALUES (?,?,?,?)", outcomes)

@@ -121,6 +121,8 @@ class _Translation:
         return self.ledger.state.by_name[name].id
 
     def _append(self, action: actions.Action, origin: actions.Origin) -> None:
+        if self.ledger.baseline:  # Nothing tells which of these a copy shares, so each has its own.
+            origin = origin._replace(place=self._file.store.place())
         entry = actions.Entry(len(self.ledger) + 1, action, origin)
         self.ledger = self.ledger.then(entry)
         self._file.append(entry, self.ledger.state.given)

@@ -100,9 +100,9 @@ def test_what_each_person_said_is_kept_and_each_undoes_their_own():
     ledger = then(after(add_classes("ab")), do.Label([0, 1], [0, 0]), who="first")
     ledger = then(ledger, do.Label([1, 2], [1, 1]), who="second")
     assert ledger.state.said["first"].labels[:3].tolist() == [0, 0, -1]
-    assert named(ledger)[:3] == ["a", "b", "b"]
+    assert named(ledger)[:3] == ["a", "a", "b"] and ledger.state.consensus.disputed.tolist() == [1]
     assert named(then(ledger, do.Undo(), who="first"))[:3] == [None, "b", "b"]
-    with pytest.raises(InputError, match="class is gone"):
+    with pytest.raises(InputError, match="later work rests on it"):
         then(ledger, do.Undo())
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sslviz.errors import InputError
 from sslviz.loop import Ledger, Result, Settings, actions, label_by_name
 from sslviz.loop.goals import Accuracy
-from sslviz.loop.labeling import OPEN
 from sslviz.loop.proving import Proving, Stage
+from sslviz.loop.said import OPEN
 from sslviz.loop.statement import statement_of
 
 TAUGHT = 12

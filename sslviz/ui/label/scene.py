@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.loop import Ledger, actions
-from sslviz.loop.labeling import SKIPPED
+from sslviz.loop.said import SKIPPED
 from sslviz.ui import narration
 from sslviz.ui.cards import class_cards
 from sslviz.ui.label.solved import Solved
