@@ -24,7 +24,7 @@ export async function mounter(folder) {
       root.view ??= new View(root, (message) => root.setStateValue("message", message));
       root.view.update(values);
     } else if (root.view) root.view.refresh();
-    else connect(root, View);
+    else connect(root, View, (name, body) => posted(root.address + name, body));
     // Streamlit also cleans up after a call that a newer one overtook, when the part stays.
     return () => setTimeout(() => root.isConnected || root.view.destroy?.());
   };
@@ -38,17 +38,25 @@ export function addToHead(tag, properties) {
   });
 }
 
-/** One message is under way at a time. Each repeats what is unsettled, so only the latest waits. */
-function connect(root, View) {
+/**
+ * Show a view that talks by `post(name, body)`, which gives a promise of a Response. With no name
+ * that holds a scene. Each message repeats what is unsettled, so only the latest waits its turn.
+ */
+export function connect(root, View, post, host = {}) {
+  async function request(name, body) {
+    const response = await post(name, body);
+    if (!response.ok) throw Error(await response.text());
+    return response;
+  }
   let [next, sending] = [null, false];
   async function send(message) {
     next = message;
     if (sending) return;
     for (sending = true; next; ) {
-      const posted = post(root.address, next).then((response) => response.arrayBuffer());
+      const reply = request("", next).then((response) => response.arrayBuffer());
       next = null;
       // The view sends again whatever gets no answer.
-      const bytes = await posted.catch(() => null);
+      const bytes = await reply.catch(() => null);
       try {
         if (bytes) root.view.update(unpacked(new Uint8Array(bytes)));
       } catch (error) {
@@ -57,17 +65,15 @@ function connect(root, View) {
     }
     sending = false;
   }
-  const ask = async (name, request) => (await post(root.address + name, request)).json();
-  root.view = new View(root, send, { ask });
+  const ask = async (name, body) => (await request(name, body)).json();
+  root.view = new View(root, send, { ...host, ask });
   root.view.refresh();
 }
 
-async function post(address, body) {
+function posted(address, body) {
   const headers = { "Content-Type": "application/json" };
   const sent = fetch(address, { method: "POST", headers, body: JSON.stringify(body) });
-  const response = await sent.catch(() => Promise.reject(Error("The app is not answering.")));
-  if (!response.ok) throw Error(await response.text());
-  return response;
+  return sent.catch(() => Promise.reject(Error("The app is not answering.")));
 }
 
 /** What `packed` in exchange.py made, from a Uint8Array. */
