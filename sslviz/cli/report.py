@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 from contextlib import closing
 
 from sslviz.cli.flags import add_output, add_project
@@ -21,6 +22,10 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"Cannot write {str(args.output)!r}: a report's name ends in .html.")
     check_place(args.output)
     with closing(open_project(args.project)) as project:
+        if project.map.drawing:
+            print("Drawing the map", file=sys.stderr)
+        while project.map.drawing:
+            time.sleep(0.1)
         page = report_html(project)
     with replacing(args.output) as file:
         file.write(page.encode())
