@@ -2,15 +2,20 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from sslviz.project import Project
+from sslviz.data import prepare, read_table
+from sslviz.loop import actions
+from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from tests.browser.desk import Desk
-from tests.projects import animals, given, labeled_project
+from tests.projects import animals, given, id_of, label, labeled_project, table_of
+
+SHADES = ("dark", "light")
 
 
 def upload(page, name, content):
@@ -20,6 +25,21 @@ def upload(page, name, content):
 
 def start(page):
     page.get_by_role("button", name="Start labeling").click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def photos(folders):
+    """A zip with six pictures in each folder."""
+    archive, rng = io.BytesIO(), np.random.default_rng(0)
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for number, folder in enumerate(list(folders) * 6):
+            with zipped.open(f"{folder}/{number}.png", "w") as file:
+                pixels = rng.integers(0, 80, (20, 30, 3), np.uint8) + 170 * ("light" in folder)
+                Image.fromarray(pixels).save(file, "PNG")
+    return archive.getvalue()
 
 
 def as_csv(frame):
@@ -46,14 +66,8 @@ def test_a_table_is_previewed_corrected_and_labeled(page, server):
 
 
 def test_two_tabs_import_different_files_at_once(page, server):
-    archive, rng = io.BytesIO(), np.random.default_rng(0)
-    with zipfile.ZipFile(archive, "w") as zipped:
-        for number in range(12):
-            with zipped.open(f"{('dark', 'light')[number % 2]}/{number}.png", "w") as file:
-                pixels = rng.integers(0, 80, (20, 30, 3), np.uint8) + 170 * (number % 2)
-                Image.fromarray(pixels).save(file, "PNG")
     other = page.context.new_page()
-    files = {page: ("photos.zip", archive.getvalue()), other: ("herd.csv", as_csv(animals(50)[0]))}
+    files = {page: ("photos.zip", photos(SHADES)), other: ("herd.csv", as_csv(animals(50)[0]))}
     for tab, file in files.items():
         tab.goto(server.url("data"))
         upload(tab, *file)
@@ -97,3 +111,106 @@ def test_a_project_is_renamed_downloaded_deleted_and_opened_again(page, server):
     upload(page, "farm.sslviz", download.value.path().read_bytes())
     Desk(page).expect_given(12)
     assert given(Catalog().find("*Farm*")) == labels
+
+
+def choose(page, control, option):
+    page.get_by_role("combobox", name=control).click()
+    page.get_by_role("option", name=option).click()
+
+
+def test_a_value_is_taken_as_no_label_and_a_quick_click_keeps_the_classes(page, server):
+    frame, truth = animals(40)
+    frame["label"], frame["model"] = [*truth[:6], *["-1"] * 34], truth
+    page.goto(server.url("data"))
+    upload(page, "minus.csv", as_csv(frame))
+    press(page, "as no label (34 rows)")
+    expect(page.get_by_text("labels 6 of 40 rows")).to_be_visible()
+    choose(page, "Role of model", "Guess")
+    expect(page.get_by_text("guesses a class for 40 rows")).to_be_visible()
+    page.get_by_label("A class on each line, perhaps").fill("cat: purrs a lot\nyak: has long hair")
+    page.get_by_role("button", name="Start labeling").dblclick()
+    Desk(page).expect_given(6)
+    (path,) = [each.path for each in Catalog().listings() if each.name.startswith("minus")]
+    project = Project(path)
+    assert list(project.dataset.guesses) == ["model"]
+    assert project.ledger.state.by_name["yak"].description == "has long hair"
+
+
+def test_the_level_of_the_class_folders_is_chosen(page, server):
+    page.goto(server.url("data"))
+    upload(page, "nest.zip", photos([f"{kind}/batch{n}" for kind in SHADES for n in (1, 2)]))
+    expect(page.get_by_text("label every row: 'dark', 'light'")).to_be_visible()
+    choose(page, "Which folders are classes", "batch1")
+    expect(page.get_by_text("label every row: 'batch1', 'batch2'")).to_be_visible()
+
+
+def preview_addition(page, server, path, name, content):
+    page.goto(server.url("data"))
+    page.locator(f".st-key-project-{path.stem}").get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name="Add rows").click()
+    upload(page.get_by_role("dialog"), name, content)
+    expect(page.get_by_text("They go at the end")).to_be_visible()
+
+
+def test_added_rows_follow_a_rename_even_after_the_preview_and_take_one_undo(page, server):
+    project, _ = labeled_project(rows=60)
+    project.do(actions.RenameClass(id_of(project, "cat"), "kitten"))
+    before = given(project.path)
+    more = animals(5, seed=1)[0].assign(label=["cat", "Dog", "yak", "?", ""])
+    preview_addition(page, server, project.path, "more.csv", as_csv(more))
+    expect(page.get_by_role("row", name="cat 1 kitten")).to_be_visible()
+    page.get_by_text("differ only by case").first.click()
+    expect(page.get_by_role("row", name="Dog 1 dog", exact=True)).to_be_visible()
+    page.get_by_text("as no label").click()
+    expect(page.get_by_role("row", name="? 1 no label")).to_be_visible()
+
+    project.do(actions.RenameClass(id_of(project, "kitten"), "puss"))
+    press(page, "Add 5 rows")
+    press(page, "Preview again")
+    expect(page.get_by_role("row", name="cat 1 puss")).to_be_visible()
+    page.get_by_role("button", name="Add 5 rows").dblclick()
+    expect(page.get_by_role("heading", name="Added 5 rows with 3 labels")).to_be_visible()
+    assert list(given(project.path).items())[12:] == [(60, "puss"), (61, "dog"), (62, "yak")]
+
+    page.get_by_role("button", name="Undo").dblclick()
+    expect(page.get_by_role("heading", name="Undone: Added 5 rows")).to_be_visible()
+    state = Project(project.path).ledger.state
+    assert (state.size, state.given) == (60, len(before))
+    assert set(state.by_name) == {"puss", "dog", "owl"}
+
+
+def test_labels_that_were_left_out_stay_out_and_a_deleted_project_says_so(page, server):
+    frame, truth = animals(40)
+    dataset = prepare(table_of(frame.assign(label=truth)))
+    path = create_project(replace(dataset, labels=np.full(40, None, object)))
+    more = as_csv(animals(6, seed=1)[0].assign(label="cat"))
+    preview_addition(page, server, path, "more.csv", more)
+    expect(page.get_by_role("checkbox", name="Take their 6 labels")).not_to_be_checked()
+    press(page, "Add 6 rows")
+    expect(page.get_by_role("heading", name="Added 6 rows with 0 labels")).to_be_visible()
+    assert Project(path).ledger.state.classes == ()
+
+    Catalog().delete(path)
+    press(page, "Undo")
+    expect(page.get_by_text("This project was deleted")).to_be_visible()
+
+
+def test_a_zip_with_one_class_folder_comes_in_labeled(page, server):
+    path = create_project(prepare(read_table(photos(SHADES), name="shades.zip")))
+    preview_addition(page, server, path, "more.zip", photos(["dark"]))
+    press(page, "Add 6 rows")
+    expect(page.get_by_role("heading", name="Added 6 rows with 6 labels")).to_be_visible()
+    assert list(given(path).values())[12:] == ["dark"] * 6
+
+
+def test_a_project_that_gained_labels_meanwhile_is_not_deleted_unseen(page, server):
+    project, _ = labeled_project(rows=60)
+    page.goto(server.url("data"))
+    page.locator(f".st-key-project-{project.id}").get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name="Delete").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("12 given labels")
+    label(project, [20, 21], "cat")
+    press(dialog, "Delete")
+    expect(dialog).to_contain_text("14 given labels")
+    assert project.path.is_file()

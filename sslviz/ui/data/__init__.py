@@ -4,7 +4,7 @@ import streamlit as st
 
 from sslviz.project import add_project_file
 from sslviz.ui import workspace
-from sslviz.ui.data import errands, sources
+from sslviz.ui.data import import_flow, sources
 from sslviz.ui.data.importing import show_plan
 from sslviz.ui.data.plan import Plan
 from sslviz.ui.data.projects import show_projects
@@ -12,7 +12,7 @@ from sslviz.ui.data.samples import show_samples
 
 
 def show() -> None:
-    errands.show(otherwise=_overview)
+    import_flow.show(otherwise=_overview)
 
 
 def _overview() -> None:
@@ -30,9 +30,14 @@ def _overview() -> None:
 
 
 def _take(source: sources.Source) -> None:
+    catalog = workspace.current().catalog
     if source.is_project:
-        errands.begin(
+        import_flow.begin(
             f"Opening {source.name}",
-            lambda progress: add_project_file(source.content(), source.name, progress=progress),
+            lambda progress: add_project_file(
+                source.content(), source.name, catalog=catalog, progress=progress
+            ),
         )
-    errands.begin(f"Reading {source.name}", lambda progress: Plan(source.read(progress)), show_plan)
+    import_flow.begin(
+        f"Reading {source.name}", lambda progress: Plan(source, source.read(progress)), show_plan
+    )

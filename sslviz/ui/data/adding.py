@@ -1,35 +1,43 @@
-"""Adding rows to a project that is under way."""
+"""Adding rows to a project that is under way: a preview, then one step that Undo takes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import streamlit as st
 
-from sslviz.data import Table, case_groups
-from sslviz.loop import actions
-from sslviz.phrases import counted
-from sslviz.progress import Progress
+from sslviz.data import Table
+from sslviz.data.class_names import placeholders
+from sslviz.data.features.pretrained import Pretrained
+from sslviz.loop import Labeling, actions
+from sslviz.phrases import counted, listed
+from sslviz.progress import Progress, part
 from sslviz.project import Project
-from sslviz.project.adding import add_rows, plan_addition
+from sslviz.project.adding import Addition, Fate, add_rows, plan_addition
 from sslviz.store import Listing
-from sslviz.ui import workspace
-from sslviz.ui.data import errands, preview, sources
-from sslviz.ui.data.labels import warn_of_cases
+from sslviz.ui import access, acting, narration, workspace
+from sslviz.ui.data import import_flow, preview, sources
+from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 
 @dataclass
-class Addition:
-    path: Path
+class NewRows:
+    path: Path  # of the project
+    source: sources.Source
     table: Table
+    addition: Addition | None = None
+    """None while the rows have no features: they lack embeddings, or the model is not here."""
+    with_labels: bool = True
+    merge_cases: bool = False
+    drop_placeholders: bool = False
 
 
-class Outcome(NamedTuple):
+class Added(NamedTuple):
     path: Path
-    rows: int
-    labels: int
+    entry: actions.Entry
     notes: list[str]
 
 
@@ -39,71 +47,171 @@ def choose_rows(listing: Listing) -> None:
         f"The new rows need the columns by which **{literal(listing.name)}** compares rows."
     )
     if source := sources.choose("more"):
-        errands.begin(f"Reading {source.name}", partial(_read, listing.path, source), _confirm)
-
-
-def _read(path: Path, source: sources.Source, progress: Progress) -> Addition:
-    table = source.read(progress)
-    for name in workspace.current().opened(path).dataset.pipeline.columns:
-        table.find(name)
-    return Addition(path, table)
-
-
-def _confirm(addition: Addition) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        title = st.container()
-        add = st.container(width="content")
-        if st.button("Back") or not addition.path.is_file():
-            errands.end()
-            st.rerun()
-    project, table = workspace.current().opened(addition.path), addition.table
-    rows = counted(len(table), "row")
-    title.subheader(literal(f"Add {rows} from {table.name} to {project.name}"), anchor=False)
-    st.markdown(
-        "They go at the end, with any labels that they have. Your labels are kept, and the map is "
-        "drawn anew. Rows cannot be taken out again."
-    )
-    if project.dataset.answers is not None:
-        st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
-    lacks_array = project.dataset.table.array is not None and table.array is None
-    label = "This project compares embeddings. Add those of the new rows, as .npy or .npz"
-    if lacks_array and (embedded := sources.choose_embeddings(table, label)):
-        addition.table = embedded
+        _read(listing.path, source)
         st.rerun()
-    if add.button(f"Add {rows}", type="primary", disabled=lacks_array):
-        errands.begin(f"Adding {rows}", partial(_add, addition), _report)
-    preview.show_notes(table.notes)
-    preview.show_items(table)
-    if len(table.frame.columns):
-        preview.show_rows(table)
 
 
-def _add(addition: Addition, progress: Progress) -> Outcome:
-    project = workspace.current().opened(addition.path)
-    known = project.dataset.notes
-    add_rows(project, plan_addition(project, addition.table, progress=progress))
-    rows, dataset = len(addition.table), project.dataset
-    labels = sum(label is not None for label in dataset.labels[-rows:])
-    return Outcome(addition.path, rows, labels, [n for n in dataset.notes if n not in known])
+def _read(path: Path, source: sources.Source) -> None:
+    space = workspace.current()
+
+    def work(progress: Progress) -> NewRows:
+        project, new = (
+            space.opened(path),
+            NewRows(path, source, source.read(part(progress, 0, 0.4))),
+        )
+        for name in project.dataset.pipeline.columns:
+            new.table.find(name)
+        if _lacks_array(project, new.table) or _missing_models(project):
+            return new
+        return _planned(project, new, part(progress, 0.4, 1))
+
+    import_flow.start(f"Reading {source.name}", work, _confirm)
 
 
-def _report(outcome: Outcome) -> None:
+def _planned(project: Project, new: NewRows, progress: Progress) -> NewRows:
+    addition = plan_addition(project, new.table, progress=progress)
+    with_labels = new.with_labels if new.addition else not addition.labels_were_left_out
+    return replace(new, addition=addition, with_labels=with_labels)
+
+
+def _confirm(new: NewRows) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        added = f"Added {counted(outcome.rows, 'row')}, with {counted(outcome.labels, 'label')}"
-        st.subheader(added, anchor=False)
+        title, buttons = st.container(), st.container(width="content")
+        import_flow.back_button()
+    project = _opened(new.path)
+    rows = counted(len(new.table), "row")
+    title.subheader(literal(f"Add {rows} from {new.table.name} to {project.name}"), anchor=False)
+    left, right = st.columns([3, 2], gap="large")
+    table = new.addition.more.table if new.addition else new.table
+    with left:
+        preview.show_items(table, new.addition and new.addition.more)
+        sources.edit_reading(new.source, table, partial(_read, new.path))
+        if len(table.frame.columns):
+            preview.show_rows(table)
+    with right:
+        if (addition := _ready(project, new)) is None:
+            return
+        st.markdown("They go at the end. Your labels are kept, and the map is drawn anew.")
+        if project.dataset.answers is not None:
+            st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
+        addition = replace(addition, fates=_edit_labels(new, addition))
+        preview.show_notes(addition.more.notes)
+    if buttons.button(f"Add {rows}", type="primary"):
+        origin = actions.Origin(actions.IMPORT, workspace.person())
+        work = partial(_add, project, addition, new.with_labels, origin)
+        import_flow.begin(f"Adding {rows}", work, _report)
+
+
+def _ready(project: Project, new: NewRows) -> Addition | None:
+    """What will be added. If that is not known, this asks for what it takes."""
+    if _lacks_array(project, new.table):
+        label = "This project compares embeddings. Add those of the new rows, as .npy or .npz"
+        embedded = sources.choose_embeddings(new.table, label)
+        new, go_on = replace(new, table=embedded or new.table), embedded is not None
+    elif models := _missing_models(project):
+        st.info(literal(f"This project needs the model {listed(models)}, which is not here."))
+        go_on = access.agrees_to_download("Download it from Hugging Face")
+    elif new.addition and _shape(new.addition.seen.state) == _shape(project.ledger.state):
+        return new.addition
+    else:
+        st.warning("The project's classes or rows have changed meanwhile. Nothing was added.")
+        go_on = st.button("Preview again", type="primary")
+    if go_on:
+        import_flow.begin(f"Reading {new.table.name}", partial(_planned, project, new), _confirm)
+    return None
+
+
+def _edit_labels(new: NewRows, addition: Addition) -> list[Fate]:
+    def ticked(name: str, label: str) -> bool:
+        keep = partial(setattr, new, name)
+        return st.checkbox(literal(label), **bound(f"adding-{name}", getattr(new, name), keep))
+
+    fates = addition.fates
+    if not fates:
+        st.markdown("None of them has a label.")
+        return fates
+    if addition.labels_were_left_out:
+        st.caption("This project left out the labels of its first rows.")
+    labels = counted(sum(fate.rows for fate in fates), "label")
+    if not ticked("with_labels", f"Take their {labels}"):
+        return fates
+    known = {str(name).casefold(): name for name in addition.seen.state.by_name}
+    fresh = [fate.name for fate in fates if fate.is_new]
+    changes = {}
+    if (alike := [name for name in fresh if name.casefold() in known]) and ticked(
+        "merge_cases", f"Put {listed(alike)} with the classes that differ only by case"
+    ):
+        changes |= {name: known[name.casefold()] for name in alike}
+    if (doubts := list(placeholders(fresh))) and ticked(
+        "drop_placeholders", f"Take {listed(doubts)} as no label"
+    ):
+        changes |= dict.fromkeys(doubts)
+    fates = [Fate(*f[:2], changes[f.name], False) if f.name in changes else f for f in fates]
+    lines = [(literal(fate.name), fate.rows, literal(_outcome(fate))) for fate in fates]
+    table = pd.DataFrame(lines, columns=["In the file", "Rows", "Becomes"])
+    with st.container(height=300 if len(fates) > 7 else "content", border=False):
+        st.table(table, hide_index=True)
+    return fates
+
+
+def _outcome(fate: Fate) -> str:
+    if fate.becomes is None:
+        return "no label"
+    return f"{fate.becomes}, a new class" if fate.is_new else str(fate.becomes)
+
+
+def _add(
+    project: Project,
+    addition: Addition,
+    with_labels: bool,
+    origin: actions.Origin,
+    progress: Progress,
+) -> Added:
+    entry = add_rows(project, addition, with_labels=with_labels, origin=origin, progress=progress)
+    assert entry is not None
+    return Added(project.path, entry, addition.more.notes)
+
+
+def _report(added: Added) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = st.container(horizontal=True, vertical_alignment="center")
         if st.button("Go on labeling", type="primary"):
-            errands.go_label(outcome.path)
-        if st.button("Back") or not outcome.path.is_file():
-            errands.end()
-            st.rerun()
-    preview.show_notes(outcome.notes)
-    project = workspace.current().opened(outcome.path)
-    if groups := case_groups(str(each.name) for each in project.ledger.state.classes):
-        warn_of_cases(groups)
-        st.button("Merge them, under the first spelling", on_click=_merge, args=(project, groups))
+            import_flow.go_label(added.path)
+        import_flow.back_button()
+    project, who = _opened(added.path), workspace.person()
+    ledger, number = project.ledger, added.entry.number
+    stands, latest = number in ledger.state.additions, ledger.to_undo(who)
+    deed = narration.describe(ledger, added.entry)
+    title.subheader(deed if stands else f"Undone: {deed}", anchor=False, width="content")
+    if latest and latest.number == number:
+        undo = partial(project.do, actions.Undo(), actions.Origin(who=who), seen=len(ledger))
+        title.button("Undo", icon=":material/undo:", on_click=acting.attempt, args=[undo])
+    elif stands:
+        st.caption("More was done since. Undo on the Label page takes that back first.")
+    acting.show_refusal()
+    if stands:
+        preview.show_notes(added.notes)
 
 
-def _merge(project: Project, groups: list[list[str]]) -> None:
-    for first, *others in groups:
-        ids, _ = project.ledger.class_ids([first, *others])
-        project.do(actions.MergeClasses(ids[1:], ids[0]))
+def _opened(path: Path) -> Project:
+    """Up to date. If it was deleted, the flow ends and the page says so."""
+    space = workspace.current()
+    if not path.is_file():
+        import_flow.end()
+    project = space.opened(space.path_of(path.stem))
+    project.sync()
+    return project
+
+
+def _lacks_array(project: Project, table: Table) -> bool:
+    return project.dataset.table.array is not None and table.array is None
+
+
+def _missing_models(project: Project) -> list[str]:
+    encoders = project.dataset.pipeline.encoders
+    return [e.model for e in encoders if isinstance(e, Pretrained) and not e.is_downloaded]
+
+
+def _shape(state: Labeling) -> object:
+    """All that a preview depends on."""
+    return state.additions, [(each.id, each.name) for each in state.classes]

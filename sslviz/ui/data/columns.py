@@ -8,8 +8,8 @@ import streamlit as st
 
 from sslviz.data import Role
 from sslviz.data.cells import spread, trimmed
-from sslviz.ui.data.fields import bound
 from sslviz.ui.data.plan import Plan
+from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 ROLES = {
@@ -27,8 +27,8 @@ LONGEST_EXAMPLES = 48
 
 def edit_roles(plan: Plan) -> None:
     st.caption(
-        "Each column's role is a guess, which you can change. Rows are compared by their numbers, "
-        "categories and text. A column that is shown only helps you to answer."
+        "Check each column's role. Rows are compared by their numbers, categories and text. A "
+        "guess is a class from a model or a rule. What is shown only helps you to answer."
     )
     names = list(plan.roles) if len(plan.roles) <= PAGE else _page_of_many(plan)
     places = {name: place for place, name in enumerate(plan.roles)}

@@ -4,12 +4,37 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import PICTURE_MODEL, TEXT_MODEL, Dataset, Role, can_embed
-from sslviz.data.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS
+from sslviz.data import Dataset, Role, can_embed
+from sslviz.data.cells import as_text, spread
+from sslviz.data.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS, Offer, is_downloaded
+from sslviz.data.features.pretrained.files import NEEDS_TORCH
 from sslviz.data.vectors import holds_vectors
+from sslviz.ui import access
 from sslviz.ui.data import sources
-from sslviz.ui.data.fields import bound, field
 from sslviz.ui.data.plan import Plan
+from sslviz.ui.layout import bound
+from sslviz.ui.words import literal
+
+PLAIN, OTHER = "no model", "another model"
+FOREIGN_LETTERS = 0.01
+"""English has next to no letters outside ASCII, and German or Spanish about twice this share."""
+
+
+def chosen_model(plan: Plan) -> str | None:
+    """Its name or folder. It is empty while that has yet to be typed."""
+    choice, typed = _choice(plan), plan.other_model.strip("\"' ")
+    if choice != OTHER:
+        return None if choice == PLAIN else choice
+    return str(folder) if typed and (folder := access.server_path(typed)).is_dir() else typed
+
+
+def needs_download(plan: Plan) -> str | None:
+    """What it takes to start, in a word or two."""
+    model = chosen_model(plan)
+    if not model or is_downloaded(model, pictures=_of_pictures(plan)):
+        return None
+    sizes = (f"{offer.megabytes} MB" for offer in _offers(plan) if offer.model == model)
+    return next(sizes, "the model")
 
 
 def edit_features(plan: Plan, dataset: Dataset | None) -> None:
@@ -19,7 +44,7 @@ def edit_features(plan: Plan, dataset: Dataset | None) -> None:
     numbers = plan.with_role(Role.number)
     if len(numbers) > 1:
         _unit(plan, are_pixels=dataset is not None and dataset.picture_shape is not None)
-    if plan.can_use_model:
+    if _offers(plan):
         _model(plan)
     if plan.table.array is None:
         _own_embeddings(plan)
@@ -39,29 +64,57 @@ def _unit(plan: Plan, *, are_pixels: bool) -> None:
 
 
 def _model(plan: Plan) -> None:
-    of_pictures = plan.table.pictures is not None and plan.embedded is None
-    plain = "colours and edges" if of_pictures else "the words that they share"
-    st.toggle(
-        "Use a pretrained model",
-        disabled=not can_embed(pictures=of_pictures),
-        **field(plan, "pretrained"),
-    )
-    if not plan.pretrained:
-        remedy = (
-            "A model usually needs fewer answers, but takes minutes to prepare."
-            if can_embed(pictures=of_pictures)
-            else "Pretrained models are not installed. To get them, stop sslviz and run "
-            '`pip install "sslviz[embed]"`.'
-        )
-        st.caption(f"Without one, rows are compared by {plain}. {remedy}")
+    pictures = _of_pictures(plan)
+    if not can_embed(pictures=pictures):
+        remedy = f"A pretrained model usually needs fewer answers. {NEEDS_TORCH}"
+        st.caption(literal(f"By colours and edges. {remedy}"))
         return
-    st.text_input(
-        "The model's name on the Hugging Face hub, or its folder on this computer",
-        placeholder=PICTURE_MODEL if of_pictures else TEXT_MODEL,
-        **field(plan, "model"),
+    titles = {offer.model: f"Pretrained model: {offer.title}" for offer in _offers(plan)}
+    titles[PLAIN] = "Colours and edges" if pictures else "Word features"
+    titles[OTHER] = "Another model"
+    captions = [
+        "On this computer."
+        if is_downloaded(offer.model, pictures=pictures)
+        else f"One download of {offer.megabytes} MB from Hugging Face. Your data stays here."
+        for offer in _offers(plan)
+    ]
+    st.radio(
+        "What describes an item",
+        titles,
+        format_func=titles.__getitem__,
+        captions=[*captions, "No download, and quicker to prepare, but needs more answers.", ""],
+        label_visibility="collapsed",
+        **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model")),
     )
-    size = (PICTURE_OFFERS if of_pictures else TEXT_OFFERS)[0].megabytes
-    st.caption(f"Leave it empty for the one shown: a download of {size} MB, the first time only.")
+    if _choice(plan) == OTHER:
+        label = "The model's name on the Hugging Face hub, or its folder on this computer"
+        st.text_input(label, **plan.field("other_model"))
+
+
+def _choice(plan: Plan) -> str:
+    """Until the user says otherwise, text gets the model for its language, and pictures none."""
+    offers, pictures = _offers(plan), _of_pictures(plan)
+    if not offers or not can_embed(pictures=pictures):
+        return PLAIN
+    if plan.model is not None and plan.model in (PLAIN, OTHER, *(each.model for each in offers)):
+        return plan.model
+    if pictures:
+        return PLAIN
+    sample = plan.table.frame[plan.with_role(Role.text)].iloc[spread(len(plan.table), 100)]
+    text = "".join(cell[:200] for name in sample for cell in as_text(sample[name]))
+    foreign = [not letter.isascii() for letter in text if letter.isalpha()]
+    english, multilingual = offers
+    return (multilingual if sum(foreign) > FOREIGN_LETTERS * len(foreign) else english).model
+
+
+def _offers(plan: Plan) -> tuple[Offer, ...]:
+    if _of_pictures(plan):
+        return PICTURE_OFFERS
+    return TEXT_OFFERS if plan.with_role(Role.text) else ()
+
+
+def _of_pictures(plan: Plan) -> bool:
+    return plan.table.pictures is not None and plan.embedded is None
 
 
 def _own_embeddings(plan: Plan) -> None:
@@ -87,5 +140,5 @@ def _display_column(plan: Plan) -> None:
             names,
             index=None,
             placeholder="The one with the longest sentences, if any",
-            **field(plan, "display_column"),
+            **plan.field("display_column"),
         )

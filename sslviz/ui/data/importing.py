@@ -1,23 +1,24 @@
 """The preview of a file: how it was understood, what can be changed, and the button to go on."""
 
+from functools import partial
+
 import streamlit as st
 
 from sslviz.data import Dataset
 from sslviz.phrases import counted
 from sslviz.store.catalog import LONGEST_NAME
-from sslviz.ui import jobs
-from sslviz.ui.data import errands, preview
+from sslviz.ui import access, jobs, workspace
+from sslviz.ui.data import import_flow, preview, sources
 from sslviz.ui.data.columns import edit_roles
-from sslviz.ui.data.features import edit_features
-from sslviz.ui.data.fields import field
-from sslviz.ui.data.labels import edit_labels
+from sslviz.ui.data.features import chosen_model, edit_features, needs_download
+from sslviz.ui.data.labels import edit_classes, edit_labels
 from sslviz.ui.data.plan import Plan
 from sslviz.ui.words import literal
 
 
 def show_plan(plan: Plan) -> None:
     trial = plan.trial()
-    trial.wait(errands.MOMENT)
+    trial.wait(import_flow.MOMENT)
     dataset, error = trial.result, trial.error
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -25,20 +26,26 @@ def show_plan(plan: Plan) -> None:
         st.subheader(f"{literal(plan.table.name)}: {rows}", anchor=False)
         with st.container():
             preview.show_items(plan.table, dataset)
+        sources.edit_reading(plan.source, plan.table, partial(_read_again, plan))
         _columns(plan)
+        edit_classes(plan)
     with right:
-        _ways_on(plan, blocked=error is not None)
+        _ways_on(plan, blocked=bool(error or plan.class_problem))
         with st.container():
             if error is not None:
                 st.error(literal(error), icon=":material/error:")
         with st.container():
-            edit_labels(plan)
+            edit_labels(plan, dataset)
         with st.container():
             edit_features(plan, dataset)
         if dataset is not None:
             _report(plan, dataset)
         elif error is None and not trial.cancelled:
             jobs.watch(trial, "trial")
+
+
+def _read_again(plan: Plan, source: sources.Source) -> None:
+    import_flow.start(f"Reading {source.name}", partial(plan.read_again, source), show_plan)
 
 
 def _columns(plan: Plan) -> None:
@@ -53,15 +60,22 @@ def _columns(plan: Plan) -> None:
 
 
 def _ways_on(plan: Plan, *, blocked: bool) -> None:
+    model = chosen_model(plan)
+    blocked = blocked or model == ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Project name", max_chars=LONGEST_NAME, **field(plan, "name"))
-        start = st.button("Start labeling", type="primary", disabled=blocked)
+        st.text_input("Project name", max_chars=LONGEST_NAME, **plan.field("name"))
+        if size := needs_download(plan):
+            label = f"Download {size} and start labeling"
+            start = access.agrees_to_download(label, type="primary", disabled=blocked)
+        else:
+            start = st.button("Start labeling", type="primary", disabled=blocked)
         back = st.button("Back")
-    if start:
-        errands.begin(f"Preparing {plan.name}", plan.create)
+    if start and not blocked:
+        work = partial(plan.create, model, workspace.current().catalog)
+        import_flow.begin(f"Preparing {plan.name}", work)
     if back:
         plan.close()
-        errands.end()
+        import_flow.end()
         st.rerun()
 
 

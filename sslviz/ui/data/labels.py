@@ -1,12 +1,18 @@
-"""The labels that a file brings, and what is to become of them."""
+"""What is known before the first question: a file's labels and guesses, and a list of classes."""
 
+from functools import partial
+
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from sslviz import provenance
-from sslviz.data import case_groups, guard
-from sslviz.phrases import listed
-from sslviz.ui.data.fields import field
+from sslviz.data import Dataset, case_groups, exports, parse_classes, read_classes
+from sslviz.errors import InputError
+from sslviz.phrases import counted, listed
+from sslviz.ui.data import preview, sources
 from sslviz.ui.data.plan import Plan, Use
+from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 USES = {
@@ -14,37 +20,142 @@ USES = {
     Use.score: "Hide them, and score my labeling against them",
     Use.leave: "Leave them out",
 }
+CORRECTIONS = {"Those beyond doubt": None, "All": True, "None": False}
 MOST_GROUPS = 5
+MOST_LISTED = 1000
 
 
-def edit_labels(plan: Plan) -> None:
+def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
     st.markdown("**Labels**")
-    if not plan.class_sizes:
-        hint = " If a column holds some, give it the role Label." if plan.roles else ""
-        st.caption(f"No row has a label yet. You name the classes as you go.{hint}")
+    if plan.class_sizes:
+        uses = [use for use in USES if use != Use.score or plan.is_complete]
+        st.radio(literal(_summary(plan)), uses, format_func=USES.__getitem__, **plan.field("use"))
+        if plan.use == Use.start and plan.is_complete:
+            st.caption("That leaves nothing to ask. The Review page finds the doubtful ones.")
+    else:
+        hint = " If a column holds some, give it the role Label or Guess." if plan.roles else ""
+        st.caption(f"No row has a label yet.{hint}")
+    if plan.use != Use.leave:
+        _no_label(plan)
+        _cases(plan)
+        if notes := [note for note in plan.labels.notes if "differ only by case" not in note]:
+            preview.show_notes(notes)
+        _corrections(plan, dataset)
+    for column, guesses in dataset.guesses.items() if dataset else ():
+        names = pd.Series(guesses).value_counts()
+        st.markdown(
+            literal(
+                f"The column {column!r} guesses a class for {counted(names.sum(), 'row')}: "
+                f"{listed(list(names.index), 3) or 'none'}. Guesses are never given labels, and "
+                "your answers decide how far they are trusted."
+            )
+        )
+
+
+def edit_classes(plan: Plan) -> None:
+    st.markdown(
+        "**Classes**, if you know them",
+        help="With text, every row gets a guess from the names and descriptions at once. "
+        "You can add classes later too.",
+    )
+    paste, drop = st.tabs(["Paste a list", "From a file"])
+    with drop:
+        label = "A class on each line, or a table with the columns name and description"
+        if upload := sources.upload_once("classes", label):
+            _take_classes(plan, partial(read_classes, upload.getvalue(), name=upload.name))
+            st.rerun()
+    paste.text_area(
+        "A class on each line, perhaps with a description after a colon",
+        placeholder="refund: wants their money back\ndelivery: asks where an order is",
+        **bound(f"{plan.key}-classes", plan.pasted_classes, partial(_paste_classes, plan)),
+    )
+    if plan.class_problem:
+        st.error(literal(plan.class_problem))
+    if plan.classes:
+        described = sum(map(bool, plan.classes.values()))
+        with st.expander(f"{counted(len(plan.classes), 'class')}, {described:,} described"):
+            table = pd.DataFrame(plan.classes.items(), columns=["Class", "Description"])
+            st.dataframe(table, hide_index=True)
+    if plan.classes or plan.class_problem:
+        st.button("Remove the list", type="tertiary", on_click=_paste_classes, args=(plan, ""))
+
+
+def _paste_classes(plan: Plan, text: str) -> None:
+    _take_classes(plan, partial(parse_classes, text))
+    plan.pasted_classes = text
+
+
+def _take_classes(plan: Plan, read: partial[dict[str, str]]) -> None:
+    try:
+        classes, plan.class_problem = read(), ""
+    except InputError as error:
+        plan.class_problem = str(error)
+    else:
+        plan.pasted_classes = ""
+        plan.relabel("classes", classes)
+
+
+def _no_label(plan: Plan) -> None:
+    if not (plan.class_sizes or plan.unlabeled):
         return
-    uses = [use for use in USES if use != Use.score or plan.is_complete]
-    st.radio(literal(_summary(plan)), uses, format_func=USES.__getitem__, **field(plan, "use"))
-    if plan.use == Use.start and plan.is_complete:
-        st.caption("That leaves nothing to ask. The Review page finds the doubtful ones.")
-    if plan.use != Use.leave and (groups := case_groups(plan.class_sizes)):
-        warn_of_cases(groups, merged=plan.merge_cases)
-        st.checkbox("Merge them, under the commonest spelling", **field(plan, "merge_cases"))
+    doubts = plan.labels.placeholders
+    for place, (name, rows) in enumerate(list(doubts.items())[:MOST_GROUPS]):
+        st.button(
+            literal(f"Take {name!r} as no label ({counted(rows, 'row')})"),
+            f"no-label-{place}-{name}",
+            on_click=plan.relabel,
+            args=("unlabeled", [*plan.unlabeled, name]),
+        )
+    commonest = (name for name, _ in plan.class_sizes.most_common(MOST_LISTED))
+    st.multiselect(
+        "Values that mean no label",
+        list(dict.fromkeys([*plan.unlabeled, *commonest])),
+        placeholder="Only a blank cell",
+        **plan.field("unlabeled", relabels=True),
+    )
 
 
-def warn_of_cases(groups: list[list[str]], *, merged: bool = False) -> None:
-    names = "; ".join(map(listed, groups[:MOST_GROUPS]))
-    more = "; and more" if len(groups) > MOST_GROUPS else ""
-    fate = "They will be merged." if merged else "They stay separate classes unless you merge them."
-    st.warning(literal(f"Some names differ only by case: {names}{more}. {fate}"))
+def _cases(plan: Plan) -> None:
+    if groups := case_groups([*plan.classes, *plan.class_sizes]):
+        names = "; ".join(map(listed, groups[:MOST_GROUPS]))
+        more = "; and more" if len(groups) > MOST_GROUPS else ""
+        fate = "They will be merged." if plan.merge_cases else "They stay separate classes."
+        st.warning(literal(f"Some names differ only by case: {names}{more}. {fate}"))
+        st.checkbox("Merge them, under one spelling", **plan.field("merge_cases"))
+
+
+def _corrections(plan: Plan, dataset: Dataset | None) -> None:
+    """Of an export that was edited and brought back."""
+    rows = np.union1d(plan.labels.corrected, plan.labels.passed_over)
+    if not len(rows):
+        return
+    st.radio(
+        f"{counted(len(rows), 'row')} may have been corrected. Take as given labels:",
+        CORRECTIONS,
+        horizontal=True,
+        **bound(
+            f"{plan.key}-corrections",
+            next(title for title, value in CORRECTIONS.items() if value is plan.corrections),
+            lambda title: plan.relabel("corrections", CORRECTIONS[title]),
+        ),
+    )
+    rows = rows[:MOST_LISTED]
+    table = {
+        "Row": rows + 1,
+        "Class": exports.find_corrections(plan.table.frame).names[rows],
+        "Taken": np.isin(rows, plan.labels.corrected),
+    }
+    if dataset and dataset.item(rows[0]).text is not None:
+        table["Text"] = [(dataset.item(row).text or "")[: preview.LONGEST_CELL] for row in rows]
+    st.dataframe(pd.DataFrame(table), hide_index=True, height=min(38 + 35 * len(rows), 250))
 
 
 def _summary(plan: Plan) -> str:
     given, classes = plan.class_sizes.total(), [name for name, _ in plan.class_sizes.most_common()]
     rows = "every row" if plan.is_complete else f"{given:,} of {len(plan.table):,} rows"
     origin = f"The column {plan.label_column!r} labels"
-    if plan.table.pictures is not None:
+    if plan.table.in_folders:
         origin = "The names of the subfolders label"
-    elif plan.label_column == provenance.LABEL and guard.is_export(plan.table.frame):
-        origin = "This is an export. Its given labels, without the inferred ones, cover"
+    elif plan.label_column == provenance.LABEL and exports.is_export(plan.table.frame):
+        origin = "The export's given labels, without the inferred ones, cover"
     return f"{origin} {rows}: {listed(classes, 3 if len(classes) > 6 else 6)}."

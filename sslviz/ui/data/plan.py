@@ -5,30 +5,34 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import (
-    DEFAULT_MODEL,
     READ_SUFFIXES,
     Dataset,
     ImportOptions,
     Role,
     Table,
     case_groups,
-    given_labels,
-    guard,
+    choose_labels,
+    exports,
     guess_roles,
     prepare,
 )
-from sslviz.data.labels import label_notes
+from sslviz.errors import InputError
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
+from sslviz.store import Catalog
 from sslviz.store.catalog import LONGEST_NAME
+from sslviz.ui.data.sources import Source
 from sslviz.ui.jobs import Job
+from sslviz.ui.layout import bound
 
 
 class Use(Enum):
@@ -40,27 +44,47 @@ class Use(Enum):
 
 
 class Plan:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, source: Source, table: Table) -> None:
         self.key = secrets.token_hex(4)
-        self.table = table
+        self.source, self.table = source, table
         file = Path(table.name)
-        self.name = (file.stem if file.suffix.lower() in READ_SUFFIXES else file.name)[
-            :LONGEST_NAME
-        ]
+        name = file.stem if file.suffix.lower() in READ_SUFFIXES else file.name
+        self.name = name[:LONGEST_NAME]
         self.same_unit: bool | None = None
-        self.pretrained, self.model = False, ""
+        self.model: str | None = None
+        """One of the choices on the page, once the user has made one."""
+        self.other_model = ""
+        self.classes: dict[str, str] = {}
+        self.pasted_classes, self.class_problem = "", ""
+        self.unlabeled: list[str] = []
+        self.corrections: bool | None = None
         self.merge_cases = False
-        self._trial: tuple[ImportOptions, Job[Dataset]] | None = None
         self.roles: dict[str, Role] = {}
+        self._trial: tuple[ImportOptions, Job[Dataset]] | None = None
         self.set_embeddings(None)
+
+    def read_again(self, source: Source, progress: Progress) -> "Plan":
+        """The columns may be others now. What was said about none of them is kept."""
+        plan = Plan(source, source.read(progress))
+        for name in ("name", "model", "other_model", "pasted_classes", "class_problem"):
+            setattr(plan, name, getattr(self, name))
+        plan.relabel("classes", self.classes)
+        self.close()
+        return plan
+
+    def field(self, name: str, *, relabels: bool = False) -> dict[str, Any]:
+        """The arguments of a widget that shows and sets this attribute."""
+        keep = partial(self.relabel, name) if relabels else partial(setattr, self, name)
+        return bound(f"{self.key}-{name}", getattr(self, name), keep)
 
     def set_embeddings(self, embedded: Table | None) -> None:
         """`embedded` is the table with them. The columns then only describe the rows."""
         self.embedded = embedded
         self.display_column: str | None = None
         self.guessed = guess_roles(embedded or self.table, self.label_column)
-        self.roles = dict(self.guessed)
+        self.roles = self.guessed | dict.fromkeys(self.with_role(Role.guess), Role.guess)
         self._read_labels()
+        self.use = self._usual_use
 
     def set_role(self, names: Iterable[str], role: Role) -> None:
         """There is one label column at most. One that gives way must not become a feature."""
@@ -69,7 +93,16 @@ class Plan:
             self.roles[before] = Role.ignored
         self.roles |= dict.fromkeys(names, role)
         if self.label_column != before:
-            self._read_labels()
+            self.relabel("unlabeled", [])
+            self.use = self._usual_use
+
+    def relabel(self, name: str, value: Any) -> None:
+        """Set one of the attributes that the labels depend on."""
+        was_complete = self.is_complete
+        setattr(self, name, value)
+        self._read_labels()
+        if self.is_complete != was_complete and self.use != Use.leave:
+            self.use = self._usual_use
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
@@ -83,43 +116,39 @@ class Plan:
         """Whether every row has a label, which leaves nothing to ask."""
         return self.class_sizes.total() == len(self.table)
 
-    @property
-    def can_use_model(self) -> bool:
-        has_pictures = self.table.pictures is not None and self.embedded is None
-        return has_pictures or bool(self.with_role(Role.text))
-
     def trial(self) -> Job[Dataset]:
         """The features as now chosen, made ahead to show what that does. It runs no model."""
-        options = self._options()
+        options, table = self._options(), self.table
         if self._trial is None or self._trial[0] != options:
             self.close()
-            self._trial = (
-                options,
-                Job(lambda progress: prepare(self.table, options, progress=progress)),
-            )
+            self._trial = options, Job(lambda progress: prepare(table, options, progress=progress))
         return self._trial[1]
 
     def notes(self, dataset: Dataset) -> list[str]:
         """What was done to the data, apart from its labels."""
-        others = label_notes(self.table, self.label_column, dataset.labels)
-        return [note for note in dataset.notes if note not in others]
+        return [note for note in dataset.notes if note not in self.labels.notes]
 
-    def create(self, progress: Progress) -> Path:
-        uses_model = self.pretrained and self.can_use_model
-        share = 0.9 if uses_model else 0.4
-        dataset = self._relabeled(self._prepared(uses_model, part(progress, 0, share)))
+    def create(self, model: str | None, catalog: Catalog, progress: Progress) -> Path:
+        share = 0.9 if model else 0.4
+        dataset = self._relabeled(self._prepared(model, part(progress, 0, share)))
         name = self.name.strip() or None
-        return create_project(dataset, name, progress=part(progress, share, 1))
+        return create_project(dataset, name, catalog=catalog, progress=part(progress, share, 1))
 
     def close(self) -> None:
         if self._trial is not None:
             self._trial[1].cancel()
 
+    @property
+    def _usual_use(self) -> Use:
+        is_finished_work = exports.is_export(self.table.frame)
+        return Use.score if self.is_complete and not is_finished_work else Use.start
+
     def _read_labels(self) -> None:
-        labels = given_labels(self.table, self.label_column)
-        self.class_sizes = Counter(labels[pd.notna(labels)].tolist())
-        is_finished_work = guard.is_export(self.table.frame)
-        self.use = Use.score if self.is_complete and not is_finished_work else Use.start
+        try:
+            self.labels = choose_labels(self.table, self.roles, self._options())
+        except InputError:  # The trial says why, and the column can be given another role.
+            self.labels = choose_labels(self.table, {}, ImportOptions())
+        self.class_sizes = Counter(self.labels.names[pd.notna(self.labels.names)].tolist())
 
     def _options(self) -> ImportOptions:
         return ImportOptions(
@@ -127,34 +156,35 @@ class Plan:
             same_unit=self.same_unit,
             embeddings=self.embedded,
             display_column=self.display_column,
+            classes=self.classes,
+            unlabeled=self.unlabeled,
+            corrections=self.corrections,
         )
 
-    def _prepared(self, uses_model: bool, progress: Progress) -> Dataset:
-        options = self._options()
-        if uses_model:
-            self.close()
-            options = replace(options, embed=self.model.strip().strip("\"'") or DEFAULT_MODEL)
-        else:
+    def _prepared(self, model: str | None, progress: Progress) -> Dataset:
+        if model is None:
             trial = self.trial()
             while not trial.wait(0.1):
                 progress(trial.share, trial.doing)
             if trial.result is not None:
                 return trial.result
-        return prepare(self.table, options, progress=progress)
+        self.close()
+        return prepare(self.table, replace(self._options(), embed=model), progress=progress)
 
     def _relabeled(self, dataset: Dataset) -> Dataset:
         labels = self._merged(dataset.labels) if self.merge_cases else dataset.labels
-        given = labels if self.use == Use.start else np.full(len(labels), None, object)
+        starts = self.use == Use.start
         return replace(
             dataset,
-            labels=given,
+            labels=labels if starts else np.full(len(labels), None, object),
             answers=labels if self.use == Use.score else None,
-            notes=self.notes(dataset) + label_notes(self.table, self.label_column, given),
+            notes=dataset.notes if starts and not self.merge_cases else self.notes(dataset),
         )
 
     def _merged(self, labels: Array) -> Array:
-        """Names that differ only by case take the commonest of their spellings."""
+        """Names that differ only by case take the listed spelling, or else the commonest."""
         merged = labels.copy()
-        for group in case_groups(self.class_sizes):
-            merged[pd.Series(labels).isin(group)] = max(group, key=self.class_sizes.__getitem__)
+        for group in case_groups([*self.classes, *self.class_sizes]):
+            name = max(group, key=lambda name: (name in self.classes, self.class_sizes[name]))
+            merged[pd.Series(labels).isin(group)] = name
         return merged

@@ -8,16 +8,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from sslviz import paths
 from sslviz.data import SAMPLES
 from sslviz.errors import InputError, StorageError
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 from sslviz.project.starting import restart_sample
-from sslviz.store import Listing, Store
+from sslviz.store import Listing, ProjectDeleted, Store
 from sslviz.store.catalog import LONGEST_NAME, SUFFIX
-from sslviz.ui import workspace
-from sslviz.ui.data import errands, preview
+from sslviz.ui import access, jobs, workspace
+from sslviz.ui.data import import_flow, preview
 from sslviz.ui.data.adding import choose_rows
 from sslviz.ui.data.columns import ROLES
 from sslviz.ui.words import literal
@@ -35,7 +34,7 @@ def show_projects(listings: Sequence[Listing]) -> None:
     for listing in listings[(page - 1) * PAGE : page * PAGE]:
         with cards.container(border=True, gap="xxsmall", key=f"project-{listing.path.stem}"):
             _card(listing, listing.path.stem == current)
-    st.caption(f"Every answer is saved at once, in {literal(paths.home())}")
+    st.caption(f"Every answer is saved at once, in {literal(workspace.current().catalog.folder)}")
 
 
 def _card(listing: Listing, is_current: bool) -> None:
@@ -76,7 +75,7 @@ def _buttons(listing: Listing, key: str) -> None:
     if chosen := st.menu_button("More", list(dialogs), key=f"more-{key}", type="tertiary"):
         dialogs[chosen](listing)
     if st.button("Open", key=f"open-{key}"):
-        errands.go_label(listing.path)
+        import_flow.go_label(listing.path)
 
 
 @st.dialog("Details", width="medium")
@@ -108,31 +107,43 @@ def _ask_name(listing: Listing) -> None:
 
 @st.dialog("Delete the project?")
 def _ask_delete(listing: Listing) -> None:
-    labels = "" if listing.problem else f" and its {counted(listing.given, 'given label')}"
-    if _agrees(f"**{literal(listing.name)}**{labels} will be gone for good.", "Delete"):
+    if _agrees(listing, "{name} and its {labels} will be gone for good.", "Delete"):
+        jobs.forget_project(listing.path)
         workspace.leave(listing.path)
         _attempt(partial(workspace.current().catalog.delete, listing.path))
 
 
 @st.dialog("Restart the sample?")
 def ask_restart(listing: Listing) -> None:
+    space, sample = workspace.current(), SAMPLES[listing.sample or ""]
+
     def restart(progress: Progress) -> Path:
         fresh = restart_sample(listing.path, progress)
-        workspace.current().close(listing.path)
+        space.close(listing.path)
         return fresh
 
-    labels = counted(listing.given, "given label")
-    loss = f"**{literal(listing.name)}** will lose its {labels}, and any rows added, for good."
-    if _agrees(loss, "Restart"):
-        errands.begin(f"Restarting {listing.name}", restart)
+    loss = "{name} will lose its {labels}, and any rows added, for good."
+    if _agrees(listing, loss, "Restart", access.agrees_to_download if sample.downloads else None):
+        jobs.forget_project(listing.path)
+        import_flow.begin(f"Restarting {listing.name}", restart)
 
 
-def _agrees(consequence: str, verb: str) -> bool:
-    st.markdown(consequence)
+def _agrees(seen: Listing, loss: str, verb: str, button: Callable[..., bool] | None = None) -> bool:
+    """A click counts only for the loss that was on screen: another tab may have gone on."""
+    listings = workspace.current().catalog.listings()
+    now = next((each for each in listings if each.path == seen.path), None)
+    if now is None:
+        st.info(str(ProjectDeleted()))
+        return False
+    if (now.rows, now.given) != (seen.rows, seen.given):
+        st.warning("This project has changed meanwhile.")
+    labels = "content" if now.problem else counted(now.given, "given label")
+    st.markdown(loss.format(name=f"**{literal(now.name)}**", labels=labels))
     with st.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Keep it"):
             st.rerun()
-        return st.button(verb, type="primary")
+        key = f"agree-{now.path.stem}-{now.rows}-{now.given}"
+        return (button or st.button)(verb, key=key, type="primary")
 
 
 def _attempt(change: Callable[[], None]) -> None:

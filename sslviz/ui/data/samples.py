@@ -8,7 +8,8 @@ import streamlit as st
 from sslviz.data import SAMPLES
 from sslviz.project.starting import start_sample
 from sslviz.store import Listing
-from sslviz.ui.data import errands
+from sslviz.ui import access, workspace
+from sslviz.ui.data import import_flow
 from sslviz.ui.data.projects import ask_restart
 from sslviz.ui.words import literal
 
@@ -31,12 +32,14 @@ def _card(name: str, started: Listing | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(sample.title)}**", width="stretch")
         if started is None:
-            if st.button("Download" if sample.downloads else "Start", key=f"start-{name}"):
-                errands.begin(f"Starting {sample.title}", partial(start_sample, name))
+            button = access.agrees_to_download if sample.downloads else st.button
+            if button("Download" if sample.downloads else "Start", key=f"start-{name}"):
+                work = partial(start_sample, name, catalog=workspace.current().catalog)
+                import_flow.begin(f"Starting {sample.title}", work)
         else:
             if st.button("Restart", key=f"restart-{name}", type="tertiary"):
                 ask_restart(started)
             if st.button("Continue", key=f"continue-{name}"):
-                errands.go_label(started.path)
+                import_flow.go_label(started.path)
     st.markdown(literal(sample.description))
     st.caption(literal(sample.credit))

@@ -1,26 +1,32 @@
-"""The three ways in which data arrives: as a file, as a folder, or by its path."""
+"""The ways in which data arrives, and the choices where a file can be read in more than one way."""
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sslviz.data import Table, limits, read_table, with_embeddings
+from sslviz.data import ReadOptions, Table, limits, read_table, with_embeddings
 from sslviz.errors import InputError
 from sslviz.progress import Progress
 from sslviz.store.catalog import SUFFIX
+from sslviz.ui import access
+from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
-KINDS = "CSV, TSV, Excel, Parquet, JSON Lines, NumPy, text with one item a line, a zip of pictures"
+KINDS = "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, lines of text, a zip of pictures or texts"
 
 
 class Source(NamedTuple):
     name: str
     where: Path | bytes
+    options: ReadOptions = ReadOptions()
 
     @property
     def is_project(self) -> bool:
@@ -28,7 +34,7 @@ class Source(NamedTuple):
 
     def read(self, progress: Progress) -> Table:
         name = self.name if isinstance(self.where, bytes) else None
-        return read_table(self.where, name=name, progress=progress)
+        return read_table(self.where, name=name, options=self.options, progress=progress)
 
     def content(self) -> bytes:
         try:
@@ -39,21 +45,24 @@ class Source(NamedTuple):
 
 def choose(key: str, *, projects: bool = False) -> Source | None:
     """What the user has just chosen, if anything."""
-    file, folder, path = st.tabs(["A file", "A folder of pictures", "By its path"])
+    file, folder, paste, path = st.tabs(["A file", "A folder", "Paste", "By its path"])
     with file:
         kinds = f"{KINDS}, or a project file." if projects else f"{KINDS}."
-        upload = _once(f"{key}-file", f"Drop a file here: {kinds}")
+        upload = upload_once(f"{key}-file", f"Drop a file here: {kinds}")
     with folder:
-        uploads = _once(
+        uploads = upload_once(
             f"{key}-folder",
-            "Choose a folder. The names of its subfolders are offered as labels. "
-            "With thousands of pictures, a zip or the folder's path is quicker.",
+            "Choose a folder of pictures or text files. The names of its subfolders are offered "
+            "as labels. With thousands of files, a zip or the folder's path is quicker.",
             accept_multiple_files="directory",
         )
+    with paste.form(f"{key}-paste", border=False):
+        pasted = st.text_area("A table, or a text on each line")
+        is_pasted = st.form_submit_button("Read this")
     form = path.form(f"{key}-path", border=False)
     with form.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input("The path of a file or a folder on this computer")
-        sent = st.form_submit_button("Read")
+        is_typed = st.form_submit_button("Read")
     st.caption(
         f"Your data stays on this computer. The limits are {limits.MOST_BYTES / 1e9:g} GB "
         f"(unpacked), {limits.MOST_ROWS:,} rows and {limits.MOST_PICTURES:,} pictures.",
@@ -64,15 +73,36 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
         return Source(upload.name, upload.getvalue())
     if uploads:
         return _zipped(uploads)
-    # Windows copies a path with quotes around it.
-    if sent and (bare := typed.strip().strip("\"'")):
-        return Source(Path(bare).name or bare, _expanded(Path(bare)))
+    if is_pasted and pasted.strip():
+        return Source("pasted.txt", pasted.encode())
+    if is_typed and typed.strip("\"' "):
+        where = access.server_path(typed)
+        return Source(where.name or str(where), where)
     return None
+
+
+def edit_reading(source: Source, table: Table, read_again: Callable[[Source], None]) -> None:
+    """A control for each thing that was assumed in reading `table`."""
+
+    def answer(option: str, value: Any) -> None:
+        # Another sheet, or lines taken another way, have first rows of their own.
+        kept = ReadOptions() if option in ("sheet", "lines") else source.options
+        read_again(source._replace(options=replace(kept, **{option: value})))
+
+    with st.container(horizontal=True):
+        for option, question, answers, taken in table.assumptions:
+            st.selectbox(
+                literal(question),
+                answers,
+                format_func=answers.__getitem__,
+                width=340,
+                **bound(f"reading-{option}", taken, partial(answer, option)),
+            )
 
 
 def choose_embeddings(table: Table, label: str) -> Table | None:
     """`table` with the embeddings that the user has just dropped, if they fit it."""
-    if upload := _once("embeddings", label):
+    if upload := upload_once("embeddings", label):
         try:
             return with_embeddings(table, read_table(upload.getvalue(), name=upload.name))
         except InputError as error:
@@ -80,11 +110,16 @@ def choose_embeddings(table: Table, label: str) -> Table | None:
     return None
 
 
-def _once(key: str, label: str, **options: Any) -> Any:
-    """An upload field that hands over its file once. Only a new key empties such a field."""
+def upload_once(key: str, label: str, **options: Any) -> Any:
+    """An upload field that hands over its file once, and keeps no copy.
+
+    Only a new key empties such a field, and Streamlit would hold the bytes until the visit ends.
+    """
     turn = st.session_state.get(f"{key}-turn", 0)
     if upload := st.file_uploader(label, key=f"{key}-{turn}", **options):
         st.session_state[f"{key}-turn"] = turn + 1
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
     return upload
 
 
@@ -95,11 +130,4 @@ def _zipped(uploads: Sequence[UploadedFile]) -> Source:
         for upload in uploads:
             archive.writestr(upload.name, upload.getvalue())
     folder, slash, _ = uploads[0].name.lstrip("./").partition("/")
-    return Source(f"{folder if slash else 'pictures'}.zip", buffer.getvalue())
-
-
-def _expanded(path: Path) -> Path:
-    try:
-        return path.expanduser()
-    except RuntimeError:  # It starts with a tilde, but names no user.
-        return path
+    return Source(f"{folder if slash else 'files'}.zip", buffer.getvalue())

@@ -80,6 +80,10 @@ class Pretrained:
     def names(self) -> list[str]:
         return [f"embedding {index}" for index in range(self.width)]
 
+    @property
+    def is_downloaded(self) -> bool:
+        return find(self.model, [self.weights]) is not None
+
     def transform(self, table: Table, progress: Progress) -> Array:
         files = obtain(self.model, [self.weights], part(progress, 0, 0.2))
         return self._checked(self.embed(files, self.items(table), part(progress, 0.2, 1)))

@@ -1,0 +1,136 @@
+"""What a tab is in the middle of: reading a file, looking at its preview, making a project of it.
+
+Each step is a job, whose result becomes the page. If it fails or is cancelled, the page stays what
+it was. The workspace holds the flow and the address names it, so a refresh loses nothing and two
+tabs never meet.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from sslviz.progress import Progress
+from sslviz.ui import jobs, shell, workspace
+from sslviz.ui.words import literal
+
+KEY = "task"
+MOST_IDLE = 8
+"""Each may hold a whole table, and nothing says that its tab was closed."""
+MOMENT = 0.3
+"""Seconds. Work that ends sooner gets no progress bar."""
+
+
+@dataclass
+class ImportFlow:
+    title: str = ""
+    job: jobs.Job[None] | None = None
+    page: partial[None] | None = None
+    """Of the last step that succeeded. Nothing else keeps a file or a table in memory."""
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and self.job.running
+
+    @property
+    def over(self) -> bool:
+        """Whether there is nothing to come back to."""
+        if self.page is None:
+            return not self.busy and not (self.job and self.job.error)
+        return self.page.func is go_label
+
+
+def go_label(path: Path) -> NoReturn:
+    """Leave for the Label page, on this project."""
+    end()
+    workspace.switch_to(path)
+    st.switch_page(shell.page("label"))
+
+
+def start(
+    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = go_label
+) -> None:
+    """Run `work` as the next step, unless one is running. From then on the page is `then(result)`.
+
+    This is for a widget's callback. Elsewhere, use `begin`.
+    """
+    flow = _current() or _new()
+
+    def step(progress: Progress) -> None:
+        flow.page = partial(then, work(progress))
+
+    with workspace.current().lock:
+        if not flow.busy:
+            flow.title, flow.job = title, jobs.Job(step)
+
+
+def begin(
+    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = go_label
+) -> NoReturn:
+    start(title, work, then)
+    st.rerun()
+
+
+def end() -> None:
+    space = workspace.current()
+    with space.lock:
+        space.import_flows.pop(st.session_state.pop(KEY, ""), None)
+    st.query_params.pop(KEY, None)
+
+
+def back_button() -> None:
+    st.button("Back", on_click=end)
+
+
+def show(otherwise: Callable[[], None]) -> None:
+    flow = _current()
+    job = flow and flow.job
+    running = job is not None and not job.wait(MOMENT)
+    with st.container():
+        if flow is None and st.query_params.pop(KEY, None):
+            st.info("That import is no longer open. If it was finished, its project is listed.")
+        elif job and job.error:
+            st.error(literal(job.error), icon=":material/error:")
+    if flow and job and running:
+        with st.container(width=700):
+            st.subheader(literal(flow.title), anchor=False)
+            jobs.watch(job)
+            st.caption("This goes on if you leave the page.")
+    elif flow and flow.page:
+        flow.page()
+    else:
+        end()
+        otherwise()
+
+
+def _current() -> ImportFlow | None:
+    """The flow in the address, or else the one that this tab left for another page."""
+    space, token = workspace.current(), st.query_params.get(KEY) or st.session_state.get(KEY, "")
+    with space.lock:
+        flow = space.import_flows.pop(token, None)
+        if flow is None or (flow.over and KEY not in st.query_params):
+            return None
+        space.import_flows[token] = flow  # The most recently seen comes last.
+    _remember(token)
+    return flow
+
+
+def _new() -> ImportFlow:
+    space, token, flow = workspace.current(), secrets.token_hex(6), ImportFlow()
+    with space.lock:
+        flows = space.import_flows
+        for idle in [key for key, other in flows.items() if not other.busy][:-MOST_IDLE]:
+            del flows[idle]
+        flows[token] = flow
+    _remember(token)
+    return flow
+
+
+def _remember(token: str) -> None:
+    st.session_state[KEY] = token
+    if st.query_params.get(KEY) != token:
+        st.query_params[KEY] = token
