@@ -43,7 +43,12 @@ export default class Audit {
     this.subject = element("div.subject");
     this.status = element("div.status");
     this.undo = command("Undo", "Ctrl Z", on.undo);
-    const commands = element("div.commands", {}, command("Cannot tell", "Space", on.skip), this.undo);
+    const commands = element(
+      "div.commands",
+      {},
+      command("Cannot tell", "Space", on.skip),
+      this.undo,
+    );
     const parts = [this.status, this.subject, this.chooser.root, commands, this.link.alerts];
     this.root.append(element("div.sslviz-asking.sslviz-audit", keepingFocus, parts));
     listenForKeys(on, this.#ended.signal);

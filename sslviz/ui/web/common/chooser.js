@@ -36,7 +36,10 @@ export class Chooser {
     this.#classes = classes;
     this.keymap.assign(classes, likeliest, subject, performance.now());
     this.root.classList.toggle("many", classes.length > 15);
-    this.root.classList.toggle("described", classes.some((each) => each.description));
+    this.root.classList.toggle(
+      "described",
+      classes.some((each) => each.description),
+    );
     this.#search(marked);
   }
 
@@ -129,7 +132,8 @@ export class Chooser {
     else if (event.key === "ArrowDown") this.#mark(Math.min(this.#marked + 1, last));
     else if (event.key === "ArrowUp") this.#mark(this.#marked > 0 ? this.#marked - 1 : last);
     else if (event.key !== "Enter" || event.repeat) return;
-    else if (marked) this.#choose(marked, !this.#slashed && this.#text.toLowerCase() !== marked.key);
+    else if (marked)
+      this.#choose(marked, !this.#slashed && this.#text.toLowerCase() !== marked.key);
     else if (this.#text) this.#mark(0);
     event.preventDefault();
   }

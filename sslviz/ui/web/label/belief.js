@@ -47,7 +47,8 @@ export class Belief {
     const { turns, scene, link } = this.#desk;
     const { subject, open } = turns;
     if (!open || !subject.likeliest || scene.behind || subject.position >= scene.solved) return;
-    const elsewhere = scene.deed.sender !== link.outbox.sender && scene.deed.number > subject.position;
+    const elsewhere =
+      scene.deed.sender !== link.outbox.sender && scene.deed.number > subject.position;
     if (subject.likeliest.length && !elsewhere) return;
     subject.position = scene.solved;
     const card = await this.#desk.ask("card", { row: subject.row }).catch(() => null);

@@ -45,7 +45,8 @@ export default class Desk {
     if (!this.#stock.receive(scene)) return link.call();
     const refused = link.receive(scene);
     const otherRows = this.scene && this.scene.points !== scene.points;
-    [this.scene, this.layers] = [scene, this.#stock.latest];
+    this.scene = scene;
+    this.layers = this.#stock.latest;
     if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
     if (otherRows) turns.pause();
     this.#showMap();
@@ -117,14 +118,18 @@ export default class Desk {
       else this.chooser.press("Enter");
     },
     undo: () => this.post({ type: "undo" }, () => this.turns.back()),
-    redo: () => this.post({ type: "redo" }, () => (this.turns.forget(), this.turns.pause())),
+    redo: () => {
+      this.turns.forget();
+      this.post({ type: "redo" }, () => this.turns.pause());
+    },
     revert: () => this.post({ type: "revert" }),
     dismiss: () => {
       this.chooser.reset();
       this.#tell({ type: "dismiss" });
       if (!this.turns.open || !this.turns.subject.reason) this.turns.dismiss();
     },
-    picked: (node) => this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click" }))),
+    picked: (node) =>
+      this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click" }))),
     lassoed: (lasso) => lasso.nodes.length && this.pick(lassoGroup(this, lasso)),
     hovered: (node, x, y) => this.tooltip.point(this.map.viewport.dragging ? -1 : node, x, y),
     tool: (name) => this.map.viewport.use(name),

@@ -25,7 +25,8 @@ export class Status {
     this.#tally.textContent = tally.join(" · ");
     const effect = behind
       ? element("span.behind", {}, "The map is catching up…")
-      : deed.changed !== null && element("b.change", {}, `${counted(deed.changed, "guess")} changed`);
+      : deed.changed !== null &&
+        element("b.change", {}, `${counted(deed.changed, "guess")} changed`);
     fill(this.#deed, deed.text && element("span", { title: deed.text }, deed.text), effect);
     Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
     Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });

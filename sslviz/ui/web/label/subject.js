@@ -5,7 +5,8 @@ import { itemView, pictureView } from "../common/item.js";
 
 export function subjectView(subject, on) {
   if (!subject) {
-    const advice = "Every row is labeled or skipped. Export the result, or click a point to change it.";
+    const advice =
+      "Every row is labeled or skipped. Export the result, or click a point to change it.";
     return [element("h2", {}, "Nothing left to ask"), element("p", {}, advice)];
   }
   if (subject.view) return subject.view(on);

@@ -27,7 +27,9 @@ export class Panel {
     const plane = film[Math.min(frame, film.length - 1)];
     const setting = JSON.stringify([look, this.canvas.clientWidth, plane.walkers && phase]);
     if (plane === this.plane && setting === this.setting) return;
-    Object.assign(this, { data, plane, setting });
+    this.data = data;
+    this.plane = plane;
+    this.setting = setting;
     this.title.textContent = this.canvas.ariaLabel = plane.title;
     this.score.textContent =
       plane.accuracy === null ? "" : `${Math.round(100 * plane.accuracy)}% right`;
@@ -40,6 +42,7 @@ export class Panel {
     return [offsetX / side - 0.5, 0.5 - offsetY / side].map((part) => 2 * EXTENT * part);
   }
 
+  /** @param {number[]} place */
   #nearest([x, y]) {
     const { places } = this.data;
     const gaps = Array.from({ length: places.length / 2 }, (_, point) =>

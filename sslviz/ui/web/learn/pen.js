@@ -3,13 +3,17 @@
 export class Pen {
   /** Clears the canvas. `look` holds the theme's `ink`, `paper` and `font`, and the text's `em`. */
   constructor(canvas, look) {
-    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
     canvas.width = this.width * devicePixelRatio;
     canvas.height = this.height * devicePixelRatio;
     this.context = canvas.getContext("2d");
     this.context.scale(devicePixelRatio, devicePixelRatio);
     this.context.lineJoin = this.context.lineCap = "round";
-    Object.assign(this, look);
+    this.ink = look.ink;
+    this.paper = look.paper;
+    this.font = look.font;
+    this.em = look.em;
   }
 
   line(points, { colour = this.ink, width = 1, alpha = 1, dash = [] } = {}) {

@@ -66,13 +66,15 @@ function drawPoints(pen, spots, data, plane, colours, radius) {
   });
 }
 
-function drawCross(pen, [x, y], arm, colour) {
+function drawCross(pen, spot, arm, colour) {
+  const [x, y] = spot;
   const strokes = [arm, -arm].map((rise) => [-1, 1].map((way) => [x + way * arm, y + way * rise]));
   for (const ends of strokes) pen.line(ends, { width: 0.6 * arm + 1.4, alpha: 0.8 });
   for (const ends of strokes) pen.line(ends, { width: 0.6 * arm, colour });
 }
 
-function drawLabel(pen, [x, y], { name, colour }, radius) {
+function drawLabel(pen, spot, { name, colour }, radius) {
+  const [x, y] = spot;
   pen.disc([x, y], radius, colour);
   pen.ring([x, y], radius, { width: 1.5 });
   const size = (1.5 * radius) / pen.em;
@@ -80,7 +82,8 @@ function drawLabel(pen, [x, y], { name, colour }, radius) {
   pen.text(initial, [x, y + 1], { colour: inkOn(colour), weight: 700, size, halo: false });
 }
 
-function drawTag(pen, [x, y], words, radius) {
+function drawTag(pen, spot, words, radius) {
+  const [x, y] = spot;
   pen.ring([x, y], radius, { width: 2.5 });
   const gap = radius + 0.75 * pen.em;
   pen.text(words, [x, y > gap + pen.em ? y - gap : y + gap], { weight: 600, size: 1.05 });

@@ -8,7 +8,8 @@ const [BRIEFEST, LONGEST] = [160, 800];
 export class Player {
   /** `onRest` hears where it came to rest: a frame, or null for the one that a lesson opens on. */
   constructor(onFrame, onRest) {
-    Object.assign(this, { onFrame, onRest });
+    this.onFrame = onFrame;
+    this.onRest = onRest;
     const button = (kind, words, onclick) => element(kind, { onclick }, words);
     this.toggle = button("button.primary", "Play", () => this.#toggle());
     this.slider = element("input", {
@@ -28,7 +29,9 @@ export class Player {
   }
 
   load({ captions, opening, step }) {
-    Object.assign(this, { captions, opening, last: captions.length - 1 });
+    this.captions = captions;
+    this.opening = opening;
+    this.last = captions.length - 1;
     this.slider.max = this.last;
     for (const control of this.controls) control.hidden = this.last === 0;
     this.halt();
@@ -73,7 +76,8 @@ export class Player {
 
   /** `phase` is how far it is on the way to the next frame, from 0 to 1. */
   #show(frame, phase) {
-    Object.assign(this, { frame, phase });
+    this.frame = frame;
+    this.phase = phase;
     this.slider.value = frame;
     this.caption.textContent = this.captions[frame];
     this.onFrame();

@@ -1,0 +1,4 @@
+interface Window {
+  Plotly: any;
+  sslvizClicks: (event: MouseEvent) => void;
+}
