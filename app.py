@@ -10,4 +10,10 @@ def route() -> None:
 
 
 # A callable, unlike a script, also runs when the server's first visit is a link to an inner page.
-app = st.App(route, routes=routes.ROUTES, lifespan=server.lifespan, on_script_error=shell.explain)
+app = st.App(
+    route,
+    routes=routes.ROUTES,
+    middleware=routes.MIDDLEWARE,
+    lifespan=server.lifespan,
+    on_script_error=shell.explain,
+)

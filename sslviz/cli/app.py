@@ -22,15 +22,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port", metavar="N", type=count, help="default: the first free one from 8501 on"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    sharing = parser.add_argument_group("other people")
+    sharing.add_argument(
+        "--host",
+        metavar="ADDRESS",
+        default="127.0.0.1",
+        help="where to listen, such as 0.0.0.0; off loopback, everybody needs an invitation",
+    )
+    sharing.add_argument(
+        "--url",
+        type=lambda typed: typed.rstrip("/"),
+        help="the address that people type, if a proxy is in front; it too needs invitations",
+    )
+    sharing.add_argument(
+        "--classroom", action="store_true", help="give each visitor a private sandbox instead"
+    )
     add_import_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from sslviz.ui.server import check_port, serve  # Streamlit takes a second to import.
+    from sslviz.ui.server import check_address, serve  # Streamlit takes a second to import.
 
-    check_port(args.port)
+    if args.classroom and args.file:
+        raise InputError("A classroom starts each visitor on the samples. Leave out FILE.")
+    check_address(args.host, args.port, args.url)
     first = _project_of(args) if args.file else None
-    serve(args.port, open_browser=not args.no_browser, first_project=first)
+    serve(
+        args.port,
+        open_browser=not args.no_browser,
+        first_project=first,
+        host=args.host,
+        url=args.url,
+        classroom=args.classroom,
+    )
 
 
 def _project_of(args: argparse.Namespace) -> Path:

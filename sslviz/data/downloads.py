@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz import paths
+from sslviz.data import limits
 from sslviz.data.saving import replacing
 from sslviz.data.table import Table
 from sslviz.errors import InputError
@@ -71,6 +72,7 @@ def _anonymous(post: str) -> str:
 
 
 def fetch(remote: Remote, progress: Progress) -> bytes:
+    limits.check_unconfined("download a sample")
     path = paths.cache() / "samples" / remote.file
     if path.is_file() and _is_whole(content := path.read_bytes(), remote):
         return content

@@ -13,11 +13,28 @@ MOST_PICTURES = 200_000
 MOST_PIXELS = 120_000_000
 """Of one picture."""
 
+CONFINED = False
+"""Whether this process serves strangers, for whom it reads no path and downloads nothing."""
+
+
+def confine(**smaller: int) -> None:
+    """From now on, with these limits in place of the ones above."""
+    globals().update(smaller, CONFINED=True)
+
+
+def check_unconfined(what: str) -> None:
+    if CONFINED:
+        raise InputError(f"A classroom's sandbox cannot {what}. Install sslviz for that.")
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 1e9:,.3g} GB" if size >= 1e9 else f"{size / 1e6:.3g} MB"
+
 
 def check_bytes(size: int, what: str) -> None:
     if size > MOST_BYTES:
         raise InputError(
-            f"{what} {size / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g} GB. "
+            f"{what} {size_in_words(size)}, and the limit is {size_in_words(MOST_BYTES)}. "
             "Import a part of it."
         )
 

@@ -6,6 +6,8 @@ key decides who shares one. The work runs in a thread of its own and must not ca
 """
 
 import logging
+import os
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -14,12 +16,15 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from sslviz.errors import InputError, StorageError
+from sslviz.hosting.doors import Role, Visitor
 from sslviz.progress import Cancelled, Progress
 from sslviz.ui import workspace
 from sslviz.ui.words import literal
 
 T = TypeVar("T")
 
+NICENESS = 15
+"""A student's work gives way to everybody's keys. On Linux this holds for one thread alone."""
 POLL_SECONDS = 0.4
 """How often a progress bar is redrawn."""
 
@@ -36,7 +41,9 @@ class Job(Generic[T]):
         self.error: str | None = None
         self.cancelled = False
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        visitor = workspace.visitor()
+        self._thread = threading.Thread(target=self._run, args=(work, visitor), daemon=True)
+        visitor.workspace.enlist(self)
         self._thread.start()
 
     @property
@@ -61,7 +68,10 @@ class Job(Generic[T]):
             raise Cancelled
         self.share, self.doing = min(max(float(share), 0.0), 1.0), doing
 
-    def _run(self, work: Callable[[Progress], T]) -> None:
+    def _run(self, work: Callable[[Progress], T], visitor: Visitor) -> None:
+        workspace.working_for.set(visitor)
+        if visitor.role == Role.student and sys.platform == "linux":
+            os.nice(NICENESS)
         try:
             self.result = work(self._report)
         except Cancelled:

@@ -2,23 +2,20 @@
 
 from importlib import resources
 from urllib.parse import quote
-from weakref import WeakValueDictionary
 
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from sslviz.errors import InputError, StorageError
+from sslviz.hosting.gate import Gate
+from sslviz.ui import workspace
 from sslviz.ui.component import ADDRESS, WEB
 from sslviz.ui.exchange import packed
 from sslviz.ui.label.desk import Desk
-
-_desks: WeakValueDictionary[str, Desk] = WeakValueDictionary()
 
 
 def _plotly(request: Request) -> Response:
@@ -27,13 +24,15 @@ def _plotly(request: Request) -> Response:
 
 def address_of(desk: Desk) -> str:
     """Where this desk answers, for as long as the one tab that is told so keeps it."""
-    _desks[desk.token] = desk
+    workspace.current().desks[desk.token] = desk
     return f"{ADDRESS}/{quote(desk.project.id)}/desks/{desk.token}/"
 
 
 async def _desk(request: Request) -> Response:
     """The scene after a message, or with a `name`, the reply to that kind of request."""
-    if not (desk := _desks.get(request.path_params["token"])):
+    visitor = request.state.visitor
+    desk = visitor.workspace.desks.get(request.path_params["token"])
+    if not desk or desk.who != visitor.who or visitor.project not in (None, desk.project.id):
         return PlainTextResponse("The app was restarted. Try again.", 404)
     name, body = request.path_params["name"], await request.json()
     try:
@@ -52,8 +51,6 @@ ROUTES = [
             Mount("/web", StaticFiles(directory=WEB)),
             Route("/{project}/desks/{token}/{name:path}", _desk, methods=["POST"]),
         ],
-        middleware=[
-            Middleware(TrustedHostMiddleware, st.get_option("server.allowedHosts") or None)
-        ],
     )
 ]
+MIDDLEWARE = [Middleware(Gate, site=workspace.site)]

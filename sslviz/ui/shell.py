@@ -30,7 +30,8 @@ def page(name: str) -> st.Page:
 def show_page() -> None:
     # Unless the tab has an icon by then, the navigation fetches one from another host.
     st.set_page_config(page_icon=WEB / "icon.svg", layout="wide")
-    chosen = st.navigation([page(name) for name in PAGES], position="top")
+    names = ["label"] if workspace.is_guest() else PAGES
+    chosen = st.navigation([page(name) for name in names], position="top")
     st.set_page_config(f"{chosen.title} · sslviz")
     st.html(
         f"<script>{(WEB / 'common' / 'clicks.js').read_text()}</script>",
@@ -59,6 +60,6 @@ def explain(error: Exception) -> bool:
     """An error that is meant for people needs no traceback."""
     if meant := isinstance(error, InputError | StorageError):
         st.error(literal(str(error)))
-    if isinstance(error, ProjectDeleted):
+    if isinstance(error, ProjectDeleted) and not workspace.is_guest():
         st.page_link(page("data"), label="Choose a project")
     return meant

@@ -1,88 +1,52 @@
-"""All that the server holds for one folder of projects, and which project each tab is on."""
+"""Who is at this tab, which workspace is theirs, and which project the tab is on."""
 
-from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextvars import ContextVar
 from pathlib import Path
-from threading import Lock
-from typing import Any
-from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from sslviz.loop.actions import OWNER
+from sslviz.errors import InputError
+from sslviz.hosting.doors import Role, Visitor
+from sslviz.hosting.gate import Site
+from sslviz.hosting.workspace import Workspace
 from sslviz.project import Project
-from sslviz.project.starting import start_sample
-from sslviz.store import Catalog, ProjectDeleted
-from sslviz.store.catalog import SUFFIX
 
-FIRST_SAMPLE = "digits"
-MOST_KEPT = 3
-"""So many projects stay in memory when no tab or job is using them."""
+_site: list[Site] = []
+
+working_for: ContextVar[Visitor] = ContextVar("working_for")
+"""In a thread of background work, which has no cookies to tell by."""
 
 
-class Workspace:
-    """Tabs on the same project share one `Project`. Opening one holds up no tab on another."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
-        self.preferred: Path | None = None
-        """The project that a new tab starts on. It alone may lie outside the catalog."""
-        self.jobs: dict[Hashable, Any] = {}
-        self.import_flows: dict[str, Any] = {}
-        self.lock = Lock()
-        """For these dictionaries. Nothing slow is done under it."""
-        self._open: WeakValueDictionary[Path, Project] = WeakValueDictionary()
-        self._kept: list[Project] = []  # The most recently used comes last.
-        self._opening: dict[Path | None, Lock] = {}
-        self._outside: dict[str, Path] = {}
-        self._refitter = ThreadPoolExecutor(1, "sslviz-refit")
-
-    def prefer(self, path: Path) -> None:
-        self.preferred = self._outside[path.stem] = path.absolute()
-
-    def path_of(self, id: str) -> Path:
-        """An ID comes from the browser, so it is never taken as a path."""
-        known = {path.stem: path for path in self.catalog.folder.glob(f"*{SUFFIX}")} | self._outside
-        if id not in known or not known[id].is_file():
-            raise ProjectDeleted
-        return known[id]
-
-    def usual_path(self) -> Path | None:
-        """The project last opened or changed."""
-        if self.preferred and self.preferred.is_file():
-            return self.preferred
-        return next((each.path for each in self.catalog.listings() if not each.problem), None)
-
-    def first_path(self) -> Path:
-        """Someone who has no project yet gets the first sample, once for all their tabs."""
-        with self._turn(None):
-            return self.usual_path() or start_sample(FIRST_SAMPLE, catalog=self.catalog)
-
-    def opened(self, path: Path) -> Project:
-        with self._turn(path):
-            project = self._open.get(path) or Project(path, self._refitter)
-            self._open[path] = project
-        with self.lock:
-            self._kept = [*(each for each in self._kept if each is not project), project]
-            del self._kept[:-MOST_KEPT]
-        return project
-
-    def close(self, path: Path) -> None:
-        """For a project whose file goes."""
-        with self.lock:
-            self._kept = [each for each in self._kept if each.path != path]
-        if project := self._open.pop(path, None):
-            project.close()
-
-    def _turn(self, path: Path | None) -> Lock:
-        with self.lock:
-            return self._opening.setdefault(path, Lock())
+def site() -> Site:
+    """Who may come in. Started by `streamlit run`, that follows from the address alone."""
+    if not _site:
+        open_site(Site.at(st.get_option("server.address") or ""))
+    return _site[0]
 
 
-@cache
+def open_site(chosen: Site) -> None:
+    _site[:] = [chosen]
+
+
+def visitor() -> Visitor:
+    if found := working_for.get(None) or site().visitor(st.context.cookies):
+        return found
+    raise InputError(
+        "Your invitation was withdrawn, or your sandbox has expired. Refresh the page."
+    )
+
+
 def current() -> Workspace:
-    return Workspace(Catalog())
+    return visitor().workspace
+
+
+def is_guest() -> bool:
+    return visitor().role == Role.guest
+
+
+def is_owner() -> bool:
+    """Of this computer's projects, unlike a guest or a student in a sandbox."""
+    return visitor().role == Role.owner
 
 
 def current_project(*, in_address: bool = True) -> Project:
@@ -101,8 +65,8 @@ def current_project(*, in_address: bool = True) -> Project:
 
 
 def chosen_id() -> str | None:
-    """The project in the address, or else the one that this tab was last on."""
-    return st.query_params.get("project") or st.session_state.get("project")
+    """A guest's, or the project in the address, or else the one that this tab was last on."""
+    return visitor().project or st.query_params.get("project") or st.session_state.get("project")
 
 
 def switch_to(path: Path) -> None:
@@ -122,4 +86,4 @@ def leave(path: Path) -> None:
 
 def person() -> str:
     """Who is at this tab."""
-    return OWNER
+    return visitor().who

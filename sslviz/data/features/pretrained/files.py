@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sslviz.data import limits
 from sslviz.errors import InputError
 from sslviz.progress import Cancelled, Progress, part, silent
 
@@ -54,6 +55,8 @@ class ModelFiles(NamedTuple):
 
 def find(model: str, choices: Sequence[str]) -> ModelFiles | None:
     """The model with the first of these weights that is on disk. It makes no request."""
+    if limits.CONFINED:
+        return None
     folder = Path(model) if Path(model).is_dir() else _cached_folder(model)
     if folder is None:
         return None
@@ -62,6 +65,7 @@ def find(model: str, choices: Sequence[str]) -> ModelFiles | None:
 
 def obtain(model: str, choices: Sequence[str], progress: Progress) -> ModelFiles:
     """The model with the first of these weights that it has, downloaded if none is on disk."""
+    limits.check_unconfined("use a pretrained model")
     if (files := find(model, choices)) is None and not Path(model).is_dir():
         _download(model, choices, progress)
         files = find(model, choices)
