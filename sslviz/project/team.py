@@ -8,11 +8,15 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.errors import InputError
-from sslviz.loop import Labeling, Question, actions
+from sslviz.loop import Labeling, Loop, Question, actions
+from sslviz.loop.said import OPEN
 from sslviz.provenance import GIVEN
 
 LEASE = 120.0
 """Seconds for which a question is kept for a person who has gone quiet."""
+IN_A_TEAM = 3
+"""Each is dealt fewer spare questions there, to leave the good ones to the others."""
+DOUBT_REASON = "Its guess is among the least sure, and the better questions are with others."
 SECOND_REASON = "A second opinion. The first answer stays hidden until you have given yours."
 
 _FOR_GUESTS = (
@@ -30,6 +34,22 @@ def check_allowed(action: actions.Action, origin: actions.Origin) -> None:
     answers = getattr(action, "source", "human") == "human" and origin.why != actions.SETTLED
     if origin.who != actions.OWNER and not (isinstance(action, _FOR_GUESTS) and answers):
         raise InputError("Only the project's owner can do that.")
+
+
+def questions_for(
+    who: str, loop: Loop, leases: "Leases", count: int, showing: Iterable[int] = ()
+) -> tuple[list[Question], set[int]]:
+    """This person's next questions, which nobody else has, and those that are second opinions."""
+    result, taken = loop.result(), leases.others(who)
+    count = min(count, IN_A_TEAM) if taken else count
+    second = [row for row in second_opinions(result.state, who).tolist() if row not in taken][:1]
+    offers = loop.questions(count + len(taken))
+    if offers and all(each.row in taken for each in offers):
+        doubt = np.where(result.state.marks == OPEN, result.row_confidence, np.inf)
+        least_sure = np.argsort(doubt, kind="stable")[: count + len(taken)]
+        offers = [Question(int(row), DOUBT_REASON) for row in least_sure if doubt[row] < np.inf]
+    offers = [*(Question(row, SECOND_REASON, blind=True) for row in second), *offers]
+    return leases.deal(who, offers, count, showing), set(second)
 
 
 def second_opinions(state: Labeling, who: str) -> Array:

@@ -65,7 +65,7 @@ class Desk:
             self._following.cancel()
         then, now = self._latest[0].snapshot.ledger, self.project.ledger
         hopeless = self._slow and then is not now
-        following = self._following = self._solver.submit(self._catch_up, wants)
+        following = self._following = self._solver.submit(self._catch_up, wants, showing)
         self._solver.submit(self._expect, showing)
         # The last snapshot is of no use for other rows.
         same_rows = then.state.additions == now.state.additions
@@ -77,9 +77,9 @@ class Desk:
             return {"working": False, "problem": str(error)}
         return {"working": False, "problem": None}
 
-    def _catch_up(self, wants: Collection[str]) -> None:
+    def _catch_up(self, wants: Collection[str], showing: int | None) -> None:
         started, before = time.perf_counter(), self._latest[0]
-        solved = solve(self.project, self.who, before)
+        solved = solve(self.project, self.who, before, showing)
         self._latest = solved, self._layers.make(solved, wants)
         answered = solved.snapshot.state is not before.snapshot.state
         if answered and solved.snapshot.ledger.fit is before.snapshot.ledger.fit:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sslviz.loop import Loop, actions
 from sslviz.project import Project, Snapshot
 from sslviz.project.contents import Map
+from sslviz.project.team import questions_for
 
 QUESTIONS = 7
 """The next one, and spares from other regions for a typist who is ahead of the solver."""
@@ -36,15 +37,23 @@ class Solved:
         return "-".join(map(str, [self.snapshot.graph.size, *self.snapshot.state.additions]))
 
 
-def solve(project: Project, who: str, before: Solved | None = None) -> Solved:
+def solve(
+    project: Project, who: str, before: Solved | None = None, showing: int | None = None
+) -> Solved:
+    """`showing` is the row on this person's screen, which stays theirs."""
     project.sync()
     with project.solving() as loop:
         snapshot, map = project.snapshot(), project.map
-        same = before and before.snapshot is snapshot
-        questions = before.questions if before and same else _questions(loop, snapshot, who)
+        same = before and before.snapshot is snapshot and not project.leases.others(who)
+        questions = before.questions if before and same else _questions(project, loop, who, showing)
     return Solved(project, who, snapshot, questions, map, project.refitting, map.drawing)
 
 
-def _questions(loop: Loop, snapshot: Snapshot, who: str) -> list[Ask]:
+def _questions(project: Project, loop: Loop, who: str, showing: int | None) -> list[Ask]:
     """In the order in which to ask them."""
-    return [Ask(row, reason, blind=blind) for row, reason, blind in loop.questions(QUESTIONS)]
+    held = [] if showing is None else [showing]
+    dealt, second = questions_for(who, loop, project.leases, QUESTIONS, held)
+    return [
+        Ask(row, reason, actions.SECOND if row in second else actions.QUESTION, blind)
+        for row, reason, blind in dealt
+    ]

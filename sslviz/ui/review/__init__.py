@@ -1,7 +1,7 @@
 """The Review page: how far the labels can be trusted, and taking them home."""
 
 from sslviz.ui import shell
-from sslviz.ui.review import audit, doubts, export, features, progress, proof, report, rows
+from sslviz.ui.review import audit, doubts, export, features, progress, proof, report, rows, team
 
 VIEWS = {
     "Proof": proof.show,
@@ -10,6 +10,7 @@ VIEWS = {
     "Progress": progress.show,
     "Rows": rows.show,
     "Features": features.show,
+    "Team": team.show,
     "Export": export.show,
     "Report": report.show,
 }
