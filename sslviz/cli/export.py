@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sslviz.cli.flags import add_output, add_project
+from sslviz.cli.flags import add_project, add_table_output
 from sslviz.data import Dataset, check_destination, write_table
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
@@ -16,7 +16,7 @@ from sslviz.project.export import SOURCES, Selection, export_frame
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_project(parser)
-    add_output(parser)
+    add_table_output(parser)
     filters = parser.add_argument_group("filters", "Without any, every row is written.")
     filters.add_argument(
         "--source",
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_destination(args.output)
+    check_destination(args.output, args.format)
     selection = Selection(args.source, args.classes, args.min_confidence)
     snapshot = open_project(args.project).settled()
     known = [str(each.name) for each in snapshot.state.classes]
@@ -52,11 +52,15 @@ def run(args: argparse.Namespace) -> None:
             choices = f"Its classes are {listed(known, 12)}." if known else "It has none yet."
             raise InputError(f"The project has no class {name!r}. {choices}")
     predictions = snapshot.predictions()
-    write_export(snapshot.dataset, predictions[selection.of(predictions)], args.output)
+    write_export(snapshot.dataset, predictions[selection.of(predictions)], args.output, args.format)
 
 
-def write_export(dataset: Dataset, predictions: pd.DataFrame, output: Path) -> None:
-    write_table(export_frame(dataset, predictions), output)
+def write_export(
+    dataset: Dataset, predictions: pd.DataFrame, output: Path, kind: str | None = None
+) -> None:
+    frame = export_frame(dataset, predictions)
+    for note in write_table(frame, output, kind=kind, table=dataset.table):
+        print(note, file=sys.stderr)
     sources = ", ".join(f"{n:,} {name}" for name, n in predictions["source"].value_counts().items())
     written = counted(len(predictions), "row")
     print(f"Wrote {written} to {output}: {sources or 'none passes the filters'}", file=sys.stderr)

@@ -10,6 +10,16 @@ def add_output(parser: argparse.ArgumentParser, metavar: str = "OUT") -> None:
     )
 
 
+def add_table_output(parser: argparse.ArgumentParser) -> None:
+    add_output(parser)
+    parser.add_argument(
+        "--format",
+        metavar="NAME",
+        help="excel-csv for a CSV whose accents Excel shows rightly, or label-studio for its "
+        "tasks; by default the suffix of OUT decides",
+    )
+
+
 def add_project(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", metavar="PROJECT", help="a project's name or its file")
 

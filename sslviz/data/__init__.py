@@ -14,7 +14,13 @@ from sslviz.data.roles import FEATURE_ROLES, Role, guess_roles
 from sslviz.data.samples import SAMPLES, Sample, load_sample
 from sslviz.data.saving import check_place, replacing
 from sslviz.data.table import Table
-from sslviz.data.write import WRITE_SUFFIXES, check_destination, table_bytes, write_table
+from sslviz.data.write import (
+    WRITE_FORMATS,
+    WRITE_SUFFIXES,
+    check_destination,
+    table_bytes,
+    write_table,
+)
 
 __all__ = [
     "DEFAULT_MODEL",
@@ -23,6 +29,7 @@ __all__ = [
     "READ_SUFFIXES",
     "SAMPLES",
     "TEXT_MODEL",
+    "WRITE_FORMATS",
     "WRITE_SUFFIXES",
     "Assumption",
     "Dataset",

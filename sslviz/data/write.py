@@ -1,61 +1,102 @@
-"""A frame as CSV, Excel, Parquet or JSON Lines, with nothing changed and nothing made a formula."""
+"""A frame as a file, with nothing changed and nothing made a formula."""
 
 import csv
-import datetime
 import io
 import json
-import math
-import re
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from openpyxl.cell import WriteOnlyCell
 
-from sslviz.data.cells import as_text, cell_text
+from sslviz.data import thumbnails
+from sslviz.data.cells import as_json, as_text, cell_text, texts
+from sslviz.data.exact_numbers import with_exact_numbers
+from sslviz.data.formats import class_folders, label_studio, ris
+from sslviz.data.formats.excel_writer import check_fits_excel, workbook_bytes
+from sslviz.data.formats.picture_columns import names_pictures
 from sslviz.data.guard import guarded
+from sslviz.data.numerals import decimal_mark
 from sslviz.data.saving import check_place, replacing
-from sslviz.errors import InputError
+from sslviz.data.table import Table
+from sslviz.errors import InputError, check_choice
+from sslviz.phrases import counted
 from sslviz.provenance import LABEL
 
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+WRITE_SUFFIXES = (".csv", ".xlsx", ".parquet", ".jsonl", ".json", ".ris", ".zip")
+WRITE_FORMATS = {suffix[1:]: suffix for suffix in WRITE_SUFFIXES}
+WRITE_FORMATS |= {"excel-csv": ".csv", "label-studio": ".json"}
+"""Each format, and the suffix of its files."""
+UNTYPED = (".csv", ".tsv", ".txt")
+"""The files in which a number is text like any other."""
 CELLS_AT_ONCE = 500_000
 
-_EXACT_NUMBER = r"(?:0|-?[1-9][0-9]*(?:\.[0-9]*[1-9])?|-?0\.0{0,3}[1-9](?:[0-9]*[1-9])?)?"
-# What XML cannot hold, what looks like an escape, and spaces alone, which readers would drop.
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
+_encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 
 
-def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
+def table_bytes(frame: pd.DataFrame, kind: str, *, table: Table | None = None) -> bytes:
+    """`kind` is one of `WRITE_FORMATS`, or a suffix. `table` is as for `write_table`."""
     buffer = io.BytesIO()
-    _WRITERS[_known(suffix)](frame, buffer)
+    try:
+        _write(frame, buffer, _known(kind), table)
+    except OSError as error:
+        raise InputError(f"Cannot make the file: {error.strerror or error}.") from error
     return buffer.getvalue()
 
 
-def check_destination(path: Path) -> None:
-    """Refuse a path that `write_table` would, before the work of making the table."""
-    _known(path.suffix)
-    check_place(path)
+def write_table(
+    frame: pd.DataFrame, path: Path, *, kind: str | None = None, table: Table | None = None
+) -> list[str]:
+    """Write in the format `kind`, or the suffix's. A failure leaves an earlier file as it was.
 
-
-def write_table(frame: pd.DataFrame, path: Path) -> None:
-    """Write in the format of the path's suffix. A failure leaves an earlier file as it was."""
-    write = _WRITERS[_known(path.suffix)]
+    `table` is where the rows in the frame's index came from. It has their pictures, and knows
+    whether a text may be a number. Returns what there is to say about the file.
+    """
+    kind = check_destination(path, kind)
+    if kind == "json" and label_studio.CONTROL in frame:
+        kind = "label-studio"
     with replacing(path) as file:
-        write(frame, file)
+        return _write(frame, file, kind, table)
+
+
+def check_destination(path: Path, kind: str | None = None) -> str:
+    """The format. Refuses a path that `write_table` would, before the work of making the table."""
+    if kind is not None:
+        check_choice("format", kind, WRITE_FORMATS)
+    kind = kind or _known(path.suffix)
+    check_place(path)
+    return kind
+
+
+def formats_for(table: Table) -> list[str]:
+    """Those in which its rows can be written."""
+    fits = {"zip": table.pictures is not None, "ris": ris.are_references(table.frame)}
+    return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
 
 
 def _known(suffix: str) -> str:
-    known = "." + suffix.lower().removeprefix(".")
-    if known not in _WRITERS:
+    kind = suffix.lower().removeprefix(".")
+    if kind not in WRITE_FORMATS:
         raise InputError(
-            f"Cannot write a file ending in {suffix!r}. Use one of {', '.join(_WRITERS)}."
+            f"Cannot write a file ending in {suffix!r}. Use one of {', '.join(WRITE_SUFFIXES)}."
         )
-    return known
+    return kind
+
+
+def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None) -> list[str]:
+    if kind == "zip":
+        return _write_class_folders(frame, file, table)
+    write, has_types = _WRITERS[kind]
+    if has_types and (table is None or table.name.lower().endswith(UNTYPED)):
+        frame, decimal = frame.copy(deep=False), decimal_mark(frame)
+        for name in frame.columns.drop(LABEL, errors="ignore"):
+            frame[name] = with_exact_numbers(frame[name], decimal)
+    write(frame, file)
+    return []
 
 
 def _blocks(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
@@ -65,6 +106,11 @@ def _blocks(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
         yield [column for _, column in frame.iloc[start : start + step].items()]
 
 
+def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    for block in _blocks(frame):
+        yield from zip(*map(_values, block), strict=True)
+
+
 def _values(column: pd.Series) -> list[Any]:
     """Python values, with None in the gaps."""
     if column.dtype == object:
@@ -72,29 +118,34 @@ def _values(column: pd.Series) -> list[Any]:
     return pa.array(column, from_pandas=True).to_pylist()
 
 
-def _write_csv(frame: pd.DataFrame, file: IO[bytes]) -> None:
-    text = io.TextIOWrapper(file, "utf-8", newline="")
+def _records(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    names = list(map(str, frame.columns))
+    return (dict(zip(names, map(as_json, row), strict=True)) for row in _rows(frame))
+
+
+def _write_csv(frame: pd.DataFrame, file: IO[bytes], encoding: str = "utf-8") -> None:
+    text = io.TextIOWrapper(file, encoding, newline="")
     writer = csv.writer(text)
-    writer.writerow(guarded(pd.Series(frame.columns, dtype="str")))
+    writer.writerow(guarded(texts(list(map(str, frame.columns)))))
     for block in _blocks(frame):
         writer.writerows(zip(*(guarded(as_text(cells)).tolist() for cells in block), strict=True))
     text.detach()
 
 
 def _write_json_lines(frame: pd.DataFrame, file: IO[bytes]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
-    names = list(map(str, frame.columns))
-    for block in _blocks(frame):
-        rows = zip(*(map(_finite, _values(cells)) for cells in block), strict=True)
-        lines = (encode(dict(zip(names, row, strict=True))) + "\n" for row in rows)
-        file.write("".join(lines).encode())
+    file.writelines(f"{_encode(record)}\n".encode() for record in _records(frame))
 
 
-def _finite(value: Any) -> Any:
-    """JSON and Excel have no number for infinity."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return cell_text(value) or None
-    return value
+def _write_array(items: Iterable[Any], file: IO[bytes]) -> None:
+    file.write(b"[")
+    file.writelines(f"{',' * bool(at)}\n{_encode(item)}".encode() for at, item in enumerate(items))
+    file.write(b"\n]\n")
+
+
+def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    head = frame.head(20)
+    shown = "image" if any(names_pictures(cells) for _, cells in head.items()) else "text"
+    _write_array(label_studio.as_tasks(_records(frame), shown), file)
 
 
 def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
@@ -106,60 +157,41 @@ def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
     pq.write_table(pa.table(columns, names=list(map(str, frame.columns))), file)
 
 
-def check_fits_excel(frame: pd.DataFrame) -> None:
-    if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
-        raise InputError(
-            f"Excel holds {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns, and this is "
-            f"{len(frame):,} by {frame.shape[1]:,}. Use CSV or Parquet."
-        )
-    for name, column in frame.select_dtypes(exclude="number").items():
-        if (as_text(column).str.len() > EXCEL_CHARACTERS).any():
-            raise InputError(
-                f"A cell in {name!r} is longer than the {EXCEL_CHARACTERS:,} characters that "
-                "Excel holds. Use CSV or Parquet."
-            )
-
-
-def _holds_exact_numbers(column: pd.Series) -> bool:
-    """Text is written as numbers only if the whole column would read back as it was typed."""
-    if column.name == LABEL or not isinstance(column.dtype, pd.StringDtype):
-        return False
-    text = as_text(column)
-    return bool((text.str.fullmatch(_EXACT_NUMBER) & (text.str.len() <= 15)).all())
-
-
 def _write_excel(frame: pd.DataFrame, file: IO[bytes]) -> None:
     check_fits_excel(frame)
-    numeric = [_holds_exact_numbers(column) for _, column in frame.items()]
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Labels")
-    sheet.append([_excel_cell(sheet, str(name)) for name in frame.columns])
-    for block in _blocks(frame):
-        columns = (
-            [float(v) if v else None for v in _values(cells)] if convert else _values(cells)
-            for cells, convert in zip(block, numeric, strict=True)
+    file.write(workbook_bytes(list(map(str, frame.columns)), _rows(frame)))
+
+
+def _write_ris(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    if not ris.are_references(frame):
+        raise InputError("RIS is for references, with a column title or abstract. Use CSV.")
+    file.write(ris.ris_text(list(_records(frame))).encode())
+
+
+def _write_class_folders(frame: pd.DataFrame, file: IO[bytes], table: Table | None) -> list[str]:
+    if table is None or table.pictures is None:
+        raise InputError("A zip holds pictures in class folders, and there are none. Use CSV.")
+    with zipfile.ZipFile(file, "w") as archive:
+        listing = class_folders.write_pictures(frame, table, archive)
+        archive.writestr("labels.csv", table_bytes(listing, "csv"), zipfile.ZIP_DEFLATED)
+    copies = listing[class_folders.COPY].value_counts()
+    notes = [f"Copied {counted(copies.get(class_folders.ORIGINAL, 0), 'original picture')}."]
+    if stored := copies.get(class_folders.STORED):
+        notes.append(
+            f"For {counted(stored, 'picture')} the original was not found as it was, so the zip "
+            f"has the project's copy, of {thumbnails.SIDE} pixels at most. See labels.csv."
         )
-        for row in zip(*columns, strict=True):
-            sheet.append([_excel_cell(sheet, _finite(value)) for value in row])
-    book.save(file)
+    return notes
 
 
-def _excel_cell(sheet: Any, value: Any) -> Any:
-    if value is None or value == "":
-        return None
-    is_date = isinstance(value, datetime.date) and getattr(value, "tzinfo", None) is None
-    if is_date or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
-        return value
-    escaped = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value))
-    cell = WriteOnlyCell(sheet, escaped)
-    cell.data_type = "s"  # Otherwise "=1+1" is stored as a formula, and "#N/A" as an error.
-    return cell
-
-
-_WRITERS = {
-    ".csv": _write_csv,
-    ".xlsx": _write_excel,
-    ".parquet": _write_parquet,
-    ".jsonl": _write_json_lines,
+_WRITERS: dict[str, tuple[Callable[[pd.DataFrame, IO[bytes]], None], bool]] = {
+    "csv": (_write_csv, False),
+    "excel-csv": (partial(_write_csv, encoding="utf-8-sig"), False),
+    "xlsx": (_write_excel, True),
+    "parquet": (_write_parquet, True),
+    "jsonl": (_write_json_lines, True),
+    "json": (lambda frame, file: _write_array(_records(frame), file), True),
+    "label-studio": (_write_tasks, False),
+    "ris": (_write_ris, False),
 }
-WRITE_SUFFIXES = tuple(_WRITERS)
+"""Each with whether it tells numbers from text."""

@@ -9,6 +9,7 @@ import pandas as pd
 from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
+from sslviz.data.cells import TEXT
 from sslviz.errors import InputError, check_choice
 from sslviz.provenance import GIVEN, INFERRED
 
@@ -55,7 +56,7 @@ class Selection:
 
 
 def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
-    """The rows that `predictions` holds, which may be a selection of all."""
+    """The rows that `predictions` holds, which may be a selection of all, under its index."""
     rows, array = predictions.index, dataset.table.array
     frame = dataset.table.frame.take(rows)
     if array is not None and set(dataset.roles.values()) <= {Role.label, Role.ignored}:
@@ -65,8 +66,8 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
         elif len(rows) < len(dataset):
             frame = frame.assign(**{ROW: rows})
     added = {
-        provenance.LABEL: predictions["label"].astype("str"),
-        provenance.SOURCE: predictions["source"].astype("str"),
+        provenance.LABEL: predictions["label"].astype(TEXT),
+        provenance.SOURCE: predictions["source"].astype(TEXT),
         provenance.CONFIDENCE: predictions["confidence"].round(6),
     }
-    return frame.drop(columns=list(added), errors="ignore").assign(**added).reset_index(drop=True)
+    return frame.drop(columns=list(added), errors="ignore").assign(**added)

@@ -25,7 +25,7 @@ def read(path):
 def propagate(tmp_path):
     def propagate(file, *flags):
         output = tmp_path / "out.csv"
-        arguments = [CASES / file, "-o", output, *(flags or ["--label-column", "label"])]
+        arguments = [CASES / file, "-o", output, *flags]
         assert main(["propagate", *map(str, arguments)]) == 0
         return read(output)
 
@@ -164,3 +164,59 @@ def test_a_bad_output_is_refused_before_any_work(output, cause, tmp_path, capsys
     assert main(["propagate", str(CASES / "island.csv"), "-o", str(tmp_path / output)]) == 2
     (message,) = capsys.readouterr().err.splitlines()
     assert cause in message
+
+
+def alternating(rows, *classes):
+    return list(classes) * (rows // 2)
+
+
+@pytest.mark.parametrize(
+    ("file", "flags", "classes", "given", "said"),
+    [
+        ("list_labels.jsonl", "", ("food", "sport"), 6, ""),
+        ("array.json", "", ("food", "sport"), 6, ""),
+        ("comma_table.txt", "", ("food", "sport"), 6, "--lines texts"),
+        ("float_labels.csv", "", ("0", "1"), 6, "'1.0' as '1'"),
+        ("minus_one.csv", "--label-column included --unlabeled -1", ("0", "1"), 6, "34 rows"),
+        ("minus_one.npz", "--unlabeled -1", ("0", "1"), 6, "34 rows"),
+    ],
+)
+def test_labels_as_people_write_them(file, flags, classes, given, said, propagate, capsys):
+    out = propagate(f"files/{file}", *flags.split())
+    assert out.sslviz_label.tolist() == alternating(40, *classes)
+    assert out.sslviz_source.tolist() == ["imported"] * given + ["propagated"] * (40 - given)
+    assert said in capsys.readouterr().err
+
+
+def test_minus_one_is_a_class_and_the_flag_is_named(propagate, capsys):
+    assert propagate("files/minus_one.npz").sslviz_label[6:].tolist() == ["-1"] * 34
+    said = capsys.readouterr().err
+    assert "Nothing in 'y' is blank" in said
+    assert "--unlabeled -1" in said
+
+
+@pytest.mark.parametrize(
+    ("folder", "classes", "given", "said"),
+    [
+        ("unlabeled_folder", ("red", "blue"), 4, "'unlabeled' as no label"),
+        ("nested_folders", ("red", "blue"), 8, "--folder-level 2"),
+        ("sixteen_bit", ("dim", "bright"), 4, ""),
+    ],
+)
+def test_folders_as_people_keep_them(folder, classes, given, said, propagate, capsys):
+    out = propagate(f"files/{folder}").sort_values("file", key=lambda f: f.str.split("/").str[-1])
+    assert out.sslviz_label.tolist() == alternating(24, *classes)
+    assert (out.sslviz_source == "imported").sum() == given
+    assert said in capsys.readouterr().err
+
+
+def test_pictures_in_parquet(propagate):
+    assert propagate("files/image_column.parquet").sslviz_label.tolist() == ["red", "blue"] * 12
+
+
+@pytest.mark.parametrize("flags", [[], ["--label-column", "label"]])
+def test_an_edited_export_keeps_its_corrections(flags, propagate, capsys):
+    out = propagate("files/edited_export.csv", *flags)
+    given = out.sslviz_label[out.sslviz_source == "imported"]
+    assert given[6:].to_dict() == {10: "drink", 12: "drink"}
+    assert "  text:     'text'\n" in capsys.readouterr().err

@@ -14,6 +14,7 @@ from sslviz import provenance
 from sslviz.data import limits, thumbnails
 from sslviz.data.assumptions import ReadOptions
 from sslviz.data.cells import as_text, texts, trimmed
+from sslviz.data.class_names import means_no_label
 from sslviz.data.exports import is_export
 from sslviz.data.folder_labels import FILE, LABEL, with_folder_labels
 from sslviz.data.formats.archive import member_name, open_archive
@@ -184,6 +185,7 @@ def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: st
         was = as_text(listed_paths).str.extract(r"([^/]*)/[^/]*$")[0]
         moved = own[LABEL] != was
         names = dict(zip(was, as_text(about[provenance.LABEL]), strict=True))
+        names = dict.fromkeys(filter(means_no_label, own[LABEL]), "") | names
         now = texts([names.get(folder, folder) for folder in own[LABEL]])
         source = texts(["human" if label else provenance.UNREACHED for label in now])
         for column, cells in ((provenance.LABEL, now), (provenance.SOURCE, source)):

@@ -33,7 +33,7 @@ def with_pictures(
         return table
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
     embedded = embedded_column(sample)
-    named = [name for name, cells in sample.items() if _names_pictures(cells)]
+    named = [name for name, cells in sample.items() if names_pictures(cells)]
     finder = _Finder(folder) if folder and (named or options.picture_column) else None
     found = [name for name in named if finder and any(map(finder.find, trimmed(sample[name])))]
     choices = [embedded] * bool(embedded) + found
@@ -116,7 +116,7 @@ class _Finder:
         return found[0] if len(found) == 1 else None
 
 
-def _names_pictures(column: pd.Series) -> bool:
+def names_pictures(column: pd.Series) -> bool:
     if not is_text(column):
         return False
     cells = [cell.lower() for cell in trimmed(column) if cell]
@@ -129,7 +129,7 @@ def _has_features(table: Table) -> bool:
     prose = [n for n, role in roles.items() if role == Role.text]
     if any(holds_vectors(table.frame[name]) for name in numbers):
         return False  # Embeddings stay the features, and the pictures are shown.
-    has_prose = not all(_names_pictures(table.frame[name].head(SAMPLE)) for name in prose)
+    has_prose = not all(names_pictures(table.frame[name].head(SAMPLE)) for name in prose)
     return has_prose or len(numbers) > MOST_NUMBERS
 
 

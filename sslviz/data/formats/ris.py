@@ -54,11 +54,8 @@ def read_ris(text: str, name: str, options: ReadOptions, progress: Progress) -> 
     return Table(name, frame_of(names, columns, len(rows)), roles=roles)
 
 
-def check_references(names: Iterable[str]) -> None:
-    if not {name.lower() for name in names} & set(PROSE):
-        raise InputError(
-            "RIS is for references, and there is no column title or abstract. Use CSV."
-        )
+def are_references(names: Iterable[str]) -> bool:
+    return any(name.lower() in PROSE for name in names)
 
 
 def ris_text(rows: list[dict[str, Any]]) -> str:
