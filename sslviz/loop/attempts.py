@@ -75,7 +75,7 @@ class Attempt:
     @cached_property
     def faulty(self) -> Array:
         """(n,) whether a row was read since the freeze, and its guess not confirmed."""
-        labels, since = self.state.labels, (self.read_at > 0) & (self.read_at < NEVER)
+        labels, since = self.state.undisputed, (self.read_at > 0) & (self.read_at < NEVER)
         return since & ((labels != self.guesses) | (labels < 0))
 
     @cached_property

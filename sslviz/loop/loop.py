@@ -124,7 +124,7 @@ class Loop:
 
     def questions(self, count: int = 1) -> list[Question]:
         """The best question, and after it the best from other regions, up to `count` in all."""
-        if (proving := self.proving()) and (checks := proving.questions()) is not None:
+        if (proving := self.proving()) and (checks := proving.questions(count)) is not None:
             return checks
         if (sought := self._finder.questions(self.ledger, self.graph, count)) is not None:
             return sought

@@ -19,6 +19,7 @@ from sslviz.loop.said import OPEN, SKIPPED
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import counted
 from sslviz.proof import planning, sequential
+from sslviz.proof.drawing import NEVER
 
 FEWEST_ANSWERS = 12
 """Before this many, the model's opinion of itself is no ground for a plan."""
@@ -27,6 +28,7 @@ WORTH_RESTARTING = 0.7
 NEARLY_ALL = 0.7
 
 DOUBTFUL = "The guess most likely to be wrong"
+TAKEN_BACK = "Until it has an answer, this row counts as wrong"
 RANDOM = "A random check. The guess is hidden, so that it cannot sway you"
 
 
@@ -37,7 +39,7 @@ class Stage(StrEnum):
     stale = "stale"
     """It was proved, and something has changed. Nothing more happens until the goal is renewed."""
     blocked = "blocked"
-    """More rows are skipped than may be wrong."""
+    """More rows are skipped or disputed than may be wrong."""
 
 
 class Proof(NamedTuple):
@@ -88,7 +90,7 @@ class Proving:
         """
         state, attempt = self.result.state, self._attempt
         if self.stage == Stage.checking and attempt and self._shown:
-            counts = state.size, state.given, len(attempt.draws)
+            counts = state.size, state.given - self._disputed, len(attempt.draws)
             return actions.Conclude(self.goal.target, *counts, list(state.by_id), attempt.digest)
         log = (entry.action for entry in reversed(self.result.ledger.entries))
         last = next(action for action in log if not isinstance(action, actions.Refit))
@@ -105,25 +107,27 @@ class Proving:
             return actions.Thaw(self._surprise)
         return None
 
-    def questions(self) -> list[Question] | None:
-        """None leaves the choice to the strategy."""
+    def questions(self, count: int = 1) -> list[Question] | None:
+        """The best, then doubtful rows to spare. None leaves the choice to the strategy."""
         attempt = self._attempt
         if self.stage in (Stage.proved, Stage.blocked) or (attempt and self.stage == Stage.stale):
             return []
         if attempt is None:
             return None
-        drawn = attempt.drawn[1]
-        if len(attempt.taken_back):
-            row = int(attempt.taken_back[0])
-        elif drawn is None:
-            return []
-        elif self._onward.chosen:
-            row = int(attempt.unread[self._frozen_doubts.argmax()])
-        else:
-            row = drawn
-        if row == drawn or row in attempt.drawn[0]:
-            return [Question(row, RANDOM, blind=True)]
-        return [Question(row, DOUBTFUL)]
+        checked, drawn = attempt.drawn
+        rows = attempt.taken_back[:count].tolist()
+        if drawn is not None:
+            doubts = self._frozen_doubts
+            most = np.argpartition(-doubts, min(count, len(doubts)) - 1)[:count]
+            doubtful = attempt.unread[most[np.argsort(-doubts[most], kind="stable")]].tolist()
+            doubtful.insert(1 if self._onward.chosen else 0, drawn)
+            rows = list(dict.fromkeys(rows + doubtful))[:count]
+        return [
+            Question(row, RANDOM, blind=True)
+            if row == drawn or row in checked
+            else Question(row, DOUBTFUL if attempt.read_at[row] == NEVER else TAKEN_BACK)
+            for row in rows
+        ]
 
     @cached_property
     def answers_left(self) -> int | None:
@@ -147,7 +151,7 @@ class Proving:
 
     @property
     def skips_hinder(self) -> bool:
-        return 2 * len(self.skipped) > self.allowed
+        return 2 * self._spare < self.allowed
 
     @property
     def reads_nearly_all(self) -> bool:
@@ -168,7 +172,7 @@ class Proving:
         if self.stage == Stage.stale:
             return "The proof is out of date."
         if self.stage == Stage.blocked:
-            return "Too many rows are skipped for this goal."
+            return "Too many rows count as wrong."
         doing = "Learning from your answers." if self.stage == Stage.learning else "Checking."
         if (left := self.answers_left) is None:
             return doing
@@ -179,10 +183,9 @@ class Proving:
         if self.statement and self.stage in (Stage.proved, Stage.stale):
             return self.statement.stale or self.statement.assumption
         if self.skips_hinder:
-            return (
-                f"A skipped row counts as wrong. The goal allows {self.allowed:,} wrong, "
-                f"with {len(self.skipped):,} skipped."
-            )
+            counts = {"skipped": len(self.skipped), "disputed": self._disputed}
+            held = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+            return f"The goal allows {counted(self.allowed, 'wrong row')}, including the {held}."
         if self.reads_nearly_all:
             return "This goal takes reading nearly every row. A lower one would be quicker."
         return None
@@ -205,7 +208,12 @@ class Proving:
     @property
     def _spare(self) -> int:
         """How many of the unread rows may be wrong."""
-        return self.allowed - len(self.skipped)
+        return self.allowed - len(self.skipped) - self._disputed
+
+    @cached_property
+    def _disputed(self) -> int:
+        state = self.result.state
+        return state.given - int(np.count_nonzero(state.undisputed >= 0))
 
     @cached_property
     def _open(self) -> Array:

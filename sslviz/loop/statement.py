@@ -80,7 +80,7 @@ class Statement:
             f"{frozen:,} were frozen. Each later answer changed only its own row.",
             drawn and f"Drawn at random, and asked with the guess hidden: {_tally(drawn, missed)}.",
             others and f"Read as doubtful, or by choice: {_tally(others, attempt.found - missed)}.",
-            skipped and f"Skipped, and so counted as wrong: {counted(skipped, 'row')}.",
+            skipped and f"Skipped or disputed, and so counted as wrong: {counted(skipped, 'row')}.",
         ]
         if len(attempt.unread) + skipped <= allowed:
             sentences += [f"The target allows {allowed:,} wrong, and no more than that are unread."]

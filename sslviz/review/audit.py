@@ -191,7 +191,7 @@ def hidden_rows(snapshot: Snapshot) -> Array:
     """(n,) whether showing a row's label would give away the guess for a waiting question."""
     node_of, audit = snapshot.graph.node_of, under_way(snapshot.ledger)
     proving = proving_of(snapshot)
-    checks = [each.row for each in (proving and proving.questions()) or () if each.blind]
+    checks = [each.row for each in (proving and proving.questions(2)) or () if each.blind]
     return np.isin(node_of, node_of[checks + (audit.waiting if audit else [])])
 
 

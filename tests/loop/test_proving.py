@@ -157,7 +157,7 @@ def test_skipped_rows_count_as_wrong_until_they_are_answered():
     for _ in range(9):
         desk.do(actions.Skip([desk.row]))
     assert desk.proving.stage == Stage.blocked and desk.row is None
-    assert "allows 8 wrong, with 9 skipped" in desk.proving.summary().message
+    assert "allows 8 wrong rows, including the 9 skipped" in desk.proving.summary().message
     desk.do(actions.Unlabel(desk.proving.skipped))
     desk.answer()
     assert desk.proving.stage == Stage.proved and not len(desk.attempt.unknown)

@@ -14,6 +14,7 @@ from sslviz.errors import InputError
 from sslviz.loop import Ledger, actions
 from sslviz.project.conflicts import Conflict
 from sslviz.ui.exchange import Event, labeling
+from sslviz.ui.label import proof
 from sslviz.ui.label.solved import Solved
 
 
@@ -77,5 +78,7 @@ EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "unlabel": lambda *about: actions.Unlabel(_rows(*about)),
     "undo": lambda solved, _, ledger: actions.Undo() if ledger.to_undo(solved.who) else None,
     "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
+    "renew": lambda _, __, ledger: proof.renew(ledger),
+    "unskip": lambda _, __, ledger: proof.unskip(ledger),
     "revert": lambda *_: actions.RevertRefit(),
 }

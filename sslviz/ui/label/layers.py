@@ -10,6 +10,7 @@ from scipy import sparse
 from sslviz.arrays import Array
 from sslviz.queries import value_of_asking
 from sslviz.ui.cards import blind_card, card
+from sslviz.ui.label.proof import proof_status
 from sslviz.ui.label.solved import Solved
 
 MOST_EDGES = 150_000
@@ -121,6 +122,7 @@ LAYERS = {
     "layout": Layer(
         lambda s: s.map.layout.astype(np.float32), lambda s: _fingerprint(s.map.layout)
     ),
+    "proof": Layer(proof_status),
     "numbers": Layer(_numbers),
     "shades": Layer(_shades),
     "edges": Layer(

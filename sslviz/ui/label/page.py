@@ -8,6 +8,7 @@ from sslviz.project.export import export_frame
 from sslviz.ui import component, routes, workspace
 from sslviz.ui.label.classes import edit_classes
 from sslviz.ui.label.desk import Desk
+from sslviz.ui.label.goal import edit_goal
 from sslviz.ui.label.settings import edit_settings
 from sslviz.ui.words import literal
 
@@ -17,6 +18,8 @@ def show() -> None:
         project = workspace.current_project()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(project.name)}**", width="stretch")
+        if st.button("Goal", icon=":material/flag:", type="tertiary"):
+            edit_goal(project)
         if st.button("Classes", icon=":material/label:", type="tertiary"):
             edit_classes(project)
         if st.button("Settings", icon=":material/tune:", type="tertiary"):

@@ -9,6 +9,7 @@ import { COLOURINGS } from "./colours.js";
 import { lassoGroup } from "./group.js";
 import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
+import { Proof } from "./proof.js";
 import { Sample } from "./sample.js";
 import { Status } from "./status.js";
 import { subjectView } from "./subject.js";
@@ -20,7 +21,7 @@ import { Turns } from "./turns.js";
  * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
  */
-const FEATURES = [Status, Sample];
+const FEATURES = [Status, Proof, Sample];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 

@@ -27,7 +27,7 @@ export class Tooltip {
 
   async #open(node, x, y) {
     const card = await this.fetchCard(node).catch(() => null);
-    if (!card || node !== this.#node) return;
+    if (!card || card.blind || node !== this.#node) return;
     const known = this.classOf(node);
     fill(
       this.root,

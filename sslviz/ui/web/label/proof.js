@@ -1,0 +1,54 @@
+// The line that says how a goal of accuracy stands. Without such a goal it is not there.
+
+import { element, fill, once } from "../common/dom.js";
+
+// Only the next check brings the proof nearer, so it is worth a longer wait than a question is.
+const PATIENCE = 3000;
+
+/** By stage, what stands in for a question when the goal has none to ask. */
+const PAUSES = {
+  proved: ["Proved", "Export the labels now. The Review page has the method and a report."],
+  stale: ["Nothing to ask", "Undo the change, or renew the proof above."],
+  blocked: ["Nothing to ask", "Answer the rows that count as wrong, or choose a lower goal."],
+};
+
+export class Proof {
+  root = element("div.proof", { hidden: true, role: "status" });
+  #desk;
+  #shown;
+  #usualPatience;
+
+  constructor(desk) {
+    this.#desk = desk;
+    this.#usualPatience = desk.turns.patience;
+    desk.parts.strip.append(this.root);
+  }
+
+  update() {
+    const { layers, parts, turns } = this.#desk;
+    const { proof } = layers;
+    const pause = !turns.subject && PAUSES[proof?.stage];
+    if (pause) fill(parts.subject, element("h2", {}, pause[0]), element("p", {}, pause[1]));
+    const said = JSON.stringify(proof);
+    // Replacing a button between the press and the release would swallow the click.
+    if (said === this.#shown) return;
+    this.#shown = said;
+    this.root.hidden = !proof;
+    turns.patience = proof?.stage === "checking" ? PATIENCE : this.#usualPatience;
+    if (!proof) return;
+    const { goal, stage, headline, note, remedy } = proof;
+    this.root.dataset.stage = stage;
+    fill(
+      this.root,
+      element("b", {}, stage === "proved" ? `✓ ${headline}` : goal),
+      stage !== "proved" && element("span", {}, headline),
+      note && element("span.note", { title: note }, note),
+      remedy && element("button.quiet", { onclick: once(() => this.#do(remedy)) }, remedy.text),
+    );
+  }
+
+  #do({ type }) {
+    const { turns } = this.#desk;
+    this.#desk.post({ type }, () => (turns.forget(), turns.pause()));
+  }
+}
