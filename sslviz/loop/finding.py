@@ -50,7 +50,7 @@ class Finding:
         state, goal = self.ledger.state, self.goal
         order = shuffled(state.size, goal.seed)
         read_at = np.where(state.marks == OPEN, NEVER, self.first_read)
-        hit, answered = state.labels == goal.id, state.labels >= 0
+        hit, answered = state.undisputed == goal.id, state.undisputed >= 0
         return Search(goal.target, order, read_at, hit, answered, self.began)
 
     def questions(self, ranker: Callable[[], Ranker], count: int) -> list[Question] | None:
@@ -59,7 +59,8 @@ class Finding:
         if search.proved:
             return []
         if search.hangs_on_undecided or not search.unread:
-            rows = search.undecided[np.argsort(state.agreed.at[search.undecided], kind="stable")]
+            rows = search.undecided[state.labels[search.undecided] < 0]
+            rows = rows[np.argsort(state.agreed.at[rows], kind="stable")]
             return [Question(int(row), SKIPPED) for row in rows[:count]]
         if not search.patience:
             rows = search.order[search.read_at[search.order] == NEVER][:count]
@@ -101,6 +102,8 @@ class Finding:
                 return "Every row is read, and none was given this class."
             return "The search is quicker once it has an example of the class, or a description."
         if search.hangs_on_undecided or not search.unread:
+            if disputed := len(self.ledger.state.consensus.disputed):
+                return f"The proof waits for a ruling on {counted(disputed, 'disputed row')}."
             skipped = counted(len(search.undecided), "skipped row")
             return f"A skipped row may be a missed hit, so the proof waits for {skipped}."
         if not search.dear:
@@ -113,12 +116,27 @@ class Finding:
         )
 
     @property
+    def standing(self) -> str | None:
+        """What is proved so far, with the estimate beside it. None before the first hit."""
+        if not (search := self.search).found:
+            return None
+        proved = f"Proved: at most {search.most_missed:,} missed"
+        if not search.proved:
+            proved += f", so at least {percent(self._shown)} found"
+        if (left := search.likely_missed) is None:
+            return f"{proved}. No estimate until the hits thin out."
+        return f"{proved}. Estimated, without proof: about {left:,} missed."
+
+    @property
+    def _shown(self) -> float:
+        search = self.search
+        return self.goal.target if search.proved else int(100 * search.least_recall) / 100
+
+    @property
     def sentence(self) -> str:
         """What is proved: the goal, or before that as much as the draws so far show."""
-        search = self.search
-        share = self.goal.target if search.proved else int(100 * search.least_recall) / 100
         return (
-            f"At least {percent(share)} of the rows of “{self.sought.name}” are found, "
+            f"At least {percent(self._shown)} of the rows of “{self.sought.name}” are found, "
             f"with {percent(1 - ALPHA)} confidence."
         )
 
@@ -142,7 +160,7 @@ class Finding:
             f"They held {counted(search.found - drawn_hits, 'hit')}.",
             f"{drawn:,} were drawn at random from all rows then unread. "
             f"They held {counted(drawn_hits, 'hit')}.",
-            *([f"A skipped row counts as missed, and there were {skipped:,}."] if skipped else []),
+            *([f"Skipped or disputed rows count as missed: {skipped:,}."] if skipped else []),
             f"That more than {counted(search.most_missed, 'hit')} went unfound was rejected by a "
             "sequential test for sampling without replacement, which holds at whatever moment one "
             "stops (Waudby-Smith and Ramdas 2020). It assumes nothing about the model's ranking.",

@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,14 @@ def allowed_misses(found: int, target: float) -> int:
     """The most hits that may be left, for `found` to be `target` of them all."""
     share = Fraction(str(target))
     return math.floor(found * (1 - share) / share)
+
+
+class Curve(NamedTuple):
+    points: list[tuple[int, int]]
+    """Rows read and hits found, as steps."""
+    checks: list[tuple[int, int]]
+    """The stretches of the rows read that were random checks, each from and to."""
+    rows: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +64,7 @@ class Search:
 
     @cached_property
     def undecided(self) -> Array:
-        """The rows that were skipped."""
+        """The rows that were skipped, or on which people differ."""
         return np.flatnonzero((self.read_at != NEVER) & ~self.answered)
 
     @cached_property
@@ -137,6 +146,16 @@ class Search:
             return None
         left = hits_to_come(places, ranked, len(drawn), int(self.hit[drawn].sum()), self.unread)
         return min(round(left), self.most_missed)
+
+    def curve(self, most_steps: int = 400) -> Curve:
+        places = np.flatnonzero(self.hit[self.sequence]).tolist()
+        points = [(0, 0)]
+        for found in reversed(range(self.found, 0, -1 - self.found // most_steps)):
+            points += [(places[found - 1], points[-1][1]), (places[found - 1] + 1, found)]
+        is_check = np.isin(self.sequence, self.checked)
+        edges = np.flatnonzero(np.diff(is_check, prepend=False, append=False)).tolist()
+        checks = list(zip(edges[::2], edges[1::2], strict=True))
+        return Curve([*points, (len(self.sequence), self.found)], checks, len(self.order))
 
     def _leaves_at_most(self, hits: int) -> bool:
         if hits < 0 or self.unread <= hits:

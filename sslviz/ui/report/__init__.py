@@ -16,7 +16,7 @@ from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.ui.palette import UNREACHED, class_colour
 from sslviz.ui.report.claims import claims_of
-from sslviz.ui.report.figures import draw_map
+from sslviz.ui.report.map import draw_map
 
 SOURCES = {
     "human": "By a person",

@@ -12,8 +12,8 @@ from sslviz.loop.finding import Finding, finding_of
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import counted, percent
 from sslviz.project import Snapshot
+from sslviz.proof.recall import Curve
 from sslviz.review import audit
-from sslviz.ui.report.figures import Curve, draw_curve
 
 
 class ClassAccuracy(NamedTuple):
@@ -93,7 +93,7 @@ def _recall(finding: Finding) -> Claim:
         finding.assumption,
         finding.method,
         None if finding.search.proved else short,
-        curve=draw_curve(finding.search),
+        curve=finding.search.curve(),
     )
 
 

@@ -1,4 +1,4 @@
-"""The report's map and its plot of found against read, as numbers for the template to draw."""
+"""The report's map: a picture of the rows, and a place for each class's name."""
 
 import base64
 import io
@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw
 from sslviz.arrays import Array
 from sslviz.data.cells import spread
 from sslviz.project import Snapshot
-from sslviz.proof.recall import Search
 
 WIDTH, HEIGHT, MARGIN = 900, 560, 16
 SHARPNESS = 2
@@ -32,15 +31,6 @@ class MapFigure(NamedTuple):
     names: list[Name]
     width: int = WIDTH
     height: int = HEIGHT
-
-
-class Curve(NamedTuple):
-    """Points are (rows read, hits found)."""
-
-    points: list[tuple[int, int]]
-    checks: list[tuple[int, int]]
-    """The stretches of rows read that were random checks, each from and to."""
-    rows: int
 
 
 def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapFigure:
@@ -80,18 +70,3 @@ def _names(places: Array, ids: Array, texts: dict[int, str]) -> list[Name]:
                 names.append(Name(text, round(float(x), 1), round(float(y), 1)))
                 break
     return names
-
-
-def draw_curve(search: Search, most: int = 400) -> Curve:
-    """With at most about `most` steps."""
-    read = search.sequence
-    hits = np.flatnonzero(search.hit[read])
-    points = [(0, 0)]
-    for found in np.union1d(spread(len(hits), most), [len(hits) - 1] if len(hits) else []):
-        points += [
-            (int(hits[int(found)]), points[-1][1]),
-            (int(hits[int(found)]) + 1, int(found) + 1),
-        ]
-    edges = np.flatnonzero(np.diff(np.isin(read, search.checked), prepend=False, append=False))
-    checks = [(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]
-    return Curve([*points, (len(read), len(hits))], checks, len(search.order))
