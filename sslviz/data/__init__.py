@@ -5,7 +5,7 @@ from sslviz.data.class_list import parse_classes, read_classes
 from sslviz.data.class_names import case_groups
 from sslviz.data.dataset import Dataset, Item
 from sslviz.data.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
-from sslviz.data.labels import Labels, given_labels
+from sslviz.data.labels import Labels
 from sslviz.data.packing import pack, unpack
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
@@ -47,7 +47,6 @@ __all__ = [
     "check_place",
     "choose_labels",
     "choose_roles",
-    "given_labels",
     "guess_roles",
     "load",
     "load_sample",

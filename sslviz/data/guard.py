@@ -1,8 +1,7 @@
-"""Knowing an export, and the apostrophe that keeps a spreadsheet from running a cell."""
+"""The apostrophe that keeps a spreadsheet from running a cell."""
 
 import pandas as pd
 
-from sslviz.data.exports import is_export as is_export
 
 # A cell that looks guarded already gains another apostrophe, so that undoing it is exact.
 _FORMULA = r"'*[ \t\r\n]*[=+\-@]"

@@ -125,11 +125,3 @@ def _corrected(
     )
     names = np.where(taken, found.names, labels.names)
     return Labels(names, notes, labels.placeholders, corrected, passed_over)
-
-
-def given_labels(table: Table, column: str | None) -> Array:
-    return read_labels(table, column).names
-
-
-def label_notes(table: Table, column: str | None, labels: Array) -> list[str]:
-    return read_labels(table, column if pd.notna(labels).any() else None).notes

@@ -2,7 +2,8 @@ import csv
 import datetime
 import io
 import json
-import subprocess
+import gc
+import resource
 import sys
 
 import numpy as np
@@ -155,24 +156,18 @@ def test_the_values_of_parquet_survive():
     assert row == right | {"nested": '{"scores": [1.5, null]}'}
 
 
-FULL_DISK = """
-import gc, pathlib, resource, signal, sys, pandas
-from sslviz.data import write_table
-signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
-for rows in (1, 100, 5000):
+@pytest.mark.parametrize("rows", [1, 100, 2000])
+def test_a_workbook_on_a_full_disk_fails_with_one_message(rows, tmp_path, monkeypatch):
+    printed, limit = [], resource.getrlimit(resource.RLIMIT_FSIZE)
+    monkeypatch.setattr(sys, "unraisablehook", printed.append)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limit[1]))
     try:
-        write_table(pandas.DataFrame({"x": range(rows)}), pathlib.Path(sys.argv[1]))
-    except ValueError as error:
-        print(error)
-    gc.collect()
-"""
-
-
-def test_a_workbook_on_a_full_disk_fails_with_one_message(tmp_path):
-    command = [sys.executable, "-c", FULL_DISK, tmp_path / "a.xlsx"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert (done.stdout.count("Cannot write"), done.stderr) == (3, "")
+        with pytest.raises(InputError, match="Cannot write"):
+            write_table(pd.DataFrame({"x": range(rows)}), tmp_path / "a.xlsx")
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert not printed
 
 
 def edited(rows, **options):
