@@ -1,7 +1,7 @@
 """ASReview's default model on one review. `finding.py` runs this with ASReview's own Python.
 
-Reads {"file", "hits", "starts", "needed"} as JSON, and prints for each start the rows read until
-`needed` of the rows in `hits` were among them.
+Reads {"file", "hits", "starts", "needed"} as JSON, and prints for each start how many rows had
+been read at each of the first `needed` hits.
 """
 
 import json
@@ -25,7 +25,7 @@ def main():
             unread = np.setdiff1d(np.arange(len(records)), read)
             cycle.fit(X[read], is_hit[read])
             read.append(unread[cycle.rank(X[unread])[0]])
-        reads.append(len(read))
+        reads.append((np.flatnonzero(is_hit[read]) + 1).tolist())
     print(json.dumps(reads))
 
 

@@ -41,7 +41,7 @@ def prepared(path, embed=None):
 
 def ours(graph, dataset, is_hit, seeds):
     """In per cent of the rows, but for the estimate's error, which is in points of recall."""
-    needed, runs, errors = np.ceil(RECALL * is_hit.sum()), [], []
+    needed, runs, errors, places = int(np.ceil(RECALL * is_hit.sum())), [], [], []
     for seed in range(seeds):
         reach = len(is_hit)
         for read, search in enumerate(searches(graph, dataset, is_hit, RECALL, seed), 2):
@@ -51,9 +51,11 @@ def ours(graph, dataset, is_hit, seeds):
                 estimate = search.found / (search.found + search.likely_missed)
                 errors.append(abs(estimate - search.found / is_hit.sum()))
         runs.append((reach / len(is_hit), read / len(is_hit), search.found / is_hit.sum()))
+        places += (np.flatnonzero(is_hit[search.sequence])[:needed] + 1).tolist()
     reach, stop, _ = 100 * np.mean(runs, axis=0)
     least = 100 * min(recall for *_, recall in runs)
-    return {"reach": reach, "stop": stop, "least recall": least, "error": 100 * np.mean(errors)}
+    place, error = 100 * np.mean(places) / len(is_hit), 100 * np.mean(errors)
+    return {"reach": reach, "mean hit": place, "stop": stop, "least recall": least, "error": error}
 
 
 def asreview(python, path, is_hit, seeds):
@@ -66,7 +68,8 @@ def asreview(python, path, is_hit, seeds):
     command = [python.absolute(), Path(__file__).resolve().with_name("asreview_peer.py")]
     with tempfile.TemporaryDirectory() as folder:  # ASReview leaves a cache where it runs.
         printed = subprocess.check_output(command, input=json.dumps(task).encode(), cwd=folder)
-    return 100 * np.mean(json.loads(printed)) / len(is_hit)
+    places = 100 * np.array(json.loads(printed)) / len(is_hit)
+    return {"ASReview reach": places[:, -1].mean(), "ASReview mean hit": places.mean()}
 
 
 def logistic(X, is_hit, seed):
@@ -89,7 +92,7 @@ def reviews(args):
             is_hit = dataset.labels == "relevant"
             row |= {f"{name} {k}": v for k, v in ours(graph, dataset, is_hit, args.seeds).items()}
         if args.asreview:
-            row["ASReview reach"] = asreview(args.asreview, path, is_hit, args.seeds)
+            row |= asreview(args.asreview, path, is_hit, args.seeds)
         table[path.stem] = {"rows": len(is_hit), "hits": is_hit.sum(), **row}
     table = pd.DataFrame(table).T
     tuned = table.index.isin(TUNED_ON)

@@ -12,13 +12,15 @@ from functools import cached_property
 
 import numpy as np
 from scipy import linalg, sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
 from sslviz.data.cells import spread, trimmed
-from sslviz.data.features.words import Words, fit_words
+from sslviz.data.features.words import Words, fit_words, texts_of
+from sslviz.data.table import Table
 from sslviz.graph import Graph
 from sslviz.progress import silent
 
@@ -77,32 +79,42 @@ class View:
 
 
 def views_of(graph: Graph, dataset: Dataset | None = None) -> list[View]:
-    """The graph's points or, for texts, their features with their words beside them.
+    """The graph's points or, for texts, their features with their words or pairs of words.
 
     Text columns are compared joined, and all but the longest also alone, so that a title is not
     drowned in its abstract.
     """
     if dataset is None or (block := dataset.pipeline.text_block) is None:
         return [View(graph.points[graph.node_of])]
-    encoder, worded = block[0], len(dataset) <= MOST_WORDED
-    columns = list(encoder.columns)
-    by_length = sorted(
-        columns, key=lambda name: trimmed(dataset.table.column(name)).str.len().sum()
-    )
-    short = by_length[:-1] if worded else []
-    views = [_words(dataset, [name], SHORT / len(short)) for name in short]
-    joined = 1 - SHORT if short else 1.0
-    if isinstance(encoder, Words):
-        return [*views, View(dataset.features, joined, dataset.encode_texts)]
-    views += [_words(dataset, columns, joined)] if worded else []
-    views.append(View(dataset.features, 1.0, dataset.encode_texts))
-    return views
+    if len(dataset) > MOST_WORDED:
+        return [View(dataset.features, 1.0, dataset.encode_texts)]
+    table, columns = dataset.table, list(block[0].columns)
+    *short, _ = sorted(columns, key=lambda name: trimmed(table.column(name)).str.len().sum())
+    joined = (columns, 1 - SHORT if short else 1.0)
+    apart = [([name], SHORT / len(short)) for name in short]
+    views = [_words(table, *each) for each in apart]
+    if isinstance(block[0], Words):
+        views += [_pairs(table, *each) for each in (joined, *apart)]
+        return [*views, View(dataset.features, joined[1], dataset.encode_texts)]
+    return [*views, _words(table, *joined), View(dataset.features, 1.0, dataset.encode_texts)]
 
 
-def _words(dataset: Dataset, columns: list[str], share: float) -> View:
-    encoder, features, _ = fit_words(dataset.table, columns, silent)
+def _words(table: Table, columns: list[str], share: float) -> View:
+    encoder, features, _ = fit_words(table, columns, silent)
     assert isinstance(encoder, Words)
     return View(features, share, encoder.encode_texts)
+
+
+def _pairs(table: Table, columns: list[str], share: float) -> View:
+    """Words and pairs of words. Beside an embedding they add nothing."""
+    terms = TfidfVectorizer(
+        ngram_range=(1, 2), min_df=2, max_df=0.4, sublinear_tf=True, dtype=np.float32
+    )
+    try:
+        X = terms.fit_transform(texts_of(table, columns))
+    except ValueError:  # The texts share no term.
+        return View(sparse.csr_array((len(table), 0)))
+    return View(sparse.csr_array(X), share, lambda texts: sparse.csr_array(terms.transform(texts)))
 
 
 class Ranker:

@@ -10,6 +10,7 @@ from scipy import sparse
 from sslviz.arrays import Array
 from sslviz.queries import value_of_asking
 from sslviz.ui.cards import blind_card, card
+from sslviz.ui.label.finding import finding_status
 from sslviz.ui.label.proof import proof_status
 from sslviz.ui.label.solved import Solved
 
@@ -123,6 +124,7 @@ LAYERS = {
         lambda s: s.map.layout.astype(np.float32), lambda s: _fingerprint(s.map.layout)
     ),
     "proof": Layer(proof_status),
+    "finding": Layer(finding_status),
     "numbers": Layer(_numbers),
     "shades": Layer(_shades),
     "edges": Layer(

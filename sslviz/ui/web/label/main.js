@@ -6,6 +6,7 @@ import { keepingFocus, listenForKeys } from "../common/keys.js";
 import { Link } from "../common/link.js";
 import { Belief } from "./belief.js";
 import { COLOURINGS } from "./colours.js";
+import { Finding } from "./finding.js";
 import { lassoGroup } from "./group.js";
 import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
@@ -21,7 +22,7 @@ import { Turns } from "./turns.js";
  * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
  */
-const FEATURES = [Status, Proof, Sample];
+const FEATURES = [Status, Proof, Finding, Sample];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
