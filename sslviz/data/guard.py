@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-
 # A cell that looks guarded already gains another apostrophe, so that undoing it is exact.
 _FORMULA = r"'*[ \t\r\n]*[=+\-@]"
 _NUMBER = r" *[+-]?[.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?"

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from sslviz.data import limits
+
 
 class Original(NamedTuple):
     path: str  # of the picture, or of the zip that holds it
@@ -26,7 +28,7 @@ def fetch(originals: Iterable[Original | None]) -> Iterator[bytes | None]:
 
         def read(original: Original) -> bytes:
             path = Path(original.path)
-            if not path.is_file():
+            if limits.CONFINED or not path.is_file():
                 return b""
             if original.member and original.path not in archives:
                 archives[original.path] = stack.enter_context(zipfile.ZipFile(path))

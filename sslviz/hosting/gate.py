@@ -1,6 +1,5 @@
 """The one check in front of every page, socket, route and download."""
 
-import html
 import ipaddress
 import re
 import socket
@@ -10,7 +9,7 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -92,7 +91,7 @@ class Gate:
         site, asking = self._site(), HTTPConnection(scope)
         path, visitor = scope["path"], site.visitor(asking.cookies)
         if problem := _misdirected(site, asking):
-            reply = _page(problem, 403)
+            reply = _refusal(problem)
         elif scope["type"] == "http" and path in (JOIN, LEAVE):
             reply = await _join_or_leave(site, Request(scope, receive))
         elif scope["type"] == "http" and path == HEALTH:
@@ -100,7 +99,7 @@ class Gate:
         elif visitor is None:
             reply = _stranger(site, asking)
         elif visitor.role not in _roles_for(path):
-            reply = _page("That is for the owner alone.", 403)
+            reply = _refusal("That is for the owner alone.")
         else:
             scope.setdefault("state", {})["visitor"] = visitor
             return await self._app(scope, _while_invited(site, asking, receive), _unframed(send))
@@ -132,22 +131,22 @@ def _misdirected(site: Site, asking: HTTPConnection) -> str | None:
 async def _join_or_leave(site: Site, request: Request) -> Response:
     if request.url.path == LEAVE:
         if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
-            return _page("Another site may not use this app.", 403)
+            return _refusal("Another site may not use this app.")
         (reply := RedirectResponse("/", 303)).delete_cookie(site.door.cookie)
         return reply
     if request.method != "POST":
         return HTMLResponse(f"<!doctype html><title>sslviz</title><body>{_JOINING}")
     if not 0 <= int(request.headers.get("content-length", -1)) <= LONGEST_TOKEN:
-        return Response("That is no invitation.", 403, media_type="text/plain")
+        return _refusal("That is no invitation.")
     if isinstance(site.door, Classroom) and site.visitor(request.cookies):
         return Response(status_code=204)
     try:
         token = site.door.admit((await request.body()).decode(errors="replace"))
     except (InputError, StorageError) as error:
-        return Response(str(error), 503, media_type="text/plain")
+        return PlainTextResponse(str(error), 503)
     if token is None:
         said = "This link was withdrawn, is cut short, or has been used. Ask for a new one."
-        return Response(said, 403, media_type="text/plain")
+        return _refusal(said)
     reply = Response(status_code=204)
     secure = bool(site.url and site.url.startswith("https:"))
     reply.set_cookie(site.door.cookie, token, COOKIE_DAYS * 86400, httponly=True, secure=secure)
@@ -158,15 +157,14 @@ def _stranger(site: Site, asking: HTTPConnection) -> Response:
     if isinstance(site.door, Classroom) and "text/html" in asking.headers.get("accept", ""):
         return RedirectResponse(JOIN, 303)
     if isinstance(site.door, Classroom):
-        return _page("Your sandbox has expired. Refresh the page for a new one.", 403)
+        return _refusal("Your sandbox has expired. Refresh the page for a new one.")
     if site.door.cookie in asking.cookies:
-        return _page("Your invitation was withdrawn. Ask for a new link.", 403, leave=True)
-    return _page("This app is by invitation. Open the link that you were sent.", 403)
+        return _refusal(f"Your invitation was withdrawn. Ask for a new link, or go to {LEAVE}.")
+    return _refusal("This app is by invitation. Open the link that you were sent.")
 
 
-def _page(text: str, status: int, *, leave: bool = False) -> Response:
-    link = f' <a href="{LEAVE}">Forget it in this browser</a>' if leave else ""
-    return HTMLResponse(f"<!doctype html><title>sslviz</title><p>{html.escape(text)}{link}", status)
+def _refusal(text: str) -> Response:
+    return PlainTextResponse(text, 403, {"X-Refused-By": "sslviz"})
 
 
 def _while_invited(site: Site, asking: HTTPConnection, receive: Receive) -> Receive:

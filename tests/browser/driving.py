@@ -14,13 +14,15 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+NAMED = "--host-resolver-rules=MAP labels.test 127.0.0.1"
+"""Loopback under a name, which a browser trusts as little as a server across the room."""
 
 
 class Server:
     """`sslviz app`, or another `command` that ends in a flag for the port."""
 
     def __init__(self, home, command=(sys.executable, "-m", "sslviz", "--no-browser", "--port")):
-        self.home, self._command = home, command
+        self.home, self.command = home, command
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
@@ -32,7 +34,7 @@ class Server:
     def start(self, cwd=ROOT):
         environment = os.environ | {"SSLVIZ_HOME": str(self.home)}
         self.process = subprocess.Popen(
-            [*self._command, str(self.port)],
+            [*self.command, str(self.port)],
             env=environment,
             cwd=cwd,
             stdout=subprocess.DEVNULL,
@@ -63,7 +65,7 @@ def chromium():
     """The Chromium on the PATH, or else the one that `playwright install chromium` brings."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, NAMED])
 
 
 def new_page(browser, **options):

@@ -19,6 +19,7 @@ from sslviz.ui import access, jobs, workspace
 from sslviz.ui.data import import_flow, preview
 from sslviz.ui.data.adding import choose_rows
 from sslviz.ui.data.columns import ROLES
+from sslviz.ui.data.merging import choose_copies
 from sslviz.ui.words import literal
 
 PAGE = 8
@@ -70,6 +71,7 @@ def _buttons(listing: Listing, key: str) -> None:
         "Details": _show_details,
         "Rename": _ask_name,
         "Add rows": choose_rows,
+        "Merge copies": choose_copies,
         "Delete": _ask_delete,
     }
     if chosen := st.menu_button("More", list(dialogs), key=f"more-{key}", type="tertiary"):

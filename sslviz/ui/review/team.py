@@ -120,7 +120,7 @@ def _people(ledger: Ledger) -> None:
 
 
 def _disputes(project: Project, seen: Snapshot) -> None:
-    """A settled row keeps its place until more are asked for, so nothing moves under the pointer."""
+    """A settled row stays until more are asked for, so that nothing moves under the pointer."""
     disputed, key = seen.state.consensus.disputed.tolist(), f"disputes-{project.id}"
     shown = [row for row in st.session_state.get(key, []) if row in seen.state.consensus.shared]
     shown = st.session_state[key] = (
