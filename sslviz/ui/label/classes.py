@@ -1,54 +1,165 @@
-"""The dialog in which classes are added, renamed, merged and deleted."""
+"""The dialog in which classes are added, renamed, described, merged and deleted.
+
+Each button is bound to the class and the ledger that were on screen when it was drawn.
+"""
 
 import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from sslviz.errors import InputError, StorageError
-from sslviz.loop import Plan, actions, add_classes
+from sslviz.data import parse_classes, read_classes
+from sslviz.errors import InputError
+from sslviz.loop import Ledger, Plan, actions, add_classes
+from sslviz.loop.classes import LabelClass
 from sslviz.phrases import counted
 from sslviz.project import Project
+from sslviz.project.conflicts import Conflict
+from sslviz.ui import workspace
+from sslviz.ui.acting import attempt, show_refusal
 from sslviz.ui.words import literal
 
+_CHOSEN, _DONE = "class-chosen", "class-done"
 
-@st.dialog("Classes", on_dismiss="rerun")
+
+@dataclass(frozen=True)
+class _Screen:
+    project: Project
+    ledger: Ledger
+
+    def do(self, action: actions.Action | Plan) -> None:
+        self.project.do(action, actions.Origin(who=workspace.person()), seen=len(self.ledger))
+
+    def submit(self, title: str, change: Callable[[], None], **options: Any) -> None:
+        """A form's button, which closes the dialog unless `change` is refused."""
+
+        def change_and_close() -> None:
+            change()
+            st.session_state[_DONE] = True
+
+        st.form_submit_button(title, on_click=attempt, args=[change_and_close], **options)
+
+    def submit_about(
+        self, chosen: LabelClass | None, title: str, action: Callable[[int], actions.Action | Plan]
+    ) -> None:
+        def change() -> None:
+            # A click may overtake the page's redrawing for another choice.
+            if not chosen or st.session_state[_CHOSEN] != chosen.id:
+                raise Conflict("Another class was chosen meanwhile.")
+            self.do(action(chosen.id))
+
+        self.submit(title, change, disabled=not chosen)
+
+    def choose(self, title: str, key: str) -> LabelClass | None:
+        known = self.ledger.state.by_id
+        id = st.selectbox(
+            title, known, None, lambda id: str(known[id].name), key, placeholder="Choose a class"
+        )
+        return None if id is None else known.get(id)
+
+
+@st.dialog("Classes", width="medium", on_dismiss="rerun")
 def edit_classes(project: Project) -> None:
-    with st.form("add", border=False):
-        typed = st.text_area("New classes, one on each line", height=80)
-        if st.form_submit_button("Add") and (names := [*filter(None, _names(typed))]):
-            _do(project, add_classes(names))
-    if not project.ledger.state.classes:
-        return
-    st.divider()
-    chosen = st.selectbox(
-        "Change a class", project.ledger.state.classes, format_func=lambda c: c.name
-    )
-    others = [each.name for each in project.ledger.state.classes if each != chosen]
-    rename, merge, delete = st.tabs(["Rename", "Merge", "Delete"])
-    with rename, st.form("rename", border=False):
-        typed = st.text_input("New name", str(chosen.name))
-        if st.form_submit_button("Rename"):
-            _do(project, actions.RenameClass(chosen.id, " ".join(_names(typed))))
-    with merge:
-        into = st.selectbox("Move its labels into", others)
-        if st.button("Merge", disabled=into is None):
-            _do(project, actions.MergeClasses([chosen.id], project.ledger.state.by_name[into].id))
-    with delete:
-        given = int(np.count_nonzero(project.ledger.state.labels == chosen.id))
-        st.write(f"Its {counted(given, 'given label')} will go too. Undo brings all of it back.")
-        if st.button("Delete"):
-            _do(project, actions.DeleteClass(chosen.id))
-
-
-def _names(typed: str) -> list[str]:
-    return [line.strip() for line in unicodedata.normalize("NFC", typed).splitlines()]
-
-
-def _do(project: Project, action: actions.Action | Plan) -> None:
-    try:
-        project.do(action)
-    except (InputError, StorageError) as error:
-        st.error(literal(error))
-    else:
+    if st.session_state.pop(_DONE, False):
         st.rerun()
+    screen = _Screen(project, project.ledger)
+    show_refusal()
+    adding, changing = st.columns(2, gap="medium")
+    with adding, st.form("add-classes", border=False):
+        _add(screen)
+    if screen.ledger.state.classes:
+        with changing:
+            chosen = screen.choose("Change a class", _CHOSEN)
+            for (title, change), tab in zip(CHANGES.items(), st.tabs(list(CHANGES)), strict=True):
+                with tab, st.form(f"class-{title}", border=False):
+                    change(screen, chosen)
+
+
+def _add(screen: _Screen) -> None:
+    example = "refund: wants money back\nlost card\nother"
+    st.text_area("New classes, one on each line", key="class-list", placeholder=example)
+    st.file_uploader(
+        "Or a file of them",
+        key="class-file",
+        help="A text file, or a table with the columns name and description. "
+        "A class that exists already takes the new description.",
+    )
+
+    def add() -> None:
+        text, file = st.session_state["class-list"], st.session_state["class-file"]
+        listed = read_classes(file.getvalue(), name=file.name) if file else {}
+        _take_list(screen, listed | (parse_classes(text) if text.strip() else {}))
+
+    screen.submit("Add", add)
+
+
+def _take_list(screen: _Screen, listed: Mapping[str, str]) -> None:
+    known = {str(each.name): each for each in screen.ledger.state.classes}
+    new = {name: description for name, description in listed.items() if name not in known}
+    described = {
+        known[name].id: description
+        for name, description in listed.items()
+        if name in known and description not in ("", known[name].description)
+    }
+    if not new and not described:
+        raise InputError("None of these is new." if listed else "Type or upload some classes.")
+    if described:
+        screen.do(actions.DescribeClasses(list(described), list(described.values())))
+    if new:
+        screen.do(add_classes(new))
+
+
+def _rename(screen: _Screen, chosen: LabelClass | None) -> None:
+    typed = _field(st.text_input, "New name", chosen and str(chosen.name), chosen)
+    screen.submit_about(chosen, "Rename", lambda id: actions.RenameClass(id, typed()))
+
+
+def _describe(screen: _Screen, chosen: LabelClass | None) -> None:
+    typed = _field(st.text_area, "What belongs in it", chosen and chosen.description, chosen)
+    screen.submit_about(chosen, "Save", lambda id: actions.DescribeClasses([id], [typed()]))
+
+
+def _merge(screen: _Screen, chosen: LabelClass | None) -> None:
+    screen.choose("Move its labels into", "class-target")
+
+    def merge(id: int) -> actions.MergeClasses:
+        if (into := st.session_state["class-target"]) in (None, id):
+            raise InputError("Choose another class to move its labels into.")
+        return actions.MergeClasses([id], into)
+
+    screen.submit_about(chosen, "Merge", merge)
+
+
+def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
+    def given(ledger: Ledger, id: int) -> int:
+        return int(np.count_nonzero(ledger.state.labels == id))
+
+    def delete(id: int) -> Plan:
+        def plan(ledger: Ledger) -> actions.DeleteClass:
+            if given(ledger, id) > given(screen.ledger, id):
+                raise Conflict("That class has got more labels meanwhile.")
+            return actions.DeleteClass(id)
+
+        return plan
+
+    if chosen:
+        labels = counted(given(screen.ledger, chosen.id), "given label")
+        st.write(f"**{literal(chosen.name)}** and its {labels} will go. Undo brings them back.")
+    else:
+        st.write("Choose the class above.")
+    screen.submit_about(chosen, "Delete", delete)
+
+
+def _field(
+    widget: Callable[..., object], title: str, text: str | None, chosen: LabelClass | None
+) -> Callable[[], str]:
+    """A box that starts anew with each class. The function gives what it holds, on one line."""
+    key = f"class-{title}-{chosen and chosen.id}"
+    widget(title, text or "", key=key, disabled=not chosen)
+    return lambda: " ".join(unicodedata.normalize("NFC", st.session_state[key]).split())
+
+
+CHANGES = {"Rename": _rename, "Describe": _describe, "Merge": _merge, "Delete": _delete}

@@ -18,6 +18,8 @@ MOST_EDGES = 150_000
 GIVEN_SHADE = 255
 SHADE_STEP = 8
 """The eye tells no finer shades apart, and most nodes then keep theirs from answer to answer."""
+SHORT_ITEM, FIELD_LENGTH = 400, 22
+"""So many characters fit above the classes, and a field takes the room of so many."""
 KEPT = 3
 """So many versions of a layer are remembered here and in `layers.js`, to send changes against."""
 
@@ -83,6 +85,14 @@ def _questions(solved: Solved) -> list[dict[str, Any]]:
     ]
 
 
+def _roomy(solved: Solved) -> bool:
+    """Whether the items need a column of their own, as photos and long texts do."""
+    dataset = solved.snapshot.dataset
+    items = [dataset.item(row) for row in np.linspace(0, len(dataset) - 1, 15).astype(int)]
+    lengths = [len(item.text or "") + FIELD_LENGTH * len(item.fields) for item in items]
+    return dataset.table.pictures is not None or bool(np.percentile(lengths, 75) > SHORT_ITEM)
+
+
 def _numbers(solved: Solved) -> Array:
     """Each node's class ID plus one, so 0 where it is unreached. A given label comes first."""
     snapshot = solved.snapshot
@@ -125,6 +135,7 @@ LAYERS = {
     ),
     "proof": Layer(proof_status),
     "finding": Layer(finding_status),
+    "roomy": Layer(_roomy, lambda s: s.points),
     "numbers": Layer(_numbers),
     "shades": Layer(_shades),
     "edges": Layer(

@@ -23,7 +23,7 @@ def show() -> None:
         if st.button("Classes", icon=":material/label:", type="tertiary"):
             edit_classes(project)
         if st.button("Settings", icon=":material/tune:", type="tertiary"):
-            edit_settings(project)
+            edit_settings(project, project.ledger.state)
         st.download_button(
             "Export CSV",
             lambda: _export(project),

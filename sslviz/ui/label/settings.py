@@ -9,6 +9,7 @@ import streamlit as st
 from sslviz.graph.build import MOST_NEIGHBOURS
 from sslviz.loop import Labeling, actions
 from sslviz.project import Project
+from sslviz.ui import workspace
 
 CHOICES = {
     "distance": {"euclidean": "Euclidean", "cosine": "Cosine", "picture": "As pictures"},
@@ -25,42 +26,53 @@ CHOICES = {
 
 
 @st.dialog("Settings", on_dismiss="rerun")
-def edit_settings(project: Project) -> None:
-    state = project.ledger.state
+def edit_settings(project: Project, state: Labeling) -> None:
+    """Only what differs from `state`, on which it opened, is set: another tab's changes stay."""
+    rule = _choose(
+        st,
+        state,
+        "rule",
+        "How a class wins a row",
+        "The decision rule. Centred works best with few labels. By class sizes is class mass "
+        "normalization. Plain takes the largest harmonic value.",
+    )
+    # A form sends a typed number along with the click, however soon that follows.
+    with st.form("settings", border=False):
+        chosen = _ask(project, state, rule)
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            apply = st.form_submit_button("Apply", type="primary", help="Labels are kept.")
+            redraw = st.form_submit_button(
+                "Redraw the map", help="Apply these settings, and lay out the graph with UMAP."
+            )
+    changes = {name: new for name, new in chosen.items() if new != getattr(state.settings, name)}
+    if not (apply or redraw):
+        return
+    with st.spinner("Spreading the labels again"):
+        if changes:
+            project.do(actions.Configure(changes), actions.Origin(who=workspace.person()))
+        if redraw:
+            project.map.redraw(project.snapshot().learned_graph)
+    st.rerun()
+
+
+def _ask(project: Project, state: Labeling, rule: str) -> dict[str, Any]:
+    chosen: dict[str, Any] = {"rule": rule}
+    with st.container():
+        if rule == "class-mass" and state.classes:
+            chosen["priors"] = _ask_priors(state)
     unfit = None if project.dataset.labeling_distance == "picture" else "picture"
     left, middle, right = st.columns([2, 3, 4])
-    chosen: dict[str, Any] = {
+    return chosen | {
         "k": left.number_input("Neighbours", 1, MOST_NEIGHBOURS, state.settings.k),
         "distance": _choose(middle, state, "distance", "Distance", None, without=unfit),
         "weights": _choose(right, state, "weights", "Edge weights", None),
         "strategy": _choose(st, state, "strategy", "Next item", "The query strategy."),
-        "rule": _choose(
-            st,
-            state,
-            "rule",
-            "How a class wins a row",
-            "The decision rule. Centred works best with few labels. By class sizes is class mass "
-            "normalization. Plain takes the largest harmonic value.",
+        "refit": st.toggle(
+            "Learn from the labels in the background",
+            state.settings.refit,
+            help="Refits. What is learned is used only if the given labels support it.",
         ),
     }
-    if chosen["rule"] == "class-mass" and state.classes:
-        chosen["priors"] = _ask_priors(state)
-    chosen["refit"] = st.toggle(
-        "Learn from the labels in the background",
-        state.settings.refit,
-        help="Refits. What is learned is used only if the given labels support it.",
-    )
-    changes = {name: new for name, new in chosen.items() if new != getattr(state.settings, name)}
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        apply = st.button("Apply", type="primary", disabled=not changes, help="Labels are kept.")
-        redraw = st.button("Redraw the map", help="Lay out the graph as it is now, with UMAP.")
-    if apply:
-        with st.spinner("Spreading the labels again"):
-            project.do(actions.Configure(changes))
-    if redraw:
-        project.map.redraw(project.snapshot().learned_graph)
-    if apply or redraw:
-        st.rerun()
 
 
 def _choose(

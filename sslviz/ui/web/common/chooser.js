@@ -4,9 +4,13 @@ import { Keymap, isKeyed, search } from "./choices.js";
 import { element, fill, once } from "./dom.js";
 import { inkOn } from "./ink.js";
 
+/** The buttons of so many classes are all in view. */
+export const FEW_CLASSES = 12;
+
 export class Chooser {
   keymap = new Keymap();
   #classes = [];
+  #chances = new Map();
   #options = [];
   #marked = -1;
   /** Whoever has just typed a name will type the next, so its first letter must not be a key. */
@@ -34,8 +38,9 @@ export class Chooser {
   show(classes, likeliest = [], subject = null) {
     const marked = this.#options[this.#marked];
     this.#classes = classes;
+    this.#chances = new Map(likeliest.map(({ id, probability }) => [id, probability]));
     this.keymap.assign(classes, likeliest, subject, performance.now());
-    this.root.classList.toggle("many", classes.length > 15);
+    this.root.classList.toggle("many", classes.length > FEW_CLASSES);
     this.root.classList.toggle(
       "described",
       classes.some((each) => each.description),
@@ -109,9 +114,11 @@ export class Chooser {
     const key = isKeyed(this.#classes) ? option.key : "";
     const drawn = this.#buttons.get(id) ?? { button: element(colour ? "button" : "button.new") };
     this.#buttons.set(id, drawn);
-    const look = [name, description, colour, given, key].join("\n");
+    const chance = this.#chances.get(id) ?? 0;
+    const look = [name, description, colour, given, key, chance].join("\n");
     if (look === drawn.look) return drawn.button;
     drawn.look = look;
+    drawn.button.style.setProperty("--chance", `${100 * chance}%`);
     drawn.button.title = description ? `${name}: ${description}` : name;
     drawn.button.onclick = once(() => this.#choose(option, false));
     fill(

@@ -16,7 +16,7 @@ export function element(selector, properties = {}, ...children) {
 }
 
 export function fill(parent, ...children) {
-  parent.replaceChildren(...children.flat().filter((child) => child !== false && child != null));
+  parent.replaceChildren(...children.flat(2).filter((child) => child !== false && child != null));
 }
 
 /** For `onclick`. The second half of a double click would land on the next item. */
@@ -32,6 +32,11 @@ export function command(text, key, act, look = "button") {
 /** One of Streamlit's theme values, such as "background-color". */
 export function themed(root, name) {
   return getComputedStyle(root).getPropertyValue(`--st-${name}`).trim();
+}
+
+/** A probability, which is never rounded to a certainty. */
+export function percent(share) {
+  return share > 0.99 ? ">99%" : share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
 export function counted(count, noun) {

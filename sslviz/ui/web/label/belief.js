@@ -3,9 +3,12 @@
 // The guesses are those that came with its card. They stay put while it is there, so that Enter
 // and the keys by rank mean what was read, unless the person changes the project elsewhere.
 
-import { command, element, fill, once } from "../common/dom.js";
+import { FEW_CLASSES, keyView } from "../common/chooser.js";
+import { command, element, fill, once, percent } from "../common/dom.js";
 import { GIVEN } from "./colours.js";
 import { glimpse, swatch } from "./subject.js";
+
+const CHANCE = "The estimated probability that this is the item's class. An audit measures it.";
 
 export class Belief {
   root = element("div.belief");
@@ -28,17 +31,30 @@ export class Belief {
   show() {
     const { turns, on, classOf } = this.#desk;
     const { reason, neighbours = [], likeliest } = turns.subject ?? {};
+    const known = neighbours.map((near) => classOf(near.node));
+    // Replacing a button between the press and the release would swallow the click.
+    const look = JSON.stringify([this.likeliest, likeliest && this.#given, known]);
+    if (turns.subject === this.subject && look === this.look) return;
+    this.subject = turns.subject;
+    this.look = look;
     fill(
       this.root,
-      likeliest && (this.#given ? this.#givenView() : this.#guessView()),
       reason && element("p.faint", {}, `Why this one? ${reason}`),
       neighbours.length > 0 &&
         element(
           "div.neighbours",
           {},
           element("span.faint", {}, "Most like it"),
-          neighbours.map((near) => glimpse(near, classOf(near.node), () => on.picked(near.node))),
+          neighbours.map((near, at) =>
+            glimpse(
+              near,
+              known[at],
+              once(() => on.picked(near.node)),
+            ),
+          ),
         ),
+      likeliest && this.#disagreementViews(),
+      likeliest && (this.#given ? this.#givenView() : this.#guessViews()),
     );
   }
 
@@ -67,11 +83,54 @@ export class Belief {
     return element("div.guess", {}, "Given", named(this.#given), button);
   }
 
-  #guessView() {
-    const [guess] = this.likeliest;
+  /** Few classes have their chances on their own buttons. Of many, the likeliest are listed. */
+  #guessViews() {
+    const { on, scene } = this.#desk;
+    const { likeliest } = this;
+    const [guess] = likeliest;
     if (!guess) return element("div.guess", {}, "No guess: no label reaches this item yet.");
-    const accept = command("Accept", "Enter", this.#desk.on.accept, "button.quiet");
-    return element("div.guess", {}, "Guess", named(guess), accept);
+    const listed = scene.classes.length > FEW_CLASSES;
+    const chance = element(
+      "span.chance",
+      { title: CHANCE },
+      `${percent(guess.probability)} likely`,
+    );
+    const heading = element(
+      "div.guess",
+      {},
+      listed ? "Likeliest" : [named(guess), chance],
+      command("Examples", "?", () => on.examples(), "button.quiet"),
+      command("Accept", "Enter", on.accept, "button.quiet"),
+    );
+    const rows = listed ? likeliest.map((each) => this.#likelyView(each)) : null;
+    return [heading, rows && element("div.likeliest", {}, rows)];
+  }
+
+  #likelyView({ id, name, description, colour, probability }) {
+    const { on, chooser } = this.#desk;
+    return element(
+      "button",
+      {
+        onclick: once(() => on.chosen({ class: id })),
+        title: description,
+        style: { "--chance": `${100 * probability}%` },
+      },
+      keyView(chooser.keymap.keyOf(id), colour),
+      element("span.name", {}, name),
+      element("span.description.faint", {}, description),
+      element("small.chance", { title: CHANCE }, percent(probability)),
+    );
+  }
+
+  /** The columns of guesses that name another class than we do. */
+  #disagreementViews() {
+    const { turns, scene } = this.#desk;
+    const ours = this.#given || this.likeliest[0];
+    return turns.subject.guesses.flatMap(({ column, id }) => {
+      const theirs = scene.classes.find((each) => each.id === id);
+      if (!theirs || id === ours?.id) return [];
+      return element("p.disagreement", {}, `Your column ${column} says `, named(theirs));
+    });
   }
 }
 

@@ -7,6 +7,7 @@ import { Link } from "../common/link.js";
 import { Belief } from "./belief.js";
 import { COLOURINGS } from "./colours.js";
 import { Finding } from "./finding.js";
+import { Examples } from "./examples.js";
 import { lassoGroup } from "./group.js";
 import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
@@ -22,7 +23,7 @@ import { Turns } from "./turns.js";
  * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
  */
-const FEATURES = [Status, Proof, Finding, Sample];
+const FEATURES = [Status, Examples, Proof, Finding, Sample];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
@@ -51,6 +52,7 @@ export default class Desk {
     this.layers = this.#stock.latest;
     if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
     if (otherRows) turns.pause();
+    this.parts.desk.classList.toggle("roomy", this.layers.roomy);
     this.#showMap();
     const questions = this.layers.questions.filter(({ row }) => !scene.answered.includes(row));
     turns.offer(questions, !scene.behind);
@@ -109,6 +111,7 @@ export default class Desk {
 
   classOf = (node) => this.scene.classes.find((each) => each.id + 1 === this.layers.numbers[node]);
 
+  /** What keys and buttons do. A feature may add to it. @type {Record<string, Function>} */
   on = {
     typed: (character) => this.chooser.typed(character),
     chosen: (choice) => this.answer({ type: "label", ...choice }),
