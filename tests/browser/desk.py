@@ -1,11 +1,29 @@
 """The Label page as its tests and benchmarks use it."""
 
 import io
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from sslviz.data import ImportOptions, prepare
+from sslviz.loop import actions, add_classes
+from sslviz.project import Project, create_project
+from tests.projects import table_of
+
 VIEW = "document.querySelector('.sslviz-desk').parentElement.view"
+
+
+def small_project(classes=()):
+    """Sixty rows on a line, with a map of their own and no refits."""
+    places = np.column_stack([np.arange(60.0), np.arange(60.0) % 6])
+    dataset = prepare(table_of(pd.DataFrame(places + 0.5, columns=["x", "y"])), ImportOptions())
+    project = Project(create_project(replace(dataset, layout=places)))
+    project.do(actions.Configure({"refit": False}))
+    if classes:
+        project.do(add_classes(classes))
+    return project
 
 
 class Desk:
@@ -69,6 +87,22 @@ class Desk:
             self.page.mouse.move(*corner, steps=2)
         self.page.mouse.up()
         expect(self.page.locator(".subject h2")).to_contain_text("in the lasso")
+
+    def lasso_all(self):
+        box = self.page.locator(".map").bounding_box()
+        left, top = box["x"] + 4, box["y"] + 4
+        right, bottom = left + box["width"] - 8, top + box["height"] - 8
+        self.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    def select(self, title, option):
+        self.page.get_by_role("combobox", name=title).fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def edit_class(self, name, tab):
+        expect(self.page.get_by_role("dialog")).to_be_hidden()
+        self.page.get_by_role("button", name="Classes").click()
+        self.select("Change a class", name)
+        self.page.get_by_role("dialog").get_by_role("tab", name=tab).click()
 
     def export(self):
         with self.page.expect_download() as download:

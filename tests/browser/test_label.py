@@ -13,7 +13,7 @@ from sklearn.datasets import load_digits
 from sslviz.data import ImportOptions, load, load_sample, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from tests.browser.desk import VIEW, Desk
+from tests.browser.desk import VIEW, Desk, small_project
 from tests.browser.driving import ROOT
 from tests.graphs import hidden_in_noise
 from tests.projects import given, label, table_of
@@ -32,6 +32,8 @@ def test_twenty_keys_label_the_digits(page, server):
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollHeight <= main.clientHeight")
 
+    # A busy machine must not make it settle for spare questions.
+    page.evaluate(f"{VIEW}.turns.patience = Infinity")
     asked = []
     for _ in range(20):
         asked.append(desk.row())
@@ -41,7 +43,7 @@ def test_twenty_keys_label_the_digits(page, server):
     exported = desk.export()
 
     accuracy = np.mean(exported.sslviz_label == truth)
-    assert accuracy >= 0.95
+    assert accuracy >= 0.99
     assert sorted(asked) == np.flatnonzero(exported.sslviz_source == "human").tolist()
     expect(page.locator(".accuracy")).to_have_text(f"{accuracy:.1%}")
 
@@ -158,40 +160,37 @@ def test_from_no_class_to_nothing_left(page, server):
     assert desk.export().sslviz_label.tolist() == ["dog"] * 3
 
 
-def test_classes_are_added_found_renamed_merged_and_deleted(page, server):
-    path = create_project(load_sample("moons"))
+def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server):
+    path = small_project(["one", "two"]).path
     desk = Desk(page, server.url(project=path))
     dialog = page.get_by_role("dialog")
-
-    def edit(tab=None):
-        expect(dialog).to_be_hidden()
-        page.get_by_role("button", name="Classes").click()
-        if tab:
-            dialog.get_by_role("tab", name=tab).click()
-
-    edit()
-    dialog.get_by_label("New classes").fill("\n".join(f"topic_{n} fee" for n in range(75)))
-    dialog.get_by_role("button", name="Add").click()
+    page.get_by_role("button", name="Classes").click()
+    dialog.get_by_label("New classes").fill("\n".join(f"topic_{n} fee" for n in range(74)))
+    listed = {"name": "more.csv", "mimeType": "text/csv", "buffer": b"name,description\nzoo,Cats"}
+    dialog.locator("input[type=file]").set_input_files(listed)
+    expect(dialog).to_contain_text("more.csv")
+    dialog.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator(".classes button")).to_have_count(77)
+    expect(page.locator(".classes .description")).to_have_text("Cats")
     expect(dialog).to_be_hidden()
-    row = desk.row()
+    meant = {desk.row(): "topic_61 fee"}
     page.keyboard.type("fee 61")
     page.keyboard.press("ArrowDown")
     desk.press("Enter")
-    assert given(path) == {row: "topic_61 fee"}
 
-    first, second = Project(path).ledger.state.classes[:2]
-    edit("Rename")
-    dialog.get_by_label("New name").fill("renamed")
-    dialog.get_by_role("button", name="Rename").click()
-    expect(page.locator(".classes button").first).to_have_text("renamed")
-    assert Project(path).ledger.state.classes[0] == first._replace(name="renamed")
-    edit("Merge")
-    dialog.get_by_role("button", name="Merge").click()
-    expect(page.locator(".classes button").first).to_have_text(second.name)
-    edit("Delete")
-    dialog.get_by_role("button", name="Delete").click()
-    expect(page.locator(".classes button")).to_have_count(75)
+    desk.edit_class("topic_61 fee", "Describe")
+    dialog.get_by_label("What belongs in it").fill("<i>Charges</i>")
+    dialog.get_by_role("button", name="Save").click()
+    expect(page.locator(".likeliest .description").first).to_have_text("<i>Charges</i>")
+    expect(dialog).to_be_hidden()
+    meant[desk.row()] = "zoo"
+    desk.type_class("zoo")
+
+    page.keyboard.press("?")
+    expect(page.locator(".examples .glimpse")).to_have_count(2)
+    meant[desk.row()] = page.locator(".likeliest .name").nth(1).inner_text()
+    desk.press("2")
+    assert given(path) == meant
 
 
 def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, server):
@@ -220,7 +219,6 @@ def test_other_settings_and_colourings_keep_the_labels(page, server, moons):
     before, place = given(moons), desk.places()[desk.row()]
     page.get_by_role("button", name="Settings").click()
     page.get_by_role("spinbutton", name="Neighbours").fill("5")
-    page.keyboard.press("Enter")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
     assert Project(moons).snapshot().graph.neighbours.indices.shape[1] == 5
