@@ -26,6 +26,7 @@ def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
         "node": node,
         "copies": int(graph.counts[node]),
         "likeliest": _likeliest(snapshot, row),
+        "disputed": row in snapshot.state.consensus.disputed,
         "guesses": [],
         "neighbours": [
             glimpse(snapshot, graph.first_row[near]) for near in indices[np.isfinite(distances)]

@@ -57,14 +57,18 @@ def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
 
 
 def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Skip:
-    if not (rows := [row for row in _rows(solved, event, ledger) if ledger.state.labels[row] < 0]):
+    """A second opinion is about a row that has a label, but none of this person's."""
+    state, second = ledger.state, event["why"] == actions.SECOND
+    if not (
+        rows := [row for row in _rows(solved, event, ledger) if second or state.labels[row] < 0]
+    ):
         raise InputError("That has a label already, so there is nothing to skip.")
     return actions.Skip(rows)
 
 
 def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Label | None:
     """A sample's known answer to a question, unless the row has got a label meanwhile."""
-    answers, row = solved.snapshot.answers, event["row"]
+    answers, row = solved.answers, event["row"]
     if not answers or ledger.state.labels[row] >= 0:
         return None
     ids, new = ledger.class_ids([answers.of(row, ledger.state)])

@@ -17,23 +17,30 @@ def show() -> None:
     with st.spinner("Opening the project"):
         project = workspace.current_project()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{literal(project.name)}**", width="stretch")
-        if st.button("Goal", icon=":material/flag:", type="tertiary"):
-            edit_goal(project)
-        if st.button("Classes", icon=":material/label:", type="tertiary"):
-            edit_classes(project)
-        if st.button("Settings", icon=":material/tune:", type="tertiary"):
-            edit_settings(project, project.ledger.state)
-        st.download_button(
-            "Export CSV",
-            lambda: _export(project),
-            f"{project.name} labeled.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-            type="tertiary",
-        )
+        if workspace.is_guest():
+            st.markdown(f"**{literal(project.name)}** · answering as {literal(workspace.person())}")
+        else:
+            st.markdown(f"**{literal(project.name)}**", width="stretch")
+            _owners_buttons(project)
     component.connect("label", routes.address_of(_desk_of_tab(project)), key=f"desk-{project.id}")
+
+
+def _owners_buttons(project: Project) -> None:
+    if st.button("Goal", icon=":material/flag:", type="tertiary"):
+        edit_goal(project)
+    if st.button("Classes", icon=":material/label:", type="tertiary"):
+        edit_classes(project)
+    if st.button("Settings", icon=":material/tune:", type="tertiary"):
+        edit_settings(project, project.ledger.state)
+    st.download_button(
+        "Export CSV",
+        lambda: _export(project),
+        f"{project.name} labeled.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary",
+    )
 
 
 def _desk_of_tab(project: Project) -> Desk:

@@ -17,6 +17,9 @@ from sslviz.ui.palette import UNREACHED
 
 Part = dict[str, Any]
 
+TEAM_POLL = 2000
+"""Milliseconds between a tab's looks at what the others have answered."""
+
 
 def scene(solved: Solved, ledger: Ledger) -> Part:
     return {name: value for part in PARTS for name, value in part(solved, ledger).items()}
@@ -32,6 +35,12 @@ def _whereabouts(solved: Solved, ledger: Ledger) -> Part:
         "behind": (solved.snapshot.state, solved.snapshot.ledger.fit) != (ledger.state, ledger.fit),
         "answered": np.flatnonzero(said.at > position)[:1000].tolist() if said else [],
     }
+
+
+def _team(solved: Solved, ledger: Ledger) -> Part:
+    owner = solved.who == actions.OWNER
+    alone = owner and len(ledger.state.said) < 2 and not solved.project.leases.others(solved.who)
+    return {"owner": owner, "poll": None if alone else TEAM_POLL}
 
 
 def _classes(solved: Solved, ledger: Ledger) -> Part:
@@ -80,7 +89,7 @@ def _background(solved: Solved, ledger: Ledger) -> Part:
 
 def _curve(solved: Solved, ledger: Ledger) -> Part:
     """A sample's accuracy against the number of given labels, without points that were undone."""
-    if not solved.snapshot.answers:
+    if not solved.answers:
         return {"curve": None}
     curve = [(0, 0.0)]
     for outcome in sorted(solved.project.outcomes.values()):
@@ -93,6 +102,7 @@ def _curve(solved: Solved, ledger: Ledger) -> Part:
 
 PARTS: list[Callable[[Solved, Ledger], Part]] = [
     _whereabouts,
+    _team,
     _classes,
     _tally,
     _deeds,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sslviz.loop import Loop, actions
 from sslviz.project import Project, Snapshot
 from sslviz.project.contents import Map
+from sslviz.project.snapshot import KnownAnswers
 from sslviz.project.team import questions_for
 
 QUESTIONS = 7
@@ -30,6 +31,11 @@ class Solved:
     map: Map
     refitting: bool
     drawing: bool
+
+    @property
+    def answers(self) -> KnownAnswers | None:
+        """A sample's, which are not for guests."""
+        return self.snapshot.answers if self.who == actions.OWNER else None
 
     @property
     def points(self) -> str:

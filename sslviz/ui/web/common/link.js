@@ -11,6 +11,8 @@ const READING = 4000; // A refusal stays at least this long, however fast the ne
 export class Link {
   /** Says what went wrong. As a popover it lies above Streamlit's box about a lost connection. */
   alerts = element("div.alerts", { popover: "manual" });
+  /** Why the server turns this tab away, if it does. */
+  denial = null;
   #send;
   #extras;
   #scene;
@@ -48,6 +50,7 @@ export class Link {
   /** Says whether an event was refused. */
   receive(scene) {
     this.#scene = scene;
+    this.denial = null;
     const reasons = this.outbox.settle(scene);
     this.#waitingSince =
       scene.ticket === this.#ticket || this.outbox.empty ? null : performance.now();
@@ -81,12 +84,12 @@ export class Link {
     const trouble = unsaved ?? (silent && "The app is not answering.");
     const kept = waiting ? `Not saved: ${counted(waiting, "action")}. ` : "";
     const lasting = trouble ? `${kept}${trouble} Keep this tab open: it is trying again.` : problem;
-    const texts = [...new Set([lasting, this.#refusal])].filter(Boolean);
+    const texts = [...new Set([this.denial ?? lasting, this.#refusal])].filter(Boolean);
     if (texts.join() === (this.said ?? "") || !this.alerts.isConnected) return;
     this.said = texts.join();
     const close = element("button.quiet", { onclick: () => this.refuse(null) }, "Close");
     const alert = (text) =>
-      element("p.notice.alert", { role: "alert" }, text, text !== lasting && close);
+      element("p.notice.alert", { role: "alert" }, text, text === this.#refusal && close);
     fill(this.alerts, texts.map(alert));
     this.alerts.togglePopover(texts.length > 0);
   }

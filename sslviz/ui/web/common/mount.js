@@ -1,5 +1,6 @@
 // The browser's half of component.py.
 
+const FORBIDDEN = 403;
 const TYPED = {
   bool: Uint8Array,
   uint8: Uint8Array,
@@ -45,7 +46,7 @@ export function addToHead(tag, properties) {
 export function connect(root, View, post, host = {}) {
   async function request(name, body) {
     const response = await post(name, body);
-    if (!response.ok) throw Error(await response.text());
+    if (!response.ok) throw Error(await response.text(), { cause: response.status });
     return response;
   }
   let [next, sending] = [null, false];
@@ -56,7 +57,9 @@ export function connect(root, View, post, host = {}) {
       const reply = request("", next).then((response) => response.arrayBuffer());
       next = null;
       // The view sends again whatever gets no answer.
-      const bytes = await reply.catch(() => null);
+      const bytes = await reply.catch((error) => {
+        if (error.cause === FORBIDDEN) root.view.denied(error.message);
+      });
       try {
         if (bytes) root.view.update(unpacked(new Uint8Array(bytes)));
       } catch (error) {

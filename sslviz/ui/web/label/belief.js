@@ -80,7 +80,9 @@ export class Belief {
   #givenView() {
     const remove = { onclick: once(this.#desk.on.unlabel) };
     const button = element("button.quiet", remove, "Remove the label");
-    return element("div.guess", {}, "Given", named(this.#given), button);
+    const disputed =
+      this.#desk.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
+    return element("div.guess", {}, "Given", named(this.#given), disputed, button);
   }
 
   /** Few classes have their chances on their own buttons. Of many, the likeliest are listed. */

@@ -68,6 +68,11 @@ export default class Desk {
     else this.send({});
   }
 
+  denied(reason) {
+    if (this.link) this.link.denial = reason;
+    else this.root.textContent = reason;
+  }
+
   destroy() {
     this.#ended.abort();
     this.map?.viewport.destroy();

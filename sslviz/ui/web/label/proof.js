@@ -43,7 +43,9 @@ export class Proof {
       element("b", {}, stage === "proved" ? `✓ ${headline}` : goal),
       stage !== "proved" && element("span", {}, headline),
       note && element("span.note", { title: note }, note),
-      remedy && element("button.quiet", { onclick: once(() => this.#do(remedy)) }, remedy.text),
+      remedy &&
+        this.#desk.scene.owner &&
+        element("button.quiet", { onclick: once(() => this.#do(remedy)) }, remedy.text),
     );
   }
 

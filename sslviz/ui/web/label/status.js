@@ -43,7 +43,7 @@ export class Status {
       scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
       scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
-      scene.refit && notice("status", scene.refit, button("Revert", on.revert)),
+      scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),
     ].filter(Boolean);
     const said = notices.map((each) => each.textContent).join();
     // Replacing a button between the press and the release would swallow the click.
