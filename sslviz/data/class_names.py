@@ -63,7 +63,7 @@ def means_no_label(name: str) -> bool:
 
 
 def tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip())
+    return unicodedata.normalize("NFC", name.replace("\0", "").strip())
 
 
 def placeholders(names: Iterable[str | None]) -> dict[str, int]:

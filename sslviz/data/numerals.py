@@ -74,13 +74,13 @@ def as_numbers(column: pd.Series, decimal: str | None = None) -> Array:
 
 
 def _parse(text: pd.Series, decimal: str | None) -> Array:
-    if decimal != ",":  # Most columns are plain, and this is far quicker.
-        with suppress(pa.ArrowInvalid):
-            return pc.cast(pa.array(text), pa.float64()).to_numpy(zero_copy_only=False)
+    if decimal != ",":
+        with suppress(pa.ArrowInvalid):  # Most columns are plain, and this is far quicker.
+            return _floats(text)
     text = text.str.strip()
     if decimal != ",":
         with suppress(pa.ArrowInvalid):
-            return _floats(text, ~is_gap(text))
+            return _floats(text.mask(is_gap(text), ""))
     bare = _bare(text)
     votes = comma_votes(bare.iloc[spread(len(bare), 2000)])
     mark = (decimal or ".") if votes == 0 else "," if votes > 0 else "."
@@ -90,10 +90,15 @@ def _parse(text: pd.Series, decimal: str | None) -> Array:
     for point, group in ((other, mark), (mark, other)):
         fits = bare.str.fullmatch(_pattern(point)).to_numpy()
         plain = bare[fits].str.replace(group, "").str.replace(point, ".")
-        values[fits] = _floats(plain, plain != "")
+        values[fits] = _floats(plain)
     return values
 
 
-def _floats(text: pd.Series, filled: Array | pd.Series) -> Array:
-    cells = pa.array(text.where(filled), from_pandas=True)
+def _floats(text: pd.Series) -> Array:
+    """NaN where a cell is blank. Raises `ArrowInvalid` if another is no plain number."""
+    cells = pa.array(text)
+    is_filled = pc.not_equal(pc.binary_length(cells), 0)
+    if not pc.all(is_filled).as_py():
+        cells = pc.if_else(is_filled, cells, None)
+    pc.cast(cells[:100], pa.float64())  # Arrow would go through them all before it raises.
     return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)

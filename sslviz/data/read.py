@@ -13,13 +13,13 @@ from sslviz.data import limits
 from sslviz.data.assumptions import ReadOptions
 from sslviz.data.cells import cell_text, from_pandas
 from sslviz.data.formats import delimited, excel, files, npy, parquet, records, ris, text
-from sslviz.data.formats.decoding import decode, readable, unfenced
+from sslviz.data.formats.decoding import as_utf8, readable
 from sslviz.data.formats.picture_columns import with_pictures
 from sslviz.data.table import Table, frame_of
 from sslviz.errors import InputError
 from sslviz.progress import Cancelled, Progress, silent
 
-_TEXT: dict[str, Callable[[str, str, ReadOptions, Progress], Table]] = {
+_TEXT: dict[str, Callable[[bytes, str, ReadOptions, Progress], Table]] = {
     ".csv": delimited.read_delimited,
     ".tsv": delimited.read_delimited,
     ".txt": text.read_lines,
@@ -119,8 +119,8 @@ def _read_file(
     progress(0.0, "Reading the file")
     try:
         if suffix in _TEXT:
-            content, notes = decode(file.read(), name)
-            table = _TEXT[suffix](unfenced(content), name, options, progress)
+            content, notes = as_utf8(file.read(), name)
+            table = _TEXT[suffix](content, name, options, progress)
             table = replace(table, notes=notes + table.notes)
         elif suffix in _BINARY:
             table = _BINARY[suffix](file, name, options, progress)

@@ -151,7 +151,7 @@ N1  - ASReview_relevant\r
 ER  -\r
 \r
 TY  - CONF\r
-T1  - Sleep in mice\r
+T1 \xa0– Sleep in mice\r
 """
 
 

@@ -1,6 +1,7 @@
 """Bytes into text."""
 
 import math
+import os
 import re
 
 import charset_normalizer
@@ -33,6 +34,14 @@ def decode(content: bytes, name: str, *, may_be_empty: bool = False) -> tuple[st
     return text, ()
 
 
+def as_utf8(content: bytes, name: str) -> tuple[bytes, tuple[str, ...]]:
+    """`decode`, as plain UTF-8 with no fence. Most files are that already, and are not copied."""
+    text, notes = decode(content, name)
+    bare = unfenced(text)
+    is_plain = bare is text and not notes and content.startswith(text[:10].encode())
+    return content if is_plain else bare.encode(), notes
+
+
 def unfenced(text: str) -> str:
     """Without the fence of a code block, which comes along when a chat's answer is copied."""
     opening = _FENCE.match(text)
@@ -41,5 +50,8 @@ def unfenced(text: str) -> str:
 
 def readable(file_name: str) -> str:
     """A name that the system gave with bytes that are not UTF-8, as old archives leave them."""
-    raw = file_name.encode("utf-8", "surrogateescape")
-    return file_name if raw.decode("utf-8", "replace") == file_name else raw.decode("latin-1")
+    raw = os.fsencode(file_name)
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")

@@ -42,14 +42,15 @@ def find_separator(text: str) -> str:
     return str(max(DIALECTS, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def read_delimited(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
+def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     """Arrow parses the body. One that it would refuse or misread is first made regular."""
-    content, separator = text.encode(), find_separator(text)
-    is_regular = _quotes_enclose_cells(content, separator)
+    separator = find_separator(content[: 4 * SAMPLE].decode(errors="ignore"))
+    is_flat = _quotes_enclose_cells(content, separator, across_lines=False)
+    is_regular = is_flat or _quotes_enclose_cells(content, separator, across_lines=True)
     quote: str | None = '"'
     notes: tuple[str, ...] = ()
     if separator == "\t" and not is_regular:  # Tabs need no quoting, so many such files use none.
-        quote, is_regular = None, True
+        quote, is_regular, is_flat = None, True, True
         notes = ("Read quotation marks as part of the text, since they do not enclose cells.",)
     rows = _rows(_lines(content), separator, quote, name)
     head = list(islice(rows, HEAD))
@@ -67,13 +68,17 @@ def read_delimited(text: str, name: str, options: ReadOptions, progress: Progres
     if is_regular and header.start < len(head):
         above = islice(_lines(content), head[header.start][0] - 1)
         body = pa.py_buffer(content).slice(sum(len(line.encode()) for line in above))
+        dialect = arrow_csv.ParseOptions(
+            delimiter=separator, quote_char=quote or False, newlines_in_values=not is_flat
+        )
         with suppress(pa.ArrowInvalid):
-            cells = _parse(body, width, separator, quote, BLOCK, progress)
+            cells = _parse(body, width, dialect, BLOCK, progress)
     if cells is None:
         regular = _regular(chain(head[header.start :], rows), width, separator, name, progress)
-        cells = _parse(pa.py_buffer(regular), width, ",", '"', 1 << 30, progress)
+        dialect = arrow_csv.ParseOptions(newlines_in_values=True)
+        cells = _parse(pa.py_buffer(regular), width, dialect, 1 << 30, progress)
 
-    columns = list(map(from_arrow, cells.columns))
+    columns = list(map(from_arrow, cells.combine_chunks().columns))
     if is_export(pd.DataFrame(columns=names)):
         names = unguarded(texts(names)).tolist()
         columns = [unguarded(column) for column in columns]
@@ -83,17 +88,20 @@ def read_delimited(text: str, name: str, options: ReadOptions, progress: Progres
     return only_items(table)
 
 
-def _quotes_enclose_cells(content: bytes, separator: str) -> bool:
+def _quotes_enclose_cells(content: bytes, separator: str, *, across_lines: bool) -> bool:
     """Arrow would take a quotation mark that is never closed for the start of one long cell."""
     if b'"' not in content:
         return True
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
+    within = '[^"]' if across_lines else r'[^"\r\n]'
+    cell = rf'(?:"(?:{within}|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
     whole = rf"\A{cell}(?:[{separator}\r\n]{cell})*\z"
-    return bool(pc.match_substring_regex(pa.scalar(content, pa.large_binary()), whole).as_py())
+    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
+    uncopied = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
+    return bool(pc.match_substring_regex(uncopied, whole)[0].as_py())
 
 
 def _parse(
-    body: pa.Buffer, width: int, separator: str, quote: str | None, block: int, progress: Progress
+    body: pa.Buffer, width: int, dialect: arrow_csv.ParseOptions, block: int, progress: Progress
 ) -> pa.Table:
     """Every cell as the text that it is."""
     schema = pa.schema((str(index), pa.large_string()) for index in range(width))
@@ -101,9 +109,7 @@ def _parse(
     with arrow_csv.open_csv(
         pa.BufferReader(body),
         arrow_csv.ReadOptions(column_names=schema.names, block_size=block, use_threads=False),
-        arrow_csv.ParseOptions(
-            delimiter=separator, quote_char=quote or False, newlines_in_values=True
-        ),
+        dialect,
         arrow_csv.ConvertOptions(column_types=schema, check_utf8=False),
     ) as reader:
         for batch in reader:
@@ -117,7 +123,7 @@ def _parse(
 def _without_blank_rows(cells: pa.RecordBatch) -> pa.RecordBatch:
     blank = np.arange(len(cells))
     for column in cells.columns:
-        text = pc.utf8_trim_whitespace(column.take(blank))
+        text = pc.utf8_trim_whitespace(column.take(blank) if len(blank) < len(cells) else column)
         blank = blank[np.asarray(pc.binary_length(text)) == 0]
         if not len(blank):
             return cells

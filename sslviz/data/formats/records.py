@@ -21,7 +21,8 @@ _HALF = re.compile("[\ud800-\udfff]")
 Record = dict[str, Any]
 
 
-def read_json(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
+def read_json(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    text = content.decode()
     notes: tuple[str, ...] = ()
     try:
         whole = _parse(text)

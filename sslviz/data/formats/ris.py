@@ -20,7 +20,7 @@ SHOWN += ["journal_name", "secondary_title"]
 ASREVIEW = "asreview_label"
 """ASReview keeps its decisions in the notes, as we do."""
 
-_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]) {1,2}-(?: |$)", re.MULTILINE)
+_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \xa0]{1,2}[-–—](?:[ \xa0]|$)", re.MULTILINE)
 _OUR_NOTE = re.compile(rf"({LABEL}|{SOURCE}|{CONFIDENCE}): ?(.*)")
 _THEIR_NOTE = re.compile(r"ASReview_((?:ir)?relevant)")
 
@@ -30,8 +30,8 @@ class _Writer(rispy.RisWriter):
         return ""  # The numbers that it would put between references are no part of RIS.
 
 
-def read_ris(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
-    text = _TAG.sub(r"\1  - ", re.sub("\r\n?", "\n", text))
+def read_ris(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    text = _TAG.sub(r"\1  - ", re.sub("\r\n?", "\n", content.decode()))
     tags = _TAG.findall(text)
     limits.check_shape(tags.count("TY"), 1)
     mapping = _mapping(tags)

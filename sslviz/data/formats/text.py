@@ -21,15 +21,16 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _RIS = re.compile(r"\s*TY  - ")
 
 
-def read_lines(text: str, name: str, options: ReadOptions, progress: Progress) -> Table:
+def read_lines(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
+    text = content.decode()
     if options.lines is None and _JSON.match(text):
-        return read_json(text, name, options, progress)
+        return read_json(content, name, options, progress)
     if options.lines is None and _RIS.match(text):
-        return read_ris(text, name, options, progress)
+        return read_ris(content, name, options, progress)
     is_table = _is_table(text)
     taken = options.lines or ("table" if is_table else "texts")
     if taken == "table":
-        table = read_delimited(text, name, options, progress)
+        table = read_delimited(content, name, options, progress)
     else:
         lines = [line for line in LINE_END.split(text) if line.strip()]
         limits.check_shape(len(lines), 1)
