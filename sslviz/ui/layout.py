@@ -1,6 +1,6 @@
 """What the pages have in common: columns, plots, progress, and widgets that own no value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -17,14 +17,27 @@ def sides() -> list[Any]:
     return st.columns([1, 2.3], gap="large")
 
 
-def bound(key: str, value: Any, keep: Callable[[Any], None]) -> dict[str, Any]:
+def bound(
+    key: str,
+    value: Any,
+    keep: Callable[[Any], None],
+    among: Iterable[Any] | None = None,
+    default_is: str = "value",
+) -> dict[str, Any]:
     """The arguments with which a widget shows `value` and hands each change to `keep`.
 
     For a value that lives where a refresh cannot lose it, such as the address or the workspace.
+    `among` are the options of a widget that takes an index. Others call their default `default_is`.
     """
-    if key not in st.session_state or st.session_state[key] != value:
+    if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+    # The state alone is sent once. A browser that is slow to draw the widget would miss it, show
+    # the first option, and send that back as the user's choice.
+    default = {default_is: value}
+    if among is not None:
+        options = list(among)
+        default = {"options": options, "index": options.index(value) if value in options else None}
+    return {"key": key, "on_change": lambda: keep(st.session_state[key]), **default}
 
 
 def is_running(job: jobs.Job[Any] | None) -> bool:

@@ -125,7 +125,7 @@ class Runs:
                 selection_mode="multi",
                 format_func="Run {}".format,
                 label_visibility="collapsed",
-                **layout.bound(self._picker, numbers, self._keep_picked),
+                **layout.bound(self._picker, numbers, self._keep_picked, default_is="default"),
             )
             st.space("stretch")
             st.download_button(

@@ -7,8 +7,9 @@ from math import ceil
 import streamlit as st
 
 from sslviz.data import Role
-from sslviz.data.cells import spread, trimmed
+from sslviz.data.cells import spread
 from sslviz.ui.data.plan import Plan
+from sslviz.ui.data.preview import short_cells
 from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
@@ -40,13 +41,13 @@ def edit_roles(plan: Plan) -> None:
             examples.caption(literal(_examples(plan, name)))
             choice.selectbox(
                 f"Role of {literal(called)}",
-                ROLES,
                 format_func=ROLES.__getitem__,
                 label_visibility="collapsed",
                 **bound(
                     f"{plan.key}-role-{places[name]}",
                     plan.roles[name],
                     partial(plan.set_role, [name]),
+                    ROLES,
                 ),
             )
 
@@ -80,6 +81,6 @@ def _page_of_many(plan: Plan) -> list[str]:
 
 
 def _examples(plan: Plan, name: str) -> str:
-    cells = trimmed(plan.table.frame[name].iloc[spread(len(plan.table), 200)])
+    cells = short_cells(plan.table.frame[name].iloc[spread(len(plan.table), 200)]).str.strip()
     line = " · ".join(cells[cells != ""].str[:LONGEST_EXAMPLES].unique()[:8]) or "blank"
     return line if len(line) < LONGEST_EXAMPLES else f"{line[:LONGEST_EXAMPLES]}…"

@@ -80,11 +80,10 @@ def _model(plan: Plan) -> None:
     ]
     st.radio(
         "What describes an item",
-        titles,
         format_func=titles.__getitem__,
         captions=[*captions, "No download, and quicker to prepare, but needs more answers.", ""],
         label_visibility="collapsed",
-        **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model")),
+        **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model"), titles),
     )
     if _choice(plan) == OTHER:
         label = "The model's name on the Hugging Face hub, or its folder on this computer"
@@ -137,8 +136,6 @@ def _display_column(plan: Plan) -> None:
     if names := [name for name in names if not holds_vectors(frame[name])]:
         st.selectbox(
             "The column to display as the item",
-            names,
-            index=None,
             placeholder="The one with the longest sentences, if any",
-            **plan.field("display_column"),
+            **plan.field("display_column", names),
         )

@@ -29,7 +29,7 @@ def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
     st.markdown("**Labels**")
     if plan.class_sizes:
         uses = [use for use in USES if use != Use.score or plan.is_complete]
-        st.radio(literal(_summary(plan)), uses, format_func=USES.__getitem__, **plan.field("use"))
+        st.radio(literal(_summary(plan)), format_func=USES.__getitem__, **plan.field("use", uses))
         if plan.use == Use.start and plan.is_complete:
             st.caption("That leaves nothing to ask. The Review page finds the doubtful ones.")
     else:
@@ -111,7 +111,12 @@ def _no_label(plan: Plan) -> None:
         "Values that mean no label",
         list(dict.fromkeys([*plan.unlabeled, *commonest])),
         placeholder="Only a blank cell",
-        **plan.field("unlabeled", relabels=True),
+        **bound(
+            f"{plan.key}-unlabeled",
+            plan.unlabeled,
+            partial(plan.relabel, "unlabeled"),
+            default_is="default",
+        ),
     )
 
 
@@ -131,12 +136,12 @@ def _corrections(plan: Plan, dataset: Dataset | None) -> None:
         return
     st.radio(
         f"{counted(len(rows), 'row')} may have been corrected. Take as given labels:",
-        CORRECTIONS,
         horizontal=True,
         **bound(
             f"{plan.key}-corrections",
             next(title for title, value in CORRECTIONS.items() if value is plan.corrections),
             lambda title: plan.relabel("corrections", CORRECTIONS[title]),
+            CORRECTIONS,
         ),
     )
     rows = rows[:MOST_LISTED]
@@ -147,7 +152,7 @@ def _corrections(plan: Plan, dataset: Dataset | None) -> None:
     }
     if dataset and dataset.item(rows[0]).text is not None:
         table["Text"] = [(dataset.item(row).text or "")[: preview.LONGEST_CELL] for row in rows]
-    st.dataframe(pd.DataFrame(table), hide_index=True, height=min(38 + 35 * len(rows), 250))
+    st.dataframe(pd.DataFrame(table), hide_index=True, height="auto" if len(rows) < 7 else 250)
 
 
 def _summary(plan: Plan) -> str:

@@ -72,10 +72,9 @@ class Plan:
         self.close()
         return plan
 
-    def field(self, name: str, *, relabels: bool = False) -> dict[str, Any]:
+    def field(self, name: str, among: Iterable[Any] | None = None) -> dict[str, Any]:
         """The arguments of a widget that shows and sets this attribute."""
-        keep = partial(self.relabel, name) if relabels else partial(setattr, self, name)
-        return bound(f"{self.key}-{name}", getattr(self, name), keep)
+        return bound(f"{self.key}-{name}", getattr(self, name), partial(setattr, self, name), among)
 
     def set_embeddings(self, embedded: Table | None) -> None:
         """`embedded` is the table with them. The columns then only describe the rows."""

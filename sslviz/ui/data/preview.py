@@ -31,8 +31,15 @@ def show_items(table: Table, dataset: Dataset | None = None) -> None:
 
 def show_rows(table: Table) -> None:
     head = table.frame.iloc[:ROWS, :COLUMNS]
-    cells = pd.DataFrame({name: as_text(head[name]).str[:LONGEST_CELL] for name in head})
+    cells = pd.DataFrame({name: short_cells(head[name]) for name in head})
     st.dataframe(cells, hide_index=True)
+
+
+def short_cells(column: pd.Series) -> pd.Series:
+    """As text to glance at, which the bytes of a picture are not."""
+    if "binary" in str(column.dtype):
+        return pd.Series("(bytes)", column.index)
+    return as_text(column).str[:LONGEST_CELL]
 
 
 def show_notes(notes: Iterable[str]) -> None:

@@ -93,10 +93,9 @@ def edit_reading(source: Source, table: Table, read_again: Callable[[Source], No
         for option, question, answers, taken in table.assumptions:
             st.selectbox(
                 literal(question),
-                answers,
                 format_func=answers.__getitem__,
                 width=340,
-                **bound(f"reading-{option}", taken, partial(answer, option)),
+                **bound(f"reading-{option}", taken, partial(answer, option), answers),
             )
 
 

@@ -50,7 +50,9 @@ def _tabs(name: str, titles: dict[str, str], chosen: View) -> None:
         required=True,
         label_visibility="collapsed",
         width="stretch",
-        **bound(f"learn-{name}", chosen.key, lambda key: go(opening(VIEWS[key]))),
+        **bound(
+            f"learn-{name}", chosen.key, lambda key: go(opening(VIEWS[key])), default_is="default"
+        ),
     )
 
 
@@ -62,8 +64,8 @@ def _control(control: Control, link: Link) -> None:
 
     if isinstance(control, Choice):
         titles = control.titles
-        shown = bound(key, value, change)
-        st.selectbox(control.label, titles, format_func=titles.__getitem__, width=150, **shown)
+        shown = bound(key, value, change, titles)
+        st.selectbox(control.label, format_func=titles.__getitem__, width=150, **shown)
     else:
         shown = bound(key, min(value, max(control.stops)), change)
         st.select_slider(
