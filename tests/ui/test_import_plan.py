@@ -1,0 +1,93 @@
+"""What the Data page makes of awkward files, without a browser."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from sslviz.data import ReadOptions, Role
+from sslviz.data.features.pretrained import MULTILINGUAL_MODEL, TEXT_MODEL
+from sslviz.progress import silent
+from sslviz.project import Project
+from sslviz.store import Catalog
+from sslviz.ui.data import features
+from sslviz.ui.data.plan import Plan, Use
+from sslviz.ui.data.sources import Source
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def plan_of(name, content=None):
+    source = Source(Path(name).name, content or CASES / name)
+    return Plan(source, source.read(silent))
+
+
+def classes_of(plan):
+    """How many rows each class ends up with, and how many labels were given."""
+    snapshot = Project(plan.create(None, Catalog(), silent)).snapshot()
+    return Counter(snapshot.predictions().label.dropna()), snapshot.state.given
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "given"),
+    [
+        ("island.csv", {"cat": 30, "dog": 30}, 2),
+        ("odd_names.csv", {"NA": 30, "None": 30, "-1": 30}, 3),
+        ("spreadsheet_export.csv", {"Gemüse": 30, "Café": 30}, 2),
+        ("files/array.json", {"food": 20, "sport": 20}, 6),
+        ("files/comma_table.txt", {"food": 20, "sport": 20}, 6),
+        ("files/list_labels.jsonl", {"food": 20, "sport": 20}, 6),
+        ("files/float_labels.csv", {"0": 20, "1": 20}, 6),
+        ("files/image_column.parquet", {"red": 12, "blue": 12}, 4),
+        ("files/nested_folders", {"red": 12, "blue": 12}, 8),
+        ("files/unlabeled_folder", {"red": 12, "blue": 12}, 4),
+    ],
+)
+def test_a_case_is_right_with_no_choice_made(name, classes, given):
+    assert classes_of(plan_of(name)) == (classes, given)
+
+
+def test_labels_are_no_longer_hidden_once_a_value_means_no_label():
+    plan = plan_of("files/minus_one.npz")
+    assert (plan.labels.placeholders, plan.use) == ({"-1": 34}, Use.score)
+    plan.relabel("unlabeled", ["-1"])
+    assert classes_of(plan) == ({"0": 20, "1": 20}, 6)
+
+
+@pytest.mark.parametrize(("corrections", "given"), [(None, 8), (False, 6)])
+def test_corrections_are_taken_or_not(corrections, given):
+    plan = plan_of("files/edited_export.csv")
+    plan.relabel("corrections", corrections)
+    assert sorted([*plan.labels.corrected, *plan.labels.passed_over]) == [10, 12]
+    assert classes_of(plan)[1] == given
+
+
+def test_reading_again_keeps_the_list_of_classes():
+    plan = plan_of("files/nested_folders")
+    plan.relabel("classes", {"green": "like grass"})
+    again = plan.read_again(plan.source._replace(options=ReadOptions(folder_level=2)), silent)
+    assert set(again.class_sizes) == {"batch1", "batch2"} and again.classes == plan.classes
+
+
+def test_several_labels_in_a_row_block_the_start_until_the_column_has_another_role():
+    lines = [f'{{"x": {x}, "label": ["a", "b"]}}' for x in (1.5, 4.2, 2.5)]
+    plan = plan_of("tags.jsonl", "\n".join(lines).encode())
+    plan.set_role(["label"], Role.label)
+    assert plan.trial().wait() and "several labels" in plan.trial().error
+    plan.set_role(["label"], Role.ignored)
+    assert plan.trial().wait() and plan.trial().error is None
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "size"),
+    [
+        ("my card was lost on day", TEXT_MODEL, "24 MB"),
+        ("meine Karte wurde für ungültig erklärt am Tag", MULTILINGUAL_MODEL, "128 MB"),
+    ],
+)
+def test_text_is_offered_the_model_for_its_language(text, model, size, monkeypatch):
+    monkeypatch.setattr(features, "is_downloaded", lambda *_, **__: False)
+    plan = plan_of("texts.txt", "\n".join(f"{text} {day}" for day in range(20)).encode())
+    assert (features.chosen_model(plan), features.needs_download(plan)) == (model, size)
+    plan.model = features.PLAIN
+    assert features.chosen_model(plan) is features.needs_download(plan) is None
