@@ -16,7 +16,7 @@ from peers import PEERS, as_points
 from sklearn.metrics import recall_score
 
 from sslviz.data import ImportOptions, load
-from sslviz.experiments.simulate import Checkpoint, simulate
+from sslviz.experiments.simulate import Checkpoint, blank_labeler, simulate
 
 OURS = {"sslviz": {}, "sslviz_no_refit": {"refit": False}, "sslviz_random": {"strategy": "random"}}
 
@@ -58,8 +58,7 @@ def measure(method, data, budgets, seeds):
 
 def run(method, data, budgets, seed):
     if method in OURS:
-        options = {"distance": data.labeling_distance, **OURS[method]}
-        yield from simulate(data.features, data.labels, budgets, seed=seed, **options)
+        yield from simulate(blank_labeler(data, seed, **OURS[method]), data.labels, budgets)
         return
     truth = pd.factorize(data.labels)[0]
     loop = PEERS[method](

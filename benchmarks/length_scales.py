@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 from PIL import Image
 
-from sslviz.metric.entropy import descend
+from sslviz.beliefs.entropy import descend
 
 LABELS = 92
 

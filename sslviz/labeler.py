@@ -1,7 +1,7 @@
 """The labeling loop as a library."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -56,8 +56,18 @@ class Labeler:
         graph = build_graph(X, settings.graph, seed=seed)
         self._loop = Loop(Ledger.empty(X.shape[0], settings), lambda _: graph, seed=seed)
 
+    @classmethod
+    def _driving(cls, loop: Loop) -> Self:
+        """For a loop that knows more than `X`, such as class names or guesses."""
+        labeler = cls.__new__(cls)
+        labeler._loop = loop
+        return labeler
+
     def suggest(self) -> int | None:
-        """The row to ask about next, or None when all are labeled, skipped or copies of those."""
+        """The row to ask about next, or None when all are labeled, skipped or copies of those.
+
+        A row whose answer the others contradict may come up again, twice at most.
+        """
         self._loop.catch_up()
         for question in self._loop.questions():
             self._loop.expect(question.row)
@@ -108,11 +118,15 @@ class Labeler:
 
         - `label`: the class, or None where no label reaches.
         - `source`: "human" for a given label, "propagated" or "unreached".
-        - `confidence`: from 0 to 1 for a propagated label, else NaN. It ranks rows, and is no
-          probability.
+        - `confidence`: the probability that a propagated label is right, else NaN.
         """
         self._loop.catch_up()
         return self._loop.result().predictions()
+
+    def probabilities(self) -> pd.DataFrame:
+        """One row per item and one column per class. A row sums to 1, or is NaN if unreached."""
+        self._loop.catch_up()
+        return self._loop.result().probabilities()
 
 
 def _plain(name: Hashable) -> Hashable:

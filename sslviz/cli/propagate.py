@@ -1,4 +1,4 @@
-"""Fill the blank cells of a partly labeled column, without a browser."""
+"""Label a file from the labels that it has, a list of classes or a column of guesses."""
 
 import argparse
 from functools import partial
@@ -22,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
     dataset = load_from_flags(args, needs_labels=True)
-    loop = Loop(
-        starting_ledger(dataset), partial(build_graph, dataset.features, empty=dataset.empty)
-    )
+    graphs = partial(build_graph, dataset.features, empty=dataset.empty)
+    loop = Loop(starting_ledger(dataset), graphs, dataset=dataset)
     loop.adopt_refit()
     write_export(dataset, loop.result().predictions(), args.output)

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from sslviz.cli import simulate_finding, simulate_proof
-from sslviz.cli.flags import count, counts, target
+from sslviz.cli.flags import count, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.experiments.simulate import simulate
-from sslviz.labeler import Labeler
+from sslviz.errors import InputError
+from sslviz.experiments.simulate import blank_labeler, simulate
 from sslviz.loop import Settings
 from sslviz.queries import STRATEGIES
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budgets",
         metavar="N,N,...",
-        type=counts,
+        type=_budgets,
         default=(10, 20, 50),
         help="after how many answers to score (default: 10,20,50)",
     )
@@ -41,6 +41,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=target,
         help=f"how many of them the search must find (default: {simulate_finding.RECALL})",
     )
+    goals.add_argument(
+        "--mistakes",
+        metavar="SHARE",
+        type=_chance,
+        default=0.0,
+        help="the chance that an answer is wrong (default: 0)",
+    )
     parser.add_argument(
         "--seeds", metavar="N", type=count, default=3, help="runs to average (default: 3)"
     )
@@ -57,17 +64,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     simulate_finding.check_flags(args)
     dataset = load_from_flags(args)
+    if 0 in args.budgets and not (dataset.classes or dataset.guesses):
+        raise InputError("A budget of 0 needs --classes or --guess-column to start from.")
     if args.find is not None:
         simulate_finding.run(args, dataset)
         return
-    options = {"strategy": args.strategy, "distance": dataset.labeling_distance}
+    labeler_for = partial(blank_labeler, dataset, strategy=args.strategy)
     if args.target:
-        labeler_for = partial(Labeler, dataset.features, **options)
         simulate_proof.run(args, labeler_for, dataset.labels)
         return
     runs = []
     for seed in range(args.seeds):
-        points = simulate(dataset.features, dataset.labels, args.budgets, seed=seed, **options)
+        points = simulate(
+            labeler_for(seed), dataset.labels, args.budgets, mistakes=args.mistakes, seed=seed
+        )
         runs.append({point.budget: point for point in points})
         print(f"Run {seed + 1} of {args.seeds} is done", file=sys.stderr)
 
@@ -83,3 +93,13 @@ def run(args: argparse.Namespace) -> None:
         print(table.to_string(index=False, float_format="{:.1%}".format))
         each = ", ".join(str(n or f"over {max(args.budgets)}") for n in found)
         print(f"Questions until every class was found: {each}")
+
+
+def _budgets(flag: str) -> tuple[int, ...]:
+    return tuple(0 if each.strip() == "0" else count(each) for each in flag.split(","))
+
+
+def _chance(flag: str) -> float:
+    if not 0 <= float(flag) < 1:
+        raise argparse.ArgumentTypeError(f"{flag!r} is not a share from 0 to below 1, such as 0.1")
+    return float(flag)

@@ -11,6 +11,7 @@ from sslviz.arrays import Array
 from sslviz.errors import check_choice
 from sslviz.experiments.simulate import simulate
 from sslviz.experiments.workers import run_all
+from sslviz.labeler import Labeler
 from sslviz.progress import Progress, silent
 from sslviz.queries import STRATEGIES
 from sslviz.store.runs import Score
@@ -54,5 +55,5 @@ def _curve(
 ) -> list[Score]:
     X, answers, stops, distance = shared
     with threadpool_limits(1):  # The calls have a core each.
-        points = simulate(X, answers, stops, seed=seed, strategy=strategy, distance=distance)
+        points = simulate(Labeler(X, seed, strategy=strategy, distance=distance), answers, stops)
         return [Score(strategy, point.budget, seed, point.accuracy) for point in points]

@@ -1,47 +1,71 @@
 """Labeling with the person played by a column of known answers."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.data import Dataset
 from sslviz.errors import InputError
+from sslviz.graph import build_graph
 from sslviz.labeler import Labeler
+from sslviz.loop import Ledger, Loop, Settings, add_classes
+from sslviz.loop.knowledge import brought_classes
 
 
 class Checkpoint(NamedTuple):
     budget: int
     accuracy: float
-    """Over all rows with an answer: a labeled row counts as right, an unreached one as wrong."""
+    """Over all rows with an answer: the export's, in which an unreached row is wrong."""
     balanced_accuracy: float
     """The mean over the classes of the share of their rows that is right."""
     all_found_after: int | None
     """How many questions it took to see every class, if they have all been seen."""
 
 
-def simulate(
-    X: Any, answers: Array, budgets: Sequence[int], *, seed: int = 0, **options: Any
-) -> Iterator[Checkpoint]:
-    """Start from no labels and no classes, and score at each budget, smallest first.
+def blank_labeler(dataset: Dataset, seed: int, **settings: Any) -> Labeler:
+    """It knows the data's list of classes and its guesses, and nothing of its labels."""
+    graphs = partial(build_graph, dataset.features, empty=dataset.empty, seed=seed)
+    ledger = Ledger.empty(len(dataset), Settings(distance=dataset.labeling_distance, **settings))
+    loop = Loop(ledger, graphs, dataset=dataset, seed=seed)
+    if classes := brought_classes(dataset):
+        loop.apply(add_classes(classes))
+    return Labeler._driving(loop)
 
-    A row whose answer is None is never asked about or scored. `options` go to `Labeler`.
+
+def simulate(
+    labeler: Labeler,
+    answers: Array,
+    budgets: Sequence[int],
+    *,
+    mistakes: float = 0.0,
+    seed: int = 0,
+) -> Iterator[Checkpoint]:
+    """Answer a `labeler` that has no labels yet, and score at each budget, smallest first.
+
+    A row whose answer is None is never asked about or scored. With the chance `mistakes`, an
+    answer is any other class. A question that comes again counts again.
     """
     truth, names = pd.factorize(answers)
     known = truth >= 0
     if not known.any():
         raise InputError("The label column is empty, so there are no answers to simulate with.")
-    labeler = Labeler(X, seed=seed, **options)
     labeler.skip(np.flatnonzero(~known))
+    rng = np.random.default_rng(seed)
     asked, unseen, all_found_after = 0, set(range(len(names))), None
     for budget in sorted(set(budgets)):
         while asked < budget and (row := labeler.suggest()) is not None:
-            labeler.label(row, truth[row])
+            answer = truth[row]
+            if len(names) > 1 and rng.random() < mistakes:
+                answer = (answer + rng.integers(1, len(names))) % len(names)
+            labeler.label(row, names[answer])
             asked += 1
-            unseen.discard(truth[row])
+            unseen.discard(answer)
             if not unseen and all_found_after is None:
                 all_found_after = asked
-        right = (labeler.predictions()["label"].to_numpy() == truth)[known]
+        right = (labeler.predictions()["label"].to_numpy() == answers)[known]
         by_class = np.bincount(truth[known], right) / np.bincount(truth[known])
         yield Checkpoint(budget, float(right.mean()), float(by_class.mean()), all_found_after)

@@ -53,6 +53,11 @@ class Graph:
         """(n,) `labels` without those of empty rows, which say nothing about any other row."""
         return np.where(self.empty[self.node_of], -1, labels) if self.empty.any() else labels
 
+    @property
+    def linked(self) -> Array:
+        """(m,) whether each node has an edge. An empty item has none."""
+        return self.weights.indptr[1:] > self.weights.indptr[:-1]
+
     @cached_property
     def components(self) -> Array:
         """(m,) the number of each node's connected component."""

@@ -5,6 +5,7 @@ So a replay, a second tab and a person's own undo among other people's work are 
 """
 
 import hashlib
+import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,13 +14,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.beliefs import Fit
 from sslviz.errors import InputError
 from sslviz.loop import actions
 from sslviz.loop.actions import Entry, NewClass, ProofStep
 from sslviz.loop.attempts import Attempts
+from sslviz.loop.classes import Classes
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.settings import Settings
-from sslviz.metric import Fit
 
 FIRST, GROWTH = 12, 1.4
 """A refit is due at `FIRST` labels, and whenever they have grown by the factor `GROWTH`."""
@@ -128,6 +130,28 @@ class Ledger:
         return Attempts(self.entries, self.proof_steps, self.standing, self.state)
 
     @cached_property
+    def ever_listed(self) -> frozenset[int]:
+        """The classes that were added by name or described, and not just typed as an answer."""
+        ids: set[int] = set()
+        for entry in self.standing:
+            if isinstance(entry.action, actions.AddClasses):
+                ids.update(each.id for each in entry.action.new)
+            elif isinstance(entry.action, actions.DescribeClasses):
+                ids.update(entry.action.ids)
+        return frozenset(ids)
+
+    @property
+    def listed(self) -> Classes:
+        return tuple(each for each in self.state.classes if each.id in self.ever_listed)
+
+    @cached_property
+    def listing(self) -> str:
+        """Equal for states whose listed classes are the same and say the same."""
+        said = [(each.id, str(each.name), each.description) for each in self.listed]
+        heirs = sorted(pair for pair in self.state.heirs.items() if pair[0] in self.ever_listed)
+        return hashlib.sha256(json.dumps([said, heirs]).encode()).hexdigest()[:16] if said else ""
+
+    @cached_property
     def basis(self) -> Basis | None:
         """The answers up to the one that reached the latest threshold. None if no fit belongs here.
 
@@ -138,7 +162,7 @@ class Ledger:
         since = state.agreed.since[rows]
         latest = since[~self.because(actions.AUDIT)[rows]].max(initial=0)
         threshold = _threshold(int(np.count_nonzero(since <= latest)))
-        if not threshold or not state.settings.refit:
+        if not threshold or not state.settings.refit or state.settings.is_textbook:
             return None
         last = np.partition(since, threshold - 1)[threshold - 1]
         if last < state.reverted:
@@ -160,7 +184,8 @@ class Ledger:
     @cached_property
     def _exact(self) -> actions.Refit | None:
         answers = self.basis and self.basis.answers
-        return next((refit for refit in self._candidates if refit.answers == answers), None)
+        same = (refit for refit in self._candidates if refit.answers == answers)
+        return next((r for r in same if not r.fit or r.fit.knowledge in (None, self.listing)), None)
 
     @property
     def due(self) -> Basis | None:

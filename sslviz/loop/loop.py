@@ -3,24 +3,37 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.beliefs import Fit, Knowledge, Model
 from sslviz.data import Dataset
 from sslviz.graph import Graph, GraphSettings
-from sslviz.loop import actions
+from sslviz.loop import actions, slips
 from sslviz.loop.finding import Finder, Finding
 from sslviz.loop.goals import Accuracy
-from sslviz.loop.inference import Inference
+from sslviz.loop.knowledge import NOTHING, Encode, Informant
 from sslviz.loop.ledger import Ledger, Plan
 from sslviz.loop.proving import Proving
-from sslviz.loop.refits import Refits, is_due
+from sslviz.loop.refits import Refits
 from sslviz.loop.result import Question, Result
-from sslviz.loop.said import OPEN, SKIPPED
+from sslviz.loop.said import OPEN
 from sslviz.propagation import Field
 from sslviz.queries import Situation, rank_questions, spread_out
+
+
+class _Recipe(NamedTuple):
+    """All that a model is made of, but for the labels."""
+
+    settings: GraphSettings
+    fit: Fit | None
+    knowledge: Knowledge
+    gone: frozenset[int]
+    textbook: bool
 
 
 class Loop:
@@ -35,13 +48,15 @@ class Loop:
         graphs: Callable[[GraphSettings], Graph],
         *,
         dataset: Dataset | None = None,
+        encode: Encode | None = None,
         seed: int = 0,
         executor: Executor | None = None,
     ) -> None:
         self.ledger, self.seed = ledger, seed
         self.refits = Refits(executor, seed)
         self._graphs = lru_cache(2)(graphs)
-        self._inferences: list[Inference] = []  # The latest first; undo may want the one before.
+        self._informant = Informant(dataset, encode)
+        self._models: dict[_Recipe, Model] = {}
         self._result: Result | None = None
         self._ranking: tuple[Array, str] | None = None
         self._proving: Proving | None = None
@@ -54,14 +69,15 @@ class Loop:
             self.ledger = self.ledger.then(entry)
 
     def wants_refit(self) -> bool:
-        return is_due(self.ledger, self.graph)
+        return self.ledger.due is not None
 
     def finished_refit(self) -> actions.Refit | None:
         """Move the refits along. If one is ready, this is the action that adopts it."""
-        if not (learned := self.refits.advance(self.ledger, self.graph)):
+        if not (learned := self.refits.advance(self.ledger, self.graph, self._knowledge())):
             return None
-        if learned.inference:
-            self._inferences = [*self._inferences[:1], learned.inference]
+        due, recipe = self.ledger.due, self._recipe(learned.refit.fit)
+        if due and due.answers == learned.refit.answers and learned.knowledge is recipe.knowledge:
+            self._keep(recipe, learned.model)
         return learned.refit
 
     def adopt_refit(self) -> None:
@@ -99,26 +115,27 @@ class Loop:
     @property
     def field(self) -> Field:
         self.result()
-        return self._inferences[0].field
+        return self._model().field
 
     def result(self) -> Result:
         ledger, known = self.ledger, self._result
         if known and known.ledger is ledger:
             return known
         if known and (known.state, known.ledger.fit) == (ledger.state, ledger.fit):
-            self._result = Result(ledger, known.graph, known.learned_graph, known.beliefs)
+            self._result = replace(known, ledger=ledger)
             return self._result
-        inference, state = self._inference(), ledger.state
-        beliefs = inference.beliefs(state.labels, state.settings.rule, self._priors())
-        self._result = Result(ledger, self.graph, inference.field.graph, beliefs)
+        model, state = self._model(), ledger.state
+        model.update(state.labels, slips.set_aside(ledger))
+        setup = model.setup(state.settings.rule, self._sizes(model.field.classes))
+        self._result = Result(ledger, self.graph, setup, model.beliefs(setup.reading))
         self._ranking = None
         return self._result
 
     def situation(self) -> Situation:
         """Its randomness follows from the state, so the same state asks the same question."""
         marks, field = self.ledger.state.marks, self.field
-        is_open = field.solver.free.copy()
-        is_open[self.graph.node_of[marks == SKIPPED]] = False
+        is_open = ~self.graph.empty
+        is_open[self.graph.node_of[marks != OPEN]] = False
         rng = np.random.default_rng([self.seed, int(np.count_nonzero(marks != OPEN))])
         return Situation(field, self.result().beliefs, np.flatnonzero(is_open), rng)
 
@@ -134,25 +151,42 @@ class Loop:
             self._ranking = ranked, strategy.reason
         ranked, reason = self._ranking
         nodes = ranked[:1] if count == 1 else spread_out(self.situation(), ranked, count)
-        return [Question(int(row), reason) for row in self.graph.first_row[nodes]]
+        questions = [Question(int(row), reason) for row in self.graph.first_row[nodes]]
+        if questions and (again := slips.ask_again(self.ledger)):
+            return [again, *questions][:count]
+        return questions
 
     def expect(self, row: int) -> None:
         """Start on the work that an answer about `row` will need, whatever the answer is."""
         self.field.solver.prepare(int(self.graph.node_of[row]))
 
-    def _inference(self) -> Inference:
+    def _recipe(self, fit: Fit | None) -> _Recipe:
         state = self.ledger.state
-        wanted = state.settings.graph, self.ledger.fit
-        kept = [each for each in self._inferences if (each.settings, each.fit) == wanted]
-        current = kept[0] if kept else Inference(self.graph, *wanted, state.labels, self.seed)
-        self._inferences = [current, *(each for each in self._inferences if each != current)][:2]
-        return current
+        known = fit.parameters.get("prior_classes", ()) if fit else ()
+        gone = frozenset(known) - set(state.by_id)
+        knowledge = NOTHING if state.settings.is_textbook else self._knowledge()
+        return _Recipe(state.settings.graph, fit, knowledge, gone, state.settings.is_textbook)
 
-    def _priors(self) -> Array | None:
-        """(K,) for the classes that have labels; one that the user left out gets the mean."""
+    def _knowledge(self) -> Knowledge:
+        return self._informant.knowledge(self.ledger, self.graph)
+
+    def _model(self) -> Model:
+        recipe = self._recipe(self.ledger.fit)
+        if not (model := self._models.pop(recipe, None)):
+            settings, fit, knowledge, gone, textbook = recipe
+            labels = self.ledger.state.labels
+            model = Model(self.graph, settings, fit, knowledge, labels, self.seed, gone, textbook)
+        self._keep(recipe, model)
+        return model
+
+    def _keep(self, recipe: _Recipe, model: Model) -> None:
+        """And the one before it, which undo may want."""
+        self._models = dict([*list(self._models.items())[-1:], (recipe, model)])
+
+    def _sizes(self, classes: Array) -> Array | None:
+        """(K,) as the user expects them; a class that they left out gets the mean."""
         state = self.ledger.state
-        if not (priors := state.settings.priors):
+        if not (sizes := state.settings.priors):
             return None
-        mean = sum(priors.values()) / len(priors)
-        names = state.names(np.unique(state.labels[state.labels >= 0]))
-        return np.array([priors.get(name, mean) for name in names], float)
+        mean = sum(sizes.values()) / len(sizes)
+        return np.array([sizes.get(name, mean) for name in state.names(classes)], float)

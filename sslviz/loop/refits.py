@@ -7,18 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.graph import Graph, GraphSettings
+from sslviz.beliefs import Knowledge, Model, learn
+from sslviz.graph import Graph
 from sslviz.loop import actions
-from sslviz.loop.inference import Inference
-from sslviz.loop.ledger import Basis, Ledger
-from sslviz.metric import Fit, can_refit, refit
-from sslviz.propagation import propagate
+from sslviz.loop.ledger import Ledger
 
 
 class Learned(NamedTuple):
     refit: actions.Refit
-    inference: Inference | None
-    """Made ready for the fit, unless that changes nothing."""
+    knowledge: Knowledge
+    model: Model
+    """Made ready for the fit."""
 
 
 class Refits:
@@ -36,22 +35,35 @@ class Refits:
         if job := self._job:
             wait([job])
 
-    def advance(self, ledger: Ledger, base: Graph) -> Learned | None:
+    def advance(self, ledger: Ledger, base: Graph, knowledge: Knowledge) -> Learned | None:
         """Start a refit if one is due, and return one that has ended and is still of use.
 
         Labels that came meanwhile are first taken in, in the background too, so no key waits.
         """
-        if not self._job and is_due(ledger, base):
-            self._job = self._submit(_learn, base, ledger, ledger.due, self._seed)
+        if not self._job and ledger.due:
+            self._job = self._submit(self._learn, ledger, base, knowledge)
         if not self._job or not self._job.done():
             return None
         job, self._job = self._job, None
         learned, labels = job.result(), ledger.state.labels
         if not ledger.due or ledger.due.points != learned.refit.points:
-            return self.advance(ledger, base)
-        if learned.inference and not np.array_equal(learned.inference.field.labels, labels):
-            self._job = self._submit(_catch_up, learned, labels)
+            return self.advance(ledger, base, knowledge)
+        if not np.array_equal(learned.model.labels, labels):
+            self._job = self._submit(self._catch_up, learned, labels)
             return None
+        return learned
+
+    def _learn(self, ledger: Ledger, base: Graph, knowledge: Knowledge) -> Learned:
+        basis, state = ledger.due, ledger.state
+        assert basis
+        model = learn(base, state.settings.graph, knowledge, basis.labels, self._seed)
+        refit = actions.Refit(basis.points, basis.answers, model.fit)
+        return self._catch_up(Learned(refit, knowledge, model), state.labels)
+
+    def _catch_up(self, learned: Learned, labels: Array) -> Learned:
+        learned.model.update(labels)
+        if self._executor:
+            learned.model.field.solver.prepare(0)
         return learned
 
     def _submit(self, work: Callable[..., Learned], *args: Any) -> Future[Learned]:
@@ -60,29 +72,3 @@ class Refits:
         done: Future[Learned] = Future()
         done.set_result(work(*args))
         return done
-
-
-def is_due(ledger: Ledger, base: Graph) -> bool:
-    return ledger.due is not None and can_refit(base)
-
-
-def learn(base: Graph, settings: GraphSettings, labels: Array, seed: int) -> Fit | None:
-    """A function of these alone, so the same answers give the same fit wherever they are given."""
-    given = np.bincount(base.node_of[labels >= 0], minlength=base.size) > 0
-    if given.all():
-        return None
-    return refit(base, settings, propagate(base, labels).best, given, seed)
-
-
-def _learn(base: Graph, ledger: Ledger, basis: Basis, seed: int) -> Learned:
-    settings = ledger.state.settings.graph
-    fit = learn(base, settings, basis.labels, seed)
-    changes = fit or ledger.fit
-    inference = Inference(base, settings, fit, ledger.state.labels, seed) if changes else None
-    return Learned(actions.Refit(basis.points, basis.answers, fit), inference)
-
-
-def _catch_up(learned: Learned, labels: Array) -> Learned:
-    if learned.inference:
-        learned.inference.field.update(labels)
-    return learned

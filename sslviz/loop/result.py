@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.beliefs import Beliefs, Setup
 from sslviz.graph import Graph
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.ledger import Ledger
-from sslviz.propagation import Beliefs
 from sslviz.provenance import GIVEN, UNREACHED
 
 SOURCES = np.array([*GIVEN, "propagated", UNREACHED], dtype=object)
@@ -31,9 +31,13 @@ class Result:
     ledger: Ledger
     graph: Graph
     """The one that owes nothing to the labels."""
-    learned_graph: Graph
-    """The one on which the labels spread."""
+    setup: Setup
     beliefs: Beliefs
+
+    @property
+    def learned_graph(self) -> Graph:
+        """The one on which the labels spread."""
+        return self.setup.graph
 
     @property
     def state(self) -> Labeling:
@@ -49,11 +53,12 @@ class Result:
     @cached_property
     def row_confidence(self) -> Array:
         """(n,) in each inferred class. The model may have changed its mind about a frozen one."""
-        confidence = self.beliefs.confidence[self.graph.node_of]
-        if not self.ledger.attempts.current:
-            return confidence
-        kept = self.row_classes == self.beliefs.best[self.graph.node_of]
-        return np.where(kept, confidence, np.minimum(confidence, 1 - confidence))
+        nodes = self.graph.node_of
+        confidence = self.beliefs.confidence[nodes]
+        if self.ledger.attempts.current:
+            moved = np.flatnonzero(self.row_classes != self.beliefs.best[nodes])
+            confidence[moved] = self.beliefs.chance(nodes[moved], self.row_classes[moved])
+        return confidence
 
     @property
     def inferred_rows(self) -> Array:
@@ -74,3 +79,14 @@ class Result:
             "confidence": confidence,
         }
         return pd.DataFrame(columns, copy=False)
+
+    def probabilities(self) -> pd.DataFrame:
+        """Rows by classes. A given label is certain, and an unreached row is NaN."""
+        ids = np.array([each.id for each in self.state.classes], np.intp)
+        given = self.state.labels[:, None]
+        chances = self.beliefs.chance(self.graph.node_of[:, None], ids).astype(float)
+        chances = np.where(given >= 0, given == ids, chances)
+        chances[self.row_classes < 0] = np.nan
+        chances /= chances.sum(axis=1, keepdims=True)
+        names = pd.Index([each.name for each in self.state.classes], tupleize_cols=False)
+        return pd.DataFrame(chances, columns=names, copy=False)

@@ -35,5 +35,10 @@ class Settings:
                 raise InputError(f"The prior of {name!r} is {prior!r}. Use a number above 0.")
 
     @property
+    def is_textbook(self) -> bool:
+        """The plain rule shows the harmonic function itself: no leak, no prior, nothing learned."""
+        return self.rule == "plain"
+
+    @property
     def graph(self) -> GraphSettings:
         return GraphSettings(self.k, self.distance, self.weights)

@@ -1,6 +1,9 @@
 """A project's rows, and what is made of them alone: the graph and the map."""
 
+from collections.abc import Sequence
 from threading import Event, Lock, Thread
+
+import numpy as np
 
 from sslviz import arrays
 from sslviz.arrays import Array
@@ -8,6 +11,7 @@ from sslviz.data import Dataset, pack, unpack
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import Graph, GraphSettings, build_graph
 from sslviz.graph.layout import pca_layout, umap_layout
+from sslviz.loop.knowledge import encode_texts
 from sslviz.progress import Cancelled
 from sslviz.project.snapshot import KnownAnswers
 from sslviz.store import Store, records
@@ -41,6 +45,21 @@ class Contents:
             graph = build_graph(features, settings, empty=self.dataset.empty)
             self._store.write(folders={folder: records.encode_graph(graph, settings)})
         return graph
+
+    def encode(self, texts: Sequence[str]) -> list[Array | None]:
+        """The vectors of class names. A model's are kept, so that reopening needs no model."""
+        if not isinstance(self.dataset.features, np.ndarray):
+            return encode_texts(self.dataset, texts)
+        with self._store.decoding():
+            stored = self._store.parts("names")
+            kept = {text: arrays.from_bytes(part)["vector"] for text, part in stored.items()}
+        missing = [text for text in texts if text not in kept]
+        made = zip(missing, encode_texts(self.dataset, missing) if missing else [], strict=True)
+        if new := {text: vector for text, vector in made if vector is not None}:
+            parts = {text: arrays.to_bytes({"vector": vector}) for text, vector in new.items()}
+            with self._store.writing() as file:
+                file.put(folders={"names": file.parts("names") | parts})
+        return [kept.get(text, new.get(text)) for text in texts]
 
     def map(self, graph: Graph) -> "Map":
         with self._mapping, self._store.decoding():

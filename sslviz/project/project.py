@@ -123,7 +123,7 @@ class Project:
             result, contents, before = loop.result(), self._contents, self._snapshot
             if before and before.ledger is result.ledger:
                 return before
-            solved = result.ledger, result.graph, result.learned_graph, result.beliefs
+            solved = result.ledger, result.graph, result.setup, result.beliefs
             snapshot = Snapshot(*solved, contents.dataset, contents.answers)
             self._measure(before, snapshot)
             self._snapshot = snapshot
@@ -190,9 +190,13 @@ class Project:
             return True
 
     def _take_rows(self, ledger: Ledger) -> None:
-        self._contents = Contents(self.store, self._first, ledger.state.additions)
+        self._contents = contents = Contents(self.store, self._first, ledger.state.additions)
         self._loop = Loop(
-            ledger, self._contents.graph, dataset=self._contents.dataset, executor=self._executor
+            ledger,
+            contents.graph,
+            dataset=contents.dataset,
+            encode=contents.encode,
+            executor=self._executor,
         )
         weakref.finalize(self, self._contents.stopping.set)
 

@@ -15,6 +15,7 @@ from sslviz.errors import InputError
 from sslviz.graph import build_graph
 from sslviz.loop import Ledger, Plan, actions, add_classes, label_by_name
 from sslviz.loop.actions import Entry, Origin
+from sslviz.loop.knowledge import brought_classes
 from sslviz.progress import Progress, part, silent
 from sslviz.project.contents import packed
 from sslviz.project.project import Project, first_ledger
@@ -28,7 +29,7 @@ def starting_ledger(dataset: Dataset) -> Ledger:
     """With the classes and the labels that the data brings, which undo does not reach."""
     plans: list[Plan] = []
     known = [] if dataset.answers is None else KnownAnswers(dataset.answers).names
-    if classes := dict.fromkeys(known, "") | dataset.classes:
+    if classes := dict.fromkeys(known, "") | brought_classes(dataset):
         plans.append(add_classes(classes))
     rows, sources = brought_labels(dataset)
     for source in pd.unique(sources):

@@ -4,62 +4,98 @@ import numpy as np
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Sparse
+from sslviz.propagation.textbook import solve_directly
 
 BLOCK = 1 << 16
 """Entries are updated this many at a time, so that they stay in the processor's cache."""
+MOST_PENDING = 96
+"""So many steps are kept as vectors, and then added to the matrix in one product."""
 
 
 class DenseSolver:
-    exact = True
+    """G is an inverse plus Σ_j s_j v_j v_jᵀ, with a vector v and a sign s for each recent step.
+
+    The inverse is made when it is first needed. A field that is solved only once does without.
+    """
+
+    exact = converged = True
     floor = 1e-10
+    least_leak = 1e-8
 
     def __init__(self, system: Sparse, free: Array) -> None:
         self._system = system
         self.reset(free)
 
     def steps_per_reset(self, classes: int) -> int:
-        return 60
+        return 0 if self._inverse is None else 200
 
     def reset(self, free: Array) -> None:
         self.free = free.copy()
-        system = self._system.toarray()
-        system[~free] = system[:, ~free] = 0
-        system[~free, ~free] = 1
-        self._inverse = invert(system)
-        self._inverse[~free, ~free] = 0
+        self._inverse: Array | None = None
+        self._steps, self._signs = np.empty((0, len(free))), np.empty(0)
 
     def clamp(self, node: int) -> None:
         """G -= G[:, k] G[k, :] / G[k, k]."""
         column = self.column(node)
-        add_outer(self._inverse, -1 / column[node], column, column)
-        self._inverse[node] = self._inverse[:, node] = 0
+        self._add(-1, column / np.sqrt(column[node]))
         self.free[node] = False
 
     def release(self, node: int) -> None:
         """G += N Nᵀ / (M_k · N), where N = G W[:, k] with N_k = 1, and M = L + τI."""
         row = self._system[[node]]
-        influence = -(row @ self._inverse)[0]
+        influence = -row.data @ self._rows(row.indices)
         influence[node] = 1
-        add_outer(self._inverse, 1 / (row @ influence)[0], influence, influence)
+        self._add(+1, influence / np.sqrt(row @ influence))
         self.free[node] = True
 
     def solve(self, sources: Array) -> Array:
-        return sources @ self._inverse
+        sources, free = sources * self.free, self.free
+        if self._inverse is not None:
+            recent = (sources @ self._steps.T * self._signs) @ self._steps
+            return (sources @ self._inverse + recent) * free
+        if free.any() and len(sources):
+            sources[:, free] = solve_directly(self._system[free][:, free], sources[:, free].T).T
+        return sources
 
     def column(self, node: int) -> Array:
-        return self._inverse[node].copy()
+        return self._rows(np.array([node]))[0]
 
     def prepare(self, node: int) -> None:
-        """Every column is ready."""
+        self._matrix()
 
     def covariances(self, nodes: Array, others: Array) -> Array:
-        return self._inverse[nodes].take(others, axis=1)
+        recent = (self._steps[:, nodes].T * self._signs) @ self._steps[:, others]
+        held = self._matrix()[nodes].take(others, axis=1)
+        return (held + recent) * self.free[others] * self.free[nodes, None]
 
     def variances(self, nodes: Array) -> Array:
-        return self._inverse[nodes, nodes]
+        recent = self._signs @ self._steps[:, nodes] ** 2
+        return (self._matrix()[nodes, nodes] + recent) * self.free[nodes]
 
     def total_covariances(self, weights: Array) -> Array:
-        return self._inverse @ weights
+        self._matrix()
+        return self.solve(weights[None].astype(float))[0]
+
+    def _rows(self, nodes: Array) -> Array:
+        recent = (self._steps[:, nodes].T * self._signs) @ self._steps
+        return (self._matrix()[nodes] + recent) * self.free * self.free[nodes, None]
+
+    def _matrix(self) -> Array:
+        if self._inverse is None:
+            system, clamped = self._system.toarray(), ~self.free
+            system[clamped] = system[:, clamped] = 0
+            system[clamped, clamped] = 1
+            self._inverse = invert(system)
+            self._inverse[clamped, clamped] = 0
+        return self._inverse
+
+    def _add(self, sign: int, vector: Array) -> None:
+        steps, signs = np.vstack([self._steps, vector]), np.append(self._signs, sign)
+        if len(signs) == MOST_PENDING:
+            for block in gen_batches(len(vector), 256):
+                self._matrix()[block] += (steps[:, block].T * signs) @ steps
+            steps, signs = steps[:0], signs[:0]
+        self._steps, self._signs = steps, signs
 
 
 def invert(matrix: Array) -> Array:

@@ -1,5 +1,7 @@
 """The harmonic field with a leak, kept up to date as labels come and go."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -15,25 +17,44 @@ LEAK = 3e-3
 DENSE_LIMIT = 4000
 
 
+class Prior(NamedTuple):
+    """What is believed of each node before any label."""
+
+    classes: Array  # (K,) ascending
+    shares: Array  # (K, m); a node's sum to 1, or to 0 if nothing is known of it
+    trust: float = 1.0
+    """P is the shares times this. The rest is left undecided."""
+
+
 class Field:
     """F_U = (L_UU + τI)⁻¹ W_UL Y: the chance that a walk from a node first meets each class.
 
     Labels are given by row, as class numbers that may have gaps, and -1 for none. A node whose
     copies were given different labels is clamped to their mean.
+
+    With a prior P, the labels spread only what it got wrong: F = P + the field of Y - P.
     """
 
     classes: Array  # (K,) the class numbers in use, ascending
     values: Array  # (K, m); each class is contiguous, which makes sums over classes quick
 
     def __init__(
-        self, graph: Graph, labels: Array, *, leak: float = LEAK, dense: bool | None = None
+        self,
+        graph: Graph,
+        labels: Array,
+        prior: Prior | None = None,
+        *,
+        leak: float = LEAK,
+        dense: bool | None = None,
     ) -> None:
         self.graph = graph
-        self.system = laplacian(graph.weights, leak)
+        self.prior = prior or Prior(labels[:0], np.zeros((0, graph.size), np.float32), 0.0)
         self.labels = labels.copy()
-        self.classes = np.unique(labels[labels >= 0])
+        self.classes = np.union1d(labels[labels >= 0], self.prior.classes)
         dense = graph.size <= DENSE_LIMIT if dense is None else dense
         kind = DenseSolver if dense else IterativeSolver
+        self.leak = max(leak, kind.least_leak)
+        self.system = laplacian(graph.weights, self.leak)
         self.solver: Solver = kind(self.system, self._unlabeled_nodes())
         self._solve_afresh()
 
@@ -41,7 +62,7 @@ class Field:
         """Take these labels instead, by whichever is cheaper: rank-one steps or a new solve."""
         changed = np.unique(self.graph.node_of[labels != self.labels])
         self.labels = labels.copy()
-        classes = np.unique(labels[labels >= 0])
+        classes = np.union1d(labels[labels >= 0], self.prior.classes)
         if len(changed) > self.solver.steps_per_reset(len(classes)):
             self.classes = classes
             self.solver.reset(self._unlabeled_nodes())
@@ -51,6 +72,12 @@ class Field:
         for node in changed:
             self._step(node)
         self._hold(classes)
+
+    def prior_at(self, nodes: Array) -> Array:
+        """(K, nodes) P, with zeros for the classes that it does not know."""
+        values = np.zeros((len(self.classes), len(nodes)))
+        values[np.searchsorted(self.classes, self.prior.classes)] = self.prior.shares[:, nodes]
+        return self.prior.trust * values
 
     def _step(self, node: int) -> None:
         """F += G[:, k] aᵀ, with a chosen to meet the node's target, or to balance it if none."""
@@ -65,14 +92,18 @@ class Field:
             self.solver.clamp(node)
         else:
             row = self.system[[node]]
-            add_outer(self.values, -1.0, self.values[:, row.indices] @ row.data, column)
+            current = (self.values[:, row.indices] - self.prior_at(row.indices)) @ row.data
+            add_outer(self.values, -1.0, current, column)
 
     def _solve_afresh(self) -> None:
-        targets = self._targets()
-        sources = (targets @ self.graph.weights).astype(np.float64 if self.solver.exact else "f4")
-        self.values = self.solver.solve(sources.toarray())
-        clamped = targets.tocoo()
-        self.values[clamped.row, clamped.col] = clamped.data
+        nodes = np.flatnonzero(~self.solver.free)
+        targets = self._targets()[:, nodes].toarray()
+        sources = (targets - self.prior_at(nodes)) @ self.graph.weights[nodes]
+        precision = np.float64 if self.solver.exact else np.float32
+        self.values = self.solver.solve(np.ascontiguousarray(sources, precision))
+        classes, shares, trust = self.prior
+        self.values[np.searchsorted(self.classes, classes)] += trust * shares
+        self.values[:, nodes] = targets
 
     def _targets(self) -> Sparse:
         """(K, m) Y: each class's share of the labels at each node."""

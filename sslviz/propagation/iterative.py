@@ -1,17 +1,25 @@
 """The solver for large graphs: conjugate gradients, steered by the coarse field."""
 
+import warnings
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 
 import numpy as np
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import LinearOperator, cg
+from sklearn.exceptions import ConvergenceWarning
 
 from sslviz.arrays import Array, Sparse
 from sslviz.progress import Cancelled
 from sslviz.propagation.coarse import CoarseField
 
 TOLERANCE = 3e-6
+MOST_STEPS = 2000
+"""A solve takes a few dozen."""
+UNCONVERGED = (
+    "The labels did not finish spreading, so some guesses may be off. "
+    "More neighbours or the shared weights make a graph that is easier to solve."
+)
 COLUMNS_KEPT = 6
 """Undo and relabeling need the column of a recent label again."""
 
@@ -21,6 +29,7 @@ class IterativeSolver:
 
     exact = False
     floor = 1e-6
+    least_leak = 1e-6
 
     def __init__(self, system: Sparse, free: Array) -> None:
         self._order = reverse_cuthill_mckee(system, symmetric_mode=True)
@@ -39,7 +48,7 @@ class IterativeSolver:
 
     def reset(self, free: Array) -> None:
         self._settle()
-        self.free = free.copy()
+        self.free, self.converged = free.copy(), True
         self._coarse.reset(free[self._order])
 
     def clamp(self, node: int) -> None:
@@ -116,4 +125,8 @@ class IterativeSolver:
             for product in (multiply, precondition)
         )
         source = free * source[self._order].astype(np.float32)
-        return cg(system, source, rtol=TOLERANCE, M=steering)[0][self._place]
+        solution, unconverged = cg(system, source, rtol=TOLERANCE, maxiter=MOST_STEPS, M=steering)
+        if unconverged:
+            warnings.warn(UNCONVERGED, ConvergenceWarning, stacklevel=2)
+            self.converged = False
+        return solution[self._place]

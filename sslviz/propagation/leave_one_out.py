@@ -14,8 +14,8 @@ PROBES = 48
 def leave_one_out(field: Field, progress: Progress = silent) -> tuple[Array, Array]:
     """The labeled nodes (l,), and the field's values (K, l) at each if it alone were unlabeled.
 
-    They are Y - A Y / diag(A), where A is what remains of M = L + τI between the labeled nodes
-    once the others are eliminated. A Y is the current M F that each label feeds into the graph.
+    They are Y - A (Y - P) / diag(A), where A is what remains of L + τI between the labeled nodes
+    once the others are eliminated. A (Y - P) is the current that each label feeds into the graph.
     Each entry of diag(A) takes a solve. Labels that share one miss each other's support, which
     is about one part in `PROBES` of all they have.
     """
@@ -34,4 +34,6 @@ def leave_one_out(field: Field, progress: Progress = silent) -> tuple[Array, Arr
         probed = held.any(axis=0)
         diagonal[probed] = ((rows @ potentials.T).T * held).sum(axis=0)[probed]
     currents = np.array([rows @ values for values in field.values])
+    classes, shares, trust = field.prior
+    currents[np.searchsorted(field.classes, classes)] -= trust * shares @ rows.T
     return nodes, np.maximum(field.values[:, nodes] - currents / diagonal, 0)

@@ -24,6 +24,11 @@ class Tilt(NamedTuple):
             scores *= self.stretch[:, None].astype(values.dtype)
         return scores
 
+    def faded(self, share: float) -> "Tilt":
+        """With this share of its effect taken back."""
+        stretch = None if self.stretch is None else self.stretch ** (1 - share)
+        return Tilt(self.scale ** (1 - share), self.offset * (1 - share), stretch)
+
 
 Rule = Callable[[Array, Array, Array], Tilt]
 """Takes the values (K, m), how many rows each node counts for (m,), and priors (K,)."""

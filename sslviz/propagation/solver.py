@@ -13,8 +13,12 @@ class Solver(Protocol):
     """
 
     exact: bool
+    converged: bool
+    """Whether every solve since the last reset has reached its tolerance."""
     floor: float
     """A smaller value in a solution cannot be told from rounding."""
+    least_leak: float
+    """With less, a component that has no label would make the system singular."""
     free: Array
     """(m,) whether each node is not clamped."""
 

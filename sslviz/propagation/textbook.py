@@ -66,4 +66,11 @@ def _solve(system: Sparse, sources: Array) -> Array:
         # Every true row sums to 1, which shows an error that a small residual would hide.
         if np.allclose(solution.sum(axis=1), 1, rtol=0, atol=1e-7):
             return solution
-    return splu(system.tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve(sources)
+    return solve_directly(system, sources)
+
+
+def solve_directly(system: Sparse, sources: Array) -> Array:
+    """(m, K) system⁻¹ sources, by sparse factors of a positive definite (m, m) system."""
+    options = {"SymmetricMode": True}
+    factors = splu(system.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)
+    return factors.solve(sources)

@@ -5,6 +5,7 @@
 where N_k = G[:, k] / G[k, k] is how far each node follows a label at k.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from sslviz.queries.situation import Situation
 MOST_ROWS = 20_000
 """The textbook form inverts a dense matrix, which takes 3 GB at this size."""
 BLOCK = 1 << 17
+ANSWERS_TRIED = 3
 
 
 def expected_error(W: Any, y: Any) -> Array:
@@ -45,49 +47,63 @@ def expected_error(W: Any, y: Any) -> Array:
     influence[np.ix_(reached, reached)] = (G / G.diagonal()).T
 
     risk = np.full(len(y), np.nan)
-    risk[unlabeled] = len(F) - expected_peaks(F.T, F.T, F.T, influence).sum(axis=1)
+    risk[unlabeled] = len(F) - _expected_peaks(F.T, influence).sum(axis=1)
     return risk
 
 
-def expected_peaks(values: Array, asked: Array, odds: Array, influence: Array) -> Array:
-    """(candidates, nodes) the mean over the answers of each node's largest value afterwards.
+def _expected_peaks(values: Array, influence: Array) -> Array:
+    """(asked, nodes) the mean over the answers of each node's largest value afterwards.
 
-    `values` (K, nodes) and `asked` (K, candidates) are the field now, `odds` (K, candidates) the
-    chance of each answer, and `influence` (candidates, nodes) is N. With B = F - N F_k, the answer
-    c leaves max(max B, B_c + N), because N ≥ 0. So a node costs K steps and not K².
+    `values` (K, nodes) is the field now, and `influence` (nodes, nodes) is N. With B = F - N F_k,
+    the answer c leaves max(max B, B_c + N), because N ≥ 0. So a node costs K steps and not K².
     """
     peaks = np.empty_like(influence)
     for start in range(0, len(influence), step := max(1, BLOCK // max(values.size, 1))):
         block = slice(start, start + step)
-        after = influence[block] * asked[:, block, None]
+        after = influence[block] * values[:, block, None]
         np.subtract(values[:, None, :], after, out=after)
         unhelped = after.max(axis=0)
         after += influence[block]
         np.maximum(after, unhelped, out=after)
-        peaks[block] = np.einsum("kc,kcn->cn", odds[:, block], after)
+        peaks[block] = np.einsum("kc,kcn->cn", values[:, block], after)
     return peaks
 
 
 def errors_saved(situation: Situation, candidates: Array, witnesses: int) -> Array:
     """(candidates,) how many fewer errors to expect after asking, judged on `witnesses` nodes.
 
-    What has leaked, 1 - Σ_c F, is spread evenly over the known classes and one that is unseen.
-    So a region that no label reaches carries risk, and new classes are found.
+    F is the beliefs' probabilities as far as anything reaches. The rest is spread evenly over the
+    known classes and one that is unseen. So a region that no label reaches carries risk, and new
+    classes are found. The cost does not grow with the classes: a node can only keep one of its
+    two likeliest or take the answer, and all unlikely answers are taken as one.
     """
-    field = situation.field
+    field, beliefs = situation.field, situation.beliefs
     nodes, weights = situation.witnesses(witnesses)
-    values, asked = (
-        np.pad(field.values[:, at].astype(np.float32), ((0, 1), (0, 0)))
-        for at in (nodes, candidates)
-    )
-    unknown = (1 - asked.sum(axis=0)) / len(asked)
-    odds = asked + unknown
+    values, asked = (beliefs.probabilities[:, at] * beliefs.reach[at] for at in (nodes, candidates))
+    unknown = (1 - beliefs.reach[candidates, None]) / (len(asked) + 1)
     influence = field.solver.covariances(candidates, nodes).astype(np.float32)
     influence /= field.solver.variances(candidates)[:, None]
 
     # The even shares are left out of the values, which they would drown in single precision.
-    gains = expected_peaks(values, asked, odds, influence)
-    gains -= influence * unknown[:, None] + values.max(axis=0)
+    unhelped = np.zeros_like(influence)
+    for leaders in _likeliest(values, 2):
+        after = values[leaders, np.arange(len(nodes))] - influence * asked[leaders].T
+        np.maximum(unhelped, after, out=unhelped)
+    gains, unlikely = -influence * unknown - values.max(axis=0), np.ones_like(unknown)
+    for answers in _likeliest(asked, ANSWERS_TRIED):
+        own = asked[answers, np.arange(len(candidates)), None]
+        gains += (own + unknown) * np.maximum(unhelped, values[answers] + influence * (1 - own))
+        unlikely -= own + unknown
+    gains += unlikely * np.maximum(unhelped, influence)
     # A candidate's own gain is large and known, so it must not depend on the draw.
     gains[candidates[:, None] == nodes] = 0
-    return gains @ weights + field.graph.counts[candidates] * (1 - odds.max(axis=0))
+    doubt = 1 - asked.max(axis=0) - unknown[:, 0]
+    return gains @ weights + field.graph.counts[candidates] * doubt
+
+
+def _likeliest(values: Array, count: int) -> Iterator[Array]:
+    """For `values` (K, nodes), each node's first class, then its second, up to `count` or K."""
+    left = values.T.copy()
+    for _ in range(min(count, len(values))):
+        yield (leaders := left.argmax(axis=1))
+        left[np.arange(len(left)), leaders] = -1

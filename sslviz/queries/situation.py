@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.propagation import Beliefs, Field
+from sslviz.beliefs import Beliefs
+from sslviz.propagation import Field
 
 
 @dataclass(frozen=True, eq=False)

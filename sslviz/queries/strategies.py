@@ -10,7 +10,7 @@ from sslviz.queries.risk import errors_saved
 from sslviz.queries.situation import Situation
 
 CANDIDATES = 120
-DOUBTFUL_SHARE, DOUBTFUL_SHARE_OF_MANY = 0.2, 0.1
+DOUBT_POWER = 4
 WITNESSES = 1000
 FINALISTS, FINAL_WITNESSES = 24, 8000
 EVERY = 4000
@@ -31,20 +31,21 @@ def every_node(situation: Situation) -> Array:
 
 
 def closest_calls(situation: Situation) -> Array:
-    return _lowest_margins(situation, CANDIDATES)
+    """The open nodes with the lowest margins, and all that tie with the last of them."""
+    margin = situation.beliefs.margin[situation.open_nodes]
+    last = min(CANDIDATES, len(margin)) - 1
+    return situation.open_nodes[margin <= np.partition(margin, last)[last]]
 
 
 def doubtful_nodes(situation: Situation) -> Array:
-    count = len(situation.open_nodes)
-    doubtful = int(count * (DOUBTFUL_SHARE_OF_MANY if count > EVERY else DOUBTFUL_SHARE))
-    return situation.draw(_lowest_margins(situation, max(doubtful, CANDIDATES)), CANDIDATES)
-
-
-def _lowest_margins(situation: Situation, count: int) -> Array:
-    """The `count` open nodes with the lowest margin, and all that tie with the last of them."""
-    margin = situation.beliefs.margin[situation.open_nodes]
-    last = min(count, len(margin)) - 1
-    return situation.open_nodes[margin <= np.partition(margin, last)[last]]
+    """Drawn by their doubt. Some are quite sure, since a whole region can be sure and wrong."""
+    nodes = situation.open_nodes
+    if len(nodes) <= CANDIDATES:
+        return nodes
+    margin = situation.beliefs.margin[nodes]
+    doubt = np.maximum(1 - margin / (margin.max() or 1), 1e-3)
+    waits = situation.rng.standard_exponential(len(nodes)) / doubt**DOUBT_POWER
+    return np.sort(nodes[np.argpartition(waits, CANDIDATES)[:CANDIDATES]])
 
 
 def likely_errors_saved(situation: Situation, nodes: Array) -> Array:

@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.beliefs import Reading, left_out
 from sslviz.loop import Ledger, actions
 from sslviz.loop.actions import CHANGED, CORRECTED, KEPT
 from sslviz.progress import Progress, silent
 from sslviz.project import Project, Snapshot
-from sslviz.propagation import Field, leave_one_out
+from sslviz.propagation import Field
 from sslviz.provenance import GIVEN
-
-FAINT = 0.02
-"""Support this weak, beside what the typical label gets, is as good as none."""
 
 
 class Doubts(NamedTuple):
@@ -26,47 +24,48 @@ class Doubts(NamedTuple):
     rival: Array
     """The class ID that the other labels favour."""
     share: Array
-    """The rival's part of all the support that reaches the row."""
+    """The rival's probability, if the row had no label."""
 
     def take(self, which: Array | slice) -> "Doubts":
         return Doubts(*(column[which] for column in self))
 
 
-def find_doubts(field: Field, progress: Progress = silent) -> Doubts:
-    """Hide each label in turn, and rank by how many times more support another class has there.
+def find_doubts(field: Field, reading: Reading = Reading(), progress: Progress = silent) -> Doubts:
+    """Hide each label in turn, and rank by how many times likelier another class then is.
 
     A ratio, unlike a difference, puts a label with no support before one on a class's border.
     """
     labeled = np.flatnonzero(field.labels >= 0)
-    if len(field.classes) < 2:
+    if len(field.classes) < 2 or not len(labeled):
         return Doubts(*[labeled[:0]] * 4)
     pairs = np.column_stack([field.graph.node_of[labeled], field.labels[labeled]])
     rows = labeled[np.unique(pairs, axis=0, return_index=True)[1]]
     node, own = field.graph.node_of[rows], np.searchsorted(field.classes, field.labels[rows])
 
-    nodes, values = leave_one_out(field, progress)
-    usual = max(float(np.median(values.sum(axis=0))), field.solver.floor)
-    support = values[:, np.searchsorted(nodes, node)].astype(float)
+    hidden = left_out(field, reading, progress)
+    places = np.searchsorted(hidden.nodes, node)
+    chances = hidden.chances(reading.calibration)[:, places]
     # Hiding a node hides all of its copies, and those that disagree are the nearest witnesses.
     disputed = np.bincount(node)[node] > 1
-    support[:, disputed] += field.values[:, node[disputed]]
+    chances[:, disputed] = (chances + hidden.targets[:, places])[:, disputed] / 2
 
     each = np.arange(len(rows))
-    total, pro = support.sum(axis=0), support[own, each]
-    support[own, each] = -1
-    rival, contra = support.argmax(axis=0), support.max(axis=0)
+    pro = chances[own, each]
+    chances[own, each] = -1
+    rival, contra = chances.argmax(axis=0), chances.max(axis=0)
     # Nothing could speak for a class's only label, so that nothing does means nothing.
-    comparable = (np.bincount(own)[own] > 1) | disputed
-    contradicted = (contra >= pro) & (contra > field.solver.floor) & comparable
-    order = np.argsort((pro + FAINT * usual) / (contra + FAINT * usual), kind="stable")
-    share = contra / np.maximum(total, field.solver.floor)
-    doubts = Doubts(rows, field.labels[rows], field.classes[rival], share)
+    comparable = (np.bincount(own)[own] > 1) | np.isin(field.labels[rows], field.prior.classes)
+    contradicted = ((contra > pro) & comparable) | (disputed & (contra >= pro))
+    order = np.argsort(pro / contra, kind="stable")
+    doubts = Doubts(rows, field.labels[rows], field.classes[rival], contra)
     return doubts.take(order[contradicted[order]])
 
 
 def doubts_of(snapshot: Snapshot, progress: Progress = silent) -> Doubts:
     """On a field of its own, so that nobody's keys wait for it."""
-    return find_doubts(Field(snapshot.learned_graph, snapshot.state.labels), progress)
+    graph, prior, leak, reading = snapshot.setup
+    field = Field(graph, graph.spreading(snapshot.state.labels), prior, leak=leak)
+    return find_doubts(field, reading, progress)
 
 
 def unsettled(ledger: Ledger, doubts: Doubts) -> Doubts:

@@ -5,12 +5,13 @@ action's sender and its purpose. It recorded neither who answered nor when.
 """
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from sslviz import arrays
+from sslviz.beliefs import Fit
 from sslviz.data import unpack
 from sslviz.loop import Ledger, Settings, actions, label_by_name
-from sslviz.metric import Fit
 from sslviz.store.file import LOG_SCHEMA, Outcome, Transaction
 from sslviz.store.records import fingerprint
 
@@ -53,6 +54,7 @@ class _Translation:
     def __init__(self, file: Transaction, ledger: Ledger) -> None:
         self._file, self.ledger = file, ledger
         self._fit: Fit | None = None
+        self._held: Fit | None = None
         self._done: list[Fit | None] = []
         self._undone: list[Fit | None] = []
 
@@ -64,7 +66,8 @@ class _Translation:
         if kind == "Refit":
             # What was learned before rows were added was never applied again.
             if learned is None or fields["rows"] == self.ledger.state.size:
-                self._fit = None if learned is None else Fit(arrays.from_bytes(learned), **fields)
+                parameters = None if learned is None else arrays.from_bytes(learned)
+                self._fit = None if parameters is None else Fit(parameters, fields["summary"])
                 self.hold_fit()
         else:
             graph, action = self.ledger.state.settings.graph, self._action(kind, fields)
@@ -83,8 +86,11 @@ class _Translation:
     def hold_fit(self) -> None:
         """Log the old fit as the one that belongs here, so that the project shows what it did."""
         basis = self.ledger.basis
-        if basis and (self.ledger.due or self.ledger.fit is not self._fit):
-            self._append(actions.Refit(basis.points, basis.answers, self._fit), actions.Origin())
+        if basis and (self.ledger.due or self._held is not self._fit):
+            # Even no fit is logged as one, lest class names that never counted begin to.
+            fit = replace(self._fit or Fit({}, ""), knowledge=self.ledger.listing)
+            self._append(actions.Refit(basis.points, basis.answers, fit), actions.Origin())
+            self._held = self._fit
 
     def _action(self, kind: str, fields: dict[str, Any]) -> Any:
         match kind:

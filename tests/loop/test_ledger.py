@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sslviz.beliefs import Fit
 from sslviz.errors import InputError
 from sslviz.loop import Ledger, Settings, add_classes, label_by_name
 from sslviz.loop import actions as do
@@ -136,7 +137,7 @@ def test_no_refit_is_due_for_a_few_answers_or_for_an_audits():
     ],
 )
 def test_what_is_due_and_which_fit_is_in_force_follow_from_the_state(steps, is_due, stays):
-    fit, start = object(), answered(20)
+    fit, start = Fit({}, ""), answered(20)
     start = then(start, do.Refit(*start.due[:2], fit))
     ledger = then(start, *steps)
     assert (ledger.due is not None, ledger.fit is fit) == (is_due, stays)

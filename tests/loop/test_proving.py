@@ -17,13 +17,21 @@ from sslviz.loop.statement import statement_of
 TAUGHT = 12
 
 
+class Guesses:
+    def __init__(self, best, confidence):
+        self.best, self.confidence = best, confidence
+
+    def chance(self, nodes, ids):
+        return np.where(self.best[nodes] == ids, self.confidence[nodes], 1 - self.confidence[nodes])
+
+
 class Desk:
     """Three classes. The first rows are labeled, and the guesses for the last `wrong` are wrong."""
 
     def __init__(self, rows=400, wrong=0, target=0.9, seed=0):
         self.truth, self.seed = np.arange(rows) % 3, seed
         guesses = (self.truth + (np.arange(rows) >= rows - wrong)) % 3
-        self.beliefs = SimpleNamespace(best=guesses, confidence=np.full(rows, 0.998))
+        self.beliefs = Guesses(guesses, np.full(rows, 0.998))
         self.ledger = Ledger.empty(rows, Settings())
         self.do(label_by_name(range(TAUGHT), self.truth[:TAUGHT].tolist()))
         self.do(actions.SetGoal(target))
@@ -104,7 +112,7 @@ def test_doubtful_rows_come_first_with_their_guess_and_random_ones_are_blind():
 
 def test_the_labels_stay_frozen_when_the_model_changes_its_mind():
     desk = Desk()
-    desk.beliefs = SimpleNamespace(best=desk.truth.copy(), confidence=desk.beliefs.confidence)
+    desk.beliefs = Guesses(desk.truth.copy(), desk.beliefs.confidence)
     desk.beliefs.best[100] = 0
     desk.label(50)
     assert desk.wrong == 0 and desk.result.predictions().confidence[100] < 0.01
@@ -166,7 +174,7 @@ def test_skipped_rows_count_as_wrong_until_they_are_answered():
 def test_it_goes_back_to_learning_with_less_alpha_when_the_model_has_become_much_better():
     desk = Desk(wrong=150)
     desk.answer(3)
-    desk.beliefs = SimpleNamespace(best=desk.truth, confidence=desk.beliefs.confidence)
+    desk.beliefs = Guesses(desk.truth, desk.beliefs.confidence)
     desk.answer()
     assert desk.proving.stage == Stage.proved and desk.ledger.state.given < 120
     assert (desk.attempt.number, desk.attempt.alpha) == (1, pytest.approx(0.005))

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from sslviz import Labeler
-from sslviz.propagation import LEAK, Field, believe
+from sslviz.beliefs import believe
+from sslviz.propagation import LEAK, Field
 from sslviz.queries import STRATEGIES, Situation, rank_questions, spread_out, value_of_asking
 from sslviz.queries.risk import errors_saved
-from tests.graphs import blob_graph, blobs, solved, some_labels
+from tests.graphs import blob_graph, blobs, some_labels
 
 
 def situation(graph, labels, dense=True):
@@ -41,23 +42,23 @@ def test_sigma_optimality_shrinks_the_variance_of_the_sum_most():
     assert rank_questions(situation(graph, labels), "sigma")[0][0] == free[np.argmin(left)]
 
 
-def test_the_errors_saved_equal_solving_again_with_an_unseen_class():
-    graph, truth = blob_graph(30, spread=5)
-    labels = some_labels(truth, 4, np.random.default_rng(0))
-    classes = [*np.unique(labels[labels >= 0]), 99]
+@pytest.mark.parametrize(("classes", "tolerance"), [(2, 1e-3), (8, 0.1)])
+def test_the_errors_saved_equal_trying_every_answer_and_an_unseen_class(classes, tolerance):
+    graph, truth = blob_graph(60, spread=5, classes=classes)
+    labels = some_labels(truth, 3 * classes, np.random.default_rng(0))
+    now, free = situation(graph, labels), np.flatnonzero(labels < 0)
+    known = np.pad((now.beliefs.probabilities * now.beliefs.reach)[:, free].T, ((0, 0), (0, 1)))
+    odds = known + (1 - known.sum(axis=1, keepdims=True)) / known.shape[1]
+    W = graph.weights.toarray()
+    G = np.linalg.inv((np.diag(W.sum(axis=1) + LEAK) - W)[np.ix_(free, free)])
 
-    def odds(labels):
-        F = solved(graph.weights.toarray(), labels, classes, LEAK)
-        return F + (1 - F.sum(axis=1, keepdims=True)) / len(classes)
+    def saved(k):
+        answers = np.eye(odds.shape[1])
+        after = (odds + np.outer(G[k] / G[k, k], answer - odds[k]) for answer in answers)
+        return odds[k] @ [each.max(axis=1).sum() for each in after] - odds.max(axis=1).sum()
 
-    def saved(row):
-        after = (odds(np.where(np.arange(30) == row, answer, labels)) for answer in classes)
-        right = odds(labels)[row] @ [each.max(axis=1).sum() for each in after]
-        return right - odds(labels).max(axis=1).sum()
-
-    free = np.flatnonzero(labels < 0)
-    fast = errors_saved(situation(graph, labels), free, 30)
-    assert np.allclose(fast, [saved(row) for row in free], atol=1e-3)
+    slow = np.array([saved(k) for k in range(len(free))])
+    assert np.abs(errors_saved(now, free, 60) - slow).max() < tolerance * slow.max()
 
 
 @pytest.mark.parametrize("dense", [True, False])

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from sslviz.beliefs import Reading, believe
 from sslviz.lessons.board import Board, with_noise_features
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, verdict
 from sslviz.lessons.view import Slider, Values, View
-from sslviz.propagation import Field, believe
+from sslviz.propagation import Field
 
 RULES = {"plain": "Plain", "class-mass": "Class mass", "centred": "Centred"}
 SPREAD = 0.2
@@ -16,7 +17,7 @@ def draw(board: Board, values: Values) -> Picture:
     field = Field(with_noise_features(board, values["extra"], SPREAD).graph(), board.given)
     planes = []
     for rule, title in RULES.items():
-        shares = one_hot(believe(field, rule).best, len(board.names))
+        shares = one_hot(believe(field, Reading(rule)).best, len(board.names))
         largest = int(np.argmax(shares.sum(axis=0)))
         note = f"{shares[:, largest].mean():.0%} go to {board.names[largest]}"
         planes.append([verdict(board, title, shares, note=note)])

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.beliefs.entropy import descend, label_entropy
 from sslviz.lessons.board import Board
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps
 from sslviz.lessons.methods.scales import alignment, ascend, evidence
 from sslviz.lessons.picture import Picture, Plane, edges_of, verdict
 from sslviz.lessons.view import Values, View
-from sslviz.metric import descend, label_entropy
 
 STEPS = 15
 START = 0.4

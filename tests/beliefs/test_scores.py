@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from sslviz.beliefs import Reading, believe
+from sslviz.beliefs.scores import top_two
 from sslviz.graph import build_graph
-from sslviz.propagation import LEAK, Field, believe
-from sslviz.propagation.beliefs import top_two
+from sslviz.propagation import LEAK, Field
 from tests.graphs import blob_graph, seeds, solved, some_labels
 
 GRAPH, TRUTH = blob_graph(200, spread=6)
@@ -30,7 +31,7 @@ def test_each_rule_follows_its_formula(rule, seed):
     labels = some_labels(TRUTH, 9, np.random.default_rng(seed))
     labels[:3] = 0, 1, 2
     F = solved(GRAPH.weights.toarray(), labels, range(3), LEAK)
-    best = believe(Field(GRAPH, labels), rule, PRIORS).best
+    best = believe(Field(GRAPH, labels), Reading(rule, PRIORS)).best
     free = labels < 0
     assert np.array_equal(best[free], FORMULAS[rule](F, free)[free].argmax(axis=1))
     assert np.array_equal(best[labels >= 0], labels[labels >= 0])
@@ -51,4 +52,4 @@ def test_far_along_a_thin_cluster_rows_follow_the_nearer_end_and_are_unsure(dens
     line = np.cumsum(0.5 + np.random.default_rng(0).random(3000))[:, None]
     beliefs = believe(Field(build_graph(line), labels, dense=dense))
     assert (beliefs.best[:1300] == 1).all() and (beliefs.best[-1300:] == 0).all()
-    assert beliefs.confidence[1000:2000].max() < 0.01 < beliefs.confidence[5]
+    assert beliefs.confidence[1000:2000].max() < 0.51 and beliefs.confidence[5] > 0.9

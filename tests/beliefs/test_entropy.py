@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import sslviz
+from sslviz.beliefs.entropy import MOST_ROWS, descend, label_entropy
 from sslviz.errors import InputError
-from sslviz.metric.entropy import MOST_ROWS, descend, label_entropy
 from sslviz.progress import Cancelled
 
 

@@ -1,0 +1,138 @@
+"""A distance under which the classes lie further apart: a linear map, and a forest's votes.
+
+The map sets three views of the points side by side, each scaled to the same spread:
+
+- whitened by the covariance within the classes, so that what varies inside a class counts less;
+- the discriminant directions of that, which run between the classes' means;
+- each feature weighed by its use to a forest of random trees, which drops irrelevant ones.
+
+The first two learn from the inferred classes as well, and the third from the given labels alone.
+Each view fails on some data. Together they rarely do, since a neighbour must be near in all three.
+The votes are further coordinates, for classes that no linear map can part.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import sparse
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.utils.extmath import randomized_svd
+
+from sslviz.arrays import Array
+from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, find_neighbours
+
+GIVEN_WEIGHT = 0.3
+"""All the given labels together weigh this much against all the inferred ones."""
+SHRINKAGE = 0.05
+"""Added to every variance within the classes, as a share of their mean."""
+TREES = 60
+SHARPNESS = 0.75
+"""A feature is scaled by its importance to this power."""
+WIDEST = 128
+"""Wider points are first reduced to this many principal components."""
+MOST_GIVEN, MOST_INFERRED = 5000, 20_000
+"""A distance is learned from a sample of so many nodes."""
+VOTES_SPREAD = 1.0
+"""The votes' variance. That of the projected points is 2."""
+LABELS_PER_CLASS = 5
+MOST_VOTES = 2_000_000
+"""The votes are stored with each refit, so they must stay small."""
+
+
+def can_learn_distance(base: Graph) -> bool:
+    """Words are too many to weigh from a few labels, and one feature has nothing to weigh."""
+    return isinstance(base.points, np.ndarray) and base.points.shape[1] > 1
+
+
+def learn_distance(
+    points: Array, classes: Array, given: Array, with_votes: bool, seed: int
+) -> dict[str, Array]:
+    """`projection` (d, d) and perhaps `votes` (m, K). `classes` (m,) are -1 where unreached."""
+    rng = np.random.default_rng(seed)
+    labeled, inferred = np.flatnonzero(given), np.flatnonzero(~given & (classes >= 0))
+    nodes = np.r_[rng.permutation(labeled)[:MOST_GIVEN], rng.permutation(inferred)[:MOST_INFERRED]]
+    projection = learn_projection(points[nodes], classes[nodes], given[nodes], seed)
+    parameters: dict[str, Array] = {"projection": projection.astype(np.float32)}
+    if with_votes:
+        taught = nodes[given[nodes]]
+        parameters["votes"] = forest_votes(points, taught, classes[taught], seed).astype(np.float16)
+    return parameters
+
+
+def learned_graph(
+    base: Graph, settings: GraphSettings, parameters: Mapping[str, Array], seed: int
+) -> Graph:
+    """A node with no edge, such as an empty text, is given none here either."""
+    if "projection" not in parameters:
+        return base
+    points = base.points @ parameters["projection"]
+    if "votes" in parameters:
+        points = np.hstack([points, parameters["votes"]])
+    linked = np.flatnonzero(base.linked)
+    found = find_neighbours(points[linked], settings.k, "euclidean", seed)
+    indices = np.zeros((base.size, found.indices.shape[1]), np.int32)
+    distances = np.full(indices.shape, np.inf, np.float32)
+    indices[linked], distances[linked] = linked[found.indices], found.distances
+    copies = Copies(base.node_of, base.first_row, base.counts, base.empty)
+    return connect(copies, points, Neighbours(indices, distances), settings.weights)
+
+
+def learn_projection(points: Array, classes: Array, given: Array, seed: int) -> Array:
+    """(d, at most d) from `points` (m, d), their `classes` (m,), and whether each was `given`."""
+    centred = points - points.mean(axis=0, dtype=np.float64)
+    if points.shape[1] > WIDEST and len(points) > WIDEST:
+        axes = randomized_svd(centred, WIDEST, random_state=seed)[2].T
+        return axes @ learn_projection(centred @ axes, classes, given, seed)
+
+    weights = np.where(given, max(1, GIVEN_WEIGHT * len(given) / given.sum()), 1)
+    whitening, means = _within_classes(centred, classes, weights)
+    between = np.linalg.svd((means - means.mean(axis=0)) @ whitening, full_matrices=False)[2]
+    views = [
+        (0.5, whitening),
+        (0.5, whitening @ between[: len(means) - 1].T),
+        (1.0, np.diag(_importances(centred[given], classes[given], seed) ** SHARPNESS)),
+    ]
+    # Side by side the views have more columns than the points. Their metric has a narrower root.
+    total = centred.T @ centred / len(centred)
+    metric = sum(share * V @ V.T / (np.sum(V * (total @ V)) or 1.0) for share, V in views)
+    stretch, axes = np.linalg.eigh(metric)
+    return axes * np.sqrt(np.maximum(stretch, 0))
+
+
+def worth_voting(nodes: int, labels: Array) -> bool:
+    classes = len(np.unique(labels))
+    return len(labels) >= LABELS_PER_CLASS * classes and nodes * classes <= MOST_VOTES
+
+
+def forest_votes(points: Array, taught: Array, labels: Array, seed: int) -> Array:
+    """(m, K) for `points` (m, d), from the `labels` (l,) of those numbered `taught` (l,).
+
+    A taught point gets the votes of the trees that did not see it. The votes of those that did
+    would set it apart from the very points to which its label should spread.
+    """
+    forest = ExtraTreesRegressor(
+        TREES, max_features="sqrt", bootstrap=True, oob_score=True, random_state=seed
+    )
+    votes = forest.fit(points[taught], labels[:, None] == np.unique(labels)).predict(points)
+    votes[taught] = forest.oob_prediction_
+    return votes * np.sqrt(VOTES_SPREAD / (votes.var(axis=0).sum() or 1.0))
+
+
+def _importances(points: Array, classes: Array, seed: int) -> Array:
+    """(d,) by Gini impurity, which is the squared error on one-hot classes.
+
+    scikit-learn's classifier would do the same, but warns when most classes have one label.
+    """
+    forest = ExtraTreesRegressor(TREES, max_features="sqrt", random_state=seed)
+    return forest.fit(points, classes[:, None] == np.unique(classes)).feature_importances_
+
+
+def _within_classes(points: Array, classes: Array, weights: Array) -> tuple[Array, Array]:
+    """The map (d, d) that whitens the spread about the classes' means, and those means (K, d)."""
+    place = np.unique(classes, return_inverse=True)[1]
+    shares = weights / np.bincount(place, weights)[place]
+    means = sparse.csr_array((shares, (place, np.arange(len(place))))) @ points
+    gaps = points - means[place]
+    variances, axes = np.linalg.eigh(gaps.T @ (gaps * weights[:, None]) / weights.sum())
+    floor = SHRINKAGE * variances.mean() + 1e-12 * points.var()
+    return axes / np.sqrt(np.maximum(variances, 0) + floor), means

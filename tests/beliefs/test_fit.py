@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from sslviz.beliefs import Knowledge, learn, left_out, propagate
+from sslviz.beliefs.distance import learn_projection
+from sslviz.beliefs.trial import hold_trial
+from sslviz.graph import GraphSettings, build_graph
+from tests.graphs import hidden_in_noise
+
+X, TRUTH = hidden_in_noise()
+GIVEN = np.arange(len(X)) < 40
+LABELS = np.where(GIVEN, TRUTH, -1)
+EUCLIDEAN, COSINE = GraphSettings(), GraphSettings(distance="cosine")
+
+
+def learned(points, labels, settings=EUCLIDEAN):
+    model = learn(build_graph(points, settings), settings, Knowledge(), labels, 0)
+    return model, model.beliefs(model.setup().reading)
+
+
+@pytest.mark.parametrize("noise", [14, 140])
+def test_the_feature_that_parts_the_classes_is_stretched_most(noise):
+    points, truth = hidden_in_noise(noise=noise)
+    stretch = np.linalg.norm(learn_projection(points, truth, GIVEN, 0), axis=1)
+    assert stretch[0] > 2 * stretch[1:].max()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_for_every_label_is_learned_without_a_warning():
+    _, beliefs = learned(X, np.where(GIVEN, np.arange(len(X)), -1))
+    assert np.isfinite(beliefs.probabilities).all()
+
+
+def test_the_trial_is_not_fooled_by_a_distance_that_was_fitted_to_random_labels():
+    base, right = build_graph(X), []
+    for rng in map(np.random.default_rng, range(4)):
+        labels = np.where(GIVEN, rng.permutation(TRUTH), -1)
+        right.append(hold_trial(base, EUCLIDEAN, labels, None, 0).hidden.own_chances().mean())
+    assert np.mean(right) < 0.56
+
+
+def test_words_and_one_feature_get_a_calibration_and_no_distance():
+    for points, settings in [(sparse.csr_array(X), COSINE), (X[:, :1], EUCLIDEAN)]:
+        parameters = learned(points, LABELS, settings)[0].fit.parameters
+        assert "calibration" in parameters and "projection" not in parameters
+
+
+def test_an_empty_row_neither_stops_a_refit_nor_gains_a_class_from_it():
+    model, beliefs = learned(np.vstack([X, 0 * X[:2]]), np.r_[LABELS, 0, -1], COSINE)
+    assert "projection" in model.fit.parameters
+    assert beliefs.best[-1] == -1 and np.mean(beliefs.best[:-1] == TRUTH) > 0.9
+    assert len(left_out(model.field).nodes) == GIVEN.sum()
+
+
+def test_a_forests_votes_part_classes_that_differ_only_in_spread():
+    truth = np.arange(600) % 2
+    points = np.random.default_rng(0).standard_normal((600, 20)) * (1 + truth[:, None])
+    labels = np.where(np.arange(600) < 120, truth, -1)
+    model, beliefs = learned(points, labels)
+    fixed = propagate(build_graph(points), labels).best
+    assert "votes" in model.fit.parameters
+    assert np.mean(beliefs.best == truth) > np.mean(fixed == truth) + 0.1
