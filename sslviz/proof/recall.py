@@ -126,6 +126,7 @@ class Search:
             np.concatenate([draws.found, np.full(more, self._faults)]),
             np.concatenate([draws.faulty, np.zeros(more, bool)]),
             np.concatenate([np.asarray(draws.allowed), np.full(more, self.allowed)]),
+            draws.wide,
         )
         enough = evidence(longer, self._faults + self.allowed + 1)[len(draws) :] >= -np.log(ALPHA)
         checks = int(enough.argmax()) if enough.any() else more
@@ -177,7 +178,7 @@ class Search:
         draws = as_draws(self.checked, self.read_at, faulty, 0)
         counts, which = np.unique(draws.found, return_inverse=True)
         allowed = np.array([allowed_misses(int(count), self.target) for count in counts], int)
-        return Draws(draws.unread, draws.found, draws.faulty, allowed[which])
+        return Draws(draws.unread, draws.found, draws.faulty, allowed[which], wide=True)
 
 
 def hits_to_come(places: Array, ranked: int, drawn: int, drawn_hits: int, unread: int) -> float:

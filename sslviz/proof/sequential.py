@@ -26,6 +26,8 @@ FIRST_SHARE = 0.8
 GAPS = np.array([1.0, 0.88, 0.75, 0.6, 0.4, 0.2])
 """Each d, as a share of the fewest faults that would miss the goal."""
 WEIGHTS = np.array([0.2, 0.3, 0.25, 0.15, 0.07, 0.03])
+WIDE_SHARES, WIDE_WEIGHTS = np.array([0.0, 0.3, 0.6]), np.array([0.04, 0.03, 0.03])
+"""Further alternatives, in which only a share of the w - e faults is left."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Draws:
     allowed: int | Array
     """The faults that the goal allowed at the freeze or, (T,), before each draw. It aims the test,
     and any value is valid."""
+    wide: bool = False
+    """Whether to aim a little at a w far above the goal too, so that `most_left` falls early."""
 
     def __len__(self) -> int:
         return len(self.unread)
@@ -58,12 +62,16 @@ def evidence(draws: Draws, faults: Array | float) -> Array:
     """
     left = np.asarray(faults, float)[..., None, None] - draws.found
     fewer = np.maximum(left - GAPS[:, None] * (draws.allowed + 1), 0)
+    weights = WEIGHTS
+    if draws.wide:
+        fewer = np.concatenate([fewer, WIDE_SHARES[:, None] * left], axis=-2)
+        weights = np.concatenate([(1 - WIDE_WEIGHTS.sum()) * WEIGHTS, WIDE_WEIGHTS])
     ours = np.where(draws.faulty, fewer, draws.unread - fewer)
     theirs = np.where(draws.faulty, left, draws.unread - left)
     impossible = (theirs <= 0) | (left > draws.unread)
     with np.errstate(divide="ignore", over="ignore"):
         logs = np.log(np.where(impossible, 1, ours) / np.where(impossible, 1, theirs))
-        mixed = np.log(WEIGHTS @ np.exp(logs.cumsum(axis=-1)))
+        mixed = np.log(weights @ np.exp(logs.cumsum(axis=-1)))
     mixed[np.logical_or.accumulate(impossible[..., 0, :], axis=-1)] = np.inf
     return np.concatenate([np.zeros((*mixed.shape[:-1], 1)), mixed], axis=-1)
 

@@ -52,6 +52,13 @@ def test_a_good_ranking_is_proved_after_about_as_few_draws_as_any_test_could_tak
     assert end.least_recall >= 0.95
 
 
+def test_the_bound_falls_long_before_the_goal_is_proved():
+    steps = searches(with_hits(400, slice(40)), 0.95, 0)
+    halfway = next(step for step in steps if len(step.checked) >= step.unread)
+    # Five hits all escape half of the rows with a chance of 3%.
+    assert not halfway.proved and 4 <= halfway.most_missed <= 10
+
+
 def test_the_answers_left_are_those_that_follow_if_no_hit_does():
     steps = list(searches(with_hits(300, slice(45)), 0.9, 1))
     for read in (45, 70, 130, len(steps) - 2):

@@ -19,7 +19,9 @@ export class Finding {
     const { layers, parts, turns } = this.#desk;
     const { finding } = layers;
     if (finding && !turns.subject) {
-      const next = "Export the labels now. The Review page has the method and a report.";
+      const next =
+        "The rows found are those with a given label: an export's other labels are only guesses. " +
+        "The Review page has the method and a report.";
       const [title, text] = finding.proved ? ["Proved", next] : ["Nothing to ask", finding.note];
       fill(parts.subject, element("h2", {}, title), element("p", {}, text));
     }
