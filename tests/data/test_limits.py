@@ -46,7 +46,7 @@ def test_a_file_is_refused_by_its_size(monkeypatch):
 @pytest.mark.parametrize("name", ["a.zip", "a.npz", "a.xlsx"])
 def test_a_zip_bomb_is_refused_unopened(name):
     bomb = claiming(zipped({"a.png": b"0", "b.png": b"0"}), 3_000_000_000)
-    with pytest.raises(InputError, match=r"unpacks to 6\.0 GB, and the limit is 4 GB"):
+    with pytest.raises(InputError, match=r"unpacks to 6 GB, and the limit is 4 GB"):
         read_table(bomb, name=name)
 
 
@@ -58,7 +58,7 @@ def test_a_zip_that_understates_its_size_is_not_unpacked_further():
 
 def test_an_array_is_refused_by_its_header():
     header = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
-    with pytest.raises(InputError, match=r"8,000\.0 GB"):
+    with pytest.raises(InputError, match=r"8,000 GB"):
         read_table(saved(np.lib.format.write_array_header_1_0, header), name="a.npy")
 
 

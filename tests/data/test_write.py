@@ -1,8 +1,8 @@
 import csv
 import datetime
+import gc
 import io
 import json
-import gc
 import resource
 import sys
 
