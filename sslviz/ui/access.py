@@ -5,9 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from sslviz.data import limits
+
 
 def server_path(typed: str) -> Path:
     """The file or folder on the server that somebody has typed the path of."""
+    limits.check_unconfined("read a path on the server")
     path = Path(typed.strip().strip("\"'"))  # Windows copies a path with quotes around it.
     try:
         return path.expanduser()
@@ -17,4 +20,7 @@ def server_path(typed: str) -> Path:
 
 def agrees_to_download(label: str, **button: Any) -> bool:
     """The button without which the server fetches nothing from another host."""
+    if limits.CONFINED:
+        st.caption("A classroom's sandbox downloads nothing.")
+        return False
     return st.button(label, icon=":material/cloud_download:", **button)

@@ -122,6 +122,8 @@ def watch(job: Job[Any], key: str = "job") -> None:
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(job.share, "Stopping" if job.stopping else literal(job.doing))
-            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel, disabled=job.stopping)
+            # With a callback, Streamlit would keep the job and its result until the visit ends.
+            if st.button("Cancel", key=f"{key}-cancel", disabled=job.stopping):
+                job.cancel()
 
     bar()

@@ -19,7 +19,7 @@ from sslviz.project.adding import Addition, Fate, add_rows, plan_addition
 from sslviz.store import Listing
 from sslviz.ui import access, acting, narration, workspace
 from sslviz.ui.data import import_flow, preview, sources
-from sslviz.ui.layout import bound
+from sslviz.ui.data.import_flow import bound, button
 from sslviz.ui.words import literal
 
 
@@ -38,7 +38,6 @@ class NewRows:
 class Added(NamedTuple):
     path: Path
     entry: actions.Entry
-    notes: list[str]
 
 
 @st.dialog("Add rows", width="medium")
@@ -95,7 +94,8 @@ def _confirm(new: NewRows) -> None:
         if project.dataset.answers is not None:
             st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
         addition = replace(addition, fates=_edit_labels(new, addition))
-        preview.show_notes(addition.more.notes)
+        as_read = new.with_labels and not (new.merge_cases or new.drop_placeholders)
+        preview.show_notes(addition.more.notes if as_read else table.notes)
     if buttons.button(f"Add {rows}", type="primary"):
         origin = actions.Origin(actions.IMPORT, workspace.person())
         work = partial(_add, project, addition, new.with_labels, origin)
@@ -147,9 +147,10 @@ def _edit_labels(new: NewRows, addition: Addition) -> list[Fate]:
     ):
         changes |= dict.fromkeys(doubts)
     fates = [Fate(*f[:2], changes[f.name], False) if f.name in changes else f for f in fates]
-    lines = [(literal(fate.name), fate.rows, literal(_outcome(fate))) for fate in fates]
+    surprises_first = sorted(fates, key=lambda fate: _outcome(fate) == fate.name)
+    lines = [(literal(f.name), f.rows, literal(_outcome(f))) for f in surprises_first]
     table = pd.DataFrame(lines, columns=["In the file", "Rows", "Becomes"])
-    with st.container(height=300 if len(fates) > 7 else "content", border=False):
+    with st.container(height=300 if len(fates) > 9 else "content", border=False):
         st.table(table, hide_index=True)
     return fates
 
@@ -169,7 +170,7 @@ def _add(
 ) -> Added:
     entry = add_rows(project, addition, with_labels=with_labels, origin=origin, progress=progress)
     assert entry is not None
-    return Added(project.path, entry, addition.more.notes)
+    return Added(project.path, entry)
 
 
 def _report(added: Added) -> None:
@@ -185,12 +186,11 @@ def _report(added: Added) -> None:
     title.subheader(deed if stands else f"Undone: {deed}", anchor=False, width="content")
     if latest and latest.number == number:
         undo = partial(project.do, actions.Undo(), actions.Origin(who=who), seen=len(ledger))
-        title.button("Undo", icon=":material/undo:", on_click=acting.attempt, args=[undo])
+        with title:
+            button("Undo", "undo-adding", partial(acting.attempt, undo), icon=":material/undo:")
     elif stands:
         st.caption("More was done since. Undo on the Label page takes that back first.")
     acting.show_refusal()
-    if stands:
-        preview.show_notes(added.notes)
 
 
 def _opened(path: Path) -> Project:

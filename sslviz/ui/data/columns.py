@@ -8,9 +8,9 @@ import streamlit as st
 
 from sslviz.data import Role
 from sslviz.data.cells import spread
+from sslviz.ui.data.import_flow import bound
 from sslviz.ui.data.plan import Plan
 from sslviz.ui.data.preview import short_cells
-from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 ROLES = {
@@ -47,7 +47,7 @@ def edit_roles(plan: Plan) -> None:
                     f"{plan.key}-role-{places[name]}",
                     plan.roles[name],
                     partial(plan.set_role, [name]),
-                    ROLES,
+                    among=ROLES,
                 ),
             )
 

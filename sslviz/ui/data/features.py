@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import Dataset, Role, can_embed
+from sslviz.data import Dataset, Role, can_embed, limits
 from sslviz.data.cells import as_text, spread
 from sslviz.data.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS, Offer, is_downloaded
 from sslviz.data.features.pretrained.files import NEEDS_TORCH
 from sslviz.data.vectors import holds_vectors
 from sslviz.ui import access
 from sslviz.ui.data import sources
+from sslviz.ui.data.import_flow import bound, button
 from sslviz.ui.data.plan import Plan
-from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 PLAIN, OTHER = "no model", "another model"
@@ -83,7 +83,7 @@ def _model(plan: Plan) -> None:
         format_func=titles.__getitem__,
         captions=[*captions, "No download, and quicker to prepare, but needs more answers.", ""],
         label_visibility="collapsed",
-        **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model"), titles),
+        **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model"), among=titles),
     )
     if _choice(plan) == OTHER:
         label = "The model's name on the Hugging Face hub, or its folder on this computer"
@@ -107,6 +107,8 @@ def _choice(plan: Plan) -> str:
 
 
 def _offers(plan: Plan) -> tuple[Offer, ...]:
+    if limits.CONFINED:
+        return ()
     if _of_pictures(plan):
         return PICTURE_OFFERS
     return TEXT_OFFERS if plan.with_role(Role.text) else ()
@@ -120,7 +122,9 @@ def _own_embeddings(plan: Plan) -> None:
     if plan.embedded is not None and plan.embedded.array is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"By your embeddings, {plan.embedded.array[0].size:,} numbers a row.")
-            st.button("Remove them", type="tertiary", on_click=plan.set_embeddings, args=[None])
+            button(
+                "Remove them", "no-embeddings", partial(plan.set_embeddings, None), type="tertiary"
+            )
         return
     with st.expander("I have my own embeddings"):
         order = "in the same order" if plan.table.pictures is None else "sorted by path"

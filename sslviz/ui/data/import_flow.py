@@ -6,8 +6,9 @@ tabs never meet.
 """
 
 import secrets
+import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +16,7 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from sslviz.progress import Progress
-from sslviz.ui import jobs, shell, workspace
+from sslviz.ui import jobs, layout, shell, workspace
 from sslviz.ui.words import literal
 
 KEY = "task"
@@ -26,11 +27,18 @@ MOMENT = 0.3
 
 
 @dataclass
+class Page:
+    """What a step that succeeded shows. Nothing else keeps its file or its table in memory."""
+
+    show: partial[None]
+    callbacks: dict[str, Callable[..., object]] = field(default_factory=dict)
+
+
+@dataclass
 class ImportFlow:
     title: str = ""
     job: jobs.Job[None] | None = None
-    page: partial[None] | None = None
-    """Of the last step that succeeded. Nothing else keeps a file or a table in memory."""
+    page: Page | None = None
 
     @property
     def busy(self) -> bool:
@@ -41,7 +49,7 @@ class ImportFlow:
         """Whether there is nothing to come back to."""
         if self.page is None:
             return not self.busy and not (self.job and self.job.error)
-        return self.page.func is go_label
+        return self.page.show.func is go_label
 
 
 def go_label(path: Path) -> NoReturn:
@@ -61,7 +69,7 @@ def start(
     flow = _current() or _new()
 
     def step(progress: Progress) -> None:
-        flow.page = partial(then, work(progress))
+        flow.page = Page(partial(then, work(progress)))
 
     with workspace.current().lock:
         if not flow.busy:
@@ -80,6 +88,33 @@ def end() -> None:
     with space.lock:
         space.import_flows.pop(st.session_state.pop(KEY, ""), None)
     st.query_params.pop(KEY, None)
+
+
+def callback(key: str, call: Callable[..., object]) -> Callable[..., None]:
+    """For a widget on the flow's page. It does nothing once that page is gone.
+
+    Streamlit keeps every callback until the visit ends, and with it all that it refers to.
+    """
+    flow = _current()
+    if flow is None or flow.page is None:
+        return lambda *_: None
+    flow.page.callbacks[key] = call
+    find_page = weakref.ref(flow.page)
+
+    def forward(*args: Any) -> None:
+        if page := find_page():
+            page.callbacks[key](*args)
+
+    return forward
+
+
+def bound(key: str, value: Any, keep: Callable[[Any], None], **how: Any) -> dict[str, Any]:
+    """`layout.bound`, for a widget on the flow's page."""
+    return layout.bound(key, value, callback(key, keep), **how)
+
+
+def button(label: str, key: str, on_click: Callable[[], object], **style: Any) -> None:
+    st.button(label, key, on_click=callback(key, on_click), **style)
 
 
 def back_button() -> None:
@@ -101,7 +136,7 @@ def show(otherwise: Callable[[], None]) -> None:
             jobs.watch(job)
             st.caption("This goes on if you leave the page.")
     elif flow and flow.page:
-        flow.page()
+        flow.page.show()
     else:
         end()
         otherwise()

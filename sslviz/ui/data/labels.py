@@ -11,8 +11,8 @@ from sslviz.data import Dataset, case_groups, exports, parse_classes, read_class
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 from sslviz.ui.data import preview, sources
+from sslviz.ui.data.import_flow import bound, button
 from sslviz.ui.data.plan import Plan, Use
-from sslviz.ui.layout import bound
 from sslviz.ui.words import literal
 
 USES = {
@@ -77,7 +77,7 @@ def edit_classes(plan: Plan) -> None:
             table = pd.DataFrame(plan.classes.items(), columns=["Class", "Description"])
             st.dataframe(table, hide_index=True)
     if plan.classes or plan.class_problem:
-        st.button("Remove the list", type="tertiary", on_click=_paste_classes, args=(plan, ""))
+        button("Remove the list", "no-classes", partial(_paste_classes, plan, ""), type="tertiary")
 
 
 def _paste_classes(plan: Plan, text: str) -> None:
@@ -100,11 +100,10 @@ def _no_label(plan: Plan) -> None:
         return
     doubts = plan.labels.placeholders
     for place, (name, rows) in enumerate(list(doubts.items())[:MOST_GROUPS]):
-        st.button(
+        button(
             literal(f"Take {name!r} as no label ({counted(rows, 'row')})"),
             f"no-label-{place}-{name}",
-            on_click=plan.relabel,
-            args=("unlabeled", [*plan.unlabeled, name]),
+            partial(plan.relabel, "unlabeled", [*plan.unlabeled, name]),
         )
     commonest = (name for name, _ in plan.class_sizes.most_common(MOST_LISTED))
     st.multiselect(
@@ -141,7 +140,7 @@ def _corrections(plan: Plan, dataset: Dataset | None) -> None:
             f"{plan.key}-corrections",
             next(title for title, value in CORRECTIONS.items() if value is plan.corrections),
             lambda title: plan.relabel("corrections", CORRECTIONS[title]),
-            CORRECTIONS,
+            among=CORRECTIONS,
         ),
     )
     rows = rows[:MOST_LISTED]

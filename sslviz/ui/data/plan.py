@@ -30,9 +30,9 @@ from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
 from sslviz.store.catalog import LONGEST_NAME
+from sslviz.ui.data.import_flow import bound
 from sslviz.ui.data.sources import Source
 from sslviz.ui.jobs import Job
-from sslviz.ui.layout import bound
 
 
 class Use(Enum):
@@ -74,7 +74,9 @@ class Plan:
 
     def field(self, name: str, among: Iterable[Any] | None = None) -> dict[str, Any]:
         """The arguments of a widget that shows and sets this attribute."""
-        return bound(f"{self.key}-{name}", getattr(self, name), partial(setattr, self, name), among)
+        return bound(
+            f"{self.key}-{name}", getattr(self, name), partial(setattr, self, name), among=among
+        )
 
     def set_embeddings(self, embedded: Table | None) -> None:
         """`embedded` is the table with them. The columns then only describe the rows."""

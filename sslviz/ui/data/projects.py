@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from sslviz.data import SAMPLES
+from sslviz.data import SAMPLES, limits
 from sslviz.errors import InputError, StorageError
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
@@ -35,7 +35,8 @@ def show_projects(listings: Sequence[Listing]) -> None:
     for listing in listings[(page - 1) * PAGE : page * PAGE]:
         with cards.container(border=True, gap="xxsmall", key=f"project-{listing.path.stem}"):
             _card(listing, listing.path.stem == current)
-    st.caption(f"Every answer is saved at once, in {literal(workspace.current().catalog.folder)}")
+    place = "your sandbox" if limits.CONFINED else workspace.current().catalog.folder
+    st.caption(f"Every answer is saved at once, in {literal(place)}")
 
 
 def _card(listing: Listing, is_current: bool) -> None:
@@ -96,7 +97,8 @@ def _show_details(listing: Listing) -> None:
     }
     lines = [f"{word}: {listed(names, 12)}" for word, names in roles.items() if names]
     preview.show_notes(lines + dataset.notes)
-    st.caption(literal(listing.path))
+    if not limits.CONFINED:
+        st.caption(literal(listing.path))
 
 
 @st.dialog("Rename the project")

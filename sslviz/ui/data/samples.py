@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import SAMPLES
+from sslviz.data import SAMPLES, limits
 from sslviz.project.starting import start_sample
 from sslviz.store import Listing
 from sslviz.ui import access, workspace
@@ -17,7 +17,8 @@ ACROSS = 2
 
 
 def show_samples(listings: Sequence[Listing]) -> None:
-    for place, name in enumerate(SAMPLES):
+    names = [name for name, sample in SAMPLES.items() if not (sample.downloads and limits.CONFINED)]
+    for place, name in enumerate(names):
         if place % ACROSS == 0:
             cells = st.columns(ACROSS)
         started = next((listing for listing in listings if listing.sample == name), None)

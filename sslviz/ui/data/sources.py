@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -17,7 +18,7 @@ from sslviz.errors import InputError
 from sslviz.progress import Progress
 from sslviz.store.catalog import SUFFIX
 from sslviz.ui import access
-from sslviz.ui.layout import bound
+from sslviz.ui.data.import_flow import bound
 from sslviz.ui.words import literal
 
 KINDS = "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, lines of text, a zip of pictures or texts"
@@ -45,7 +46,8 @@ class Source(NamedTuple):
 
 def choose(key: str, *, projects: bool = False) -> Source | None:
     """What the user has just chosen, if anything."""
-    file, folder, paste, path = st.tabs(["A file", "A folder", "Paste", "By its path"])
+    ways = ["A file", "A folder", "Paste", *([] if limits.CONFINED else ["By its path"])]
+    file, folder, paste, *by_path = st.tabs(ways)
     with file:
         kinds = f"{KINDS}, or a project file." if projects else f"{KINDS}."
         upload = upload_once(f"{key}-file", f"Drop a file here: {kinds}")
@@ -53,18 +55,16 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
         uploads = upload_once(
             f"{key}-folder",
             "Choose a folder of pictures or text files. The names of its subfolders are offered "
-            "as labels. With thousands of files, a zip or the folder's path is quicker.",
+            "as labels. With thousands of files, a zip is quicker.",
             accept_multiple_files="directory",
         )
     with paste.form(f"{key}-paste", border=False):
         pasted = st.text_area("A table, or a text on each line")
         is_pasted = st.form_submit_button("Read this")
-    form = path.form(f"{key}-path", border=False)
-    with form.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input("The path of a file or a folder on this computer")
-        is_typed = st.form_submit_button("Read")
+    path = _typed_path(by_path[0].form(f"{key}-path", border=False)) if by_path else None
+    place = "in your own sandbox" if limits.CONFINED else "on this computer"
     st.caption(
-        f"Your data stays on this computer. The limits are {limits.MOST_BYTES / 1e9:g} GB "
+        f"Your data stays {place}. The limits are {limits.size_in_words(limits.MOST_BYTES)} "
         f"(unpacked), {limits.MOST_ROWS:,} rows and {limits.MOST_PICTURES:,} pictures.",
         help=f"A table has at most {limits.MOST_COLUMNS:,} columns and {limits.MOST_CELLS:,} "
         f"cells, and a picture at most {limits.MOST_PIXELS:,} pixels.",
@@ -75,10 +75,7 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
         return _zipped(uploads)
     if is_pasted and pasted.strip():
         return Source("pasted.txt", pasted.encode())
-    if is_typed and typed.strip("\"' "):
-        where = access.server_path(typed)
-        return Source(where.name or str(where), where)
-    return None
+    return path and Source(path.name or str(path), path)
 
 
 def edit_reading(source: Source, table: Table, read_again: Callable[[Source], None]) -> None:
@@ -95,7 +92,7 @@ def edit_reading(source: Source, table: Table, read_again: Callable[[Source], No
                 literal(question),
                 format_func=answers.__getitem__,
                 width=340,
-                **bound(f"reading-{option}", taken, partial(answer, option), answers),
+                **bound(f"reading-{option}", taken, partial(answer, option), among=answers),
             )
 
 
@@ -120,6 +117,13 @@ def upload_once(key: str, label: str, **options: Any) -> Any:
         if context := get_script_run_ctx():
             context.uploaded_file_mgr.remove_session_files(context.session_id)
     return upload
+
+
+def _typed_path(form: DeltaGenerator) -> Path | None:
+    with form.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input("The path of a file or a folder on this computer")
+        is_sent = st.form_submit_button("Read")
+    return access.server_path(typed) if is_sent and typed.strip("\"' ") else None
 
 
 def _zipped(uploads: Sequence[UploadedFile]) -> Source:
