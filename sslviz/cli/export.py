@@ -11,12 +11,15 @@ from sslviz.data import Dataset, check_destination, write_table
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 from sslviz.project import open_project
-from sslviz.project.export import SOURCES, Selection, export_frame
+from sslviz.project.export import SOURCES, Selection, export_frame, with_answers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_project(parser)
     add_table_output(parser)
+    parser.add_argument(
+        "--answers", action="store_true", help="add each person's answer, and whether they differ"
+    )
     filters = parser.add_argument_group("filters", "Without any, every row is written.")
     filters.add_argument(
         "--source",
@@ -52,6 +55,8 @@ def run(args: argparse.Namespace) -> None:
             choices = f"Its classes are {listed(known, 12)}." if known else "It has none yet."
             raise InputError(f"The project has no class {name!r}. {choices}")
     predictions = snapshot.predictions()
+    if args.answers:
+        predictions = with_answers(predictions, snapshot.state)
     write_export(snapshot.dataset, predictions[selection.of(predictions)], args.output, args.format)
 
 

@@ -74,7 +74,7 @@ def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role
         elif name in table.roles:
             is_other_label = table.roles[name] == Role.label
             roles[name] = Role.ignored if is_other_label else Role(table.roles[name])
-        elif name.startswith("sslviz_") or name in earlier:
+        elif name.startswith(provenance.PREFIX) or name in earlier:
             roles[name] = Role.ignored
         elif _GUESS.fullmatch(words) and _holds_classes(table, sample[name], sure=True):
             roles[name] = Role.guess
@@ -107,7 +107,7 @@ def _words(name: str) -> str:
 
 
 def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
-    names = {name: _words(name) for name in sample if not name.startswith("sslviz_")}
+    names = {name: _words(name) for name in sample if not name.startswith(provenance.PREFIX)}
     names = {name: words for name, words in names.items() if not _GUESS.fullmatch(words)}
     sure = [name for name, words in names.items() if _LABEL.fullmatch(words)]
     likely = [name for name, words in names.items() if _PERHAPS_LABEL.fullmatch(words)]

@@ -11,6 +11,7 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.data.cells import TEXT
 from sslviz.errors import InputError, check_choice
+from sslviz.loop import Labeling
 from sslviz.provenance import GIVEN, INFERRED
 
 MOST_ARRAY_VALUES = 5_000_000
@@ -55,8 +56,20 @@ class Selection:
         return chosen
 
 
+def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
+    """With columns for whether each row is disputed, and for each person's answer."""
+    added = {f"{provenance.PREFIX}disputed": predictions.index.isin(state.consensus.disputed)}
+    for who in sorted(state.said):
+        names = state.names(state.said[who].labels[predictions.index])
+        added[f"{provenance.PREFIX}answer_{who}"] = pd.array(names, TEXT)
+    return predictions.assign(**added)
+
+
 def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
-    """The rows that `predictions` holds, which may be a selection of all, under its index."""
+    """The rows that `predictions` holds, which may be a selection of all, under its index.
+
+    Its further columns, those of `with_answers`, follow the usual three.
+    """
     rows, array = predictions.index, dataset.table.array
     frame = dataset.table.frame.take(rows)
     if array is not None and set(dataset.roles.values()) <= {Role.label, Role.ignored}:
@@ -69,5 +82,6 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
         provenance.LABEL: predictions["label"].astype(TEXT),
         provenance.SOURCE: predictions["source"].astype(TEXT),
         provenance.CONFIDENCE: predictions["confidence"].round(6),
+        **predictions.filter(regex=f"^{provenance.PREFIX}"),
     }
     return frame.drop(columns=list(added), errors="ignore").assign(**added)

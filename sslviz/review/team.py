@@ -64,14 +64,6 @@ def votes(state: Labeling, row: int) -> dict[Hashable, list[str]]:
     return found
 
 
-def answer_columns(state: Labeling) -> pd.DataFrame:
-    """For an export, by row: whether it is disputed, and each person's answer."""
-    disputed = np.zeros(state.size, bool)
-    disputed[state.consensus.disputed] = True
-    answers = {f"sslviz_answer_{who}": state.names(said.labels) for who, said in state.said.items()}
-    return pd.DataFrame({"sslviz_disputed": disputed, **dict(sorted(answers.items()))})
-
-
 def _pace(ledger: Ledger, who: str) -> float:
     times = [
         entry.time

@@ -1,9 +1,13 @@
 """Auditing, doubting, correcting and exporting."""
 
+import re
+
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.data import load_sample
+from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from tests.projects import given, label, labeled_project
 
@@ -25,7 +29,6 @@ def test_an_audit_by_key_survives_a_refresh_and_goes_stale(page, server):
     )
     visit(page, server, project, "Audit")
     page.get_by_label("Rows to check").fill("10")
-    page.get_by_label("Rows to check").press("Enter")
     page.get_by_role("button", name="Start an audit").click()
     expect(page.get_by_role("heading", name="1 of 10")).to_be_visible()
     page.keyboard.press("Space")
@@ -48,12 +51,18 @@ def test_an_audit_by_key_survives_a_refresh_and_goes_stale(page, server):
     expect(page.get_by_text("out of date")).to_be_visible()
 
 
-def test_a_doubtful_label_is_changed_and_the_export_has_it(page, server):
+def test_a_double_click_changes_one_doubtful_label_and_the_export_has_the_latest(page, server):
     project, truth = labeled_project(30, spread=1)
-    label(project, [3], ["cat" if truth[3] != "cat" else "dog"])
+    label(project, [3, 4], ["cat" if truth[row] != "cat" else "dog" for row in (3, 4)])
     visit(page, server, project, "Doubtful labels")
-    page.locator(".st-key-doubt-3").get_by_role("button", name=f"Change to {truth[3]}").click()
-    expect(page.locator(".st-key-doubt-3")).to_have_count(0)
+    change = page.get_by_role("button", name="Change to").first
+    change.hover()
+    for clicks in (1, 2):
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        expect(page.get_by_text("You ruled")).to_have_count(1)
+    assert sum(given(project.path)[row] == truth[row] for row in (3, 4)) == 1
+    still_wrong = next(row for row in (3, 4) if given(project.path)[row] != truth[row])
 
     page.get_by_role("tab", name="Progress").click()
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["30", "210", "0"])
@@ -62,6 +71,8 @@ def test_a_doubtful_label_is_changed_and_the_export_has_it(page, server):
     page.get_by_text("Excel", exact=True).click()
     choose(page, page.get_by_role("combobox", name="Source"), "Given")
     page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Download 30 rows")).to_be_visible()
+    label(project, [still_wrong], truth[still_wrong])
     with page.expect_download() as download:
         page.get_by_role("button", name="Download 30 rows").click()
     exported = pd.read_excel(download.value.path(), engine="openpyxl")
@@ -81,13 +92,52 @@ def test_a_label_is_corrected_in_the_table(page, server):
     assert given(project.path)[99] == other
 
 
-def test_a_picture_is_corrected_in_the_gallery_and_the_scales_are_a_picture(page, server):
+def test_undo_takes_back_only_what_it_named_and_says_when_the_project_is_gone(page, server):
+    (bystander, _), (project, _) = labeled_project(rows=40), labeled_project(rows=40)
+    project.do(actions.MergeClasses([0], 1))
+    visit(page, server, project, "Progress")
+    undo = page.get_by_role("button", name="Undo")
+    expect(page.get_by_text(re.compile(r"Merged \w+ into \w+: \d+ rows")).first).to_be_visible()
+    label(project, [20], "fox")
+    undo.click()
+    expect(page.get_by_text("Something else was done meanwhile")).to_be_visible()
+    undo.click()
+    expect(page.get_by_text("Undone: Labeled row 21 as fox").first).to_be_visible()
+
+    other = page.context.new_page()
+    other.goto(server.url("data"))
+    other.locator(f".st-key-project-{project.id}").get_by_role("button", name="More").click()
+    other.get_by_role("menuitem", name="Delete").click()
+    other.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(other.locator(f".st-key-project-{project.id}")).to_have_count(0)
+    undo.click()
+    expect(page.get_by_text("This project was deleted")).to_be_visible()
+    assert len(given(bystander.path)) == 12
+
+
+def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(page, server):
     project = Project(create_project(load_sample("digits")))
-    label(project, list(range(10)), list("0123456789"))
+    label(project, range(10), [*"012345678", "not nine"])
     visit(page, server, project, "Rows")
-    choose(page, page.locator(".st-key-row-12").get_by_role("combobox"), "7")
-    expect(page.locator(".st-key-row-12")).to_contain_text("7 given")
-    assert given(project.path)[12] == "7"
+    page.get_by_role("textbox", name="Search").fill("NOT")
+    page.keyboard.press("Enter")
+    nines = np.flatnonzero(project.settled().predictions().label == "not nine")
+    expect(page.get_by_text(f"{len(nines)} rows", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Page 2", exact=True).click()
+    box = page.locator(f".st-key-row-{nines[25]}").get_by_role("combobox")
+    box.click()
+    page.keyboard.type("nine")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("a new class").first).to_be_visible()
+    assert given(project.path)[nines[25]] == "nine"
+
+    page.get_by_role("tab", name="Progress").click()
+    expect(page.get_by_text("Rows in each class")).to_be_visible()
+    page.get_by_role("tab", name="Rows").click()
+    expect(page.get_by_role("textbox", name="Search")).to_have_value("NOT")
+    expect(page.get_by_role("button", name="Page 2", exact=True)).to_have_attribute(
+        "aria-current", "page"
+    )
 
     page.get_by_role("tab", name="Features").click()
     page.get_by_role("button", name="Learn what matters").click()

@@ -3,11 +3,13 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sslviz.cli import main
+from sslviz.data import load
 from sslviz.errors import InputError
 from sslviz.loop import Question, actions, label_by_name
 from sslviz.loop.votes import tally
@@ -74,6 +76,21 @@ def test_a_dispute_stands_until_the_owner_rules_and_a_guest_cannot_rule():
             project.do(action, actions.Origin(why, "second"))
     project.do(actions.Unlabel([6]), actions.Origin(who="second"))
     assert team.votes(project.ledger.state, 6) == {"cat": ["first"]}
+
+
+def test_an_export_can_hold_every_answer_and_those_never_become_features(tmp_path):
+    project, _ = labeled_project(0, rows=40)
+    label(project, [0, 1], "cat", who="first")
+    label(project, [1, 2], "=dog", who="second")
+    assert main(["export", "animals", "--answers", "-o", str(tmp_path / "out.csv")]) == 0
+    added = pd.read_csv(tmp_path / "out.csv", keep_default_na=False).iloc[:3, -4:]
+    assert added.to_dict("list") == {
+        "sslviz_disputed": [False, True, False],
+        "sslviz_answer_first": ["cat", "cat", ""],
+        "sslviz_answer_owner": ["", "", ""],
+        "sslviz_answer_second": ["", "'=dog", "'=dog"],
+    }
+    assert load(tmp_path / "out.csv").feature_names == list("abcd")
 
 
 def test_the_chosen_share_of_answers_goes_to_somebody_else_once():

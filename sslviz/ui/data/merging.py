@@ -19,7 +19,7 @@ from sslviz.ui.words import literal
 @st.dialog("Merge copies", width="medium")
 def choose_copies(listing: Listing) -> None:
     st.markdown(
-        f"Download **{literal(listing.name)}**, let others label their copies, and drop those here. "
+        f"Download **{literal(listing.name)}**, have others label copies, and drop those here. "
         "You get a new project with everybody's answers. This one stays as it is."
     )
     uploads = st.file_uploader("Project files", accept_multiple_files=True)

@@ -13,7 +13,8 @@ from sslviz.errors import InputError
 from sslviz.loop import Labeling
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.project.export import Selection, export_frame
+from sslviz.project.export import Selection, export_frame, with_answers
+from sslviz.provenance import PREFIX
 from sslviz.ui import layout
 from sslviz.ui.review.filters import ask_selection
 
@@ -48,13 +49,16 @@ def show(project: Project) -> None:
         about = st.empty()
         selection = ask_selection(seen.state, f"export-{project.id}")
         chosen = predictions[selection(seen.state).of(predictions)]
+        answers = len(seen.state.said) > 1 and st.checkbox("With each person's answer")
+        if answers:
+            chosen = with_answers(chosen, seen.state)
         if kind == "xlsx":
             check_fits_excel(export_frame(dataset, chosen))
         if said := _about_zip(dataset.table, chosen.index) if kind == "zip" else ABOUT.get(kind):
             about.caption(said)
         st.download_button(
             f"Download {counted(len(chosen), 'row')}",
-            lambda: _file(project, selection, kind),
+            lambda: _file(project, selection, kind, answers),
             f"{project.name} labeled{WRITE_FORMATS[kind]}",
             "application/octet-stream",
             type="primary",
@@ -68,10 +72,11 @@ def show(project: Project) -> None:
             "came from, and the confidence of an inferred one."
         )
         head = export_frame(dataset, chosen.head(PREVIEW_ROWS))
-        head = head[[*head.columns[-3:], *head.columns[:-3][:PREVIEW_COLUMNS]]]
+        ours = head.columns.str.startswith(PREFIX)
+        head = head[[*head.columns[ours], *head.columns[~ours][:PREVIEW_COLUMNS]]]
         cells = {name: as_text(column).str[:LONGEST_CELL] for name, column in head.items()}
         st.dataframe(cells, hide_index=True, placeholder="")
-        st.caption("The first rows. The three new columns come first here, and last in the file.")
+        st.caption("The first rows. The new columns come first here, and last in the file.")
 
 
 def _about_zip(table: Table, rows: Sequence[int]) -> str:
@@ -91,9 +96,13 @@ def _about_zip(table: Table, rows: Sequence[int]) -> str:
     return f"A zip with a folder for each class, and labels.csv. {holds}"
 
 
-def _file(project: Project, selection: Callable[[Labeling], Selection], kind: str) -> bytes:
+def _file(
+    project: Project, selection: Callable[[Labeling], Selection], kind: str, answers: bool
+) -> bytes:
     """Made at the click, from the project as it then is."""
     now = project.settled()
     predictions = now.predictions()
     chosen = predictions[selection(now.state).of(predictions)]
+    if answers:
+        chosen = with_answers(chosen, now.state)
     return table_bytes(export_frame(now.dataset, chosen), kind, table=now.dataset.table)

@@ -1,0 +1,254 @@
+"""Who gets in where, a team through a restart, and a classroom. All of it on loopback."""
+
+import re
+import sys
+from dataclasses import replace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from starlette.routing import Mount
+from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from sslviz.data import load_sample
+from sslviz.hosting.invitations import Invitations
+from sslviz.loop import actions
+from sslviz.project import Project, create_project
+from sslviz.store import Catalog
+from sslviz.ui import routes
+from sslviz.ui.component import ADDRESS
+from tests.browser.desk import Desk
+from tests.browser.driving import Server, new_page
+from tests.browser.visiting import Visitor
+from tests.projects import label
+
+APP = sys.executable, "-m", "sslviz", "--no-browser"
+NAMES = "Guest 1", "Guest 2", "Guest 3"
+
+ANYBODY = {"stranger", "guest", "student", "owner"}
+INVITED, OWNER = ANYBODY - {"stranger"}, {"owner"}
+ROLES = {
+    "/join": ANYBODY,
+    "/leave": ANYBODY,
+    "/_stcore/health": ANYBODY,
+    "/{path}": INVITED,
+    f"{ADDRESS}/web/{{path}}": INVITED,
+    f"{ADDRESS}/web/plotly.min.js": INVITED,
+    f"{ADDRESS}/{{project}}/desks/{{token}}/{{name:path}}": INVITED,
+    "/_stcore/stream": INVITED,
+    "/_stcore/host-config": INVITED,
+    "/_stcore/bidi-components/{path:path}": INVITED,
+    "/media/{file_id:path}": INVITED,
+    "/_stcore/upload_file/{session_id}/{file_id}": {"student", "owner"},
+    "/_stcore/metrics": OWNER,
+    "/_stcore/agent/interact": OWNER,
+    "/_stcore/agent/mcp": OWNER,
+    "/_stcore/agent/openapi.json": OWNER,
+    "/component/{path:path}": OWNER,
+    "/auth/login": OWNER,
+    "/auth/logout": OWNER,
+    "/oauth2callback": OWNER,
+}
+
+
+def paths_of(found, prefix=""):
+    for route in found:
+        if not isinstance(route, Mount):
+            yield prefix + route.path
+        elif route.routes:
+            yield from paths_of(route.routes, prefix + route.path)
+        else:
+            yield f"{prefix}{route.path}/{{path}}"
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    """A server behind a name, and so by invitation only. It holds two projects."""
+    catalog = Catalog(tmp_path_factory.mktemp("team"))
+    server, invitations = Server(catalog.folder), Invitations(catalog.folder)
+    server.command = *APP, "--url", f"http://labels.test:{server.port}", "--port"
+    moons = load_sample("moons")
+    server.shared, server.other = (create_project(moons, n, catalog=catalog) for n in "ab")
+    server.links = {name: invitations.invite(name, server.shared.stem) for name in NAMES}
+    server.links["owner"] = invitations.admit_owner()
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def classroom(tmp_path_factory):
+    home = tmp_path_factory.mktemp("host")
+    create_project(load_sample("moons"), "The host's own", catalog=Catalog(home))
+    with Server(home, (*APP, "--classroom", "--port")) as server:
+        yield server
+
+
+def test_every_route_admits_exactly_the_roles_in_the_table(team, classroom):
+    served = set(paths_of([*routes.ROUTES, *create_streamlit_routes(Mock())]))
+    assert served | {"/join", "/leave"} == set(ROLES)
+    visitors = {
+        "stranger": Visitor(team),
+        "guest": Visitor(team, team.links[NAMES[0]]),
+        "owner": Visitor(team, team.links["owner"]),
+        "student": Visitor(classroom, ""),
+    }
+    for route, roles in ROLES.items():
+        path = re.sub(r"\{.*?\}", "x", route)
+        replies = {role: each.request("GET", path) for role, each in visitors.items()}
+        refused = {role for role, reply in replies.items() if reply.getheader("x-refused-by")}
+        assert ANYBODY - refused == roles, route
+    for stranger in (Visitor(team), Visitor(classroom)):
+        with pytest.raises(InvalidStatus):
+            stranger.socket()
+    assert Visitor(team).request("POST", "/join", "made up").status == 403
+    stored = b"".join(path.read_bytes() for path in team.home.iterdir())
+    assert not any(token.encode() in stored for token in team.links.values())
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "elsewhere.example"},
+        {"Host": "192.0.2.1"},
+        {"Origin": "http://elsewhere.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "iframe"},
+        {"X-Forwarded-For": "192.0.2.1"},
+    ],
+    ids=str,
+)
+def test_another_sites_page_cannot_reach_a_local_server(server, headers):
+    assert Visitor(server).request("GET", "/").status == 200
+    assert Visitor(server).request("GET", "/", **headers).status == 403
+    if "Origin" in headers:
+        with pytest.raises(InvalidStatus):
+            Visitor(server).socket(origin=headers["Origin"])
+
+
+def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
+    guest, owner = (Visitor(team, team.links[name]) for name in (NAMES[0], "owner"))
+    scene = guest.sit_down(f"project={team.other.stem}")
+    assert scene["project"] == team.shared.stem and scene["curve"] is None
+    for event in ({"type": "reveal", "row": 0}, {"type": "revert"}):
+        assert "owner" in guest.send(**event)["refusals"][0]["message"]
+    owner.sit_down(f"project={team.shared.stem}")
+    assert guest.request("POST", owner.desk, "{}").status == 404
+    for each in (guest, owner):
+        each.open_socket.close()
+
+
+def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_miscredited(
+    browser, team
+):
+    project = Project(team.shared)
+    project.do(actions.Configure({"refit": False}))
+    classes, meant, desks = project.ledger.state.classes, [], {}
+    for name in NAMES:
+        page = new_page(browser)
+        desks[name] = Desk(page, f"http://labels.test:{team.port}/join#{team.links[name]}")
+        assert team.links[name] not in page.url
+    expect(page.get_by_role("link", name="Data")).to_have_count(0)
+    expect(page.get_by_role("button", name=re.compile("Settings|Export|for me"))).to_have_count(0)
+
+    for turn in range(5):
+        rows = [desk.row() for desk in desks.values()]
+        assert len(set(rows)) == 3
+        for (name, desk), row in zip(desks.items(), rows, strict=True):
+            desk.page.keyboard.press(classes[turn % 2].key)
+            meant.append((name, row, classes[turn % 2].id))
+            if (turn, name) == (2, NAMES[1]):
+                team.kill()
+        if turn == 2:
+            team.start()
+        for desk in desks.values():
+            desk.ready()
+    desks[NAMES[0]].press("Control+z")
+    del meant[-3]
+
+    standing = [
+        e for e in Project(team.shared).ledger.standing if isinstance(e.action, actions.Label)
+    ]
+    logged = [(e.origin.who, e.action.rows[0], e.action.classes[0]) for e in standing]
+    assert sorted(logged) == sorted(meant)
+    for desk in desks.values():
+        desk.expect_given(14)
+        desk.page.context.close()
+
+
+def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(browser, page, server):
+    project = Project(create_project(load_sample("moons")))
+    first, second = project.ledger.state.classes
+    label(project, [7], first.name, why=actions.QUESTION)
+    page.goto(f"{server.url('review', project.path)}&view=Team")
+    page.get_by_label("Name").fill(NAMES[0])
+    page.get_by_role("button", name="Make a link").click()
+    token = page.get_by_test_id("stCode").inner_text().strip().partition("#")[2]
+    page.get_by_role("combobox", name="Ask a second person about").click()
+    page.get_by_role("option", name="100%").click()
+    expect(page.get_by_text("Changed 1 setting")).to_be_visible()
+
+    guest = Desk(new_page(browser), f"{server.url('join')}#{token}")
+    assert guest.row() == 7
+    expect(guest.page.locator(".guess b, .neighbours")).to_have_count(0)
+    guest.press(second.key)
+    listening = Visitor(server, token)
+    listening.sit_down()
+
+    page.reload()
+    page.locator(".st-key-dispute-7").get_by_role("button", name=NAMES[0]).dblclick()
+    expect(page.get_by_text("You ruled")).to_be_visible()
+    state = Project(project.path).ledger.state
+    assert state.labels[7] == second.id and not len(state.consensus.disputed)
+
+    page.get_by_role("button", name="Withdraw").click()
+    expect(page.get_by_role("button", name="Withdraw")).to_have_count(0)
+    guest.page.keyboard.press(first.key)
+    expect(guest.page.get_by_text("withdrawn")).to_be_visible()
+    assert Project(project.path).ledger.state.given == 1
+    listening.open_socket.send(b"")
+    with pytest.raises(ConnectionClosed):
+        while listening.open_socket.recv(30):
+            pass
+    guest.page.context.close()
+
+
+def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
+    mine = Project(create_project(replace(load_sample("moons"), name="Mine to merge")))
+    mine.store.copy_to(tmp_path / "theirs.sslviz")
+    first, second = (each.name for each in mine.ledger.state.classes)
+    label(mine, [0, 1], first)
+    label(Project(tmp_path / "theirs.sslviz"), [1, 2], second)
+    page.goto(server.url("data"))
+    page.locator(f".st-key-project-{mine.id}").get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name="Merge copies").click()
+    page.get_by_role("dialog").locator("input[type=file]").set_input_files(
+        tmp_path / "theirs.sslviz"
+    )
+    page.get_by_role("button", name="Merge with 1 copy").click()
+    expect(page.get_by_text("3 given labels, of which 1 is disputed")).to_be_visible()
+    assert np.flatnonzero(Project(mine.path).ledger.state.labels >= 0).tolist() == [0, 1]
+
+
+def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom):
+    desk = Desk(page, classroom.url())
+    desk.press("3")
+    desk.expect_given(1)
+    other = Visitor(classroom, "")
+    assert other.sit_down()["given"] == 0 and other.scene["project"] not in page.url
+    assert Visitor(classroom, "").request("POST", other.desk, "{}").status == 404
+    other.open_socket.close()
+
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_text("1,797 rows · 1 given label")).to_be_visible()
+    expect(page.get_by_text("The host's own")).to_have_count(0)
+    expect(page.get_by_role("tab", name="By its path")).to_have_count(0)
+    rows = b"x\n" + b"1\n" * 12_001
+    upload = {"name": "long.csv", "mimeType": "text/csv", "buffer": rows}
+    page.locator("input[type=file]").first.set_input_files(upload)
+    expect(page.get_by_text("more than 12,000 rows")).to_be_visible()
+    for name, text in (("Review", "Doubtful labels"), ("Compare", "Curves"), ("Learn", "Try it")):
+        page.get_by_role("link", name=name).first.click()
+        expect(page.get_by_text(text).first).to_be_visible()
