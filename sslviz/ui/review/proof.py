@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from sslviz.loop.finding import finding_of
 from sslviz.loop.proving import Proving, Stage, proving_of
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import percent
 from sslviz.project import Project
 from sslviz.ui import goal, layout, shell
 from sslviz.ui.acting import attempt
+from sslviz.ui.words import literal
 
 
 def show(project: Project) -> None:
@@ -15,6 +17,7 @@ def show(project: Project) -> None:
     snapshot = project.snapshot()
     proving, statement = proving_of(snapshot), statement_of(snapshot.ledger)
     under_way = proving and proving.stage not in (Stage.proved, Stage.stale)
+    finding = finding_of(snapshot.ledger)
     controls, result = layout.sides()
     with controls:
         goal.ask_target(project, snapshot)
@@ -30,7 +33,9 @@ def show(project: Project) -> None:
                 )
             st.markdown("**How it was proved**")
             st.markdown("\n".join(f"1. {sentence}" for sentence in statement.method))
-        elif not proving:
+        if finding:
+            st.info(literal(f"{finding.sentence} {finding.assumption}"))
+        if not (proving or statement or finding):
             st.info(
                 "Nothing is proved yet. Set a goal and keep answering on the Label page. It mixes "
                 "in random checks, and stops when it can say how much of the file is right."

@@ -51,6 +51,9 @@ export class Proof {
 
   #do({ type }) {
     const { turns } = this.#desk;
-    this.#desk.post({ type }, () => (turns.forget(), turns.pause()));
+    this.#desk.post({ type }, () => {
+      turns.forget();
+      turns.pause();
+    });
   }
 }
