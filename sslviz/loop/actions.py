@@ -67,6 +67,20 @@ class MergeClasses:
 
 
 @dataclass(frozen=True)
+class SplitClass:
+    """`rows` are examples of the parts, each of the class beside it. The other rows follow them.
+
+    `opened` lose their label, which no longer says enough. If no part is the class, it goes.
+    """
+
+    id: int
+    rows: Numbers
+    classes: Numbers
+    opened: Numbers = ()
+    new: Sequence[NewClass] = ()
+
+
+@dataclass(frozen=True)
 class DeleteClass:
     """The class goes, and its rows are open again."""
 
@@ -205,6 +219,7 @@ Edit = (
     | RenameClass
     | DescribeClasses
     | MergeClasses
+    | SplitClass
     | DeleteClass
     | AddRows
     | Configure
@@ -217,11 +232,12 @@ ProofStep = Freeze | Thaw | Conclude
 Action = Edit | Refit | ProofStep | StartAudit | ResizeAudit | Baseline | Undo | Redo
 
 QUESTION, CLICK, LASSO, AUDIT, IMPORT = "question", "click", "lasso", "audit", "import"
+GRID, SPLIT = "grid", "split"
 KEPT, CHANGED, CORRECTED = "doubt-kept", "doubt-changed", "table"
 """Why an answer was given. The last three are rulings and corrections on the Review page."""
 SECOND, SETTLED, MERGED = "second", "settled", "merge"
 """A second opinion, the ruling on a dispute, and an answer from another copy of the project."""
-KNOWINGLY = CLICK, LASSO, KEPT, CHANGED, CORRECTED
+KNOWINGLY = CLICK, LASSO, GRID, SPLIT, KEPT, CHANGED, CORRECTED
 """For these reasons a row is labeled with its present label on screen."""
 
 

@@ -26,6 +26,7 @@ Step = TypeVar("Step", actions.Freeze, actions.Thaw, actions.Conclude)
 UPSETS = {
     actions.AddRows: "The rows have changed",
     actions.MergeClasses: "The classes have changed",
+    actions.SplitClass: "The classes have changed",
     actions.DeleteClass: "The classes have changed",
     actions.Configure: "The settings have changed",
     actions.RevertRefit: "The settings have changed",

@@ -221,7 +221,7 @@ def _first_read(ledger: Ledger, earlier: Finding | None) -> Array:
         if len(edits) <= len(ledger.standing) and ledger.standing[len(edits) - 1] is edits[-1]:
             times, done = earlier.first_read.copy(), len(edits)
     for number, action, *_ in ledger.standing[done:]:
-        if isinstance(action, actions.Label | actions.Skip | actions.AddRows):
+        if isinstance(action, actions.Label | actions.Skip | actions.AddRows | actions.SplitClass):
             rows = np.asarray(action.rows, np.intp)
             times[rows] = np.minimum(times[rows], number)
     return times

@@ -131,6 +131,12 @@ class _Draft:
                 heir = find(self.classes, into)
                 for id in dict.fromkeys(id for id in ids if id != into):
                     self._remove(find(self.classes, id), heir)
+            case actions.SplitClass(id, rows, classes, opened, new):
+                whole = find(self.classes, id)
+                self._unlabel(entry, self._checked(opened))
+                self._label(entry, rows, classes, ["human"], new)
+                if id not in classes:
+                    self._remove(whole, None)
             case actions.DeleteClass(id):
                 self._remove(find(self.classes, id), None)
             case actions.AddRows(first, count, rows, classes, sources, new):

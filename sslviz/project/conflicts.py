@@ -38,6 +38,10 @@ def check_seen(ledger: Ledger, action: actions.Action, origin: actions.Origin, s
             raise Conflict(f"The class {name!r} was merged or deleted meanwhile.")
         if now.by_id[id].name != name:
             raise Conflict(f"The class {name!r} was renamed {now.by_id[id].name!r} meanwhile.")
+    if isinstance(action, actions.SplitClass):
+        if not np.array_equal(then.labels == action.id, now.labels == action.id):
+            raise Conflict("The labels of that class have changed meanwhile.")
+        action = actions.Label(action.rows, action.classes)
     if isinstance(action, actions.Label | actions.Unlabel | actions.Skip):
         if now.additions[: len(then.additions)] != then.additions:
             raise Conflict("Rows were taken out of the project meanwhile.")
@@ -82,5 +86,7 @@ def _classes(action: actions.Action) -> Iterator[int]:
             yield from np.unique(ids).tolist()
         case actions.MergeClasses(ids, into):
             yield from (*ids, into)
+        case actions.SplitClass(id, _, ids):
+            yield from (id, *np.unique(ids).tolist())
         case actions.RenameClass(id) | actions.DeleteClass(id) | actions.Find(id):
             yield id

@@ -16,6 +16,8 @@ from sslviz.graph import Graph
 MOST_TEXTS = 5000
 LONGEST_TEXT = 1000
 WORDS = 2
+STEM = 4
+"""Of words that begin with the same so many letters, a name has only one."""
 REGIONS = (20, 80, 320)
 """How many there are at each level of zoom."""
 SMALLEST_REGION = 10
@@ -68,8 +70,11 @@ class WordCounts:
         shared = np.flatnonzero(holders >= 2)
         share = holders[shared] / len(chosen)
         score = share * np.log(share / self._overall[shared])
-        best = np.argsort(-score, kind="stable")[:WORDS]
-        return self._words[shared[best[score[best] > 1e-9]]].tolist()
+        best = np.argsort(-score, kind="stable")
+        by_stem: dict[str, str] = {}
+        for word in self._words[shared[best[score[best] > 1e-9]]]:
+            by_stem.setdefault(word[:STEM], word)
+        return list(by_stem.values())[:WORDS]
 
 
 def _telling_words(text: str) -> list[str]:

@@ -72,6 +72,9 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             merged = [before[id] for id in ids if id != into]
             moved = counted(sum(given for _, given in merged), "row")
             return f"Merged {', '.join(name for name, _ in merged)} into {before[into][0]}: {moved}"
+        case actions.SplitClass(id, rows, classes):
+            parts = counted(len(np.unique(classes)), "part")
+            return f"Split {_before(ledger, edit)[id][0]} into {parts}, by {_rows(rows)}"
         case actions.DeleteClass(id):
             name, given = _before(ledger, edit)[id]
             return f"Deleted {name} and its {counted(given, 'label')}"

@@ -62,7 +62,7 @@ class Desk:
         return self.page.evaluate(f"""() => {{
             const {{ map, layers }} = {VIEW};
             const {{ left, top }} = map.root.getBoundingClientRect();
-            const place = ([x, y]) => [left + x / map.unit, top + y / map.unit];
+            const place = ([x, y]) => [left + x, top + y];
             return Array.from(layers.shades, (_, node) => place(map.at(node)));
         }}""")
 
@@ -87,6 +87,13 @@ class Desk:
             self.page.mouse.move(*corner, steps=2)
         self.page.mouse.up()
         expect(self.page.locator(".subject h2")).to_contain_text("in the lasso")
+        self.grid_rows()
+
+    def grid_rows(self):
+        """The rows on the grid's page, once it has been there long enough to take a key."""
+        expect(self.page.locator(".grid:not([inert]) .tiles[aria-busy=false]")).to_be_visible()
+        self.page.wait_for_timeout(450)
+        return self.page.locator(".tile").evaluate_all("tiles => tiles.map(t => +t.dataset.row)")
 
     def lasso_all(self):
         box = self.page.locator(".map").bounding_box()

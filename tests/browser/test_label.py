@@ -1,6 +1,7 @@
 """Answering, on the map and by key."""
 
 import os
+import re
 import signal
 from dataclasses import replace
 
@@ -83,8 +84,8 @@ def test_a_lasso_labels_exactly_what_it_caught_and_is_undone_in_one_step(page, s
     places = np.array(desk.places())
     (left, top), (right, bottom) = np.percentile(places, [20, 80], axis=0).round()
     desk.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
-    expect(page.locator(".caught .glimpse")).to_have_count(12)
-    page.get_by_label("Replace them too").check()
+    page.get_by_role("button", name=re.compile("All .* pages")).click()
+    page.get_by_label(re.compile("Replace .* given label")).check()
     desk.type_class("middle")
 
     depth = np.minimum(places - (left, top), (right, bottom) - places).min(axis=1)

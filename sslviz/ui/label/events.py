@@ -1,20 +1,14 @@
-"""What each event from the Label page comes to.
+"""What each event from the Label page comes to."""
 
-An answer is about one `row`, or about a group: a list of `rows`, or a bit for each of the `nodes`
-of the map that had these `points`. In a group, given labels stay unless it says to `replace` them.
-"""
-
-import base64
 from collections.abc import Callable
 
 import numpy as np
 
-from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.loop import Ledger, actions
 from sslviz.project.conflicts import Conflict
 from sslviz.ui.exchange import Event, labeling
-from sslviz.ui.label import proof
+from sslviz.ui.label import exploring, proof
 from sslviz.ui.label.solved import Solved
 
 
@@ -22,15 +16,6 @@ def interpret(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | 
     if event["type"] not in EVENTS:
         raise InputError("This page is older than the app. Refresh it.")
     return EVENTS[event["type"]](solved, event, ledger)
-
-
-def group_rows(solved: Solved, group: Event) -> Array:
-    if group["points"] != solved.points:
-        raise Conflict("The project's rows have changed meanwhile.")
-    if "rows" in group:
-        return np.array(group["rows"], np.intp)
-    graph, bits = solved.snapshot.graph, np.frombuffer(base64.b64decode(group["nodes"]), np.uint8)
-    return np.flatnonzero(np.unpackbits(bits, count=graph.size)[graph.node_of])
 
 
 def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
@@ -41,9 +26,6 @@ def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
         or event["points"] != solved.points
     ):
         raise Conflict("The project's rows have changed meanwhile.")
-    if "row" not in event:
-        rows = group_rows(solved, event)
-        return (rows if event.get("replace") else rows[labels[rows] < 0]).tolist()
     if event["why"] != actions.CLICK:
         return [event["row"]]
     copies = np.flatnonzero(node_of == node_of[event["row"]])
@@ -51,9 +33,7 @@ def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
 
 
 def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
-    if not (rows := _rows(solved, event, ledger)):
-        raise InputError("All of these have a label already, and have kept it.")
-    return labeling(rows, event, ledger)
+    return labeling(_rows(solved, event, ledger), event, ledger)
 
 
 def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Skip:
@@ -77,6 +57,8 @@ def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Label | Non
 
 EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "label": _label,
+    "ticked": exploring.label_ticked,
+    "split": exploring.split,
     "skip": _skip,
     "reveal": _reveal,
     "unlabel": lambda *about: actions.Unlabel(_rows(*about)),

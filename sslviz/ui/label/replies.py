@@ -8,12 +8,11 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.ui import cards
-from sslviz.ui.label.events import group_rows
+from sslviz.ui.label import exploring
 from sslviz.ui.label.solved import Solved
 
 Request = dict[str, Any]
 
-GLIMPSES = 12
 EXAMPLES = 4
 
 
@@ -29,15 +28,6 @@ def _card(solved: Solved, request: Request) -> dict[str, Any]:
     return cards.card(snapshot, row)
 
 
-def _group(solved: Solved, request: Request) -> dict[str, Any]:
-    rows, labels = group_rows(solved, request), solved.snapshot.state.labels
-    return {
-        "size": len(rows),
-        "given": int(np.count_nonzero(labels[rows] >= 0)),
-        "sample": [cards.glimpse(solved.snapshot, row) for row in _evenly(rows, GLIMPSES)],
-    }
-
-
 def _examples(solved: Solved, request: Request) -> list[list[dict[str, Any]]]:
     """For each of the `classes`, a few of the rows that were given it."""
     labels = solved.snapshot.state.labels
@@ -51,6 +41,9 @@ def _evenly(rows: Array, most: int) -> Array:
 
 REPLIES: dict[str, Callable[[Solved, Request], Any]] = {
     "card": _card,
-    "group": _group,
+    "group": exploring.group,
+    "items": exploring.items,
+    "regions": exploring.regions,
+    "parts": exploring.parts,
     "examples": _examples,
 }

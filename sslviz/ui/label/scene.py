@@ -12,6 +12,7 @@ from sslviz.loop import Ledger, actions
 from sslviz.loop.said import SKIPPED
 from sslviz.ui import narration
 from sslviz.ui.cards import class_cards
+from sslviz.ui.label.exploring import searching
 from sslviz.ui.label.solved import Solved
 from sslviz.ui.palette import UNREACHED
 
@@ -108,4 +109,5 @@ PARTS: list[Callable[[Solved, Ledger], Part]] = [
     _deeds,
     _background,
     _curve,
+    searching,
 ]

@@ -30,6 +30,8 @@ REASONS = {
     actions.QUESTION: "to questions",
     actions.CLICK: "by click",
     actions.LASSO: "by lasso",
+    actions.GRID: "in a grid",
+    actions.SPLIT: "in a split",
     actions.AUDIT: "in an audit",
     actions.IMPORT: "imported",
     actions.KEPT: "kept on review",
@@ -95,7 +97,9 @@ def sittings(ledger: Ledger) -> list[Sitting]:
     every: list[Sitting] = []
     latest: dict[str, Sitting] = {}
     for _, action, origin, when in ledger.standing:
-        if not isinstance(action, actions.Label | actions.Skip | actions.AddRows):
+        if not isinstance(
+            action, actions.Label | actions.Skip | actions.AddRows | actions.SplitClass
+        ):
             continue
         if not (rows := np.size(action.rows)):
             continue

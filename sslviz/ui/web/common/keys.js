@@ -3,6 +3,7 @@
 const COMMANDS = {
   " ": "skip",
   ArrowRight: "skip",
+  ArrowLeft: "previous",
   Enter: "accept",
   Backspace: "undo",
   Escape: "dismiss",

@@ -4,15 +4,20 @@ import { channels } from "../common/ink.js";
 
 export const GIVEN = 255; // The shade of a node with a given label. Lower shades are confidence.
 
+/**
+ * @typedef {{ numbers: ArrayLike<number>, shades: Uint8Array, values?: Uint8Array }} Shown
+ * @typedef {{ grey: string, classes: { id: number, colour: string }[] }} Palette
+ * @typedef {(layers: Shown, scene: Palette, background: string) => (node: number) => number} Make
+ */
+
+/** @type {Record<string, { title: string, legend: string, make: Make }>} */
 export const COLOURINGS = {
   class: {
     title: "Class",
     legend: "Colour is the class. Pale is unsure, and grey is unreached.",
     make({ numbers, shades }, scene, background) {
       const ramps = [ramp(scene.grey, background, () => 0.55)];
-      for (const { id, colour } of scene.classes) {
-        ramps[id + 1] = ramp(colour, background, (sure) => 0.25 + 0.75 * Math.sqrt(sure));
-      }
+      for (const { id, colour } of scene.classes) ramps[id + 1] = classRamp(colour, background);
       return (node) => (ramps[numbers[node]] ?? ramps[0])[shades[node]];
     },
   },
@@ -28,16 +33,49 @@ export const COLOURINGS = {
   value: {
     title: "Value of asking",
     legend: "The stronger, the more errors an answer there would save.",
-    make({ values }, scene, background) {
+    make({ values }, _scene, background) {
       const value = ramp("#8a3ffc", background, (share) => 0.12 + 0.88 * share);
       return (node) => value[values?.[node] ?? 0];
     },
   },
 };
 
-/** For each byte, the colour faded toward the background until `strength(byte / 255)` is left. */
+/**
+ * The colours of hits: their classes' at full strength, and `plain` for those with none.
+ * @param {Shown} layers
+ * @param {Palette} scene
+ * @param {string} plain
+ */
+export function litColours({ numbers }, scene, plain) {
+  const full = (/** @type {string} */ colour) => classRamp(colour, colour)[0];
+  const colours = [full(plain)];
+  for (const { id, colour } of scene.classes) colours[id + 1] = full(colour);
+  return (/** @type {number} */ node) => colours[numbers[node]] ?? colours[0];
+}
+
+/** @type {Map<string, ReturnType<typeof ramp>>} Made anew, those of many classes would slow every key. */
+const classRamps = new Map();
+
+/**
+ * @param {string} colour
+ * @param {string} background
+ */
+function classRamp(colour, background) {
+  const known = classRamps.get(colour + background);
+  const made = known ?? ramp(colour, background, (sure) => 0.25 + 0.75 * Math.sqrt(sure));
+  classRamps.set(colour + background, made);
+  return made;
+}
+
+/**
+ * For each byte, the colour faded toward the background until `strength(byte / 255)` is left.
+ * @param {string} colour
+ * @param {string} background
+ * @param {(share: number) => number} strength
+ */
 function ramp(colour, background, strength) {
   const [from, to] = [channels(background), channels(colour)];
+  /** @type {(place: number, share: number) => number} */
   const mixed = (place, share) => Math.round(from[place] + share * (to[place] - from[place]));
   return Uint32Array.from({ length: 256 }, (_, byte) => {
     const share = strength(byte / 255);

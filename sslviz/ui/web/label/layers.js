@@ -3,7 +3,7 @@
 const KEPT = 3;
 
 export class Layers {
-  /** By name, each layer of the latest scene. One that has not changed is the same object. */
+  /** @type {any} By name, each layer of the latest scene. An unchanged one is the same object. */
   latest = {};
   /** By name, the version of each of these. */
   has = {};

@@ -4,18 +4,20 @@ import { Chooser } from "../common/chooser.js";
 import { command, element, fill } from "../common/dom.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
 import { Link } from "../common/link.js";
+import { Explorer } from "../explore/explorer.js";
+import { CLOSEST } from "../explore/finder.js";
+import { asBits } from "../explore/packing.js";
 import { Belief } from "./belief.js";
 import { COLOURINGS } from "./colours.js";
 import { Finding } from "./finding.js";
 import { Examples } from "./examples.js";
-import { lassoGroup } from "./group.js";
 import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
 import { Proof } from "./proof.js";
 import { Sample } from "./sample.js";
 import { Status } from "./status.js";
 import { subjectView } from "./subject.js";
-import { toolbarView } from "./toolbar.js";
+import { cornerView, toolbarView } from "./toolbar.js";
 import { Tooltip } from "./tooltip.js";
 import { Turns } from "./turns.js";
 
@@ -23,7 +25,7 @@ import { Turns } from "./turns.js";
  * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
  */
-const FEATURES = [Status, Examples, Proof, Finding, Sample];
+const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
@@ -90,12 +92,17 @@ export default class Desk {
     this.link.call();
   }
 
+  /** Open the grid of the rows that exploring.py finds for the request. */
+  explore(request) {
+    this.#features.find((feature) => feature instanceof Explorer).open(request);
+  }
+
   /** Post an event about the subject. One that has its answer, or is yet to come, takes none. */
   answer(event, patience) {
     const { subject, open } = this.turns;
     if (!open) return subject && this.#flinch();
-    const about = subject.about?.() ?? { row: subject.row };
-    this.post({ why: subject.why, ...about, ...event }, () => this.turns.answer(patience));
+    if (subject.answer) return subject.answer(event);
+    this.post({ why: subject.why, row: subject.row, ...event }, () => this.turns.answer(patience));
   }
 
   /** The turn moves on before the server is called, so that it hears what is now on screen. */
@@ -127,10 +134,11 @@ export default class Desk {
       if (this.turns.subject?.accept) this.turns.subject.accept();
       else this.chooser.press("Enter");
     },
+    previous: () => this.turns.subject?.previous?.(),
     undo: () => this.post({ type: "undo" }, () => this.turns.back()),
     redo: () => {
       this.turns.forget();
-      this.post({ type: "redo" }, () => this.turns.pause());
+      this.post({ type: "redo" }, () => this.turns.subject?.undone || this.turns.pause());
     },
     revert: () => this.post({ type: "revert" }),
     dismiss: () => {
@@ -140,7 +148,9 @@ export default class Desk {
     },
     picked: (node) =>
       this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click" }))),
-    lassoed: (lasso) => lasso.nodes.length && this.pick(lassoGroup(this, lasso)),
+    lassoed: ({ nodes }) => nodes.length && this.explore({ lasso: asBits(nodes) }),
+    like: (row) => this.explore({ like: row, count: CLOSEST }),
+    names: (shown) => this.map.showNames(shown),
     hovered: (node, x, y) => this.tooltip.point(this.map.viewport.dragging ? -1 : node, x, y),
     tool: (name) => this.map.viewport.use(name),
     fit: () => this.map.fit(),
@@ -196,7 +206,13 @@ export default class Desk {
     this.skip = command("Skip", "Space", this.on.skip);
     this.chooser.box.parentElement.after(this.skip);
     parts.toolbar = toolbarView(this.on);
-    parts.stage.append(this.map.root, parts.notices, parts.legend, this.tooltip.root);
+    parts.stage.append(
+      this.map.root,
+      cornerView(this.on),
+      parts.notices,
+      parts.legend,
+      this.tooltip.root,
+    );
     const choices = element("div.choices", {}, this.belief.root, this.chooser.root, parts.below);
     parts.desk = element(
       "div.sslviz-asking.sslviz-desk",

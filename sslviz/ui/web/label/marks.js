@@ -1,76 +1,106 @@
-// What is drawn as shapes: the edges under the cloud, and the markers over it.
-// `at(node)` gives a node's place in pixels, and `unit` is the size of a CSS pixel.
+// What is drawn as shapes: the edges under the cloud, and the markers over it. All in CSS pixels.
 
 import { inkOn } from "../common/ink.js";
 import { GIVEN } from "./colours.js";
+import { holds } from "./places.js";
 
 const MOST_LETTERED = 300;
 const MOST_MARKED = 3000;
 
-export function drawEdges(context, edges, at, ink) {
-  context.strokeStyle = ink;
+/**
+ * @typedef {CanvasRenderingContext2D} Context
+ * @typedef {(node: number) => number[]} At
+ * @typedef {{ ink: string, background: string, font: string }} Theme
+ */
+
+/**
+ * @param {Context} context
+ * @param {ArrayLike<number>} edges the two nodes of each
+ * @param {At} at
+ * @param {Theme} theme
+ */
+export function drawEdges(context, edges, at, { ink }) {
+  Object.assign(context, { strokeStyle: ink, lineWidth: 1 / devicePixelRatio });
   context.globalAlpha = Math.min(0.3, Math.max(0.04, 15 / Math.sqrt(edges.length)));
   // One path of all the edges would take far longer to stroke than many short ones.
   for (let start = 0; start < edges.length; start += 100) {
     context.beginPath();
     for (let end = start; end < Math.min(start + 100, edges.length); end += 2) {
-      context.moveTo(...at(edges[end]));
-      context.lineTo(...at(edges[end + 1]));
+      const [from, to] = [at(edges[end]), at(edges[end + 1])];
+      context.moveTo(from[0], from[1]);
+      context.lineTo(to[0], to[1]);
     }
     context.stroke();
   }
 }
 
-/** A given label is a ringed disc with its class's key, which tells classes apart without colour. */
-export function drawGiven(context, { numbers, shades }, classes, at, unit, ink) {
+/**
+ * The nodes in the box that have a given label.
+ * @param {{ shades: Uint8Array, layout: Float32Array }} layers
+ * @param {import("./places.js").Box} box
+ */
+export function givenNodes({ shades, layout }, box) {
   const nodes = [];
   for (let node = shades.indexOf(GIVEN); node >= 0; node = shades.indexOf(GIVEN, node + 1)) {
-    nodes.push(node);
+    if (holds(box, layout[2 * node], layout[2 * node + 1])) nodes.push(node);
   }
-  const lettered = nodes.length <= MOST_LETTERED;
-  const byNumber = new Map(classes.map((each) => [each.id + 1, each]));
+  return nodes;
+}
+
+/**
+ * A given label is a ringed disc with its class's key, which tells classes apart without colour.
+ * @param {Context} context
+ * @param {number[]} nodes those in view
+ * @param {(node: number) => { colour: string, key: string } | undefined} classOf
+ * @param {At} at
+ * @param {Theme} theme
+ * @param {boolean} keyed whether a key labels with its class
+ */
+export function drawGiven(context, nodes, classOf, at, { ink }, keyed) {
+  const lettered = keyed && nodes.length <= MOST_LETTERED;
   Object.assign(context, { strokeStyle: ink, textAlign: "center", textBaseline: "middle" });
-  context.lineWidth = (lettered ? 1.5 : 0.75) * unit;
-  context.font = `bold ${10 * unit}px sans-serif`;
+  context.lineWidth = lettered ? 1.5 : 0.75;
+  context.font = "bold 10px sans-serif";
   for (const node of evenly(nodes, MOST_MARKED)) {
-    const [[x, y], { colour, key }] = [at(node), byNumber.get(numbers[node])];
-    circle(context, x, y, (lettered ? 7.5 : 3) * unit);
-    context.fillStyle = colour;
+    const [[x, y], known] = [at(node), classOf(node)];
+    if (!known) continue;
+    circle(context, x, y, lettered ? 7.5 : 3);
+    context.fillStyle = known.colour;
     context.fill();
     context.stroke();
-    context.fillStyle = inkOn(colour);
-    if (lettered) context.fillText(key.toUpperCase(), x, y + 0.5 * unit);
+    if (!lettered) continue;
+    context.fillStyle = inkOn(known.colour);
+    context.fillText(known.key.toUpperCase(), x, y + 0.5);
   }
 }
 
-/** Cross-hairs on the item that is on screen. */
-export function drawTarget(context, [x, y], unit, ink, background) {
-  circle(context, x, y, 12 * unit);
+/**
+ * Cross-hairs on the item that is on screen.
+ * @param {Context} context
+ * @param {number[]} place
+ * @param {Theme} theme
+ */
+export function drawTarget(context, [x, y], { ink, background }) {
+  circle(context, x, y, 12);
   for (const [across, down] of [
     [1, 0],
     [0, 1],
     [-1, 0],
     [0, -1],
   ]) {
-    context.moveTo(x + 12 * unit * across, y + 12 * unit * down);
-    context.lineTo(x + 24 * unit * across, y + 24 * unit * down);
+    context.moveTo(x + 12 * across, y + 12 * down);
+    context.lineTo(x + 24 * across, y + 24 * down);
   }
-  for (const [strokeStyle, width] of [
-    [background, 6],
-    [ink, 2.5],
-  ]) {
-    Object.assign(context, { strokeStyle, lineWidth: width * unit }).stroke();
-  }
+  Object.assign(context, { strokeStyle: background, lineWidth: 6 }).stroke();
+  Object.assign(context, { strokeStyle: ink, lineWidth: 2.5 }).stroke();
 }
 
-export function drawOutline(context, corners, unit, ink) {
-  context.beginPath();
-  for (const corner of corners) context.lineTo(...corner);
-  context.closePath();
-  Object.assign(context, { strokeStyle: ink, lineWidth: 1.5 * unit }).stroke();
-}
-
-/** At most `most` of the items, spread over all of them. */
+/**
+ * At most `most` of the items, spread over all of them.
+ * @template T
+ * @param {ArrayLike<T>} items
+ * @param {number} most
+ */
 export function evenly(items, most) {
   const count = Math.min(items.length, most);
   return Array.from(
@@ -79,6 +109,12 @@ export function evenly(items, most) {
   );
 }
 
+/**
+ * @param {Context} context
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
 function circle(context, x, y, radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);

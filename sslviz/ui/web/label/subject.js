@@ -1,6 +1,6 @@
 // The item on screen.
 
-import { command, element } from "../common/dom.js";
+import { command, element, once } from "../common/dom.js";
 import { itemView, pictureView } from "../common/item.js";
 
 export function subjectView(subject, on) {
@@ -18,6 +18,8 @@ export function subjectView(subject, on) {
       {},
       element("h2", {}, picked ? "The point you picked" : "What is this?"),
       element("span.faint", {}, `Row ${(subject.row + 1).toLocaleString("en")}${copies}`),
+      !subject.blind &&
+        element("button.quiet", { onclick: once(() => on.like(subject.row)) }, "More like this"),
       picked && command("Back", "Esc", on.dismiss, "button.quiet"),
     ),
     itemView(subject),

@@ -4,7 +4,7 @@
 // has chosen. If that is late, a spare takes its place.
 
 export class Turns {
-  /** A card, or a group as in group.js. Null when there is nothing left to ask. */
+  /** A card, or a grid or split of ../explore/. Null when there is nothing left to ask. */
   subject = null;
   /** Whether the subject takes an answer. If not, it stays only for want of another. */
   open = false;
@@ -75,7 +75,8 @@ export class Turns {
 
   /** An undo is in the outbox, so what was answered last comes back. */
   back() {
-    if (this.#trail.length) this.show(this.#trail.pop());
+    if (this.open && this.subject.undone) this.subject.undone();
+    else if (this.#trail.length) this.show(this.#trail.pop());
     else this.pause();
   }
 

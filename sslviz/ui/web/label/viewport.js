@@ -4,34 +4,48 @@ import { plotly } from "../common/plotly.js";
 
 const CLICK = 4; // px of movement over the whole drag, since a closed lasso ends where it began
 
-export class Viewport {
-  /** The ranges in view, as { x: [from, to], y: [from, to] }. */
-  ranges = null;
+/** @typedef {import("./places.js").Box} Box */
 
-  /** `on` has moved(), lassoed(xs, ys), and clicked(x, y) in pixels from the top left. */
+export class Viewport {
+  /** @type {Box | null} What is in view. */
+  ranges = null;
+  zoomed = false;
+  dragging = false;
+
+  /**
+   * @param {any} plot an element, to which Plotly adds methods
+   * @param {object} on
+   * @param {() => void} on.moved
+   * @param {(xs: number[], ys: number[]) => void} on.lassoed
+   * @param {(x: number, y: number) => void} on.clicked in pixels from the top left
+   */
   constructor(plot, on) {
-    Object.assign(this, { plot, on });
+    this.plot = plot;
+    this.on = on;
     this.#listenForClicks();
     this.ready = plotly.then((Plotly) => this.#start(Plotly));
   }
 
-  /** Show all of the layout, with the same scale on both axes. */
-  fit(layout) {
-    const [x, y] = [extent(layout, 0), extent(layout, 1)];
+  /**
+   * Show all of the box, with the same scale on both axes.
+   * @param {Box} box
+   */
+  fit({ x, y }) {
     const { clientWidth: width, clientHeight: height } = this.plot;
     const unit = 1.14 * Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height) || 1;
     this.zoomed = false;
     this.#show(around(x, unit * width), around(y, unit * height));
   }
 
-  /** Keep the centre and the scale, now that the plot has another size. */
-  resized(before) {
+  /** Keep the centre and the width in view, now that the plot has another size. */
+  resized() {
+    if (!this.ranges) return;
     const { x, y } = this.ranges;
-    const unit = (x[1] - x[0]) / before;
-    this.#show(around(x, unit * this.plot.clientWidth), around(y, unit * this.plot.clientHeight));
+    const unit = (x[1] - x[0]) / this.plot.clientWidth;
+    this.#show(x, around(y, unit * this.plot.clientHeight));
   }
 
-  /** "pan" or "lasso". */
+  /** @param {string} tool "pan" or "lasso" */
   async use(tool) {
     (await this.ready).relayout(this.plot, { dragmode: tool });
   }
@@ -40,6 +54,10 @@ export class Viewport {
     (await this.ready).purge(this.plot);
   }
 
+  /**
+   * @param {number[]} x
+   * @param {number[]} y
+   */
   async #show(x, y) {
     this.ranges = { x, y };
     this.on.moved();
@@ -48,6 +66,7 @@ export class Viewport {
     (await this.ready).relayout(this.plot, layout);
   }
 
+  /** @param {any} Plotly */
   async #start(Plotly) {
     const layout = {
       xaxis: { visible: false },
@@ -61,9 +80,9 @@ export class Viewport {
     };
     const config = { scrollZoom: true, displayModeBar: false, doubleClick: false, showTips: false };
     await Plotly.newPlot(this.plot, [{ x: [], y: [], mode: "markers" }], layout, config);
-    this.plot.on("plotly_relayouting", (change) => this.#follow(change));
-    this.plot.on("plotly_relayout", (change) => this.#follow(change));
-    this.plot.on("plotly_selected", (selected) => {
+    this.plot.on("plotly_relayouting", this.#follow);
+    this.plot.on("plotly_relayout", this.#follow);
+    this.plot.on("plotly_selected", (/** @type {any} */ selected) => {
       if (!selected?.lassoPoints) return;
       this.on.lassoed(selected.lassoPoints.x, selected.lassoPoints.y);
       setTimeout(() => Plotly.relayout(this.plot, { selections: [] }));
@@ -71,20 +90,22 @@ export class Viewport {
     return Plotly;
   }
 
-  #follow(change) {
-    for (const axis of ["x", "y"]) {
+  /** @param {Record<string, number>} change */
+  #follow = (change) => {
+    for (const axis of /** @type {const} */ (["x", "y"])) {
       const range = [0, 1].map((end) => change[`${axis}axis.range[${end}]`]);
-      if (range.includes(undefined)) continue;
+      if (!this.ranges || !range.every(Number.isFinite)) continue;
       this.ranges[axis] = range;
       this.zoomed = true;
       this.on.moved();
     }
-  }
+  };
 
   /** Plotly covers the page during a drag, so the end of one is heard on the window. */
   #listenForClicks() {
-    this.plot.addEventListener("pointerdown", (down) => {
+    this.plot.addEventListener("pointerdown", (/** @type {PointerEvent} */ down) => {
       const ended = new AbortController();
+      /** @type {(type: "pointermove" | "pointerup", heard: (event: PointerEvent) => void) => void} */
       const listen = (type, heard) => addEventListener(type, heard, { signal: ended.signal });
       let furthest = 0;
       this.dragging = true;
@@ -101,15 +122,10 @@ export class Viewport {
   }
 }
 
-function extent(layout, axis) {
-  let [low, high] = [Infinity, -Infinity];
-  for (let place = axis; place < layout.length; place += 2) {
-    low = Math.min(low, layout[place]);
-    high = Math.max(high, layout[place]);
-  }
-  return [low, high];
-}
-
+/**
+ * @param {number[]} range
+ * @param {number} span
+ */
 function around([from, to], span) {
   return [(from + to - span) / 2, (from + to + span) / 2];
 }

@@ -1,0 +1,90 @@
+"""Splitting a class: its parts are proposed, and a few examples of each get the part's name.
+
+Only those examples were seen, so only they get a given label. The other rows follow by inference.
+"""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from sslviz.arrays import Array
+from sslviz.errors import InputError
+from sslviz.graph import Graph
+from sslviz.loop import Ledger, Plan, Result, actions
+from sslviz.loop.classes import find
+
+MOST_PARTS = 4
+EXAMPLES = 6
+SMOOTHING_STEPS = 10
+DIMENSIONS = 30
+"""Sparse points are reduced to so many."""
+
+
+class Part(NamedTuple):
+    nodes: Array
+    examples: Array
+    """Some of the nodes, which are spread over the part."""
+
+
+def propose_parts(result: Result, nodes: Array, count: int) -> list[Part]:
+    """The largest first. They are the k-means of the points, smoothed along the graph's edges."""
+    if not 2 <= count <= MOST_PARTS:
+        raise InputError(f"A class is split into 2 to {MOST_PARTS} parts, not {count}.")
+    if len(nodes) < count:
+        raise InputError(f"The class has too few different items for {count} parts.")
+    points = _smoothed(result.graph, nodes)
+    given = np.isin(nodes, result.graph.node_of[result.state.labels >= 0])
+    parts = []
+    for part in sorted(_clusters(points, count), key=len, reverse=True):
+        patches = (part[patch] for patch in _clusters(points[part], EXAMPLES))
+        examples = [_example(patch, points, given) for patch in patches]
+        parts.append(Part(nodes[part], nodes[examples]))
+    return parts
+
+
+def split_class(
+    id: int, rows: Sequence[int], names: Sequence[Hashable], opened: Sequence[int] | Array
+) -> Plan:
+    """Each of `rows` gets the name beside it. Those of `opened` that have the class lose it."""
+
+    def plan(ledger: Ledger) -> actions.SplitClass:
+        find(ledger.state.classes, id)
+        if len(set(names)) < 2:
+            raise InputError("A split needs examples of two parts with different names.")
+        ids, new = ledger.class_ids(names)
+        lost = np.intersect1d(np.flatnonzero(ledger.state.labels == id), opened).astype(np.int64)
+        return actions.SplitClass(id, list(rows), ids, np.setdiff1d(lost, rows), new)
+
+    return plan
+
+
+def _smoothed(graph: Graph, nodes: Array) -> Array:
+    points = graph.points[nodes]
+    if not isinstance(points, np.ndarray):
+        left, scales, _ = randomized_svd(points, min(DIMENSIONS, *points.shape), random_state=0)
+        points = left * scales
+    # The faint loop holds a node in place that has no neighbour in the class.
+    walk = normalize(graph.weights[nodes][:, nodes] + 1e-3 * sparse.eye_array(len(nodes)), "l1")
+    smoothed = points
+    for _ in range(SMOOTHING_STEPS):
+        smoothed = (smoothed + walk @ smoothed) / 2
+    return smoothed
+
+
+def _clusters(points: Array, most: int) -> list[Array]:
+    """The places in `points` of each cluster's members."""
+    if len(points) <= most:
+        return list(np.arange(len(points))[:, None])
+    cluster = KMeans(most, n_init=3, random_state=0).fit_predict(points)
+    return [np.flatnonzero(cluster == each) for each in np.unique(cluster)]
+
+
+def _example(patch: Array, points: Array, given: Array) -> int:
+    """The most central one, but rather one with a given label, which is surely of the class."""
+    away = np.linalg.norm(points[patch] - points[patch].mean(axis=0), axis=1)
+    return int(patch[np.lexsort([away, ~given[patch]])[0]])

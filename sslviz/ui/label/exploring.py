@@ -1,0 +1,168 @@
+"""The server's half of `web/explore/`: the rows of a lasso, search or class, and splitting one.
+
+A set of rows or nodes comes as a bit for each, and a list goes as 32-bit numbers, both in base 64.
+No reply holds a row that a blind question is waiting for, and no event labels one.
+"""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset
+from sslviz.data.cells import spread
+from sslviz.data.features.words import Words
+from sslviz.errors import InputError
+from sslviz.loop import Ledger, actions
+from sslviz.loop.classes import find
+from sslviz.project import Snapshot, search, topics
+from sslviz.project.conflicts import Conflict
+from sslviz.project.splitting import propose_parts, split_class
+from sslviz.review.audit import hidden_rows
+from sslviz.ui.cards import item_card
+from sslviz.ui.exchange import Event, labeling
+from sslviz.ui.label.solved import Solved
+
+Request = dict[str, Any]
+
+SHORT_TEXT = 120
+"""Characters. Where most texts are longer, a page holds fewer."""
+
+
+def searching(solved: Solved, ledger: Ledger) -> dict[str, Any]:
+    """The part of the scene that says by what, beside its words, a text can be found."""
+    block = solved.snapshot.dataset.pipeline.text_block
+    return {"findsBy": block and ("wording" if isinstance(block[0], Words) else "meaning")}
+
+
+def group(solved: Solved, request: Request) -> dict[str, Any]:
+    """Its nodes, least sure first and given last, and node by node the rows that belong to it."""
+    snapshot, hidden = _current(solved, request), _hidden(solved)
+    graph, rows = snapshot.graph, _found(snapshot, request, hidden)
+    held, rows = int(np.count_nonzero(hidden[rows])), rows[~hidden[rows]]
+    sure = snapshot.row_confidence[graph.first_row].astype(float)
+    sure[graph.node_of[snapshot.state.labels >= 0]] = np.inf
+    nodes, first, place, copies = np.unique(
+        graph.node_of[rows], return_index=True, return_inverse=True, return_counts=True
+    )
+    order = np.lexsort([first, sure[nodes]])
+    return {
+        "nodes": _encoded(nodes[order]),
+        "copies": _encoded(copies[order]),
+        "rows": _encoded(rows[np.argsort(np.argsort(order)[place], kind="stable")]),
+        # To count those of a class would tell which class is guessed for them.
+        "held": 0 if "class" in request else held,
+        "look": _look(snapshot.dataset, rows),
+    }
+
+
+def items(solved: Solved, request: Request) -> list[dict[str, Any] | None]:
+    """None for a row that a blind question has begun to wait for."""
+    dataset, hidden = _current(solved, request).dataset, _hidden(solved)
+    return [None if hidden[row] else item_card(dataset.item(row)) for row in request["rows"]]
+
+
+def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
+    snapshot = _current(solved, request)
+    found = topics.topics(snapshot.dataset, snapshot.graph, solved.map.layout)
+    return [topic._asdict() for topic in found]
+
+
+def parts(solved: Solved, request: Request) -> dict[str, Any]:
+    """A proposal to split the `class` into `count`. Each part names its rows with a given label."""
+    snapshot, id = _current(solved, request), request["class"]
+    graph, dataset, labels = snapshot.graph, snapshot.dataset, snapshot.state.labels
+    find(snapshot.state.classes, id)
+    rows = np.flatnonzero((snapshot.row_classes == id) & ~_hidden(solved))
+    # A row with a given label stands for its copies.
+    rows = rows[np.argsort(labels[rows] < 0, kind="stable")]
+    nodes, first = np.unique(graph.node_of[rows], return_index=True)
+    sampled = spread(len(nodes), topics.MOST_TEXTS)
+    words = topics.WordCounts.of(dataset, rows[first[sampled]])
+
+    def described(part: Array, examples: Array) -> dict[str, Any]:
+        own = rows[np.isin(graph.node_of[rows], part)]
+        shown = rows[first[np.searchsorted(nodes, examples)]]
+        return {
+            "nodes": _encoded(part),
+            "size": len(own),
+            "given": _encoded(own[labels[own] >= 0]),
+            "words": words.typical(np.flatnonzero(np.isin(nodes[sampled], part))) if words else [],
+            "examples": [item_card(dataset.item(row)) | {"row": int(row)} for row in shown],
+        }
+
+    proposed = propose_parts(snapshot, nodes, request["count"])
+    return {"parts": [described(*part) for part in proposed], "look": _look(dataset, rows)}
+
+
+def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
+    """Of the `rows`, one with a given label keeps it unless it is among those to `replace`."""
+    labels, size = ledger.state.labels, _size(solved, event, ledger)
+    free = (labels < 0) | _bits(event["replace"], size)
+    if not len(rows := np.flatnonzero(_bits(event["rows"], size) & free & ~_hidden(solved))):
+        raise InputError("All of these have got a label or a check meanwhile. Nothing was changed.")
+    return labeling(rows.tolist(), event, ledger)
+
+
+def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
+    opened = np.flatnonzero(_bits(event["opened"], _size(solved, event, ledger)))
+    if _hidden(solved)[event["rows"]].any():
+        raise Conflict("A check has begun to wait for one of these examples.")
+    return split_class(event["class"], event["rows"], event["names"], opened)(ledger)
+
+
+def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
+    """The rows that were asked for. Of those that are ranked, the closest come first."""
+    graph = snapshot.graph
+    if "class" in request:
+        return np.flatnonzero(snapshot.row_classes == request["class"])
+    if "words" in request:
+        return np.flatnonzero(search.search(snapshot.dataset, request["words"]))
+    if "lasso" in request:
+        return np.flatnonzero(_bits(request["lasso"], graph.size)[graph.node_of])
+    if "meaning" in request:
+        nodes = search.by_meaning(snapshot.dataset, graph, request["meaning"], request["count"])
+    elif hidden[request["like"]]:
+        raise InputError("A check is waiting for this item, and its neighbours would give it away.")
+    else:
+        nodes = search.like(graph, graph.node_of[request["like"]], request["count"])
+    rank = np.full(graph.size, -1)
+    rank[nodes] = np.arange(len(nodes))
+    rows = np.flatnonzero(rank[graph.node_of] >= 0)
+    return rows[np.argsort(rank[graph.node_of[rows]], kind="stable")]
+
+
+def _hidden(solved: Solved) -> Array:
+    node_of = solved.snapshot.graph.node_of
+    blind = [question.row for question in solved.questions if question.blind]
+    return hidden_rows(solved.snapshot) | np.isin(node_of, node_of[blind])
+
+
+def _look(dataset: Dataset, rows: Array) -> str:
+    some = [dataset.item(row) for row in rows[spread(len(rows), 9)]]
+    if any(item.picture for item in some):
+        return "pictures"
+    short = sum(item.text is not None and len(item.text) <= SHORT_TEXT for item in some)
+    return "lines" if 2 * short > len(some) else "passages"
+
+
+def _current(solved: Solved, request: Request) -> Snapshot:
+    if request["points"] != solved.points:
+        raise Conflict("The project's rows have changed meanwhile.")
+    return solved.snapshot
+
+
+def _size(solved: Solved, event: Event, ledger: Ledger) -> int:
+    if _current(solved, event).state.additions != ledger.state.additions:
+        raise Conflict("The project's rows have changed meanwhile.")
+    return ledger.state.size
+
+
+def _bits(text: str, count: int) -> Array:
+    bits = np.frombuffer(base64.b64decode(text), np.uint8)
+    return np.unpackbits(bits, count=count).astype(bool) if len(bits) else np.zeros(count, bool)
+
+
+def _encoded(numbers: Array) -> str:
+    return base64.b64encode(numbers.astype("<u4").tobytes()).decode()

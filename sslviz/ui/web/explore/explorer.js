@@ -1,0 +1,132 @@
+// Work on many items at once. A grid or a split takes the map's place, and the map the item's.
+
+import { command, element, once } from "../common/dom.js";
+import { Finder } from "./finder.js";
+import { Grid } from "./grid.js";
+import { asBits, asNumbers } from "./packing.js";
+import { Split } from "./split.js";
+
+/**
+ * What exploring.py is to find.
+ * @typedef {{ lasso?: string, words?: string, meaning?: string, like?: number, class?: number, count?: number, left?: boolean }} Request
+ */
+
+export class Explorer {
+  #desk;
+  #finder;
+  /** @type {Grid | Split | null} */
+  #shown = null;
+  /** @type {ArrayLike<number> | null} */
+  #lit = null;
+  /** @type {Float32Array | null} The layout whose regions were last asked for. */
+  #described = null;
+  #stageWas = document.createComment("stage");
+
+  /** @param {any} desk */
+  constructor(desk) {
+    this.#desk = desk;
+    this.#finder = new Finder(desk, (request) => this.open(request));
+    desk.parts.toolbar.prepend(this.#finder.root);
+    desk.parts.stage.before(this.#stageWas);
+  }
+
+  /** @param {Request} request */
+  open(request) {
+    const desk = this.#desk;
+    const grid = async () => {
+      const group = await desk.ask("group", request);
+      if (!group.nodes)
+        throw new Error(group.held ? "A blind check waits for that." : none(request));
+      const narrow = (/** @type {number[]} */ nodes) =>
+        this.open({ lasso: asBits(nodes), left: true });
+      return this.#subject(new Grid(desk, group, { ...this.#about(request, group), narrow }));
+    };
+    desk.pick(grid());
+  }
+
+  update() {
+    const { turns, parts, map } = this.#desk;
+    const subject = turns.subject?.board ? turns.subject : null;
+    if (subject !== this.#shown) {
+      this.#shown?.board.remove();
+      this.#stageWas.after(subject ? subject.board : parts.stage);
+      parts.desk.dataset.exploring = subject ? (subject instanceof Split ? "split" : "grid") : "";
+      this.#shown = subject;
+      subject?.opened?.();
+    }
+    if (subject) subject.board.inert = !turns.open;
+    subject?.update();
+    const lit = this.#finder.hits ?? subject?.nodes ?? null;
+    if (lit !== this.#lit) map.light((this.#lit = lit));
+    this.#describe();
+  }
+
+  /**
+   * @param {Request} request
+   * @param {{ nodes: string }} group
+   */
+  #about(request, group) {
+    const { scene } = this.#desk;
+    const titled = (/** @type {string} */ rest) => (/** @type {string} */ rows) =>
+      `${rows} ${rest}`;
+    const button = (/** @type {string} */ text, /** @type {() => void} */ act) =>
+      element("button", { onclick: once(act) }, text);
+    if (request.lasso) {
+      return { why: "lasso", title: titled(request.left ? "left out" : "in the lasso") };
+    }
+    if (request.words) return { why: "grid", title: titled(`with “${request.words}”`) };
+    if (request.count) {
+      const further = () => this.open({ ...request, count: 2 * Number(request.count) });
+      const like = request.meaning ? `“${request.meaning}”` : `row ${Number(request.like) + 1}`;
+      const full = asNumbers(group.nodes).length + 1 > request.count / 2;
+      const offer = full && button("Find more", further);
+      return { why: "grid", title: titled(`most like ${like}`), offer };
+    }
+    const whole = scene.classes.find((/** @type {any} */ { id }) => id === request.class);
+    if (!whole) throw new Error("That class is gone.");
+    const offer = button("Split this class", () => this.#split(whole, 2));
+    return { why: "grid", title: titled(`of ${whole.name}`), id: whole.id, offer };
+  }
+
+  /**
+   * @param {{ id: number, name: string }} whole
+   * @param {number} count
+   */
+  #split(whole, count) {
+    const desk = this.#desk;
+    const split = async () => {
+      const proposal = await desk.ask("parts", { class: whole.id, count });
+      return this.#subject(new Split(desk, proposal, whole, (other) => this.#split(whole, other)));
+    };
+    desk.pick(split());
+  }
+
+  /** @param {Grid | Split} work */
+  #subject(work) {
+    const view = (/** @type {{ dismiss: () => void }} */ on) => [
+      element(
+        "header",
+        {},
+        element("h2", { title: work.title }, work.title),
+        command("Back", "Esc", on.dismiss, "button.quiet"),
+      ),
+      this.#desk.parts.stage,
+    ];
+    return Object.assign(work, { view });
+  }
+
+  /** While no point has a class, the regions of a map of texts get their typical words. */
+  async #describe() {
+    const { scene, layout, map } = this.#desk;
+    if (!scene.findsBy || scene.unreached < scene.rows || layout === this.#described) return;
+    this.#described = layout;
+    const topics = await this.#desk.ask("regions", {}).catch(() => []);
+    if (layout === this.#described) map.describe(topics);
+  }
+}
+
+/** @param {Request} request */
+function none({ words, meaning }) {
+  if (words) return `No row holds all of “${words}”.`;
+  return meaning ? `No text is like “${meaning}”.` : "There is no row to show.";
+}

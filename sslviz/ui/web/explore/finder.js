@@ -1,0 +1,140 @@
+// The search box over the map. It offers ways to find what was typed, and lights up the marked one.
+
+import { counted, element, fill } from "../common/dom.js";
+import { swatch } from "../label/subject.js";
+import { asNumbers } from "./packing.js";
+
+const PAUSE = 200; // ms without typing, after which the hits are fetched
+export const CLOSEST = 48;
+
+/** @typedef {{ request: object, label: (HTMLElement | string)[], hits?: HTMLElement }} Option */
+
+export class Finder {
+  /** @type {Uint32Array | null} The nodes that the marked option finds. */
+  hits = null;
+  #desk;
+  #open;
+  /** @type {Option[]} */
+  #options = [];
+  #marked = -1;
+  #timer = 0;
+  #list = element("div.options", { role: "listbox", ariaLabel: "Ways to search", hidden: true });
+  #box = element("input", {
+    type: "search",
+    role: "combobox",
+    ariaLabel: "Search the map",
+    ariaExpanded: "false",
+    placeholder: "Search, or open a class",
+    autocomplete: "off",
+    spellcheck: false,
+    onfocus: () => this.#offer(),
+    oninput: () => this.#offer(),
+    onblur: () => this.#show([], -1),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => this.#steer(event),
+  });
+  root = element("div.finder", {}, this.#box, this.#list);
+
+  /**
+   * @param {any} desk
+   * @param {(request: object) => void} open
+   */
+  constructor(desk, open) {
+    [this.#desk, this.#open] = [desk, open];
+    // The box keeps the focus while the list is scrolled.
+    this.#list.onmousedown = (/** @type {Event} */ event) => event.preventDefault();
+  }
+
+  #offer() {
+    const [{ classes, findsBy }, text] = [this.#desk.scene, this.#box.value.trim()];
+    const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
+    const words = plain(text).split(" ");
+    /** @type {Option[]} */
+    const options = [];
+    if (text) options.push({ request: { words: text }, label: ["With these words"] });
+    if (text && findsBy) {
+      const request = { meaning: text, count: CLOSEST };
+      options.push({ request, label: [`Closest in ${findsBy}`] });
+    }
+    for (const each of classes) {
+      if (!words.every((word) => plain(each.name).includes(word))) continue;
+      options.push({ request: { class: each.id }, label: [swatch(each), each.name] });
+    }
+    this.#show(options, text ? 0 : -1);
+  }
+
+  /**
+   * @param {Option[]} options
+   * @param {number} marked
+   */
+  #show(options, marked) {
+    this.#options = options;
+    const buttons = options.map((option, place) =>
+      element(
+        "button",
+        {
+          role: "option",
+          tabIndex: -1,
+          onpointermove: () => place === this.#marked || this.#mark(place),
+          onclick: () => this.#take(option),
+        },
+        element("span", {}, option.label),
+        (option.hits = element("span.faint")),
+      ),
+    );
+    fill(this.#list, buttons);
+    this.#list.hidden = !options.length;
+    this.#box.ariaExpanded = String(options.length > 0);
+    this.#mark(marked);
+  }
+
+  /** @param {number} place */
+  #mark(place) {
+    this.#marked = place;
+    [...this.#list.children].forEach((button, other) => {
+      button.ariaCurrent = button.ariaSelected = String(other === place);
+    });
+    this.#list.children[place]?.scrollIntoView({ block: "nearest" });
+    clearTimeout(this.#timer);
+    if (place < 0) this.#light(null);
+    else this.#timer = setTimeout(() => this.#preview(this.#options[place]), PAUSE);
+  }
+
+  /** @param {Option} option */
+  async #preview(option) {
+    const group = await this.#desk.ask("group", option.request).catch(() => null);
+    if (option !== this.#options[this.#marked]) return;
+    const rows = group && asNumbers(group.rows).length;
+    fill(option.hits, group ? counted(rows, "row") : "Not available");
+    this.#light(group && asNumbers(group.nodes));
+  }
+
+  /** @param {Uint32Array | null} hits */
+  #light(hits) {
+    if (hits === this.hits) return;
+    this.hits = hits;
+    this.#desk.showPanel();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #steer(event) {
+    const [count, marked] = [this.#options.length, this.#options[this.#marked]];
+    if (event.isComposing) return;
+    if (event.key === "Escape") this.#close();
+    else if (event.key === "ArrowDown") this.#mark(Math.min(this.#marked + 1, count - 1));
+    else if (event.key === "ArrowUp") this.#mark(Math.min(Math.max(this.#marked, 1), count) - 1);
+    else if (event.key === "Enter" && marked) this.#take(marked);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {Option} option */
+  #take({ request }) {
+    this.#close();
+    this.#open(request);
+  }
+
+  #close() {
+    this.#box.value = "";
+    this.#box.blur();
+  }
+}
