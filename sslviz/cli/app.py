@@ -6,6 +6,8 @@ from pathlib import Path
 
 from sslviz.cli.flags import count
 from sslviz.cli.importing import add_import_flags, load_from_flags
+from sslviz.data import Dataset, unpack
+from sslviz.data.thumbnails import look_alike
 from sslviz.errors import InputError, StorageError
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog, Store
@@ -64,11 +66,29 @@ def _project_of(args: argparse.Namespace) -> Path:
     dataset = load_from_flags(args)
     wanted = fingerprint(dataset)
     for listing in Catalog().listings():
-        if not listing.problem and _fingerprint_of(Store(listing.path)) == wanted:
+        found = None if listing.problem else _fingerprint_of(store := Store(listing.path))
+        if found == wanted or (found and _has_smaller_copies(store, listing.rows, dataset)):
             return listing.path
     path = create_project(dataset)
     Store(path).write(documents={"fingerprint": wanted})
     return path
+
+
+def _has_smaller_copies(store: Store, rows: int, dataset: Dataset) -> bool:
+    """A project of format 1 kept smaller copies of the same pictures, and no record of these."""
+    pictures = dataset.table.pictures
+    if pictures is None or rows < len(dataset):
+        return False
+    with suppress(InputError, StorageError):
+        old = unpack(store.parts("data"))
+        models = [[getattr(e, "model", None) for e in d.pipeline.encoders] for d in (old, dataset)]
+        return (
+            old.table.originals is None
+            and old.table.frame.equals(dataset.table.frame)
+            and (old.roles, models[0]) == (dataset.roles, models[1])
+            and all(map(look_alike, old.table.pictures or [], pictures))
+        )
+    return False
 
 
 def _fingerprint_of(store: Store) -> str | None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from sslviz.cli.export import write_export
-from sslviz.cli.flags import add_output
+from sslviz.cli.flags import add_table_output
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import check_destination
 from sslviz.graph import build_graph
@@ -15,14 +15,14 @@ from sslviz.project.starting import starting_ledger
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path)
-    add_output(parser)
+    add_table_output(parser)
     add_import_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    check_destination(args.output)
+    check_destination(args.output, args.format)
     dataset = load_from_flags(args, needs_labels=True)
     graphs = partial(build_graph, dataset.features, empty=dataset.empty)
     loop = Loop(starting_ledger(dataset), graphs, dataset=dataset)
     loop.adopt_refit()
-    write_export(dataset, loop.result().predictions(), args.output)
+    write_export(dataset, loop.result().predictions(), args.output, args.format)

@@ -10,7 +10,7 @@ from sslviz.data.cells import as_text, from_arrow, is_text
 
 GAPS = ["", "NA", "NaN", "nan"]
 """As R and NumPy write a missing number."""
-_WHOLE = r"0|-?[1-9][0-9]{0,14}"
+_WHOLE = r"(?:0|-?[1-9][0-9]{0,14})"
 """A longer one is more likely a card's or an order's number, which a spreadsheet would round."""
 _FRACTION = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+(?:[eE][+-]?[0-9]{1,3})?|[eE][+-][0-9]{1,3})"
 _EXACT_DIGITS = 15
@@ -31,7 +31,7 @@ def with_exact_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
         text = text.str.replace(",", ".")
     is_gap = text.isin(GAPS)
     known = text[~is_gap]
-    if known.empty or not known.head(20).str.fullmatch(f"{_WHOLE}|{_FRACTION}").all():
+    if known.empty or not known.head(20).str.fullmatch(f"(?:{_WHOLE}|{_FRACTION})").all():
         return column
     fractions = known[~known.str.fullmatch(_WHOLE)]
     if len(fractions) and not _are_exact(fractions):

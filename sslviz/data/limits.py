@@ -28,7 +28,7 @@ def check_unconfined(what: str) -> None:
 
 
 def size_in_words(size: int) -> str:
-    return f"{size / 1e9:,.3g} GB" if size >= 1e9 else f"{size / 1e6:.3g} MB"
+    return f"{size / 1e9:,.1f} GB".replace(".0 ", " ") if size >= 1e9 else f"{size / 1e6:.3g} MB"
 
 
 def check_bytes(size: int, what: str) -> None:

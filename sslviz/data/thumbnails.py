@@ -53,6 +53,13 @@ def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
     return _saved(picture, levels)
 
 
+def look_alike(first: bytes, second: bytes) -> bool:
+    """Whether two thumbnails are of one picture, though they may differ in size."""
+    opened = (Image.open(io.BytesIO(stored)) for stored in (first, second))
+    one, other = (np.asarray(picture.resize((16, 16)), np.int16) for picture in opened)
+    return bool(np.abs(one - other).max() <= 8)
+
+
 def widest_levels(thumbnails: Iterable[bytes]) -> Levels | None:
     levels = [each for each in map(_levels_of, thumbnails) if each]
     return (min(low for low, _ in levels), max(high for _, high in levels)) if levels else None

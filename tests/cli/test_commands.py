@@ -5,6 +5,7 @@ import socket
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 from sslviz import paths
 from sslviz.cli import main
@@ -69,6 +70,22 @@ def test_opening_the_same_file_again_leads_to_the_same_project(file, monkeypatch
         assert main([str(file), *flags]) == 0
     assert opened[0] == opened[1] != opened[2]
     assert len(Catalog().listings()) == 2
+
+
+def test_photos_lead_to_the_project_that_kept_smaller_copies(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("sslviz.ui.server.serve", lambda _, **k: opened.append(k["first_project"]))
+    (photos := tmp_path / "photos").mkdir()
+    for turn in range(3):
+        Image.linear_gradient("L").resize((600, 600)).rotate(40 * turn).save(photos / f"{turn}.jpg")
+    with monkeypatch.context() as formerly:
+        formerly.setattr("sslviz.data.thumbnails.SIDE", 320)
+        formerly.setattr("sslviz.data.originals.Original.of", lambda *_: None)
+        assert main([str(photos)]) == 0
+    assert main([str(photos)]) == 0
+    Image.new("L", (600, 600)).save(photos / "0.jpg")
+    assert main([str(photos)]) == 0
+    assert opened[0] == opened[1] != opened[2]
 
 
 def test_a_port_that_is_taken_is_named(capsys):

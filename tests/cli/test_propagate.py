@@ -1,6 +1,7 @@
 """`sslviz propagate`, on the files in tests/cases and on bad input."""
 
 import codecs
+import json
 from pathlib import Path
 
 import numpy as np
@@ -220,3 +221,34 @@ def test_an_edited_export_keeps_its_corrections(flags, propagate, capsys):
     given = out.sslviz_label[out.sslviz_source == "imported"]
     assert given[6:].to_dict() == {10: "drink", 12: "drink"}
     assert "  text:     'text'\n" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("features", ["words", "embeddings", "mixed", "numbers"])
+def test_empty_rows_take_and_spread_no_class(features, propagate, tmp_path):
+    frame = read(CASES / "files/empty_texts_one_labeled.csv")
+    empty = (frame.abstract == "").to_numpy()
+    rng, side = np.random.default_rng(0), np.arange(len(frame)) % 2
+    vectors = (np.eye(3)[side] + 0.1 * rng.random((len(frame), 3))).round(3)
+    if features == "embeddings":
+        frame["vector"] = np.where(empty, "", list(map(str, vectors.tolist())))
+    elif features != "words":
+        frame[["x", "y"]] = np.where(empty[:, None], np.nan, vectors[:, :2])
+    frame["guess"] = np.where(empty, "sport", "")
+    frame.drop(columns=["abstract"] * (features == "numbers")).to_csv(tmp_path / "in.csv")
+    out = propagate(tmp_path / "in.csv")
+    assert sorted(out.sslviz_source[empty]) == ["imported"] + ["unreached"] * 9
+    assert out.sslviz_label[~empty].tolist() == np.array(["food", "sport"])[side[~empty]].tolist()
+
+
+def test_guesses_alone_are_enough(propagate):
+    out = propagate("files/array.json", "--guess-column", "label")
+    assert out.sslviz_label.tolist() == alternating(40, "food", "sport")
+    assert set(out.sslviz_source) == {"propagated"}
+
+
+def test_the_format_can_be_named(tmp_path):
+    output = tmp_path / "tasks.json"
+    flags = ["-o", str(output), "--format", "label-studio"]
+    assert main(["propagate", str(CASES / "three_rows.csv"), *flags]) == 0
+    predicted = json.loads(output.read_text())[1]["predictions"][0]["result"][0]
+    assert predicted["value"] == {"choices": ["cat"]}
