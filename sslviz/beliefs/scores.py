@@ -29,6 +29,7 @@ class Beliefs:
     probabilities: Array  # (K, m); a node's sum to 1, and are even if it is unreached
     best: Array  # (m,) a class's ID, or -1 where nothing reaches
     confidence: Array  # (m,) the probability that `best` is right
+    leaders: Array  # (2, m) the places in `classes` of the best and the second best
     margin: Array  # (m,) the best score less the second
     reach: Array  # (m,) how much the labels and the prior have to say, from 0 to 1
     converged: bool = True
@@ -76,14 +77,16 @@ def believe(field: Field, reading: Reading = Reading()) -> Beliefs:
     if not len(field.classes):
         nothing = np.zeros(graph.size, np.float32)
         no_class = np.zeros((0, graph.size), np.float32)
-        return Beliefs(field.classes, no_class, np.full(graph.size, -1), *[nothing] * 3)
+        unreached, leaders = np.full(graph.size, -1), np.zeros((2, graph.size), np.intp)
+        return Beliefs(field.classes, no_class, unreached, nothing, leaders, nothing, nothing)
 
     values, reach, tilt, usual = _survey(field, reading)
     targets = field.values[:, labeled]
     trend = reading.trend.shares(labeled, targets) if reading.trend and len(labeled) else None
     scores = blend(_shares(tilt, values), trend, reading.trend_weight)
     scores[:, labeled] = targets
-    best, margin = top_two(scores)
+    leaders, margin = top_two(scores)
+    best = leaders[0]
     probabilities = reading.calibration.chances(scores, _nearness(reach, usual))
     probabilities[:, labeled] = targets
 
@@ -96,9 +99,8 @@ def believe(field: Field, reading: Reading = Reading()) -> Beliefs:
     if len(scores) == 1:
         confidence *= UNOPPOSED
     ids = np.where(reached, field.classes[best], -1)
-    return Beliefs(
-        field.classes, probabilities, ids, confidence, margin * solid, reach, field.solver.converged
-    )
+    margin, converged = margin * solid, field.solver.converged
+    return Beliefs(field.classes, probabilities, ids, confidence, leaders, margin, reach, converged)
 
 
 def left_out(field: Field, reading: Reading = Reading(), progress: Progress = silent) -> LeftOut:
@@ -118,18 +120,21 @@ def blend(shares: Array, trend: Array | None, weight: float) -> Array:
 
 
 def top_two(scores: Array) -> tuple[Array, Array]:
-    """Each column's best row, the first of equals, and its lead over the second best."""
+    """Each column's best and second row (2, m), the first of equals, and the best one's lead."""
+    nodes = np.arange(scores.shape[1])
     if len(scores) == 1:
-        return np.zeros(scores.shape[1], np.intp), np.full(scores.shape[1], UNOPPOSED, scores.dtype)
-    first = scores.max(axis=0)
-    # With the classes along the first axis, this is several times as quick as argmax.
-    places = np.arange(len(scores), 0, -1, dtype=np.int16)[:, None]
-    best = len(scores) - ((scores == first) * places).max(axis=0).astype(np.intp)
-    leaders = best, np.arange(len(best))
-    scores[leaders] = -np.inf
-    margin = first - scores.max(axis=0)
-    scores[leaders] = first
-    return best, margin
+        return np.zeros((2, len(nodes)), np.intp), np.full(len(nodes), UNOPPOSED, scores.dtype)
+    best, first = _largest(scores)
+    scores[best, nodes] = -np.inf
+    rival, second = _largest(scores)
+    scores[best, nodes] = first
+    return np.array([best, rival]), first - second
+
+
+def _largest(scores: Array) -> tuple[Array, Array]:
+    """With the classes along the first axis, this is several times as quick as argmax."""
+    largest, places = scores.max(axis=0), np.arange(len(scores), 0, -1, dtype=np.int16)[:, None]
+    return len(scores) - ((scores == largest) * places).max(axis=0).astype(np.intp), largest
 
 
 def _survey(field: Field, reading: Reading) -> tuple[Array, Array, Tilt, float]:

@@ -5,7 +5,6 @@
 where N_k = G[:, k] / G[k, k] is how far each node follows a label at k.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -79,20 +78,22 @@ def errors_saved(situation: Situation, candidates: Array, witnesses: int) -> Arr
     """
     field, beliefs = situation.field, situation.beliefs
     nodes, weights = situation.witnesses(witnesses)
-    values, asked = (beliefs.probabilities[:, at] * beliefs.reach[at] for at in (nodes, candidates))
+    chances, reach = beliefs.probabilities, beliefs.reach[nodes]
+    asked = chances[:, candidates] * beliefs.reach[candidates]
     unknown = (1 - beliefs.reach[candidates, None]) / (len(asked) + 1)
     influence = field.solver.covariances(candidates, nodes).astype(np.float32)
     influence /= field.solver.variances(candidates)[:, None]
 
     # The even shares are left out of the values, which they would drown in single precision.
-    unhelped = np.zeros_like(influence)
-    for leaders in _likeliest(values, 2):
-        after = values[leaders, np.arange(len(nodes))] - influence * asked[leaders].T
-        np.maximum(unhelped, after, out=unhelped)
-    gains, unlikely = -influence * unknown - values.max(axis=0), np.ones_like(unknown)
-    for answers in _likeliest(asked, ANSWERS_TRIED):
+    leaders = beliefs.leaders[:, nodes]
+    leading, unhelped = chances[leaders, nodes] * reach, np.zeros_like(influence)
+    for places, values in zip(leaders, leading, strict=True):
+        np.maximum(unhelped, values - influence * asked.T[:, places], out=unhelped)
+    gains, unlikely = -influence * unknown - leading[0], np.ones_like(unknown)
+    for answers in np.argsort(-asked, axis=0, kind="stable")[:ANSWERS_TRIED]:
         own = asked[answers, np.arange(len(candidates)), None]
-        gains += (own + unknown) * np.maximum(unhelped, values[answers] + influence * (1 - own))
+        helped = _among(chances, answers, nodes) * reach + influence * (1 - own)
+        gains += (own + unknown) * np.maximum(unhelped, helped)
         unlikely -= own + unknown
     gains += unlikely * np.maximum(unhelped, influence)
     # A candidate's own gain is large and known, so it must not depend on the draw.
@@ -101,9 +102,7 @@ def errors_saved(situation: Situation, candidates: Array, witnesses: int) -> Arr
     return gains @ weights + field.graph.counts[candidates] * doubt
 
 
-def _likeliest(values: Array, count: int) -> Iterator[Array]:
-    """For `values` (K, nodes), each node's first class, then its second, up to `count` or K."""
-    left = values.T.copy()
-    for _ in range(min(count, len(values))):
-        yield (leaders := left.argmax(axis=1))
-        left[np.arange(len(left)), leaders] = -1
+def _among(chances: Array, places: Array, nodes: Array) -> Array:
+    """chances[places][:, nodes], with no copy of whole rows and each class gathered once."""
+    distinct, each = np.unique_inverse(places)
+    return np.array([chances[place].take(nodes) for place in distinct])[each]

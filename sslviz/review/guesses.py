@@ -11,13 +11,15 @@ from sslviz.project import Snapshot
 
 
 class GuessReport(NamedTuple):
+    guesses: Array
+    """(n,) the ID of each row's guess, or -1."""
     trust: float
     """The share of its guesses that the beliefs expect to be right. It is no measurement."""
     by_class: pd.DataFrame
     """For each class that it guesses: `rows`, `trust`, how many of those rows are `answered` and
     how many answers `agreed`, and the class that such a row most often is `instead`, or None."""
     disagreements: Array
-    """The rows whose class is not the guessed one: the given first, and then the surest."""
+    """The rows whose class is not the guessed one: the surest first, the given last."""
 
 
 def judge_guesses(snapshot: Snapshot) -> dict[str, GuessReport]:
@@ -46,6 +48,6 @@ def _judge(snapshot: Snapshot, guesses: Array) -> GuessReport:
     by_class["instead"] = pd.Series(state.names(rival_ids), by_class.index, object)
     by_class.index = pd.Index(state.names(by_class.index.to_numpy()), name="guess")
 
-    sure = np.where(given >= 0, 2, snapshot.row_confidence[rows])[differs]
+    sure = np.where(given >= 0, -1, snapshot.row_confidence[rows])[differs]
     disagreements = rows[differs][np.argsort(-sure, kind="stable")]
-    return GuessReport(float(table["trust"].mean()), by_class, disagreements)
+    return GuessReport(guesses, float(table["trust"].mean()), by_class, disagreements)

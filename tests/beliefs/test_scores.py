@@ -40,8 +40,8 @@ def test_each_rule_follows_its_formula(rule, seed):
 @given(seeds)
 def test_top_two_agrees_with_sorting(seed):
     scores = np.random.default_rng(seed).integers(5, size=(4, 30)).astype(float)
-    best, margin = top_two(scores)
-    assert np.array_equal(best, scores.argmax(axis=0))
+    leaders, margin = top_two(scores)
+    assert np.array_equal(leaders, np.argsort(-scores, axis=0, kind="stable")[:2])
     assert np.array_equal(margin, np.diff(np.sort(scores, axis=0), axis=0)[-1])
 
 

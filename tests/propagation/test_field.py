@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from sklearn.exceptions import ConvergenceWarning
 
 from sslviz.graph import build_graph
-from sslviz.propagation import LEAK, Field
+from sslviz.propagation import LEAK, Field, Prior, leave_one_out
 from tests.graphs import blob_graph, blobs, seeds, solved, some_labels
 
 GRAPH, TRUTH = blob_graph(150, spread=4)
@@ -18,6 +19,7 @@ def test_any_run_of_labels_undos_and_relabels_equals_a_solve_from_scratch(dense,
     rng = np.random.default_rng(seed)
     labels = np.full(GRAPH.size, -1)
     field = Field(GRAPH, labels, dense=dense)
+    field.solver.prepare(0)
     few = rng.choice(GRAPH.size, 8, replace=False)
     for row in rng.choice(few, 25):
         labels[row] = rng.choice([-1, 0, 2, 5])
@@ -41,10 +43,41 @@ def test_errors_do_not_pile_up_over_hundreds_of_steps(dense, tolerance):
     rng = np.random.default_rng(1)
     labels = np.full(GRAPH.size, -1)
     field = Field(GRAPH, labels, dense=dense)
+    field.solver.prepare(0)
     for row in rng.integers(60, size=300):
         labels[row] = TRUTH[row] if labels[row] < 0 else -1
         field.update(labels)
     assert np.allclose(field.values.T, solved(W, labels, field.classes, LEAK), atol=tolerance)
+
+
+@either_solver
+def test_labels_spread_what_a_prior_got_wrong_and_can_be_left_out(dense, tolerance):
+    rng = np.random.default_rng(0)
+    prior = Prior(np.array([0, 2]), rng.dirichlet([1, 1], GRAPH.size).T, 0.8)
+    P = np.insert(0.8 * prior.shares.T, 1, 0, axis=1)
+    C = np.linalg.inv(np.diag(W.sum(axis=1) + LEAK) - W)
+
+    def regression(rows):
+        residuals = np.eye(3)[TRUTH[rows]] - P[rows]
+        return P + C[:, rows] @ np.linalg.solve(C[np.ix_(rows, rows)], residuals)
+
+    labels = some_labels(TRUTH, 12, rng)
+    field = Field(GRAPH, labels, prior, dense=dense)
+    field.solver.prepare(0)
+    for row in (np.argmax(labels >= 0), np.argmax(labels < 0)):
+        labels[row] = TRUTH[row] if labels[row] < 0 else -1
+        field.update(labels)
+    rows, hidden = leave_one_out(field)
+    assert np.allclose(field.values.T, regression(rows), atol=tolerance)
+    without = [regression(rows[rows != row])[row].clip(0) for row in rows]
+    assert np.allclose(hidden.T, without, atol=10 * tolerance)
+
+
+def test_a_solve_that_gives_up_says_so(monkeypatch):
+    monkeypatch.setattr("sslviz.propagation.iterative.MOST_STEPS", 2)
+    with pytest.warns(ConvergenceWarning):
+        field = Field(GRAPH, some_labels(TRUTH, 4, np.random.default_rng(0)), dense=False)
+    assert not field.solver.converged
 
 
 def test_a_column_solved_ahead_is_used_only_if_it_still_holds():

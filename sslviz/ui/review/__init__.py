@@ -1,12 +1,24 @@
 """The Review page: how far the labels can be trusted, and taking them home."""
 
 from sslviz.ui import shell
-from sslviz.ui.review import audit, doubts, export, features, progress, proof, report, rows, team
+from sslviz.ui.review import (
+    audit,
+    doubts,
+    export,
+    features,
+    guesses,
+    progress,
+    proof,
+    report,
+    rows,
+    team,
+)
 
 VIEWS = {
     "Proof": proof.show,
     "Audit": audit.show,
     "Doubtful labels": doubts.show,
+    "Guesses": guesses.show,
     "Progress": progress.show,
     "Rows": rows.show,
     "Features": features.show,

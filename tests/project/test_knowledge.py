@@ -1,0 +1,99 @@
+"""Listed classes and columns of guesses, from the import to the export."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sslviz.cli import main
+from sslviz.data import Dataset, ImportOptions, prepare
+from sslviz.loop import actions, add_classes
+from sslviz.project import Project, create_project
+from sslviz.review.guesses import judge_guesses
+from tests.projects import animals, id_of, label, table_of
+
+TOPICS = {
+    "rain": "rain cloud storm umbrella wet thunder",
+    "bread": "bread flour oven yeast crust dough",
+    "train": "train rail ticket platform station carriage",
+}
+
+
+def texts():
+    rng, truth = np.random.default_rng(0), np.resize(list(TOPICS), 90)
+    written = [" ".join(rng.choice(TOPICS[name].split(), 5)) + " it is so" for name in truth]
+    return pd.DataFrame({"text": written}), truth
+
+
+def started(frame, **options):
+    return Project(create_project(prepare(table_of(frame), ImportOptions(**options))))
+
+
+def accuracy(project, truth):
+    return np.mean(project.settled().predictions().label == truth)
+
+
+def with_guesses():
+    frame, truth = animals(150, spread=1)
+    mistaken = (truth == "owl") & (np.arange(150) % 3 == 0)
+    return frame.assign(old=np.where(mistaken, "cat", truth)), truth, np.flatnonzero(mistaken)
+
+
+def test_pasted_names_label_every_text_and_a_description_changes_the_guesses():
+    frame, truth = texts()
+    project = started(frame)
+    assert accuracy(project, truth) == 0
+    project.do(add_classes(["rain", "bread", "xyz"]))
+    truth = np.where(truth == "train", "xyz", truth)
+    assert 0.5 < accuracy(project, truth) < 0.7
+    project.do(actions.DescribeClasses([id_of(project, "xyz")], ["by train or rail"]))
+    assert accuracy(project, truth) > 0.95
+    assert set(project.snapshot().predictions().source) == {"propagated"}
+
+
+def test_names_that_are_typed_as_answers_are_no_list():
+    frame, truth = texts()
+    label(project := started(frame), [0, 1], truth[:2])
+    assert not len(project.snapshot().setup.prior.classes)
+
+
+def test_a_project_reopens_with_its_names_when_the_model_is_gone(monkeypatch):
+    frame, truth = texts()
+    project = started(frame, classes=list(TOPICS), embed="default")
+    before = project.settled().predictions()
+    assert np.mean(before.label == truth) > 0.95
+    monkeypatch.setattr(Dataset, "encode_texts", lambda *_: pytest.fail("It needed the model."))
+    pd.testing.assert_frame_equal(Project(project.path).settled().predictions(), before)
+
+
+def test_guesses_become_classes_follow_renames_and_merges_and_are_judged():
+    frame, truth, mistaken = with_guesses()
+    project = started(frame, guess_columns=("old",))
+    assert project.ledger.state.given == 0 and len(project.ledger.state.classes) == 3
+    label(project, rows := [*mistaken[:6], *range(100, 108)], truth[rows])
+    report = judge_guesses(project.settled())["old"]
+    assert sorted(report.disagreements) == mistaken.tolist()
+    assert report.by_class.loc["cat", "instead"] == "owl"
+    assert report.by_class.loc["cat", "trust"] < 0.85 < report.by_class.loc["dog", "trust"]
+
+    project.do(actions.RenameClass(id_of(project, "dog"), "hound"))
+    project.do(actions.MergeClasses([id_of(project, "cat")], id_of(project, "owl")))
+    assert set(project.snapshot().predictions().label) == {"hound", "owl"}
+    assert accuracy(project, np.where(truth == "dog", "hound", "owl")) == 1
+    assert not len(judge_guesses(project.settled())["old"].disagreements)
+
+
+def test_the_commands_start_from_no_label(tmp_path, capsys):
+    frame, truth, _ = with_guesses()
+    frame.to_csv(blank := tmp_path / "blank.csv", index=False)
+    main(["propagate", str(blank), "--guess-column", "old", "-o", str(out := tmp_path / "out.csv")])
+    labeled = np.mean(pd.read_csv(out).sslviz_label == truth)
+    assert labeled >= np.mean(frame.old == truth)
+
+    frame.assign(label=truth).to_csv(known := tmp_path / "known.csv", index=False)
+    flags = "--label-column label --guess-column old --budgets 0,5 --seeds 1 --json --mistakes"
+    capsys.readouterr()
+    main(["simulate", str(known), *flags.split(), "0.99"])
+    start, misled = json.loads(capsys.readouterr().out)["accuracy"]
+    assert start == labeled and misled <= 145 / 150
