@@ -50,7 +50,8 @@ export class Explorer {
     if (subject !== this.#shown) {
       this.#shown?.board.remove();
       this.#stageWas.after(subject ? subject.board : parts.stage);
-      parts.desk.dataset.exploring = subject ? (subject instanceof Split ? "split" : "grid") : "";
+      if (subject) parts.desk.dataset.exploring = subject.why;
+      else delete parts.desk.dataset.exploring;
       this.#shown = subject;
       subject?.opened?.();
     }
@@ -84,7 +85,7 @@ export class Explorer {
     }
     const whole = scene.classes.find((/** @type {any} */ { id }) => id === request.class);
     if (!whole) throw new Error("That class is gone.");
-    const offer = button("Split this class", () => this.#split(whole, 2));
+    const offer = scene.owner && button("Split this class", () => this.#split(whole, 2));
     return { why: "grid", title: titled(`of ${whole.name}`), id: whole.id, offer };
   }
 

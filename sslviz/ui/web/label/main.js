@@ -123,7 +123,7 @@ export default class Desk {
 
   classOf = (node) => this.scene.classes.find((each) => each.id + 1 === this.layers.numbers[node]);
 
-  /** What keys and buttons do. A feature may add to it. @type {Record<string, Function>} */
+  /** What keys and buttons do. A feature may add to it. @type {any} */
   on = {
     typed: (character) => this.chooser.typed(character),
     chosen: (choice) => this.answer({ type: "label", ...choice }),
