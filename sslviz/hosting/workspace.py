@@ -1,5 +1,6 @@
 """All that the server holds for one folder of projects."""
 
+from collections import deque
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,6 +28,8 @@ class Workspace:
         self.jobs: dict[Hashable, Any] = {}
         self.import_flows: dict[str, Any] = {}
         self.desks: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self.stand_ins: deque[Any] = deque(maxlen=4 * most_kept)
+        """Desks that no session holds. One that drops out is made again when it is asked for."""
         self._started: WeakSet[Any] = WeakSet()
         self.lock = RLock()
         """For these dictionaries. Nothing slow is done under it."""

@@ -31,14 +31,14 @@ def show_refusal() -> None:
 
 def show_last_deed(project: Project) -> None:
     """For a horizontal container. It is always there, so that nothing moves under the pointer."""
-    ledger = project.ledger
+    position = len(ledger := project.ledger)
     taken_back = narration.what_undo_takes_back(ledger)
     st.caption(literal(narration.what_happened(ledger) or ""), width="content")
     st.button(
         "Undo",
-        f"undo-{project.id}-{len(ledger)}",
+        f"undo-{project.id}-{position}",
         taken_back and literal(f"Takes back: {taken_back}"),
-        on_click=lambda: attempt(project.do, actions.Undo(), seen=len(ledger)),
+        on_click=lambda: attempt(project.do, actions.Undo(), seen=position),
         icon=":material/undo:",
         type="tertiary",
         disabled=taken_back is None,

@@ -1,5 +1,6 @@
 """What the browser fetches beside Streamlit's own traffic. None of it is a public interface."""
 
+from collections.abc import Mapping
 from importlib import resources
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from sslviz.errors import InputError, StorageError
+from sslviz.hosting.doors import Visitor
 from sslviz.hosting.gate import Gate
 from sslviz.ui import workspace
 from sslviz.ui.component import ADDRESS, WEB
@@ -30,17 +32,27 @@ def address_of(desk: Desk) -> str:
 
 async def _desk(request: Request) -> Response:
     """The scene after a message, or with a `name`, the reply to that kind of request."""
-    visitor = request.state.visitor
-    desk = visitor.workspace.desks.get(request.path_params["token"])
-    if not desk or desk.who != visitor.who or visitor.project not in (None, desk.project.id):
-        return PlainTextResponse("The app was restarted. Try again.", 404)
     name, body = request.path_params["name"], await request.json()
     try:
+        desk = await run_in_threadpool(_find_desk, request.state.visitor, request.path_params)
         if name:
             return JSONResponse(await run_in_threadpool(desk.reply, name, body))
         return Response(packed(await run_in_threadpool(desk.answer, body)))
     except (InputError, StorageError) as error:
         return PlainTextResponse(str(error), 409)
+
+
+def _find_desk(visitor: Visitor, address: Mapping[str, str]) -> Desk:
+    """After a restart a tab's desk is made anew, so that keys need not wait for Streamlit."""
+    space, project, token = visitor.workspace, address["project"], address["token"]
+    if visitor.project not in (None, project):
+        raise InputError("Your invitation is to another project. Refresh the page.")
+    if not (desk := space.desks.get(token)):
+        desk = space.desks[token] = Desk(space.opened(space.path_of(project)), visitor.who)
+        space.stand_ins.append(desk)
+    if (desk.project.id, desk.who) != (project, visitor.who):
+        raise InputError("This tab was opened by somebody else. Refresh the page.")
+    return desk
 
 
 ROUTES = [

@@ -132,10 +132,11 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
     guest, owner = (Visitor(team, team.links[name]) for name in (NAMES[0], "owner"))
     scene = guest.sit_down(f"project={team.other.stem}")
     assert scene["project"] == team.shared.stem and scene["curve"] is None
-    for event in ({"type": "reveal", "row": 0}, {"type": "revert"}):
-        assert "owner" in guest.send(**event)["refusals"][0]["message"]
+    assert guest.send(type="reveal", row=0)["given"] == scene["given"]
+    assert "owner" in guest.send(type="revert")["refusals"][0]["message"]
     owner.sit_down(f"project={team.shared.stem}")
-    assert guest.request("POST", owner.desk, "{}").status == 404
+    for desk in (owner.desk, guest.desk.replace(team.shared.stem, team.other.stem)):
+        assert guest.request("POST", desk, "{}").status == 409
     for each in (guest, owner):
         each.open_socket.close()
 
@@ -238,7 +239,7 @@ def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom)
     desk.expect_given(1)
     other = Visitor(classroom, "")
     assert other.sit_down()["given"] == 0 and other.scene["project"] not in page.url
-    assert Visitor(classroom, "").request("POST", other.desk, "{}").status == 404
+    assert Visitor(classroom, "").request("POST", other.desk, "{}").status == 409
     other.open_socket.close()
 
     page.get_by_role("link", name="Data").click()

@@ -32,7 +32,7 @@ class Visitor:
 
     def sit_down(self, query=""):
         """Open the Label page, and learn where its desk answers."""
-        self.open_socket, rerun = self.socket(ping_interval=None), BackMsg()
+        self.open_socket, rerun = self.socket(ping_interval=None).__enter__(), BackMsg()
         rerun.rerun_script.query_string = query
         self.open_socket.send(rerun.SerializeToString())
         pattern = rb"/internal-\w+/[\w%-]+/desks/[\w-]+/"
