@@ -58,6 +58,11 @@ def read_class_names(
     return ClassNames(chosen[codes], np.flatnonzero(several[codes]), notes)
 
 
+def only(names: Array, rows: Array) -> Array:
+    """(n,) `names` where `rows` is true, and None elsewhere."""
+    return np.where(rows, names, np.array(None))
+
+
 def means_no_label(name: str) -> bool:
     return _NO_LABEL.fullmatch(name) is not None
 

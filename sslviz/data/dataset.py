@@ -14,7 +14,7 @@ from sslviz import provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data import exports, limits
 from sslviz.data.cells import cell_text, spread
-from sslviz.data.class_names import read_class_names
+from sslviz.data.class_names import only, read_class_names
 from sslviz.data.folder_labels import LABEL as FOLDER_LABEL
 from sslviz.data.folder_labels import with_known_folders
 from sslviz.data.labels import read_guesses, read_labels, telling_columns
@@ -95,7 +95,7 @@ class Dataset:
     @cached_property
     def telling_columns(self) -> list[str]:
         """Those that are not shown after all, as they give away labels that are held back."""
-        held_back = np.where(pd.isna(self.labels), self.labels_in_file, None)
+        held_back = only(self.labels_in_file, pd.isna(self.labels))
         if self.label_column is None and self.roles.get(FOLDER_LABEL) == Role.ignored:
             held_back = read_class_names(self.table.frame[FOLDER_LABEL]).names
         return telling_columns(self.table.frame[self._with_role(Role.shown)], held_back)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data.cells import spread, trimmed
-from sslviz.data.class_names import placeholders, read_class_names
+from sslviz.data.class_names import only, placeholders, read_class_names
 from sslviz.provenance import CONFIDENCE, GIVEN, INFERRED, LABEL, SOURCE
 
 SAMPLE = 1000
@@ -24,7 +24,7 @@ def is_export(frame: pd.DataFrame) -> bool:
 
 def exported_labels(frame: pd.DataFrame) -> Array:
     """(n,) the given labels, letter for letter: they are the names of a project's classes."""
-    return np.where(_has_source(frame, *GIVEN), _exported(frame), None)
+    return only(_exported(frame), _has_source(frame, *GIVEN))
 
 
 def find_corrections(frame: pd.DataFrame) -> Corrections:
@@ -42,7 +42,7 @@ def find_corrections(frame: pd.DataFrame) -> Corrections:
     # A class that was inferred from its name is about as large as the others.
     sizes = pd.Series(names[~new]).value_counts()
     are_few = new.any() and pd.Series(names[new]).value_counts().max() <= max(2, sizes.median() / 4)
-    corrected, doubtful = np.where(typed | new, names, None), new & (not are_few)
+    corrected, doubtful = only(names, typed | new), new & (not are_few)
     if (origin := origin_of_labels(frame)) is not None:
         cells = _classes_in(frame[origin], names)
         filled = ~given & ~typed & pd.notna(cells)
@@ -93,12 +93,12 @@ def _fits(frame: pd.DataFrame) -> dict[str, _Fit]:
 def _classes_in(column: pd.Series, labels: Array) -> Array:
     known = set(labels) - {None}
     cells = read_class_names(column, known=known).names
-    return np.where(pd.Series(cells).isin(placeholders(cells).keys() - known), None, cells)
+    return only(cells, ~pd.Series(cells).isin(placeholders(cells).keys() - known).to_numpy())
 
 
 def _exported(frame: pd.DataFrame) -> Array:
     names = trimmed(frame[LABEL]).str.normalize("NFC").to_numpy(object)
-    return np.where(names == "", None, names)
+    return only(names, names != "")
 
 
 def _has_source(frame: pd.DataFrame, *sources: str) -> Array:

@@ -88,7 +88,7 @@ class Pipeline:
                 X = read_vectors(table, encoder.columns)
                 # Zeros are a value in an array, but as an embedding they point nowhere.
                 nothing = np.isnan(X) | (X == 0) if encoder.columns else np.isnan(X)
-                rows = rows[nothing.all(axis=1)[rows]]
+                rows = np.intersect1d(rows, np.flatnonzero(nothing.all(axis=1)))
                 continue
             if not encoder.columns:
                 missing = np.array([picture == MISSING for picture in pictures_of(table)])

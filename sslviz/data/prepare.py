@@ -53,7 +53,8 @@ class ImportOptions:
 def load(
     path: Path, options: ImportOptions | None = None, *, progress: Progress = silent
 ) -> Dataset:
-    table = read_table(path, options=options and options.reading, progress=part(progress, 0, 0.4))
+    options = options or ImportOptions()
+    table = read_table(path, options=options.reading, progress=part(progress, 0, 0.4))
     return prepare(table, options, progress=part(progress, 0.4, 1))
 
 

@@ -105,7 +105,8 @@ def _parse(
 ) -> pa.Table:
     """Every cell as the text that it is."""
     schema = pa.schema((str(index), pa.large_string()) for index in range(width))
-    batches, count = [], 0
+    batches: list[pa.RecordBatch] = []
+    count = 0
     with arrow_csv.open_csv(
         pa.BufferReader(body),
         arrow_csv.ReadOptions(column_names=schema.names, block_size=block, use_threads=False),

@@ -124,7 +124,8 @@ def _pictures(files: list[File], name: str, progress: Progress) -> Table:
 
 def _texts(files: list[File], name: str, progress: Progress) -> Table:
     limits.check_count(len(files), limits.MOST_PICTURES, "text files")
-    rows, broken, notes, size = [], [], {}, 0
+    rows, broken, size = [], [], 0
+    notes: dict[str, None] = {}
     for done, file in enumerate(files):
         progress(done / len(files), "Reading texts")
         content = _content(file)

@@ -36,7 +36,7 @@ def with_pictures(
     named = [name for name, cells in sample.items() if names_pictures(cells)]
     finder = _Finder(folder) if folder and (named or options.picture_column) else None
     found = [name for name in named if finder and any(map(finder.find, trimmed(sample[name])))]
-    choices = [embedded] * bool(embedded) + found
+    choices = [embedded, *found] if embedded else found
     if options.picture_column is not None:
         column = NONE if options.picture_column == NONE else table.find(options.picture_column)
     elif choices:
@@ -56,7 +56,7 @@ def with_pictures(
             files.append(File(f"Row {row:,}", partial(bytes, content or b""), None))
     elif finder:
         paths = map(finder.find, trimmed(table.frame[column]))
-        files = [path and File(path.name, partial(read_file, path), path) for path in paths]
+        files = [File(p.name, partial(read_file, p), p) if p else None for p in paths]
     pictures, originals = read_pictures(files, progress)
     missing = [row + 1 for row, picture in enumerate(pictures) if picture is None]
     if len(missing) == len(pictures):

@@ -83,7 +83,8 @@ def _mapping(tags: Iterable[str]) -> dict[str, str]:
 
 
 def _row(reference: dict[str, Any]) -> dict[str, str]:
-    row, notes = {}, []
+    row: dict[str, str] = {}
+    notes = []
     for note in reference.get("notes", []):
         if ours := _OUR_NOTE.fullmatch(note):
             row |= dict.fromkeys((LABEL, SOURCE, CONFIDENCE), "") | row | {ours[1]: ours[2]}
