@@ -40,7 +40,12 @@ def show_page() -> None:
     chosen.run()
 
 
-def show_views(views: Mapping[str, Callable[[Project], None]], *, with_undo: bool = False) -> None:
+def show_views(
+    views: Mapping[str, Callable[[Project], None]],
+    *,
+    with_undo: bool = False,
+    only_if: Mapping[str, Callable[[Project], bool]] | None = None,
+) -> None:
     """A page of tabs about the current project. Only the open one is run."""
     with st.spinner("Opening the project"):
         project = workspace.current_project()
@@ -49,6 +54,8 @@ def show_views(views: Mapping[str, Callable[[Project], None]], *, with_undo: boo
         if with_undo:
             acting.show_last_deed(project)
     acting.show_refusal()
+    absent = {name for name, applies in (only_if or {}).items() if not applies(project)}
+    views = {name: view for name, view in views.items() if name not in absent}
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, show_view in zip(tabs, views.values(), strict=True):
         if tab.open:

@@ -101,8 +101,12 @@ class Runs:
                 if empty:
                     stored.delete(number)
 
-        if jobs.start(self._key, store_scores, number).interim != number:
-            stored.delete(number)  # Another tab was quicker.
+        job = None
+        try:
+            job = jobs.start(self._key, store_scores, number)
+        finally:
+            if job is None or job.interim != number:  # It was refused, or another tab was quicker.
+                stored.delete(number)
         st.query_params.pop(self._picker, None)
         st.rerun()
 

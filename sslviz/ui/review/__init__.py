@@ -7,7 +7,7 @@ from sslviz.ui.review import (
     export,
     features,
     guesses,
-    progress,
+    history,
     proof,
     report,
     rows,
@@ -19,7 +19,7 @@ VIEWS = {
     "Audit": audit.show,
     "Doubtful labels": doubts.show,
     "Guesses": guesses.show,
-    "Progress": progress.show,
+    "Progress": history.show,
     "Rows": rows.show,
     "Features": features.show,
     "Team": team.show,
@@ -29,4 +29,4 @@ VIEWS = {
 
 
 def show() -> None:
-    shell.show_views(VIEWS, with_undo=True)
+    shell.show_views(VIEWS, with_undo=True, only_if={"Guesses": guesses.applies})

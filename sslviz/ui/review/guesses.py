@@ -25,13 +25,14 @@ COLUMNS = {
 }
 
 
+def applies(project: Project) -> bool:
+    return bool(project.dataset.guesses)
+
+
 def show(project: Project) -> None:
     seen = project.snapshot()
     if not (reports := judge_guesses(seen)):
-        st.info(
-            "A column of guesses, from a language model, a rule or an older model, saves answers. "
-            "Give it the role *guess* when you import the file."
-        )
+        st.info("None of the guesses names a class of this project.")
         return
     column = st.selectbox("Column", list(reports)) if len(reports) > 1 else next(iter(reports))
     report = reports[column]
