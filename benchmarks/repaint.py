@@ -1,6 +1,7 @@
 """From a key to the repainted map, in Chromium, with a second of thought before each key.
 
 python benchmarks/repaint.py [DATA/large/mnist.npz] [--made-up 1000000]
+python benchmarks/repaint.py --classes 10,150
 """
 
 import argparse
@@ -16,13 +17,15 @@ import psutil
 from measuring import clusters, timed
 
 from sslviz.data import ImportOptions, Table, load, load_sample, prepare
+from sslviz.loop import actions, label_by_name
 from sslviz.project import Project, create_project
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.browser.desk import Desk
+from tests.browser.desk import VIEW, Desk
 from tests.browser.driving import Server, chromium, new_page
 
 KEYS = 30
+CLASS_ROWS, CLASS_LABELS = 4500, 300
 THOUGHT = 1000  # ms
 
 # The time from the next key until `read` gives something new and that frame has been drawn.
@@ -35,6 +38,20 @@ STOPWATCH = """(read) => {
         requestAnimationFrame(look);
     }, { once: true, capture: true }));
 }"""
+# The time that the page's own code takes for a scene and for the frame that shows it.
+BUSY_WATCH = f"""() => {{
+    window.busy = 0;
+    const timed = (work) => (...given) => {{
+        const start = performance.now();
+        work(...given);
+        document.body.offsetHeight;
+        window.busy += performance.now() - start;
+    }};
+    const [view, frame] = [{VIEW}, requestAnimationFrame];
+    view.update = timed(view.update.bind(view));
+    view.post = timed(view.post.bind(view));
+    window.requestAnimationFrame = (draw) => frame(timed(draw));
+}}"""
 OUR_MAP = "document.querySelector('.map').dataset.painted"
 THEIR_MAP = "document.querySelector('.gtitle')?.textContent"
 
@@ -43,16 +60,52 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--made-up", type=int, metavar="ROWS", help="also so many made-up rows")
+    parser.add_argument("--classes", metavar="K,K", help="instead, the same rows in so many classes")
+    parser.add_argument("--keys", type=int, default=KEYS)
     args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home, chromium() as browser:
+        os.environ["SSLVIZ_HOME"] = home
+        if args.classes:
+            counts = [int(count) for count in args.classes.split(",")]
+            by_classes(browser, home, counts, args.made_up or CLASS_ROWS, args.keys)
+        else:
+            by_size(browser, home, args)
+
+
+def by_size(browser, home, args):
     datasets = [load_sample("digits")]
     datasets += [as_sample(load(file, ImportOptions(label_column="y"))) for file in args.files]
     if args.made_up:
         datasets.append(made_up(args.made_up))
-    with tempfile.TemporaryDirectory() as home, chromium() as browser:
-        os.environ["SSLVIZ_HOME"] = home
-        print(f"st.plotly_chart on the digits: {summary(theirs(browser, home))}", flush=True)
-        for dataset in datasets:
-            ours(browser, home, dataset)
+    print(f"st.plotly_chart on the digits: {summary(theirs(browser, home))}", flush=True)
+    for dataset in datasets:
+        ours(browser, home, dataset, args.keys)
+
+
+def by_classes(browser, home, counts, rows, keys):
+    """Each key is Enter, on a project in which every class has labels and no refit runs."""
+    medians = []
+    for count in counts:
+        dataset = made_up(rows, count)
+        project = Project(create_project(dataset))
+        firsts = np.unique(dataset.answers, return_index=True)[1]
+        labeled = list(dict.fromkeys([*firsts.tolist(), *range(rows)]))[:CLASS_LABELS]
+        project.do(actions.Configure({"refit": False}))
+        project.do(label_by_name(labeled, dataset.answers[labeled].tolist()))
+        with Server(home) as server:
+            page = new_page(browser)
+            desk, waits, busy = open_desk(page, server.url(project=project.path)), [], []
+            page.evaluate(BUSY_WATCH)
+            for _ in range(keys):
+                desk.row()
+                page.evaluate("window.busy = 0")
+                waits.append(press(page, "Enter", OUR_MAP))
+                busy.append(page.evaluate("window.busy"))
+            page.close()
+        medians.append([np.median(waits), np.median(busy)])
+        print(f"{count} classes: {summary(waits)}; the browser's part: {summary(busy)}", flush=True)
+    whole, browsers = np.divide(medians[-1], medians[0])
+    print(f"{counts[-1]} classes take {whole:.2f} times as long, in the browser {browsers:.2f}")
 
 
 def as_sample(dataset):
@@ -63,20 +116,20 @@ def as_sample(dataset):
     return replace(dataset, labels=unlabeled, answers=dataset.labels, layout=layout)
 
 
-def made_up(rows):
-    X, truth = clusters(rows, 10)
+def made_up(rows, classes=10):
+    X, truth = clusters(rows, classes)
     table = Table("made up", pd.DataFrame({"y": truth.astype(str)}), X)
     return as_sample(prepare(table, ImportOptions(label_column="y")))
 
 
-def ours(browser, home, dataset):
+def ours(browser, home, dataset, count):
     path = create_project(dataset)
     keys = {each.name: each.key for each in Project(path).ledger.state.classes}
     with Server(home) as server:
         page = new_page(browser)
         opening, desk = timed(open_desk, page, server.url(project=path))
         process, waits, memory = psutil.Process(server.process.pid), [], []
-        for _ in range(KEYS):
+        for _ in range(count):
             waits.append(press(page, keys[dataset.answers[desk.row()]], OUR_MAP))
             memory.append(process.memory_info().rss / 1e9)
         page.close()
