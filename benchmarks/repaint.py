@@ -60,7 +60,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--made-up", type=int, metavar="ROWS", help="also so many made-up rows")
-    parser.add_argument("--classes", metavar="K,K", help="instead, the same rows in so many classes")
+    parser.add_argument(
+        "--classes", metavar="K,K", help="instead, the same rows in so many classes"
+    )
     parser.add_argument("--keys", type=int, default=KEYS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, chromium() as browser:

@@ -10,7 +10,7 @@ from sslviz.loop import Ledger
 from sslviz.project import Snapshot
 from sslviz.ui.palette import class_colour
 
-NEIGHBOURS = 5
+NEIGHBOURS, LIKELIEST = 5, 5
 LONGEST_TEXT = 5000
 LONGEST_LINE = 200
 
@@ -27,7 +27,7 @@ def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
         "copies": int(graph.counts[node]),
         "likeliest": _likeliest(snapshot, row),
         "disputed": row in snapshot.state.consensus.disputed,
-        "guesses": [],
+        "guesses": _guesses(snapshot, row),
         "neighbours": [
             glimpse(snapshot, graph.first_row[near]) for near in indices[np.isfinite(distances)]
         ],
@@ -76,8 +76,23 @@ def _media_type(picture: bytes) -> str:
 
 
 def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
-    best, confidence = snapshot.row_classes[row], snapshot.row_confidence[row]
-    return [{"id": int(best), "probability": float(confidence)}] if best >= 0 else []
+    """The row's class comes first, even if a proof holds it against the model's later opinion."""
+    if (first := int(snapshot.row_classes[row])) < 0:
+        return []
+    chances = {first: float(snapshot.row_confidence[row])}
+    for id, chance in snapshot.beliefs.likeliest(snapshot.graph.node_of[row], LIKELIEST):
+        chances.setdefault(id, chance)
+    return [{"id": id, "probability": chance} for id, chance in chances.items()][:LIKELIEST]
+
+
+def _guesses(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
+    """The class that each column of guesses names for the row, through renames and merges."""
+    state, said = snapshot.state, []
+    for column, names in snapshot.dataset.guesses.items():
+        known = state.by_name.get(names[row])
+        id = state.heir(known.id if known else state.former.get(names[row], -1))
+        said += [{"column": column, "id": id}] if id >= 0 else []
+    return said
 
 
 def _cut(text: str, longest: int) -> str:

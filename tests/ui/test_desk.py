@@ -2,15 +2,18 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 import pytest
 
+from sslviz.data import ImportOptions, prepare
 from sslviz.loop import actions
+from sslviz.project import Project, create_project
 from sslviz.ui.label import desk as desk_module
 from sslviz.ui.label.desk import Desk
-from tests.projects import given, id_of, label, labeled_project
+from tests.projects import animals, given, id_of, label, table_of
 
 
 class Tab:
@@ -41,10 +44,18 @@ class Tab:
         return self.event("label", row=row, **{"class": id}, **fields)
 
 
+def mapped(dataset):
+    return Project(create_project(replace(dataset, layout=dataset.features[:, :2])))
+
+
 @pytest.fixture
 def project(monkeypatch):
     monkeypatch.setattr(desk_module, "PATIENCE", 60)
-    return labeled_project()[0]
+    frame, truth = animals()
+    project = mapped(prepare(table_of(frame), ImportOptions()))
+    project.do(actions.Configure({"refit": False}))
+    label(project, range(12), truth[:12])
+    return project
 
 
 def test_the_desk_needs_no_streamlit():
@@ -69,14 +80,27 @@ def test_a_refused_answer_takes_its_undo_along_and_lets_the_next_pass(project):
     assert given(project.path) == before | {52: "cat"}
 
 
-def test_a_group_keeps_given_labels_unless_told_otherwise(project):
-    tab, before = Tab(project), given(project.path)
-    tab.send(tab.event("label", rows=[0, 1, 50], name="new", why="lasso"))
-    assert given(project.path) == before | {50: "new"}
-    assert tab.send(tab.event("label", rows=[0, 1], name="new"))["refusals"]
-    tab.send(tab.event("label", rows=[0, 1], name="new", replace=True))
-    assert given(project.path) == before | dict.fromkeys([0, 1, 50], "new")
-    assert tab.send(tab.event("label", rows=[60], name="new", points="other"))["refusals"]
+def test_an_answer_about_other_rows_is_refused(project):
+    tab = Tab(project)
+    assert tab.send(tab.answer(60, points="other"))["refusals"]
+    assert 60 not in given(project.path)
+
+
+def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
+    frame, truth = animals()
+    frame["model"] = np.where(np.arange(len(truth)) == 7, "owl", truth)
+    project = mapped(prepare(table_of(frame), ImportOptions(guess_columns=["model"])))
+    owl = id_of(project, "owl")
+    project.do(actions.RenameClass(owl, "bird"))
+    tab = Tab(project)
+    card = tab.desk.reply("card", {"row": 7, "points": tab.scene["points"]})
+
+    assert card["guesses"] == [{"column": "model", "id": owl}]
+    assert "model" not in dict(card["fields"])
+    expected = project.settled().probabilities().iloc[7].sort_values(ascending=False)
+    ids, chances = zip(*(each.values() for each in card["likeliest"]), strict=True)
+    assert list(ids) == [id_of(project, name) for name in expected.index]
+    assert chances == pytest.approx(tuple(expected), 1e-4)
 
 
 def test_a_key_is_saved_and_acknowledged_while_the_solver_is_held(project, monkeypatch):

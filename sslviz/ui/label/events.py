@@ -37,22 +37,20 @@ def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
 
 
 def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Skip:
-    """A second opinion is about a row that has a label, but none of this person's."""
-    state, second = ledger.state, event["why"] == actions.SECOND
-    if not (
-        rows := [row for row in _rows(solved, event, ledger) if second or state.labels[row] < 0]
-    ):
+    """A question may be about a labeled row, as a second look. Skipping it keeps the label."""
+    rows = _rows(solved, event, ledger)
+    if event["why"] == actions.CLICK and ledger.state.labels[rows[0]] >= 0:
         raise InputError("That has a label already, so there is nothing to skip.")
     return actions.Skip(rows)
 
 
-def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Label | None:
-    """A sample's known answer to a question, unless the row has got a label meanwhile."""
-    answers, row = solved.answers, event["row"]
-    if not answers or ledger.state.labels[row] >= 0:
-        return None
-    ids, new = ledger.class_ids([answers.of(row, ledger.state)])
-    return actions.Label([row], ids, "sample", new)
+def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Label | actions.Skip:
+    """A sample's known answer to a question. It never takes the place of a given label."""
+    rows = _rows(solved, event, ledger)
+    if not solved.answers or ledger.state.labels[rows[0]] >= 0:
+        return actions.Skip(rows)
+    ids, new = ledger.class_ids([solved.answers.of(rows[0], ledger.state)])
+    return actions.Label(rows, ids, "sample", new)
 
 
 EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {

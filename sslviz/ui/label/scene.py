@@ -10,6 +10,7 @@ import numpy as np
 
 from sslviz.loop import Ledger, actions
 from sslviz.loop.said import SKIPPED
+from sslviz.propagation.iterative import UNCONVERGED
 from sslviz.ui import narration
 from sslviz.ui.cards import class_cards
 from sslviz.ui.label.exploring import searching
@@ -84,6 +85,7 @@ def _background(solved: Solved, ledger: Ledger) -> Part:
         "refit": ledger.fit and ledger.fit.summary,
         "refitting": solved.refitting,
         "drawing": solved.drawing,
+        "warning": None if solved.snapshot.beliefs.converged else UNCONVERGED,
         "mapProblem": solved.map.problem,
     }
 

@@ -104,8 +104,8 @@ export class Chooser {
     this.hint.textContent = !this.#text ? "" : this.#marked < 0 ? "↓ to choose" : "Enter takes it";
     if (!this.#classes.length) this.box.placeholder = "Type its class, then Enter";
     else if (!keyed) this.box.placeholder = "Type to find or add a class";
-    else if (this.#spelling) this.box.placeholder = "Type its class, or Esc to use the keys";
-    else this.box.placeholder = "Press a class's key, or / to find or add one";
+    else if (this.#spelling) this.box.placeholder = "Type its class, or Esc for the keys";
+    else this.box.placeholder = "Press its key, or / to find or add";
   }
 
   /** A class keeps its button, so that an answer redraws one of them and not hundreds. */

@@ -100,7 +100,7 @@ export class Belief {
     const heading = element(
       "div.guess",
       {},
-      listed ? "Likeliest" : [named(guess), chance],
+      listed ? "Likeliest" : ["Guess", named(guess), chance],
       command("Examples", "?", () => on.examples(), "button.quiet"),
       command("Accept", "Enter", on.accept, "button.quiet"),
     );

@@ -41,6 +41,7 @@ export class Status {
     const button = (text, act) => element("button.quiet", { onclick: once(act) }, text);
     const notices = [
       scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
+      scene.warning && notice("alert", scene.warning),
       scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
       scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),
