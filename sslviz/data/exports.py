@@ -79,9 +79,10 @@ def _fits(frame: pd.DataFrame) -> dict[str, _Fit]:
     for name in frame.columns[~frame.columns.str.startswith("sslviz_")] if len(ours) else ():
         cells = _classes_in(ours[name], labels)
         filled, agreement = pd.notna(cells).mean(), float((cells == labels).mean())
-        is_sparse = len(others) > 0 and pd.isna(_classes_in(others[name], labels)).mean() >= 0.5
+        blank = pd.isna(_classes_in(others[name], labels)).mean() if len(others) else 0.0
         values, pairs = len(set(cells)), len(set(zip(cells, labels, strict=True)))
         maps = agreement >= 0.5 or pairs == values <= len(cells) / 2
+        is_sparse = blank >= (0.5 if maps else 0.95)  # A feature may have many gaps too.
         if imported.any():
             fits[name] = _Fit(agreement, is_sparse and filled >= 0.8, maps)
         else:  # Every answer was given in the app, so the column was blank or hidden.

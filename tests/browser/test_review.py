@@ -1,14 +1,16 @@
 """Auditing, doubting, correcting and exporting."""
 
 import re
+import zipfile
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from sslviz.data import load_sample
+from sslviz.data import load, load_sample
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
+from tests.data.making import picture
 from tests.projects import given, label, labeled_project
 
 
@@ -142,3 +144,20 @@ def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(pag
     page.get_by_role("tab", name="Features").click()
     page.get_by_role("button", name="Learn what matters").click()
     expect(page.locator(".heatmaplayer image")).to_be_attached()
+
+
+def test_photos_are_downloaded_in_class_folders(page, server, tmp_path):
+    files = {"warm/a.jpg": "red", "cold/b.jpg": "blue", "warm/c.jpg": "orange"}
+    for name, colour in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(picture(colour, (900, 600), "JPEG"))
+    project = Project(create_project(load(tmp_path)))
+    (tmp_path / "warm/c.jpg").unlink()
+    visit(page, server, project, "Export")
+    page.get_by_text("Class folders").click()
+    expect(page.get_by_text("It holds 2 original files. The others are")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download 3 rows").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert set(archive.namelist()) == {*files, "labels.csv"}
+        assert archive.read("warm/a.jpg") == (tmp_path / "warm/a.jpg").read_bytes()
