@@ -5,18 +5,29 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sslviz.labeler import Labeler
-    from sslviz.models import LapRLSClassifier, SSLMLPClassifier
+    from sslviz.models import HarmonicClassifier, LapRLSClassifier, SSLMLPClassifier
+    from sslviz.notebook import open as open
     from sslviz.propagation import harmonic
     from sslviz.queries import expected_error
 
-__all__ = ["Labeler", "LapRLSClassifier", "SSLMLPClassifier", "expected_error", "harmonic"]
+__all__ = [
+    "HarmonicClassifier",
+    "Labeler",
+    "LapRLSClassifier",
+    "SSLMLPClassifier",
+    "expected_error",
+    "harmonic",
+]
+"""Without `open`, so that a star import leaves Python's own in place."""
 
 _HOMES = {
+    "HarmonicClassifier": "models",
     "Labeler": "labeler",
     "LapRLSClassifier": "models",
     "SSLMLPClassifier": "models",
     "expected_error": "queries",
     "harmonic": "propagation",
+    "open": "notebook",
 }
 
 
@@ -28,4 +39,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *_HOMES})

@@ -1,6 +1,7 @@
 """The errors that are meant for people to read."""
 
 from collections.abc import Collection
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -26,3 +27,8 @@ def check_version(what: str, found: int, known: int) -> None:
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"Unknown {what} {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"The seed is {seed!r}. Use a whole number, 0 or more.")

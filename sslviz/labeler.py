@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sslviz.errors import InputError
+from sslviz.errors import InputError, check_seed
 from sslviz.graph import as_features, build_graph, usual_distance
 from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
 from sslviz.loop.finding import start_finding
@@ -48,8 +48,7 @@ class Labeler:
         priors: Mapping[Hashable, float] | None = None,
         refit: bool = Settings.refit,
     ) -> None:
-        if not isinstance(seed, int | np.integer) or seed < 0:
-            raise InputError(f"The seed is {seed!r}. Use a whole number, 0 or more.")
+        check_seed(seed)
         X = as_features(X)
         distance = distance or usual_distance(X)
         settings = Settings(k, distance, weights, strategy, rule, dict(priors or {}), refit)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
@@ -16,12 +16,13 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from sslviz.data.assumptions import ReadOptions
+from sslviz.data.formats.excel_writer import ROWS as EXCEL_ROWS
 from sslviz.data.formats.parquet import open_parquet, table_of
 from sslviz.data.formats.picture_columns import with_pictures
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.saving import replacing
 from sslviz.data.table import Table
-from sslviz.data.write import EXCEL_ROWS, table_bytes, write_table
+from sslviz.data.write import table_bytes, write_table
 from sslviz.errors import InputError
 from sslviz.progress import silent
 
@@ -31,8 +32,8 @@ LARGE_CSV = 200_000_000
 """A smaller one is read whole, by the reader that makes sense of irregular files."""
 
 
-def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterator[Table] | None:
-    """The rows of a Parquet file, a folder of them or a large regular CSV. None for all else.
+def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterator[Table]:
+    """The rows of a Parquet file, a folder of them or a large regular CSV. Of all else, no piece.
 
     A CSV is regular if it is UTF-8 and its first line names the columns of `pipeline`.
     """
@@ -42,7 +43,7 @@ def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterato
     elif is_csv and path.stat().st_size > LARGE_CSV and (rows := _open_csv(path, pipeline.columns)):
         batches = (pa.Table.from_batches([batch]) for batch in rows)
     else:
-        return None
+        return iter(())
     pieces = _as_tables(batches, path)
     if all(encoder.columns for encoder in pipeline.encoders):
         return pieces
@@ -63,14 +64,11 @@ def cut(table: Table) -> Iterator[Table]:
 def write_pieces(frames: Iterable[pd.DataFrame], path: Path) -> None:
     """As `write_table`, for frames whose columns are alike."""
     frames, suffix = iter(frames), path.suffix.lower()
-    first = list(islice(frames, 2))
-    if len(first) == 1:
-        write_table(first[0], path)
-    elif suffix == ".xlsx":
-        write_table(_for_excel(chain(first, frames)), path)
+    if suffix == ".xlsx":
+        write_table(_for_excel(frames), path)
     elif suffix in _APPENDERS:
         with replacing(path) as file:
-            _APPENDERS[suffix](chain(first, frames), file)
+            _APPENDERS[suffix](frames, file)
     else:
         raise InputError(f"So many rows cannot go into {suffix}. Use {', '.join(_APPENDERS)}.")
 

@@ -1,5 +1,6 @@
 """Models that learn from labeled and unlabeled rows, and then label new rows with no graph."""
 
+from sslviz.models.harmonic import HarmonicClassifier
 from sslviz.models.laprls import LapRLSClassifier
 from sslviz.models.model_file import Model, load_model, train_model
 from sslviz.models.objective import Losses
@@ -9,6 +10,7 @@ from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update, step_throu
 
 __all__ = [
     "Callback",
+    "HarmonicClassifier",
     "HeldOut",
     "LapRLSClassifier",
     "Losses",

@@ -6,6 +6,7 @@ that is worked on twice is still written once.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -37,17 +38,17 @@ COLUMNS = {
 class Tally:
     rows: int = 0
     empty: int = 0
-    read_notes: dict[str, None] = field(default_factory=dict)
+    remarks: dict[str, None] = field(default_factory=dict)
 
     @property
     def notes(self) -> list[str]:
         empty = f"Gave no label to {counted(self.empty, 'empty row')}."
-        return [*self.read_notes, *[empty] * bool(self.empty)]
+        return [*self.remarks, *[empty] * bool(self.empty)]
 
     def add(self, piece: Table, predictions: pd.DataFrame) -> None:
         self.rows += len(piece)
         self.empty += int(predictions["label"].isna().sum())
-        self.read_notes |= dict.fromkeys(piece.notes)
+        self.remarks |= dict.fromkeys(piece.notes)
 
 
 def label_file(
@@ -70,19 +71,24 @@ def label_file(
         for piece, predictions in results:
             tally.add(piece, predictions)
             on_rows(tally.rows)
-            yield (
-                piece,
-                predictions.assign(label=texts(predictions["label"])).rename(columns=COLUMNS),
-            )
+            labels = texts(predictions["label"])
+            yield piece, predictions.assign(label=labels).rename(columns=COLUMNS)
 
-    if not embeddings and (pieces := read_pieces(source, model.pipeline, options)):
-        if output.suffix.lower() == ".parquet" and source.resolve() in output.resolve().parents:
-            raise InputError(f"{output.name} would be read as input next time. Put it elsewhere.")
-        write_pieces((piece.frame.assign(**added) for piece, added in labeled(pieces)), output)
+    pieces = iter(()) if embeddings else read_pieces(source, model.pipeline, options)
+    first = list(islice(pieces, 2))
+    if (
+        first
+        and output.suffix.lower() == ".parquet"
+        and source.resolve() in output.resolve().parents
+    ):
+        raise InputError(f"{output.name} would be read as input next time. Put it elsewhere.")
+    if len(first) == 2:
+        frames = (piece.frame.assign(**added) for piece, added in labeled(chain(first, pieces)))
+        write_pieces(frames, output)
         return tally
-    table = read_table(source, options=options)
+    table = first[0] if first else read_table(source, options=options)
     if embeddings:
         table = with_embeddings(table, read_table(embeddings))
     added = pd.concat([added for _, added in labeled(cut(table))], ignore_index=True)
-    write_table(table.frame.assign(**added), output)
+    tally.remarks |= dict.fromkeys(write_table(table.frame.assign(**added), output, table=table))
     return tally

@@ -36,8 +36,8 @@ class Project:
     outcomes: Mapping[int, Outcome]
     """By the number of the entry. This too is replaced."""
 
-    def __init__(self, path: Path, executor: Executor | None = None) -> None:
-        self.store, self._executor = Store(path), executor
+    def __init__(self, path: Path, executor: Executor | None = None, *, seed: int = 0) -> None:
+        self.store, self._executor, self.seed = Store(path), executor, seed
         self._writing, self._solving = RLock(), RLock()
         self.leases = Leases()
         migrate(self.store)
@@ -196,6 +196,7 @@ class Project:
             contents.graph,
             dataset=contents.dataset,
             encode=contents.encode,
+            seed=self.seed,
             executor=self._executor,
         )
         weakref.finalize(self, self._contents.stopping.set)

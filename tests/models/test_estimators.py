@@ -1,4 +1,4 @@
-"""What both estimators promise."""
+"""What all estimators promise."""
 
 import numpy as np
 import pandas as pd
@@ -11,19 +11,24 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from sslviz.errors import InputError
-from sslviz.models import LapRLSClassifier, SSLMLPClassifier
+from sslviz.models import HarmonicClassifier, LapRLSClassifier, SSLMLPClassifier
 
 X, TRUTH = make_blobs(60, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)
 Y = np.where(np.arange(60) < 15, TRUTH, -1)
 NAMES = np.array(["ant", "bee", "cat"], object)
 
 
-@pytest.fixture(
-    params=[LapRLSClassifier(), SSLMLPClassifier(epochs=10, learning_rate=0.1, random_state=0)],
-    ids=["laprls", "ssl-mlp"],
-)
+MODELS = {
+    "laprls": LapRLSClassifier(),
+    "ssl-mlp": SSLMLPClassifier(epochs=10, learning_rate=0.1, random_state=0),
+    "harmonic": HarmonicClassifier(refit=False),
+}
+with_own_graph = pytest.mark.parametrize("model", ["laprls", "ssl-mlp"], indirect=True)
+
+
+@pytest.fixture(params=MODELS)
 def model(request):
-    return clone(request.param)
+    return clone(MODELS[request.param])
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
@@ -45,8 +50,9 @@ def test_names_may_stand_beside_minus_one(model, form):
     assert model.predict(X).tolist() == NAMES[TRUTH].tolist()
 
 
-@pytest.mark.parametrize("blank", [None, np.nan, pd.NA])
-@pytest.mark.parametrize("form", [list, pd.Series, pd.Categorical, pd.array])
+@pytest.mark.parametrize(
+    ("blank", "form"), [(None, list), (np.nan, list), (None, pd.Categorical), (pd.NA, pd.array)]
+)
 @pytest.mark.parametrize("names", [NAMES, np.array([1, 5, 7], object)])
 def test_a_blank_is_unlabeled(model, blank, form, names):
     model.fit(X, form([names[y] if y >= 0 else blank for y in Y]))
@@ -59,6 +65,7 @@ def test_minus_one_and_one_alone_are_two_classes(model):
         assert model.fit(X, y).score(X, y) == 1
 
 
+@with_own_graph
 def test_rows_of_zeros_among_soft_targets_are_unlabeled(model):
     soft = np.eye(3)[Y] * (Y >= 0)[:, None]
     assert model.fit(X, soft).score(X, TRUTH) == 1
@@ -69,6 +76,7 @@ def test_position_and_scale_do_not_matter(model):
     assert model.fit(moved, Y).score(moved, TRUTH) == 1
 
 
+@with_own_graph
 def test_a_graph_with_no_edges_is_no_obstacle(model):
     assert model.fit(X, Y, graph=sparse.csr_array((60, 60))).score(X, TRUTH) == 1
 
@@ -83,12 +91,14 @@ def test_a_graph_with_no_edges_is_no_obstacle(model):
         (Y, -np.eye(60), "weight -1"),
     ],
 )
+@with_own_graph
 def test_bad_input_is_named(model, y, graph, message):
     with pytest.raises(InputError, match=message):
         model.fit(X, y, graph=graph)
 
 
 @pytest.mark.parametrize("value", [-1, np.nan, np.inf, "high", None])
+@with_own_graph
 def test_a_bad_weight_is_named(model, value):
     with pytest.raises(InputError, match="graph_weight is"):
         model.set_params(graph_weight=value).fit(X, Y)

@@ -29,9 +29,11 @@ export function command(text, key, act, look = "button") {
   return element(look, { onclick: once(act) }, `${text} `, element("kbd", {}, key));
 }
 
-/** One of Streamlit's theme values, such as "background-color". */
+/** One of the theme's colours, such as "background-color". An opaque one comes as "#rrggbb". */
 export function themed(root, name) {
-  return getComputedStyle(root).getPropertyValue(`--st-${name}`).trim();
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.fillStyle = getComputedStyle(root).getPropertyValue(`--st-${name}`).trim();
+  return pen.fillStyle;
 }
 
 /** A probability, which is never rounded to a certainty. */

@@ -1,0 +1,5 @@
+"""A project in a notebook: `sslviz.open`, and the Label page in a cell."""
+
+from sslviz.notebook.opening import open
+
+__all__ = ["open"]

@@ -1,0 +1,88 @@
+"""A project numbers its rows and names its classes by text. A DataFrame's owner may do neither."""
+
+import io
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sslviz.arrays import Array
+from sslviz.data.cells import cell_text
+from sslviz.data.class_names import tidy
+from sslviz.errors import InputError
+from sslviz.project import Project
+
+
+class RowNames:
+    def __init__(self, index: pd.Index) -> None:
+        if not index.is_unique:
+            raise InputError(
+                f"The index has {index[index.duplicated()].tolist()[0]!r} more than once, so it "
+                "cannot name the rows. Give frame.reset_index(drop=True)."
+            )
+        self.index = index.copy()
+
+    def name(self, row: int) -> Hashable:
+        return self.index[row : row + 1].tolist()[0]
+
+    def positions(self, rows: Any) -> Array:
+        """Of one name, of several, or of a mask, as `DataFrame.loc` takes them."""
+        is_one = not pd.api.types.is_list_like(rows) or (type(rows) is tuple and rows in self.index)
+        names = [rows] if is_one else list(rows)
+        if names and all(isinstance(name, bool | np.bool_) for name in names):
+            mask = rows.reindex(self.index) if isinstance(rows, pd.Series) else pd.Series(names)
+            if len(mask) != len(self.index) or mask.isna().any():
+                raise InputError(f"A mask needs True or False for all {len(self.index):,} rows.")
+            return np.flatnonzero(mask)
+        found = self.index.get_indexer(names) if names else np.array([], np.intp)
+        if (found < 0).any():
+            raise InputError(
+                f"There is no row {names[found.argmin()]!r}. Name rows by the frame's index, "
+                f"as in {self.name(0)!r}."
+            )
+        return found
+
+    def store_in(self, project: Project) -> None:
+        """An index that Parquet cannot hold is left out, and the rows reopen by number."""
+        with suppress(pa.ArrowException, ValueError, TypeError):
+            stored = pd.DataFrame(index=self.index).to_parquet(index=True)
+            project.store.write(folders={"index": {"parquet": stored}})
+
+    @classmethod
+    def stored_in(cls, project: Project) -> "RowNames":
+        """By number if rows have been added since, which have no names."""
+        count = len(project.dataset)
+        with project.store.decoding():
+            stored = project.store.parts("index").get("parquet")
+            index = pd.read_parquet(io.BytesIO(stored)).index if stored else pd.RangeIndex(count)
+        return cls(index if len(index) == count else pd.RangeIndex(count))
+
+
+class ClassNames:
+    """A class that came as a number, or as True, goes back as that."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, Hashable] = {}
+
+    def text(self, name: Hashable) -> str:
+        if not pd.api.types.is_scalar(name) or not (text := tidy(cell_text(name))):
+            raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
+        if not isinstance(name, str):
+            self._values.setdefault(text, name.item() if isinstance(name, np.number) else name)
+        return text
+
+    def learn(self, column: pd.Series) -> None:
+        for value in column.dropna().drop_duplicates() if _holds_numbers(column) else ():
+            self.text(value)
+
+    def values(self, texts: Iterable[str | None]) -> Array:
+        codes, distinct = pd.factorize(np.array(texts, object))
+        return np.array([*(self._values.get(text, text) for text in distinct), None], object)[codes]
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    kind = pd.api.types.infer_dtype(column.dropna().astype(object))
+    return kind in ("integer", "floating", "mixed-integer-float", "boolean")
