@@ -64,7 +64,7 @@ export class Explorer {
 
   /**
    * @param {Request} request
-   * @param {{ nodes: string }} group
+   * @param {{ nodes: string, held: number }} group
    */
   #about(request, group) {
     const { scene } = this.#desk;
@@ -77,9 +77,11 @@ export class Explorer {
     }
     if (request.words) return { why: "grid", title: titled(`with “${request.words}”`) };
     if (request.count) {
-      const further = () => this.open({ ...request, count: 2 * Number(request.count) });
-      const like = request.meaning ? `“${request.meaning}”` : `row ${Number(request.like) + 1}`;
-      const full = asNumbers(group.nodes).length + 1 > request.count / 2;
+      const further = () => this.open({ ...request, count: 2 * request.count });
+      const like = request.meaning
+        ? `“${request.meaning}”`
+        : `row ${(request.like + 1).toLocaleString("en")}`;
+      const full = asNumbers(group.nodes).length + group.held >= request.count;
       const offer = full && button("Find more", further);
       return { why: "grid", title: titled(`most like ${like}`), offer };
     }

@@ -57,7 +57,7 @@ export class Grid {
     const { pager, tiles, scope, verdict } = this.#parts;
     const held = group.held ? ` ${counted(group.held, "row")} held back for a blind check.` : "";
     const advice = element("span.faint", {}, `Least sure first. Untick the odd ones.${held}`);
-    const ticking = (/** @type {boolean} */ ticked) => ({ onclick: () => this.#tickPage(ticked) });
+    const ticking = (/** @type {boolean} */ ticked) => ({ onclick: () => this.#tickAll(ticked) });
     this.board = element(
       `div.board.grid.${group.look}`,
       {},
@@ -79,7 +79,7 @@ export class Grid {
   /** @param {{ type: string } & Choice} event */
   answer({ type, ...choice }) {
     if (type === "skip") return this.#turnTo(this.#page + 1);
-    const [ticks, items] = [this.#ticks, this.#ticked(this.#everyPage)];
+    const [ticks, items] = [this.#ticks, this.#ticked];
     if (!items.length || performance.now() - this.#shownAt < GLANCE) {
       return this.#parts.verdict.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
     }
@@ -146,9 +146,12 @@ export class Grid {
     return classes.find(({ name }) => name === choice.name) ?? choice;
   }
 
-  /** @param {boolean} everyPage */
-  #ticked(everyPage) {
-    return (everyPage ? this.all : [...this.#tiles.keys()]).filter((item) => this.#ticks.has(item));
+  get #inScope() {
+    return this.#everyPage ? this.all : [...this.#tiles.keys()];
+  }
+
+  get #ticked() {
+    return this.#inScope.filter((item) => this.#ticks.has(item));
   }
 
   #guessForMost() {
@@ -160,8 +163,8 @@ export class Grid {
   }
 
   /** @param {boolean} ticked A given label is replaced only by a tick of its own. */
-  #tickPage(ticked) {
-    for (const item of this.#tiles.keys()) {
+  #tickAll(ticked) {
+    for (const item of this.#inScope) {
       if (ticked) this.#ticks.chosen.delete(item);
       else this.#ticks.chosen.set(item, false);
     }
@@ -247,7 +250,7 @@ export class Grid {
         command("Done", "Enter", accept, "button.main"),
       ]);
     }
-    const count = ticks.count(this.#ticked(this.#everyPage));
+    const count = ticks.count(this.#ticked);
     const where = this.#pages === 1 ? "" : this.#everyPage ? " on all pages" : " on this page";
     const which = `${counted(count, "ticked row")}${where}`;
     const text = known ? `Label ${which} as ${known.name}` : `Choose a class for the ${which}`;
