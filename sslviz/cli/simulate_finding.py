@@ -25,9 +25,9 @@ def check_flags(args: argparse.Namespace) -> None:
 def run(args: argparse.Namespace, dataset: Dataset) -> None:
     is_hit, target, rows = hits_of(dataset.labels, args.find), args.recall or RECALL, len(dataset)
     graph = build_graph(dataset.features, GraphSettings(distance=dataset.labeling_distance))
-    runs = []
+    runs, description = [], dataset.classes.get(args.find, "")
     for seed in range(args.seeds):
-        runs.append(simulate_finding(graph, dataset, is_hit, target, seed))
+        runs.append(simulate_finding(graph, dataset, is_hit, target, seed, description))
         print(f"Run {seed + 1} of {args.seeds} is done", file=sys.stderr)
     table = pd.DataFrame(runs, columns=FindingRun._fields)
     if args.json:

@@ -10,7 +10,7 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.graph import Graph
-from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
+from sslviz.loop import Ledger, Loop, Settings, actions, add_classes, label_by_name
 from sslviz.loop.finding import start_finding
 from sslviz.phrases import listed
 from sslviz.proof.recall import Search, allowed_misses
@@ -43,10 +43,16 @@ def starting_rows(is_hit: Array, seed: int) -> list[int]:
 
 
 def searches(
-    graph: Graph, dataset: Dataset | None, is_hit: Array, target: float, seed: int
+    graph: Graph,
+    dataset: Dataset | None,
+    is_hit: Array,
+    target: float,
+    seed: int,
+    description: str = "",
 ) -> Iterator[Search]:
     """The search after the starting rows and after each answer, until nothing more is asked."""
     loop = Loop(Ledger.empty(len(is_hit), Settings()), lambda _: graph, dataset=dataset, seed=seed)
+    loop.apply(add_classes({True: description}))
     loop.apply(label_by_name(starting_rows(is_hit, seed), [True, False]))
     loop.apply(start_finding(True, target, seed))
     while finding := loop.finding():
@@ -58,10 +64,15 @@ def searches(
 
 
 def simulate_finding(
-    graph: Graph, dataset: Dataset | None, is_hit: Array, target: float, seed: int
+    graph: Graph,
+    dataset: Dataset | None,
+    is_hit: Array,
+    target: float,
+    seed: int,
+    description: str = "",
 ) -> FindingRun:
     hits, reached = int(is_hit.sum()), len(is_hit)
-    for search in searches(graph, dataset, is_hit, target, seed):
+    for search in searches(graph, dataset, is_hit, target, seed, description):
         read = len(is_hit) - search.unread
         if hits - search.found <= allowed_misses(search.found, target):
             reached = min(reached, read)
