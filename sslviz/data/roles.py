@@ -74,11 +74,11 @@ def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role
         elif name in table.roles:
             is_other_label = table.roles[name] == Role.label
             roles[name] = Role.ignored if is_other_label else Role(table.roles[name])
-        elif name.startswith(provenance.PREFIX) or name in earlier:
+        elif name.startswith(provenance.PREFIX):
             roles[name] = Role.ignored
         elif _GUESS.fullmatch(words) and _holds_classes(table, sample[name], sure=True):
             roles[name] = Role.guess
-        elif _LABEL.fullmatch(words):
+        elif name in earlier or _LABEL.fullmatch(words):
             roles[name] = Role.ignored  # To show another label would give the answer away.
         elif _ROW_NUMBER.fullmatch(words) or _SPLIT.fullmatch(words):
             roles[name] = Role.ignored

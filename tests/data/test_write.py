@@ -193,3 +193,11 @@ def test_a_class_that_was_inferred_from_its_name_is_no_correction():
     rows = ["1,,fox,propagated,0.9"] * 8
     assert edited(rows) == [None] * 8
     assert edited(rows, corrections=True) == ["fox"] * 8
+
+
+def test_an_exports_gappy_feature_and_its_guesses_are_not_its_old_labels():
+    lines = ["x,y,guess,sslviz_label,sslviz_source", "1,1.5,cat,cat,imported"]
+    lines += ["2,2.5,dog,dog,imported", *(f"3,{y},dog,cat,propagated" for y in ("", "", "3.5"))]
+    dataset = prepare(read_text("\n".join(lines)))
+    assert (dataset.feature_names, list(dataset.guesses)) == (["x", "y"], ["guess"])
+    assert dataset.labels.tolist() == ["cat", "dog", None, None, None]
