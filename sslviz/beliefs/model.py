@@ -1,7 +1,7 @@
 """A fit put to work: the graph, the prior, the trend and the calibration that it describes."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from sslviz.beliefs.prior import FULL_TRUST, Knowledge, infer_prior, leak_for, u
 from sslviz.beliefs.scores import Beliefs, Reading, believe
 from sslviz.beliefs.trend import Trend, choose_kernel
 from sslviz.graph import Graph, GraphSettings
+from sslviz.graph.growing import inherited
 from sslviz.propagation import Field, Prior
 
 
@@ -59,7 +60,8 @@ class Model:
         textbook: bool = False,
     ) -> None:
         """`gone` are classes that the fit knows and that have since been merged or deleted."""
-        self.fit, parameters = fit, fit.parameters if fit else {}
+        self.fit, fit = fit, fit and _for_all_nodes(fit, base)
+        parameters = fit.parameters if fit else {}
         prior, leak = _prior(base, fit, knowledge, gone)
         graph = learned_graph(base, settings, parameters, seed)
         self.field = Field(graph, graph.spreading(labels), prior, leak=0 if textbook else leak)
@@ -87,6 +89,14 @@ class Model:
         beliefs = believe(self.field, reading)
         beliefs.hold(self.field.graph.node_of[self._aside], self.labels[self._aside])
         return beliefs
+
+
+def _for_all_nodes(fit: Fit, base: Graph) -> Fit:
+    """Nodes that were added since borrow from their neighbours, until the next refit."""
+    axes = {"votes": 0, "prior_places": 1, "prior_shares": 1}
+    held = fit.parameters
+    grown = {name: inherited(base, held[name], axis) for name, axis in axes.items() if name in held}
+    return replace(fit, parameters=held | grown)
 
 
 def _prior(

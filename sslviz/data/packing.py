@@ -1,8 +1,7 @@
 """A `Dataset` as named parts, for the project file. JSON, Arrow and NumPy's format; no pickle."""
 
 import json
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.data.cells import cell_text, from_arrow
 from sslviz.data.dataset import Dataset
+from sslviz.data.lazy import LazyPictures
 from sslviz.data.originals import Original
 from sslviz.data.pipeline import Pipeline
 from sslviz.data.roles import Role
@@ -20,6 +20,8 @@ from sslviz.data.table import Table
 from sslviz.errors import InputError, check_version
 
 VERSION = 1
+
+Stretch = Callable[[int, int], bytes]
 
 
 def pack(dataset: Dataset) -> dict[str, bytes]:
@@ -63,16 +65,17 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
     }
 
 
-def unpack(parts: Mapping[str, bytes]) -> Dataset:
+def unpack(parts: Mapping[str, bytes], stretch: Stretch | None = None) -> Dataset:
+    """`stretch(start, end)` reads from the part "pictures", which `parts` may then lack."""
     try:
-        return _unpack(parts)
+        return _unpack(parts, stretch or (lambda start, end: parts["pictures"][start:end]))
     except InputError:
         raise
     except Exception as error:  # JSON, zip, NumPy and Arrow each have their own.
         raise InputError("The project's data is damaged. Open another copy of it.") from error
 
 
-def _unpack(parts: Mapping[str, bytes]) -> Dataset:
+def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
     about = json.loads(parts["about"])
     check_version("This data", about["version"], VERSION)
     stored = arrays.from_bytes(parts["arrays"])
@@ -85,10 +88,10 @@ def _unpack(parts: Mapping[str, bytes]) -> Dataset:
         X = X if X.shape == shape else X.reshape(shape)
     pictures = None
     if "picture_ends" in stored:
-        joined = parts["pictures"]
-        if len(joined) != stored["picture_ends"][-1]:
+        ends = stored["picture_ends"].tolist()
+        pictures = LazyPictures(len(ends) - 1, lambda row: stretch(ends[row], ends[row + 1]))
+        if ends[-1] and not stretch(ends[-1] - 1, ends[-1]):
             raise ValueError("The pictures are cut short.")
-        pictures = [joined[start:end] for start, end in pairwise(stored["picture_ends"])]
     originals = [each and Original(*each) for each in json.loads(parts.get("originals", b"[]"))]
     frame = _frame(parts["columns"], about["mixed"], shape[0])
     names = {key: np.array([*c, None], object)[stored[key]] for key, c in about["classes"].items()}

@@ -11,6 +11,7 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.data.assumptions import Assumption, ReadOptions
 from sslviz.data.cells import as_text
+from sslviz.data.lazy import LazyPictures
 from sslviz.data.numerals import as_numbers, decimal_mark
 from sslviz.data.originals import Original
 from sslviz.errors import InputError
@@ -73,7 +74,7 @@ class Table:
         if self.array is not None and other.array is not None:
             array = np.concatenate([self.array, other.array.reshape(-1, *self.array.shape[1:])])
         if self.pictures is not None and other.pictures is not None:
-            pictures = [*self.pictures, *other.pictures]
+            pictures = LazyPictures.joined(self.pictures, other.pictures)
             originals = [o for t in (self, other) for o in t.originals or [None] * len(t)]
         frame = pd.concat([first, second], ignore_index=True)
         return Table(self.name, frame, array, pictures, self.notes, originals)

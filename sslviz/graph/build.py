@@ -12,7 +12,7 @@ from sklearn.utils.extmath import row_norms
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.errors import InputError, check_choice
 from sslviz.graph.neighbours import Neighbours, find_neighbours
-from sslviz.graph.points import Copies, as_features, find_copies, to_points
+from sslviz.graph.points import Copies, Frame, as_features, find_copies, to_points
 from sslviz.graph.weights import WEIGHTS
 from sslviz.progress import Progress, silent
 
@@ -44,6 +44,7 @@ class Graph:
     points: Matrix  # (m, d)
     neighbours: Neighbours  # (m, k)
     weights: Sparse  # (m, m), symmetric, mean degree 1
+    frame: Frame
 
     @property
     def size(self) -> int:
@@ -75,15 +76,22 @@ def build_graph(
     """`empty` (n,) marks the rows that hold nothing. Under cosine, a row of zeros is one too."""
     settings = settings or GraphSettings()
     X = as_features(X)
+    copies, frame = copies_of(X, settings, empty), Frame()
+    distinct = X[copies.first_row] if len(copies.first_row) < X.shape[0] else X
+    points = to_points(distinct, settings.distance, frame, seed)
+    neighbours = find_neighbours(points, settings.k, settings.distance, seed, progress)
+    return connect(copies, points, neighbours, settings.weights, frame)
+
+
+def copies_of(X: Matrix, settings: GraphSettings, empty: Array | None) -> Copies:
     if settings.distance == "cosine":
         empty = (row_norms(X) == 0) | (False if empty is None else empty)
-    copies = find_copies(X, empty)
-    points = to_points(X, copies, settings.distance, seed)
-    neighbours = find_neighbours(points, settings.k, settings.distance, seed, progress)
-    return connect(copies, points, neighbours, settings.weights)
+    return find_copies(X, empty)
 
 
-def connect(copies: Copies, points: Matrix, neighbours: Neighbours, weights: str) -> Graph:
+def connect(
+    copies: Copies, points: Matrix, neighbours: Neighbours, weights: str, frame: Frame | None = None
+) -> Graph:
     if copies.empty.any():
         touches = copies.empty[:, None] | copies.empty[neighbours.indices]
         distances = np.where(touches, np.inf, neighbours.distances)
@@ -91,4 +99,4 @@ def connect(copies: Copies, points: Matrix, neighbours: Neighbours, weights: str
         neighbours = Neighbours(
             *(np.take_along_axis(each, order, axis=1) for each in (neighbours.indices, distances))
         )
-    return Graph(*copies, points, neighbours, WEIGHTS[weights](neighbours))
+    return Graph(*copies, points, neighbours, WEIGHTS[weights](neighbours), frame or {})

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from sslviz import paths
@@ -40,6 +41,22 @@ def pca_layout(graph: Graph) -> Array:
     layout = np.zeros((graph.size, 2), np.float32)
     layout[:, : len(directions)] = points @ directions.T
     return layout
+
+
+def grown_layout(graph: Graph, layout: Array) -> Array:
+    """`layout` is that of the first nodes, which stay. A later one goes among its neighbours."""
+    if (old := len(layout)) == graph.size:
+        return layout
+    source = nearest_source(graph.weights, np.arange(old))
+    grown = _place_strays(np.where(source[:, None] >= 0, layout[np.maximum(source, 0)], np.nan))
+    walk = normalize(graph.weights[old:], "l1")
+    jitter = np.random.default_rng(0).normal(0, np.ptp(layout) / 500, (graph.size - old, 2))
+    for _ in range(3):
+        grown[old:] = np.where(
+            source[old:, None] >= 0, (grown[old:] + walk @ grown) / 2, grown[old:]
+        )
+    grown[old:] += jitter
+    return grown
 
 
 def umap_layout(

@@ -1,5 +1,7 @@
 """Pictures are compared by where their edges run, which a small shift hardly changes."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.utils import gen_batches
 
@@ -15,14 +17,19 @@ BLOCK = 1 << 17
 """Pixels are taken this many at a time, so that they stay in the processor's cache."""
 
 
-def describe_pictures(X: Matrix) -> Array:
+Frame = dict[str, Any]
+"""The scales and axes by which rows become points. The first rows fill it in for later ones."""
+
+
+def describe_pictures(X: Matrix, frame: Frame | None = None) -> Array:
     """For rows that are square pictures: the edges and the colour in each cell of a grid."""
     if not isinstance(X, np.ndarray) or not (shape := square_shape(X.shape[1])):
         raise InputError(
             'The distance "picture" needs rows that are the pixels of square pictures, 8 or more a '
             'side. Use "euclidean" or "cosine".'
         )
-    side, extent = shape[0], max(X.max(), -X.min()) or 1.0
+    frame = {} if frame is None else frame
+    side, extent = shape[0], frame.setdefault("extent", max(X.max(), -X.min()) or 1.0)
     cells = _cells(side)
     edges, colours = [], []
     for block in gen_batches(len(X), max(1, BLOCK // X.shape[1])):
@@ -31,15 +38,13 @@ def describe_pictures(X: Matrix) -> Array:
         histograms = edge_histograms(planes.mean(axis=1), cells, signed=True)
         edges.append(np.sqrt(histograms).reshape(len(planes), -1))
         colours.append(pooled(planes, cells).reshape(len(planes), -1))
-    return np.hstack([_spread(np.vstack(edges), 1.0), _spread(np.vstack(colours), COLOUR)])
+    parts = {"edges": (np.vstack(edges), 1.0), "colours": (np.vstack(colours), COLOUR)}
+    for name, (part, spread) in parts.items():
+        part *= frame.setdefault(name, spread / (np.sqrt(part.var(axis=0).sum()) or 1.0))
+    return np.hstack([part for part, _ in parts.values()])
 
 
 def _cells(side: int) -> Array:
     """(cells, side) how much each line of pixels counts in each of the overlapping cells."""
     place = (np.arange(side) + 0.5) * CELLS / side - 0.5
     return np.exp(-2 * (place - np.arange(CELLS)[:, None]) ** 2).astype(np.float32)
-
-
-def _spread(features: Array, wanted: float) -> Array:
-    features *= wanted / (np.sqrt(features.var(axis=0).sum()) or 1.0)
-    return features

@@ -12,7 +12,7 @@ from sklearn.utils import check_array, gen_batches
 from sslviz.arrays import Array, Matrix
 from sslviz.data.pixels import distance_for, picture_shape_of
 from sslviz.errors import InputError
-from sslviz.graph.pictures import describe_pictures
+from sslviz.graph.pictures import Frame, describe_pictures
 
 WIDE = 100
 """Dense features with more columns than this are reduced to `COMPONENTS` by PCA."""
@@ -64,25 +64,22 @@ def find_copies(X: Matrix, empty: Array | None = None) -> Copies:
     return Copies(node_of, first_row, counts, empty[first_row])
 
 
-def to_points(X: Matrix, copies: Copies, distance: str, seed: int) -> Matrix:
-    """One float32 point per node, placed so that Euclidean distance is the distance asked for."""
-    if len(copies.first_row) < X.shape[0]:
-        X = X[copies.first_row]
+def to_points(X: Matrix, distance: str, frame: Frame, seed: int) -> Matrix:
+    """A float32 point for each row, placed so that Euclidean distance is the distance asked for."""
     if distance == "cosine":
         return normalize(X).astype(np.float32)
+    is_fitted = bool(frame)
     if distance == "picture":
-        X = describe_pictures(X)
+        X = describe_pictures(X, frame)
     if not isinstance(X, np.ndarray):
         return X.astype(np.float32)
-    if X.shape[1] > WIDE and len(X) > COMPONENTS:
-        X = _principal_components(X, seed)
+    if not is_fitted and X.shape[1] > WIDE and len(X) > COMPONENTS:
+        sample = np.random.default_rng(seed).permutation(len(X))[:PCA_SAMPLE]
+        pca = PCA(COMPONENTS, random_state=seed).fit(X[np.sort(sample)])
+        frame.update(mean=pca.mean_, axes=pca.components_)
+    if "axes" in frame:
+        blocks = gen_batches(len(X), 4096)
+        X = np.vstack([(X[block] - frame["mean"]) @ frame["axes"].T for block in blocks])
     # Weights ignore position and scale. Single precision does not, so take both out.
-    X = X - X.mean(axis=0, dtype=np.float64).astype(X.dtype)
-    return (X / (np.abs(X).max() or 1.0)).astype(np.float32, copy=False)
-
-
-def _principal_components(X: Array, seed: int) -> Array:
-    sample = np.random.default_rng(seed).permutation(len(X))[:PCA_SAMPLE]
-    pca = PCA(COMPONENTS, random_state=seed).fit(X[np.sort(sample)])
-    blocks = gen_batches(len(X), 4096)
-    return np.vstack([(X[block] - pca.mean_) @ pca.components_.T for block in blocks])
+    X = X - frame.setdefault("centre", X.mean(axis=0, dtype=np.float64).astype(X.dtype))
+    return (X / frame.setdefault("scale", np.abs(X).max() or 1.0)).astype(np.float32, copy=False)

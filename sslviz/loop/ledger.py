@@ -31,7 +31,7 @@ class Basis(NamedTuple):
     """What the refit that belongs to a state learns from. Equal keys mean an equal fit."""
 
     points: str
-    """A fit can be applied only to the points that it was learned on."""
+    """A fit applies only to the points that it was learned on, and to those added to them."""
     answers: str
     labels: Array  # (n,)
 
@@ -178,13 +178,15 @@ class Ledger:
     def _candidates(self) -> list[actions.Refit]:
         """The refits that can be applied, the latest first."""
         logged = (e.action for e in reversed(self.refits) if e.number > self.state.reverted)
-        points = self.basis and self.basis.points
-        return [r for r in logged if isinstance(r, actions.Refit) and r.points == points]
+        points = f"{self.basis.points}-" if self.basis else ""
+        return [
+            r for r in logged if isinstance(r, actions.Refit) and points.startswith(f"{r.points}-")
+        ]
 
     @cached_property
     def _exact(self) -> actions.Refit | None:
-        answers = self.basis and self.basis.answers
-        same = (refit for refit in self._candidates if refit.answers == answers)
+        keys = self.basis and self.basis[:2]
+        same = (refit for refit in self._candidates if (refit.points, refit.answers) == keys)
         return next((r for r in same if not r.fit or r.fit.knowledge in (None, self.listing)), None)
 
     @property

@@ -10,12 +10,13 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Table
-from sslviz.graph import build_graph
+from sslviz.graph.growing import grow_graph, strangers
+from sslviz.graph.layout import grown_layout
 from sslviz.loop import Labeling, Ledger, actions
 from sslviz.loop.actions import Entry, Origin
 from sslviz.progress import Progress, silent
 from sslviz.project.conflicts import Conflict
-from sslviz.project.contents import packed
+from sslviz.project.contents import packed, packed_layout
 from sslviz.project.project import Project
 from sslviz.project.snapshot import Snapshot
 from sslviz.project.starting import brought_labels
@@ -70,7 +71,10 @@ def add_rows(
     seen, more = addition.seen, addition.more
     settings = seen.state.settings.graph
     longer = seen.dataset.followed_by(more)
-    graph = build_graph(longer.features, settings, empty=longer.empty, progress=progress)
+    graph = grow_graph(seen.graph, longer.features, settings, empty=longer.empty, progress=progress)
+    parts, map = packed(more, graph, settings), project.map
+    if not map.drawing and len(map.layout) == seen.graph.size:
+        parts["map"] = packed_layout(grown_layout(graph, map.layout))
     if with_labels is None:
         with_labels = not addition.labels_were_left_out
     becomes = {fate.name: fate.becomes for fate in addition.fates if with_labels}
@@ -88,7 +92,14 @@ def add_rows(
         labeled = then.size + rows[kept]
         return actions.AddRows(then.size, len(more), labeled, ids, sources[kept].tolist(), new)
 
-    return project.do(plan, origin, parts=packed(more, graph, settings))
+    return project.do(plan, origin, parts=parts)
+
+
+def strange_rows(snapshot: Snapshot, first: int) -> Array:
+    """Rows from `first` on that have no label and resemble no earlier row, the strangest first."""
+    graph = snapshot.graph
+    rows = graph.first_row[strangers(graph, int(np.searchsorted(graph.first_row, first)))]
+    return rows[snapshot.state.labels[rows] < 0]
 
 
 def _spellings(in_file: Array, taken: Array) -> dict[str, str]:

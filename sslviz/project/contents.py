@@ -1,6 +1,7 @@
 """A project's rows, and what is made of them alone: the graph and the map."""
 
 from collections.abc import Sequence
+from functools import partial
 from threading import Event, Lock, Thread
 
 import numpy as np
@@ -10,6 +11,7 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset, pack, unpack
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import Graph, GraphSettings, build_graph
+from sslviz.graph.growing import grow_graph
 from sslviz.graph.layout import pca_layout, umap_layout
 from sslviz.loop.knowledge import encode_texts
 from sslviz.progress import Cancelled
@@ -29,21 +31,33 @@ class Contents:
     def __init__(self, store: Store, first: Dataset, additions: tuple[int, ...]) -> None:
         self._store, self.additions = store, additions
         self._latest = max(additions, default=0)
-        self.dataset = first
+        self.dataset, self._sizes = first, {0: len(first)}
         for number in additions:
-            self.dataset = self.dataset.followed_by(unpack(store.parts(_folder("data", number))))
+            self.dataset = self.dataset.followed_by(stored_dataset(store, number))
+            self._sizes[number] = len(self.dataset)
         known = self.dataset.answers
         self.answers = None if known is None else KnownAnswers(known)
         self._map: Map | None = None
         self._mapping, self.stopping = Lock(), Event()
 
     def graph(self, settings: GraphSettings) -> Graph:
-        folder, features = _folder("graph", self._latest), self.dataset.features
+        return self._graph_up_to(list(self._sizes), settings)
+
+    def _graph_up_to(self, additions: list[int], settings: GraphSettings) -> Graph:
+        """Added rows are inserted, so the points of earlier ones are the same whatever follows."""
+        folder, rows = _folder("graph", additions[-1]), slice(self._sizes[additions[-1]])
+        features = self.dataset.features
+        features = features if rows.stop == features.shape[0] else features[rows]
         with self._store.decoding():
             graph = records.decode_graph(self._store.parts(folder), features, settings)
-        if not graph:
-            graph = build_graph(features, settings, empty=self.dataset.empty)
-            self._store.write(folders={folder: records.encode_graph(graph, settings)})
+        if graph:
+            return graph
+        if earlier := additions[:-1]:
+            before = self._graph_up_to(earlier, settings)
+            graph = grow_graph(before, features, settings, empty=self.dataset.empty[rows])
+        else:
+            graph = build_graph(features, settings, empty=self.dataset.empty[rows])
+        self._store.write(folders={folder: records.encode_graph(graph, settings)})
         return graph
 
     def encode(self, texts: Sequence[str]) -> list[Array | None]:
@@ -108,8 +122,7 @@ class Map:
     def _draw(self, graph: Graph) -> None:
         try:
             self.layout = umap_layout(graph, progress=self._go_on, niceness=NICENESS)
-            stored = {"arrays": arrays.to_bytes({"layout": self.layout})}
-            self._store.write(folders={self._folder: stored})
+            self._store.write(folders={self._folder: packed_layout(self.layout)})
         except Cancelled:
             pass
         except (RuntimeError, InputError, StorageError) as error:
@@ -123,6 +136,18 @@ class Map:
 def packed(dataset: Dataset, graph: Graph, settings: GraphSettings) -> dict[str, dict[str, bytes]]:
     """Some rows and the graph of all rows so far, by the kind of folder that each goes in."""
     return {"data": pack(dataset), "graph": records.encode_graph(graph, settings)}
+
+
+def packed_layout(layout: Array) -> dict[str, bytes]:
+    return {"arrays": arrays.to_bytes({"layout": layout})}
+
+
+def stored_dataset(store: Store, addition: int = 0) -> Dataset:
+    """Its pictures stay in the file until they are shown."""
+    folder = _folder("data", addition)
+    with store.reading() as file:
+        parts = file.parts(folder, without="pictures")
+    return unpack(parts, partial(store.stretch, folder, "pictures"))
 
 
 def in_folders(parts: dict[str, dict[str, bytes]], addition: int) -> dict[str, dict[str, bytes]]:

@@ -12,12 +12,12 @@ from threading import RLock
 
 import numpy as np
 
-from sslviz.data import Dataset, unpack
+from sslviz.data import Dataset
 from sslviz.errors import InputError, StorageError
 from sslviz.loop import Ledger, Loop, Plan, Settings, actions
 from sslviz.loop.actions import Entry, Origin
 from sslviz.project.conflicts import check_seen
-from sslviz.project.contents import Contents, Map, in_folders
+from sslviz.project.contents import Contents, Map, in_folders, stored_dataset
 from sslviz.project.snapshot import Snapshot
 from sslviz.project.team import Leases, check_allowed
 from sslviz.store import Catalog, Outcome, Store
@@ -41,7 +41,7 @@ class Project:
         self._writing, self._solving = RLock(), RLock()
         self.leases = Leases()
         migrate(self.store)
-        self._first = unpack(self.store.parts("data"))
+        self._first = stored_dataset(self.store)
         self.ledger = first_ledger(self._first)
         with self.store.reading() as file:
             self._catch_up(file)

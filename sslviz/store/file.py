@@ -130,6 +130,19 @@ class Store:
         with self.reading() as file:
             return file.parts(folder)
 
+    def stretch(self, folder: str, name: str, start: int, end: int) -> bytes:
+        """These bytes of a part, without reading the rest of it."""
+        found, query = b"", "SELECT rowid FROM parts WHERE folder = ? AND name = ? ORDER BY piece"
+        wanted = end - start
+        with self._connected() as database:
+            for (rowid,) in database.execute(query, [folder, name]).fetchall():
+                with database.blobopen("parts", "content", rowid, readonly=True) as piece:
+                    found += piece[max(start, 0) : max(end, 0)]
+                    start, end = start - len(piece), end - len(piece)
+        if len(found) != wanted:
+            raise self.damaged()
+        return found
+
     def document(self, name: str) -> Any:
         with self.reading() as file:
             return file.document(name)
@@ -170,10 +183,11 @@ class Transaction:
     def __init__(self, store: Store, database: sqlite3.Connection) -> None:
         self.store, self.database = store, database
 
-    def parts(self, folder: str) -> dict[str, bytes]:
+    def parts(self, folder: str, without: str | None = None) -> dict[str, bytes]:
         pieces = defaultdict(list)
-        query = "SELECT name, content FROM parts WHERE folder = ? ORDER BY name, piece"
-        for name, content in self.database.execute(query, [folder]):
+        query = "SELECT name, content FROM parts WHERE folder = ? AND name IS NOT ?"
+        query += " ORDER BY name, piece"
+        for name, content in self.database.execute(query, [folder, without]):
             pieces[name].append(content)
         return {name: b"".join(contents) for name, contents in pieces.items()}
 

@@ -61,6 +61,7 @@ def encode_graph(graph: Graph, settings: GraphSettings) -> dict[str, bytes]:
     """Dense points are kept as well, since a refit's parameters hold only for those very points."""
     copies = Copies(graph.node_of, graph.first_row, graph.counts, graph.empty)
     stored = copies._asdict() | graph.neighbours._asdict()
+    stored |= {f"frame/{name}": value for name, value in graph.frame.items()}
     if isinstance(graph.points, np.ndarray):
         stored["points"] = graph.points
     return {"settings": json.dumps(asdict(settings)).encode(), "arrays": arrays.to_bytes(stored)}
@@ -75,6 +76,11 @@ def decode_graph(parts: dict[str, bytes], X: Matrix, wanted: GraphSettings) -> G
     copies = Copies(*(stored[name] for name in Copies._fields))
     if len(copies.node_of) != X.shape[0]:
         return None
-    points = stored["points"] if "points" in stored else to_points(X, copies, wanted.distance, 0)
+    points = (
+        stored["points"]
+        if "points" in stored
+        else to_points(X[copies.first_row], wanted.distance, {}, 0)
+    )
     neighbours = Neighbours(*(stored[name] for name in Neighbours._fields))
-    return connect(copies, points, neighbours, wanted.weights)
+    frame = {name[6:]: value[()] for name, value in stored.items() if name.startswith("frame/")}
+    return connect(copies, points, neighbours, wanted.weights, frame)

@@ -131,7 +131,7 @@ def test_no_refit_is_due_for_a_few_answers_or_for_an_audits():
         ([do.MergeClasses([0], 1)], True, True),
         ([do.Configure({"k": 5})], True, True),
         ([do.Configure({"distance": "cosine"})], True, False),
-        ([do.AddRows(60, 5)], True, False),
+        ([do.AddRows(60, 5)], True, True),
         ([do.Configure({"refit": False})], False, False),
         ([do.RevertRefit()], False, False),
     ],

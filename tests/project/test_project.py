@@ -12,7 +12,7 @@ from sslviz.data import load_sample, prepare
 from sslviz.errors import InputError, StorageError
 from sslviz.loop import actions, add_classes, label_by_name
 from sslviz.project import Project, create_project
-from sslviz.project.adding import add_rows, plan_addition
+from sslviz.project.adding import add_rows, plan_addition, strange_rows
 from sslviz.store import Catalog, file
 from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
@@ -134,6 +134,23 @@ def test_added_rows_keep_the_projects_choices_and_are_one_step_for_undo():
     assert Catalog().listings()[0].rows == 240
     reopened.do(actions.Redo())
     assert len(reopened.dataset) == 245
+
+
+def test_added_rows_leave_the_fit_and_the_map_as_they_were_and_strangers_are_named():
+    frame, truth = animals(120)
+    layout = frame[["a", "b"]].to_numpy("f4")
+    project = Project(create_project(replace(prepare(table_of(frame)), layout=layout)))
+    label(project, range(30), truth[:30])
+    fit = project.settled().ledger.fit
+    add_rows(
+        project, plan_addition(project, table_of(pd.concat([frame[:3] + 0.01, frame[:1] + 50])))
+    )
+    now = project.snapshot()
+    assert now.ledger.fit is fit and strange_rows(now, 120).tolist() == [123]
+    assert now.predictions().label[120:123].tolist() == truth[:3].tolist()
+    grown = Project(project.path).map
+    assert not grown.drawing and np.array_equal(grown.layout[:120], layout)
+    assert np.abs(grown.layout[120:123] - layout[:3]).max() < 0.15 * np.ptp(layout)
 
 
 def test_labels_that_were_left_out_stay_out_of_added_rows():

@@ -11,6 +11,8 @@ def test_a_part_longer_than_a_cell_comes_back_whole(tmp_path, monkeypatch):
     store = file.Store.create(tmp_path / "a ?#% ö")
     store.write(folders={"folder": parts})
     assert store.parts("folder") == parts
+    for start, end in [(0, 100), (3, 5), (6, 22), (98, 100), (14, 14)]:
+        assert store.stretch("folder", "long", start, end) == parts["long"][start:end]
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,15 @@ from sslviz.loop import Labeling, actions
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress, part
 from sslviz.project import Project
-from sslviz.project.adding import Addition, Fate, add_rows, plan_addition
+from sslviz.project.adding import Addition, Fate, add_rows, plan_addition, strange_rows
 from sslviz.store import Listing
 from sslviz.ui import access, acting, narration, workspace
 from sslviz.ui.data import import_flow, preview, sources
 from sslviz.ui.data.import_flow import bound, button
+from sslviz.ui.review.items import show_item
 from sslviz.ui.words import literal
+
+STRANGE_SHOWN = 5
 
 
 @dataclass
@@ -38,6 +41,7 @@ class NewRows:
 class Added(NamedTuple):
     path: Path
     entry: actions.Entry
+    strange: list[int]
 
 
 @st.dialog("Add rows", width="medium")
@@ -90,7 +94,9 @@ def _confirm(new: NewRows) -> None:
     with right:
         if (addition := _ready(project, new)) is None:
             return
-        st.markdown("They go at the end. Your labels are kept, and the map is drawn anew.")
+        st.markdown(
+            "They go at the end. Your labels are kept, and the old points stay where they are."
+        )
         if project.dataset.answers is not None:
             st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
         addition = replace(addition, fates=_edit_labels(new, addition))
@@ -170,7 +176,9 @@ def _add(
 ) -> Added:
     entry = add_rows(project, addition, with_labels=with_labels, origin=origin, progress=progress)
     assert entry is not None
-    return Added(project.path, entry)
+    return Added(
+        project.path, entry, strange_rows(project.snapshot(), addition.seen.state.size).tolist()
+    )
 
 
 def _report(added: Added) -> None:
@@ -191,6 +199,19 @@ def _report(added: Added) -> None:
     elif stands:
         st.caption("More was done since. Undo on the Label page takes that back first.")
     acting.show_refusal()
+    if stands and added.strange:
+        _show_strange(project, added.strange)
+
+
+def _show_strange(project: Project, rows: list[int]) -> None:
+    st.warning(
+        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their guesses rest on "
+        "little, and they may be of a new class. The strangest come first."
+    )
+    for row in rows[:STRANGE_SHOWN]:
+        with st.container(border=True):
+            st.caption(f"Row {row + 1:,}")
+            show_item(project.dataset.item(row), 160)
 
 
 def _opened(path: Path) -> Project:
