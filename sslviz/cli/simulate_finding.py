@@ -18,7 +18,7 @@ RECALL = 0.95
 def check_flags(args: argparse.Namespace) -> None:
     if args.recall and args.find is None:
         raise InputError("--recall is the goal of a search. Name its class with --find.")
-    if args.find is not None and getattr(args, "mistakes", 0):
+    if args.find is not None and args.mistakes:
         raise InputError("A search takes every answer as right, so leave out --mistakes.")
 
 

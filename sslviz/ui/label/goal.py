@@ -1,5 +1,6 @@
 """The dialog that sets a goal: an accuracy to prove, or a class to find."""
 
+from collections.abc import Hashable
 from functools import cache, partial
 
 import streamlit as st
@@ -80,7 +81,7 @@ def _ask_class(project: Project, snapshot: Snapshot) -> None:
         st.rerun()
 
 
-def _find(name: str, target: float, ledger: Ledger) -> actions.Find | None:
+def _find(name: Hashable, target: float, ledger: Ledger) -> actions.Find | None:
     """If there is no other class, the misses get one."""
     alone = set(ledger.state.by_name) <= {name}
     misses = ["rest" if name == "other" else "other"] if alone else []
