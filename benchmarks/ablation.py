@@ -1,7 +1,7 @@
 """What each part of the beliefs earns: the accuracy with all parts, and without each in turn.
 
-    python benchmarks/ablation.py labels DATA/suite/vehicle.csv DATA/suite/segment.csv
-    python benchmarks/ablation.py names DATA/everyday/banking77.csv --embed --budgets 0,50
+python benchmarks/ablation.py labels DATA/suite/vehicle.csv DATA/suite/segment.csv
+python benchmarks/ablation.py names DATA/everyday/banking77.csv --embed --budgets 0,50
 """
 
 import argparse
@@ -42,7 +42,9 @@ GROUPS = {
             "rounds": setting("prior.ROUNDS", 1),
             "balance": setting("prior.BALANCE", 0),
             "smoothing": setting("prior.SWEEPS", 0),
-            "whitening": setting("prior._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")),
+            "whitening": setting(
+                "prior._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")
+            ),
             "first-round": setting("prior.FIRST_IMPRESSION", 0),
             "leak": setting("prior.TRUSTED_LEAK", 0),
         },

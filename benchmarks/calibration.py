@@ -32,7 +32,9 @@ def main():
         for seed in range(args.seeds):
             labeler = blank_labeler(data, seed)
             list(simulate(labeler, data.labels, [args.answers]))
-            tables.append(judged(labeler.predictions(), data.labels).assign(data=path.stem, seed=seed))
+            tables.append(
+                judged(labeler.predictions(), data.labels).assign(data=path.stem, seed=seed)
+            )
     report(pd.concat(tables), args.output)
 
 
@@ -64,10 +66,14 @@ def diagram(rows):
         x, y = place(tick, tick)
         marks += [text(x, SIDE + 31, f"{tick:g}"), text(MARGIN - 14, y + 4, f"{tick:g}")]
     marks.append(text(MARGIN + SIDE / 2, SIDE + 50, "Confidence"))
-    marks.append(f'<g transform="rotate(-90)">{text(-15 - SIDE / 2, 14, "Share that is right")}</g>')
+    marks.append(
+        f'<g transform="rotate(-90)">{text(-15 - SIDE / 2, 14, "Share that is right")}</g>'
+    )
     size = f'width="{SIDE + 60}" height="{SIDE + 60}"'
     style = 'font-family="sans-serif" font-size="13" text-anchor="middle"'
-    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>', *marks, "</svg>\n"])
+    return "\n".join(
+        [f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>', *marks, "</svg>\n"]
+    )
 
 
 def curve(rows):

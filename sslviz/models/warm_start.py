@@ -2,14 +2,12 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import cg
 
 from sslviz.models.batches import Problem
-from sslviz.propagation import LEAK
+from sslviz.propagation.field import spread
 from sslviz.propagation.rules import centred
-from sslviz.propagation.textbook import laplacian
 
-TOLERANCE = 1e-4
+FAINTEST = 1e-4
 FAINT = 0.3
 """A row gets no target if the labels reach it less than this share of the average. Far from all
 labels the nearest one wins however rare its class, and the network guesses better by itself."""
@@ -28,14 +26,10 @@ def propagated(problem: Problem) -> Problem:
     if not len(free):
         return problem
 
-    system = laplacian(weights, LEAK)[free][:, free]
-    sources = weights[free][:, problem.labeled] @ problem.targets
-    jacobi = sparse.diags_array(1 / system.diagonal())
-    field = np.array([cg(system, source, rtol=TOLERANCE, M=jacobi)[0] for source in sources.T])
-
+    field = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
     reach = field.sum(axis=0)
     # With one label a class, no class is rarer than another, and the network has no better guess.
-    faint = FAINT if len(problem.labeled) > class_count else TOLERANCE
+    faint = FAINT if len(problem.labeled) > class_count else FAINTEST
     reached = reach > faint * reach.mean()
     tilt = centred(field, reached, np.ones(class_count))
     inferred = np.eye(class_count, dtype=np.float32)[tilt.scores(field[:, reached]).argmax(axis=0)]

@@ -98,9 +98,7 @@ class Field:
     def _solve_afresh(self) -> None:
         nodes = np.flatnonzero(~self.solver.free)
         targets = self._targets()[:, nodes].toarray()
-        sources = (targets - self.prior_at(nodes)) @ self.graph.weights[nodes]
-        precision = np.float64 if self.solver.exact else np.float32
-        self.values = self.solver.solve(np.ascontiguousarray(sources, precision))
+        self.values = _solve(self.solver, self.graph.weights[nodes], targets - self.prior_at(nodes))
         classes, shares, trust = self.prior
         self.values[np.searchsorted(self.classes, classes)] += trust * shares
         self.values[:, nodes] = targets
@@ -122,3 +120,19 @@ class Field:
             values = np.zeros((len(classes), self.graph.size), self.values.dtype)
             values[np.isin(classes, self.classes)] = self.values[np.isin(self.classes, classes)]
             self.classes, self.values = classes, values
+
+
+def spread(weights: Sparse, nodes: Array, targets: Array) -> Array:
+    """(K, m) the field of soft `targets` (K, l) at `nodes`, on any graph of mean degree 1.
+
+    It is zero at those nodes themselves.
+    """
+    free = ~np.isin(np.arange(weights.shape[0]), nodes)
+    kind = DenseSolver if len(free) <= DENSE_LIMIT else IterativeSolver
+    return _solve(kind(laplacian(weights, LEAK), free), weights[nodes], targets)
+
+
+def _solve(solver: Solver, edges: Sparse, targets: Array) -> Array:
+    """G W_UL Y, from the labeled nodes' `edges` (l, m)."""
+    precision = np.float64 if solver.exact else np.float32
+    return solver.solve(np.ascontiguousarray(targets.astype(precision) @ edges.astype(precision)))
