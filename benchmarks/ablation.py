@@ -46,7 +46,7 @@ GROUPS = {
                 "prior._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")
             ),
             "first-round": setting("prior.FIRST_IMPRESSION", 0),
-            "leak": setting("prior.TRUSTED_LEAK", 0),
+            "leak": setting("prior.MOST_LEAK", 0),
         },
     ),
     "guesses": (GUESSES["scattered"], {"neighbours": setting("prior.ROUNDS", 1)}),

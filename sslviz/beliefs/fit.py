@@ -28,7 +28,7 @@ def learn(
     given[base.node_of[labels >= 0]] = labels[labels >= 0]
     informed = len(knowledge.classes) > 0
     unaided = infer_prior(base, knowledge, np.full_like(labels, -1)) if informed else None
-    support = hold_trial(base, settings, given, unaided, seed)
+    support = hold_trial(base, settings, given, unaided, seed, bool(knowledge.names))
 
     parameters: dict[str, Array] = {"trust": np.array(support.trust)} if informed else {}
     prior = None

@@ -21,8 +21,7 @@ from sslviz.propagation.rules import inverse
 
 FULL_TRUST = 0.9
 """The rest is left for classes that nobody listed."""
-TRUSTED_LEAK = 0.03
-"""Where a prior speaks for the far rows, a label need only correct the near ones."""
+MOST_LEAK = 0.03
 KEPT = 5
 """A fit stores the shares of so many classes for each node."""
 DIMENSIONS, MOST_ROWS = 128, 20_000
@@ -100,7 +99,11 @@ def infer_prior(graph: Graph, knowledge: Knowledge, labels: Array) -> Prior:
 
 
 def leak_for(prior: Prior | None) -> float:
-    return max(LEAK, TRUSTED_LEAK * prior.trust / FULL_TRUST) if prior else LEAK
+    """Where a prior speaks for the far rows, a label should reach about as many as a class has."""
+    if not prior:
+        return LEAK
+    classes, nodes = prior.shares.shape
+    return max(LEAK, min(classes / nodes, MOST_LEAK) * prior.trust / FULL_TRUST)
 
 
 def pack_prior(prior: Prior) -> dict[str, Array]:

@@ -36,9 +36,17 @@ class Support(NamedTuple):
 
 
 def hold_trial(
-    base: Graph, settings: GraphSettings, given: Array, prior: Prior | None, seed: int
+    base: Graph,
+    settings: GraphSettings,
+    given: Array,
+    prior: Prior | None,
+    seed: int,
+    named: bool = False,
 ) -> Support:
-    """`given` (m,) holds each node's class or -1. The `prior` must owe nothing to the labels."""
+    """`given` (m,) holds each node's class or -1. The `prior` must owe nothing to the labels.
+
+    One that is `named` learns a distance of its own, so if it is trusted no other is tried.
+    """
     rng = np.random.default_rng(seed)
     labeled = rng.permutation(np.flatnonzero(base.linked & (given >= 0)))[:MOST_LABELS]
     labeled = labeled[np.argsort(given[labeled], kind="stable")]
@@ -58,7 +66,7 @@ def hold_trial(
 
     halves = [np.arange(start, len(labeled), 2) for start in (0, 1)]
     learnable = can_learn_distance(base) and all(len(set(sample.labels[h])) > 1 for h in halves)
-    if not learnable or trust == FULL_TRUST:
+    if not learnable or (named and trust == FULL_TRUST):
         return Support(trust, hidden=fixed)
     with_votes = worth_voting(base.size, given[labeled])
     projected, *voted = sample.learned(prior, halves, with_votes)
