@@ -21,7 +21,7 @@ from sslviz.progress import Progress, silent
 
 FEWEST_FOR_UMAP = 12
 MOST_FOR_NUMPY = 20_000
-"""Up to so many nodes, NumPy has the map before umap-learn has started."""
+"""Up to so many nodes, NumPy has the map in about the time that umap-learn takes to start."""
 MOST_FOR_UMAP = 100_000
 """A larger graph is laid out on a sample, and its other nodes are placed beside their nearest."""
 LONGEST_WAIT = 1800
