@@ -43,6 +43,8 @@ def learn(
 
     fit = Fit(parameters, _summary(int(np.sum(given >= 0)), support, informed), knowledge.key)
     model = Model(base, settings, fit, knowledge, labels, seed)
+    if len(model.field.classes) < 2:
+        return model
     hidden = left_out(model.field, model.setup().reading)
     # The model has learned from the very labels that it hides, and so is too sure. The trial had
     # half of them and fewer points, and so is too modest.

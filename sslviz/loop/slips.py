@@ -12,7 +12,7 @@ from sslviz.loop import actions
 from sslviz.loop.ledger import Ledger
 from sslviz.loop.result import Question
 
-REASON = "You answered this one before, and the items around it say otherwise. What is it?"
+REASON = "It was answered before, but the items around it say otherwise. Please look again."
 PATIENCE, LABELS_PER_RETRY = 2, 100
 """Nobody is doubted after confirming so many answers, plus one for so many labels, plus two for
 every answer that they did change."""

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
 from scipy import sparse
 
 from sslviz.beliefs import Knowledge, learn, left_out, propagate
 from sslviz.beliefs.distance import learn_projection
 from sslviz.beliefs.trial import hold_trial
 from sslviz.graph import GraphSettings, build_graph
-from tests.graphs import hidden_in_noise
+from tests.graphs import hidden_in_noise, seeds
 
 X, TRUTH = hidden_in_noise()
 GIVEN = np.arange(len(X)) < 40
@@ -14,8 +15,8 @@ LABELS = np.where(GIVEN, TRUTH, -1)
 EUCLIDEAN, COSINE = GraphSettings(), GraphSettings(distance="cosine")
 
 
-def learned(points, labels, settings=EUCLIDEAN):
-    model = learn(build_graph(points, settings), settings, Knowledge(), labels, 0)
+def learned(points, labels, wanted=EUCLIDEAN):
+    model = learn(build_graph(points, wanted), wanted, Knowledge(), labels, 0)
     return model, model.beliefs(model.setup().reading)
 
 
@@ -41,8 +42,8 @@ def test_the_trial_is_not_fooled_by_a_distance_that_was_fitted_to_random_labels(
 
 
 def test_words_and_one_feature_get_a_calibration_and_no_distance():
-    for points, settings in [(sparse.csr_array(X), COSINE), (X[:, :1], EUCLIDEAN)]:
-        parameters = learned(points, LABELS, settings)[0].fit.parameters
+    for points, wanted in [(sparse.csr_array(X), COSINE), (X[:, :1], EUCLIDEAN)]:
+        parameters = learned(points, LABELS, wanted)[0].fit.parameters
         assert "calibration" in parameters and "projection" not in parameters
 
 
@@ -61,3 +62,22 @@ def test_a_forests_votes_part_classes_that_differ_only_in_spread():
     fixed = propagate(build_graph(points), labels).best
     assert "votes" in model.fit.parameters
     assert np.mean(beliefs.best == truth) > np.mean(fixed == truth) + 0.1
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=12, deadline=None)
+@given(seeds)
+def test_any_few_rows_with_any_knowledge_give_finite_beliefs(seed):
+    rng = np.random.default_rng(seed)
+    rows, classes = rng.integers(1, 30), rng.integers(1, 4)
+    graph = build_graph(rng.integers(2, size=(rows, rng.integers(1, 5))), COSINE)
+    labels, guesses = (
+        np.where(rng.random(rows) < rng.choice([0.1, 0.5, 1]), rng.integers(classes, size=rows), -1)
+        for _ in range(2)
+    )
+    names = dict(enumerate(rng.integers(1, 3, size=(rng.choice([0, 2]), graph.points.shape[1]))))
+    columns = {"guess": guesses} if (guesses >= 0).any() else {}
+    model = learn(graph, COSINE, Knowledge(graph.points, names, columns), labels, 0)
+    beliefs = model.beliefs(model.setup().reading)
+    assert np.allclose(beliefs.probabilities.sum(axis=0)[beliefs.best >= 0], 1, atol=1e-4)
+    assert (beliefs.best[graph.empty] == -1).all() and (beliefs.confidence <= 1).all()
