@@ -126,7 +126,7 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
     elif hidden[request["like"]]:
         raise InputError("A check is waiting for this item, and its neighbours would give it away.")
     else:
-        nodes = search.like(graph, graph.node_of[request["like"]], request["count"])
+        nodes = search.like(graph, int(graph.node_of[request["like"]]), request["count"])
     rank = np.full(graph.size, -1)
     rank[nodes] = np.arange(len(nodes))
     rows = np.flatnonzero(rank[graph.node_of] >= 0)
