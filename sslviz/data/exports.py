@@ -1,5 +1,6 @@
 """An export that is brought back: the labels that it was given, and those typed into it since."""
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.data.cells import spread, trimmed
 from sslviz.data.class_names import only, placeholders, read_class_names
+from sslviz.data.numerals import as_numbers
 from sslviz.provenance import CONFIDENCE, GIVEN, INFERRED, LABEL, SOURCE
 
 SAMPLE = 1000
@@ -16,6 +18,15 @@ SAMPLE = 1000
 class Corrections(NamedTuple):
     names: Array  # (n,) the class that was typed into a row with no given label, or None
     doubtful: Array  # (n,) whether it might as well have been inferred from a list of classes
+    is_sealed: bool  # whether every overwritten label shows
+
+
+def sealed(confidence: pd.Series, labels: pd.Series) -> pd.Series:
+    """To six decimals, and three more that are a checksum of the label beside it.
+
+    An export has one column of labels, so nothing else would show that one was overwritten.
+    """
+    return (confidence.round(6).clip(upper=0.999999) + _seals(labels) / 1e9).round(9)
 
 
 def is_export(frame: pd.DataFrame) -> bool:
@@ -30,15 +41,21 @@ def exported_labels(frame: pd.DataFrame) -> Array:
 def find_corrections(frame: pd.DataFrame) -> Corrections:
     """An export holds no copy of what was inferred, so an edit shows only by what it breaks.
 
-    That is a label with no confidence beside it, a class that no row was given, or a cell filled
-    in the column from which the imported labels came.
+    That is a label with no confidence or a broken seal beside it, or a cell filled in the column
+    from which the imported labels came. In a file without seals, a class that no row was given.
     """
     names, given = _exported(frame), _has_source(frame, *GIVEN)
     inferred, open_ = _has_source(frame, *INFERRED), ~given & pd.notna(names)
+    is_sealed = False
     if CONFIDENCE in frame and (rated := (trimmed(frame[CONFIDENCE]) != "").to_numpy()).any():
+        seals = np.nan_to_num(as_numbers(frame[CONFIDENCE], None) * 1e9).round() % 1000
+        whole = seals == _seals(pd.Series(names))
         inferred = inferred & rated
+        if is_sealed := bool(whole[inferred].sum() > inferred.sum() / 10):
+            inferred &= whole | (seals % 10 == 0)
     typed = open_ & ~inferred
     new = open_ & inferred & given.any() & ~pd.Series(names).isin(names[given | typed]).to_numpy()
+    new &= not is_sealed
     # A class that was inferred from its name is about as large as the others.
     sizes = pd.Series(names[~new]).value_counts()
     are_few = new.any() and pd.Series(names[new]).value_counts().max() <= max(2, sizes.median() / 4)
@@ -47,7 +64,7 @@ def find_corrections(frame: pd.DataFrame) -> Corrections:
         cells = _classes_in(frame[origin], names)
         filled = ~given & ~typed & pd.notna(cells)
         corrected, doubtful = np.where(filled, cells, corrected), doubtful & ~filled
-    return Corrections(corrected, doubtful)
+    return Corrections(corrected, doubtful, is_sealed)
 
 
 def origin_of_labels(frame: pd.DataFrame) -> str | None:
@@ -95,6 +112,14 @@ def _classes_in(column: pd.Series, labels: Array) -> Array:
     known = set(labels) - {None}
     cells = read_class_names(column, known=known).names
     return only(cells, ~pd.Series(cells).isin(placeholders(cells).keys() - known).to_numpy())
+
+
+def _seals(labels: pd.Series) -> Array:
+    """From 1 to 999. None ends in 0, so a value that a spreadsheet has rounded breaks no seal."""
+    codes, names = pd.factorize(labels)
+    texts = trimmed(pd.Series(names, dtype=object)).str.normalize("NFC")
+    sums = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts] + [0]) % 900
+    return (10 * (sums // 9) + sums % 9 + 1)[codes]
 
 
 def _exported(frame: pd.DataFrame) -> Array:

@@ -119,9 +119,10 @@ def _corrected(
         notes.append(f"Took {counted(len(corrected), 'row')} as corrected: {some}{more}.")
     if wanted is None and (new := sorted(set(found.names[passed_over]) - set(known))):
         notes.append(f"No row was given {listed(new)}. Took those as inferred, not as corrected.")
-    notes.append(
-        f"A row that was changed to another of the file's classes counts as corrected only if its "
-        f"{CONFIDENCE!r} was cleared too."
-    )
+    if not found.is_sealed:
+        notes.append(
+            "A row that was changed to another of the file's classes counts as corrected only if "
+            f"its {CONFIDENCE!r} was cleared too."
+        )
     names = np.where(taken, found.names, labels.names)
     return Labels(names, notes, labels.placeholders, corrected, passed_over)

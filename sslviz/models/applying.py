@@ -22,6 +22,7 @@ from sslviz.data import (
     write_table,
 )
 from sslviz.data.cells import texts
+from sslviz.data.exports import sealed
 from sslviz.data.pieces import cut, read_pieces, write_pieces
 from sslviz.errors import InputError
 from sslviz.models.model_file import Model
@@ -72,7 +73,11 @@ def label_file(
             tally.add(piece, predictions)
             on_rows(tally.rows)
             labels = texts(predictions["label"])
-            yield piece, predictions.assign(label=labels).rename(columns=COLUMNS)
+            confidence = sealed(predictions["confidence"], predictions["label"])
+            yield (
+                piece,
+                predictions.assign(label=labels, confidence=confidence).rename(columns=COLUMNS),
+            )
 
     pieces = iter(()) if embeddings else read_pieces(source, model.pipeline, options)
     first = list(islice(pieces, 2))

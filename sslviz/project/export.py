@@ -10,6 +10,7 @@ from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.data.cells import TEXT
+from sslviz.data.exports import sealed
 from sslviz.errors import InputError, check_choice
 from sslviz.loop import Labeling
 from sslviz.provenance import GIVEN, INFERRED
@@ -81,7 +82,7 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
     added = {
         provenance.LABEL: predictions["label"].astype(TEXT),
         provenance.SOURCE: predictions["source"].astype(TEXT),
-        provenance.CONFIDENCE: predictions["confidence"].round(6),
+        provenance.CONFIDENCE: sealed(predictions["confidence"], predictions["label"]),
         **predictions.filter(regex=f"^{provenance.PREFIX}"),
     }
     return frame.drop(columns=list(added), errors="ignore").assign(**added)

@@ -45,6 +45,21 @@ def test_importing_an_export_keeps_given_and_inferred_labels_apart(tmp_path, suf
     )
 
 
+@pytest.mark.parametrize(
+    ("saved", "found"),
+    [({}, True), ({"sep": ";", "decimal": ","}, True), ({"float_format": "%.8f"}, False)],
+    ids=["plain", "decimal commas", "rounded"],
+)
+def test_an_inferred_label_that_is_overwritten_comes_back_as_given(tmp_path, saved, found):
+    labeled_project()
+    frame = exported(tmp_path)
+    other = "cat" if frame.sslviz_label[50] != "cat" else "dog"
+    frame.loc[50, "sslviz_label"] = other
+    frame.to_csv(tmp_path / "edited.csv", index=False, **saved)
+    labels = pd.Series(load(tmp_path / "edited.csv").labels)[12:]
+    assert labels.dropna().to_dict() == ({50: other} if found else {})
+
+
 def test_an_unknown_project_or_class_is_named(tmp_path, capsys):
     labeled_project()
     out = ["-o", str(tmp_path / "out.csv")]
