@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from tests.browser.desk import Desk
+from tests.browser.driving import new_page
 from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
 SHADES = ("dark", "light")
@@ -47,21 +49,31 @@ def as_csv(frame):
 
 
 def test_a_table_is_previewed_corrected_and_labeled(page, server):
-    frame, _ = animals(40)
+    frame, truth = animals(40)
     frame.insert(0, "id", range(100, 140))
-    frame["label"] = [" cat", "cat", "Cat", "<b>dog</b>", *[""] * 36]
+    frame["label"] = [" cat", "cat", "Cat", "<b>dog</b>", *["-1"] * 36]
+    frame["model"] = truth
     page.goto(server.url("data"))
     upload(page, "zoo.csv", as_csv(frame))
     expect(page.get_by_role("heading", name="40 rows")).to_be_visible()
-    page.get_by_role("combobox", name="Role of d", exact=True).click()
-    page.get_by_role("option", name="Ignored").click()
+    press(page, "as no label (36 rows)")
+    expect(page.get_by_text("labels 4 of 40 rows")).to_be_visible()
+    choose(page, "Role of d", "Ignored")
+    choose(page, "Role of model", "Guess")
     page.get_by_text("Merge them, under").click()
     expect(page.get_by_text("They will be merged")).to_be_visible()
-    start(page)
+    page.get_by_label("A class on each line, perhaps").fill(
+        "owl: hunts at night\nyak: has long hair"
+    )
+    page.get_by_role("button", name="Start labeling").dblclick()
     Desk(page).expect_given(4)
     expect(page.locator(".classes")).to_contain_text("<b>dog</b>")
     path = Catalog().find("zoo")
-    assert Project(path).dataset.feature_names == ["a", "b", "c"]
+    project = Project(path)
+    assert project.dataset.feature_names == ["a", "b", "c"]
+    assert list(project.dataset.guesses) == ["model"]
+    assert project.ledger.state.by_name["yak"].description == "has long hair"
+    assert "zoo 2" not in [listing.name for listing in Catalog().listings()]
     assert list(given(path).values()) == ["cat", "cat", "cat", "<b>dog</b>"]
 
 
@@ -118,99 +130,104 @@ def choose(page, control, option):
     page.get_by_role("option", name=option).click()
 
 
-def test_a_value_is_taken_as_no_label_and_a_quick_click_keeps_the_classes(page, server):
-    frame, truth = animals(40)
-    frame["label"], frame["model"] = [*truth[:6], *["-1"] * 34], truth
+@pytest.fixture(scope="module")
+def loaded(browser, server):
+    """Loading the app takes longer than these tests do, so they share a window."""
+    page = new_page(browser)
     page.goto(server.url("data"))
-    upload(page, "minus.csv", as_csv(frame))
-    press(page, "as no label (34 rows)")
-    expect(page.get_by_text("labels 6 of 40 rows")).to_be_visible()
-    choose(page, "Role of model", "Guess")
-    expect(page.get_by_text("guesses a class for 40 rows")).to_be_visible()
-    page.get_by_label("A class on each line, perhaps").fill("cat: purrs a lot\nyak: has long hair")
-    page.get_by_role("button", name="Start labeling").dblclick()
-    Desk(page).expect_given(6)
-    (path,) = [each.path for each in Catalog().listings() if each.name.startswith("minus")]
-    project = Project(path)
-    assert list(project.dataset.guesses) == ["model"]
-    assert project.ledger.state.by_name["yak"].description == "has long hair"
+    yield page
+    page.context.close()
 
 
-def test_the_level_of_the_class_folders_is_chosen(page, server):
-    page.goto(server.url("data"))
-    upload(page, "nest.zip", photos([f"{kind}/batch{n}" for kind in SHADES for n in (1, 2)]))
-    expect(page.get_by_text("label every row: 'dark', 'light'")).to_be_visible()
-    choose(page, "Which folders are classes", "batch1")
-    expect(page.get_by_text("label every row: 'batch1', 'batch2'")).to_be_visible()
+@pytest.fixture
+def tab(loaded):
+    """On the Data page's overview. A test leaves it there."""
+    yield loaded
+    expect(loaded.get_by_text("Bring your own data")).to_be_visible()
+    assert not loaded.get_by_test_id("stException").all_inner_texts()
 
 
-def preview_addition(page, server, path, name, content):
-    page.goto(server.url("data"))
-    page.locator(f".st-key-project-{path.stem}").get_by_role("button", name="More").click()
-    page.get_by_role("menuitem", name="Add rows").click()
-    upload(page.get_by_role("dialog"), name, content)
-    expect(page.get_by_text("They go at the end")).to_be_visible()
+def test_the_level_of_the_class_folders_is_chosen(tab):
+    upload(tab, "nest.zip", photos([f"{kind}/batch{n}" for kind in SHADES for n in (1, 2)]))
+    expect(tab.get_by_text("label every row: 'dark', 'light'")).to_be_visible()
+    choose(tab, "Which folders are classes", "batch1")
+    expect(tab.get_by_text("label every row: 'batch1', 'batch2'")).to_be_visible()
+    press(tab, "Back")
 
 
-def test_added_rows_follow_a_rename_even_after_the_preview_and_take_one_undo(page, server):
+def more(tab, path, choice):
+    tab.get_by_role("link", name="Data").click()
+    tab.locator(f".st-key-project-{path.stem}").get_by_role("button", name="More").click()
+    tab.get_by_role("menuitem", name=choice).click()
+
+
+def preview_addition(tab, path, name, content):
+    more(tab, path, "Add rows")
+    upload(tab.get_by_role("dialog"), name, content)
+    expect(tab.get_by_text("They go at the end")).to_be_visible()
+
+
+def test_added_rows_follow_a_rename_even_after_the_preview_and_take_one_undo(tab):
     project, _ = labeled_project(rows=60)
     project.do(actions.RenameClass(id_of(project, "cat"), "kitten"))
     before = given(project.path)
-    more = animals(5, seed=1)[0].assign(label=["cat", "Dog", "yak", "?", ""])
-    preview_addition(page, server, project.path, "more.csv", as_csv(more))
-    expect(page.get_by_role("row", name="cat 1 kitten")).to_be_visible()
-    page.get_by_text("differ only by case").first.click()
-    expect(page.get_by_role("row", name="Dog 1 dog", exact=True)).to_be_visible()
-    page.get_by_text("as no label").click()
-    expect(page.get_by_role("row", name="? 1 no label")).to_be_visible()
+    rows = animals(5, seed=1)[0].assign(label=["cat", "Dog", "yak", "?", ""])
+    preview_addition(tab, project.path, "more.csv", as_csv(rows))
+    expect(tab.get_by_role("row", name="cat 1 kitten")).to_be_visible()
+    tab.get_by_text("differ only by case").first.click()
+    expect(tab.get_by_role("row", name="Dog 1 dog", exact=True)).to_be_visible()
+    tab.get_by_text("as no label").click()
+    expect(tab.get_by_role("row", name="? 1 no label")).to_be_visible()
 
     project.do(actions.RenameClass(id_of(project, "kitten"), "puss"))
-    press(page, "Add 5 rows")
-    press(page, "Preview again")
-    expect(page.get_by_role("row", name="cat 1 puss")).to_be_visible()
-    page.get_by_role("button", name="Add 5 rows").dblclick()
-    expect(page.get_by_role("heading", name="Added 5 rows with 3 labels")).to_be_visible()
+    press(tab, "Add 5 rows")
+    press(tab, "Preview again")
+    expect(tab.get_by_role("row", name="cat 1 puss")).to_be_visible()
+    tab.get_by_role("button", name="Add 5 rows").dblclick()
+    expect(tab.get_by_role("heading", name="Added 5 rows with 3 labels")).to_be_visible()
     assert list(given(project.path).items())[12:] == [(60, "puss"), (61, "dog"), (62, "yak")]
 
-    page.get_by_role("button", name="Undo").dblclick()
-    expect(page.get_by_role("heading", name="Undone: Added 5 rows")).to_be_visible()
+    tab.get_by_role("button", name="Undo").dblclick()
+    expect(tab.get_by_role("heading", name="Undone: Added 5 rows")).to_be_visible()
     state = Project(project.path).ledger.state
     assert (state.size, state.given) == (60, len(before))
     assert set(state.by_name) == {"puss", "dog", "owl"}
+    press(tab, "Back")
 
 
-def test_labels_that_were_left_out_stay_out_and_a_deleted_project_says_so(page, server):
+def test_labels_that_were_left_out_stay_out_and_a_deleted_project_says_so(tab):
     frame, truth = animals(40)
     dataset = prepare(table_of(frame.assign(label=truth)))
     path = create_project(replace(dataset, labels=np.full(40, None, object)))
-    more = as_csv(animals(6, seed=1)[0].assign(label="cat"))
-    preview_addition(page, server, path, "more.csv", more)
-    expect(page.get_by_role("checkbox", name="Take their 6 labels")).not_to_be_checked()
-    press(page, "Add 6 rows")
-    expect(page.get_by_role("heading", name="Added 6 rows with 0 labels")).to_be_visible()
+    rows = as_csv(animals(6, seed=1)[0].assign(label="cat"))
+    preview_addition(tab, path, "more.csv", rows)
+    expect(tab.get_by_role("checkbox", name="Take their 6 labels")).not_to_be_checked()
+    press(tab, "Add 6 rows")
+    expect(tab.get_by_role("heading", name="Added 6 rows with 0 labels")).to_be_visible()
     assert Project(path).ledger.state.classes == ()
 
     Catalog().delete(path)
-    press(page, "Undo")
-    expect(page.get_by_text("This project was deleted")).to_be_visible()
+    press(tab, "Undo")
+    expect(tab.get_by_text("This project was deleted")).to_be_visible()
+    tab.get_by_role("link", name="Choose a project").click()
 
 
-def test_a_zip_with_one_class_folder_comes_in_labeled(page, server):
+def test_a_zip_with_one_class_folder_comes_in_labeled(tab):
     path = create_project(prepare(read_table(photos(SHADES), name="shades.zip")))
-    preview_addition(page, server, path, "more.zip", photos(["dark"]))
-    press(page, "Add 6 rows")
-    expect(page.get_by_role("heading", name="Added 6 rows with 6 labels")).to_be_visible()
+    preview_addition(tab, path, "more.zip", photos(["dark"]))
+    press(tab, "Add 6 rows")
+    expect(tab.get_by_role("heading", name="Added 6 rows with 6 labels")).to_be_visible()
     assert list(given(path).values())[12:] == ["dark"] * 6
+    press(tab, "Back")
 
 
-def test_a_project_that_gained_labels_meanwhile_is_not_deleted_unseen(page, server):
+def test_a_project_that_gained_labels_meanwhile_is_not_deleted_unseen(tab):
     project, _ = labeled_project(rows=60)
-    page.goto(server.url("data"))
-    page.locator(f".st-key-project-{project.id}").get_by_role("button", name="More").click()
-    page.get_by_role("menuitem", name="Delete").click()
-    dialog = page.get_by_role("dialog")
+    more(tab, project.path, "Delete")
+    dialog = tab.get_by_role("dialog")
     expect(dialog).to_contain_text("12 given labels")
     label(project, [20, 21], "cat")
     press(dialog, "Delete")
     expect(dialog).to_contain_text("14 given labels")
     assert project.path.is_file()
+    press(dialog, "Keep it")

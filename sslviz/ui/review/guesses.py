@@ -18,7 +18,7 @@ AT_ONCE = 6
 PICTURE_WIDTH = 160
 COLUMNS = {
     "rows": "Rows",
-    "trust": st.column_config.ProgressColumn("Trust", format="percent", max_value=1),
+    "trust": st.column_config.ProgressColumn("Trust", format="%.0f%%", max_value=100),
     "answered": "Answered",
     "agreed": "Agreed",
     "instead": "Else mostly",
@@ -43,6 +43,7 @@ def show(project: Project) -> None:
         help="The answered rows are mostly hard ones, so fewer of them agree.",
     )
     table = report.by_class.sort_values("trust").rename_axis("Guess")
+    table["trust"] *= 100
     table["instead"] = table["instead"].fillna("").astype(str)
     trust.dataframe(table, column_config=COLUMNS)  # type: ignore[arg-type]
     rows = report.disagreements
