@@ -78,7 +78,8 @@ export class Grid {
 
   /** @param {{ type: string } & Choice} event */
   answer({ type, ...choice }) {
-    if (type === "skip") return this.#turnTo(this.#page + 1);
+    if (type === "skip") this.#turnTo(this.#page + 1);
+    if (type !== "label") return;
     const [ticks, items] = [this.#ticks, this.#ticked];
     if (!items.length || performance.now() - this.#shownAt < GLANCE) {
       return this.#parts.verdict.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
