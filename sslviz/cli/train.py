@@ -1,11 +1,12 @@
-"""Train a model on a project's given labels, and save it as one file."""
+"""Train a model on a project, and save it as one file."""
 
 import argparse
 import sys
 
 from sslviz.cli.flags import add_output, add_project
-from sslviz.models import Model, Update, train_model
+from sslviz.models import Model, Update, learn_from
 from sslviz.models.model_file import check_destination, save_model
+from sslviz.phrases import counted
 from sslviz.project import open_project
 
 
@@ -17,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
     snapshot = open_project(args.project).settled()
-    dataset, labels = snapshot.dataset, snapshot.given_names()
     stages = set()
 
     def say_each_stage(update: Update) -> None:
@@ -25,13 +25,18 @@ def run(args: argparse.Namespace) -> None:
             stages.add(update.doing)
             print(update.doing, file=sys.stderr)
 
-    model = train_model(dataset, labels, callback=say_each_stage)
+    model = learn_from(snapshot.dataset, snapshot, callback=say_each_stage)
     save_model(model, args.output)
     print(*_describe(model), f"Wrote {args.output}", sep="\n", file=sys.stderr)
 
 
 def _describe(model: Model) -> list[str]:
     lines = [", ".join(f"{name}={value}" for name, value in model.recipe._asdict().items())]
+    if model.inferred:
+        lines.append(
+            f"Learned also from {counted(model.inferred, 'inferred row')}, which carry what the "
+            "class names and guesses say. Expect it to be a little less right than they are."
+        )
     if model.held_out:
         lines.append(
             f"Right on {model.held_out.accuracy:.0%} of {model.held_out.labels:,} held-out labels. "

@@ -7,6 +7,7 @@ from sslviz.models.objective import Losses
 from sslviz.models.recipes import Recipe
 from sslviz.models.selection import HeldOut
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update, step_through
+from sslviz.models.teaching import can_train, learn_from
 
 __all__ = [
     "Callback",
@@ -18,6 +19,8 @@ __all__ = [
     "Recipe",
     "SSLMLPClassifier",
     "Update",
+    "can_train",
+    "learn_from",
     "load_model",
     "step_through",
     "train_model",

@@ -38,6 +38,8 @@ class Model:
     """The length of the longest usual row, once scaled."""
     recipe: Recipe
     held_out: HeldOut | None
+    inferred: int = 0
+    """How many inferred rows it learned from, beside the given labels."""
 
     def predict(self, table: Table, *, progress: Progress = silent) -> pd.DataFrame:
         """By row: label, source and confidence. An empty row has no label."""
@@ -75,6 +77,7 @@ class Model:
             "radius": self.radius,
             "recipe": self.recipe._asdict(),
             "held_out": self.held_out and self.held_out._asdict(),
+            "inferred": self.inferred,
         }
         return arrays.to_bytes(
             {
@@ -114,6 +117,7 @@ class Model:
             float(about["radius"]),
             Recipe(**about["recipe"]),
             about["held_out"] and HeldOut(**about["held_out"]),
+            int(about.get("inferred", 0)),
         )
 
 

@@ -1,16 +1,16 @@
-"""Train a model on the given labels, watch it learn, and take it home."""
+"""Train a model on the project, watch it learn, and take it home."""
 
 from collections import deque
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.experiments.methods import Overrides
-from sslviz.models import Losses, Model, Update, train_model
+from sslviz.models import Losses, Model, Update, can_train, learn_from
 from sslviz.models.model_file import SUFFIX
+from sslviz.models.teaching import knows_more_than_labels
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
@@ -36,8 +36,8 @@ def show(project: Project) -> None:
     snapshot = project.snapshot()
     dataset, predictions, labels = snapshot.dataset, snapshot.predictions(), snapshot.given_names()
     training = trained.last_training(project.store)
-    can_train = pd.Series(labels).nunique() >= 2
-    if not can_train and not training:
+    ready = can_train(snapshot)
+    if not ready and not training:
         layout.need_labels(
             "Train a small model that labels new files too. It needs given labels of at least "
             "two classes, and does better with a few of each."
@@ -53,7 +53,7 @@ def show(project: Project) -> None:
             "which unlabeled rows are neighbours.",
         )
         overrides = settings.ask_overrides("train")
-        if st.button("Train on my labels", type="primary", disabled=running or not can_train):
+        if st.button("Train on my labels", type="primary", disabled=running or not ready):
             _start(project, overrides)
             st.rerun()
         layout.follow(job, "train", "Training was cancelled. Nothing has changed.")
@@ -70,22 +70,21 @@ def show(project: Project) -> None:
             layout.plot(
                 figures.losses_figure(training.losses), "losses", LOSSES_HEIGHT, toolbar=False
             )
-            st.markdown(losses_sentence(training.losses, model.recipe))
+            st.markdown(losses_sentence(training.losses, model.recipe, model.inferred))
             _show_map(project, model, Disagreement(predictions, guesses))
         else:
+            also = ", and the class names and guesses" * knows_more_than_labels(snapshot)
             st.info(
                 f"Press **Train on my labels** to learn from "
-                f"{counted(int(pd.notna(labels).sum()), 'given label')}. You will see the model "
+                f"{counted(snapshot.state.given, 'given label')}{also}. You will see the model "
                 "learn, and then where it disagrees with the propagation."
             )
 
 
 def _start(project: Project, overrides: Overrides) -> None:
-    snapshot = project.snapshot()
-    dataset, labels = snapshot.dataset, snapshot.given_names()
     estimator = None
     if settings.changed(overrides):
-        estimator = overrides.perceptron(seed=0).set_params(metric=dataset.distance)
+        estimator = overrides.perceptron(seed=0).set_params(metric=project.dataset.distance)
     tape = Tape(deque(maxlen=TRIAL_EPOCHS), [])
 
     def work(progress: Progress) -> None:
@@ -94,9 +93,10 @@ def _start(project: Project, overrides: Overrides) -> None:
             if update.losses:
                 (tape.final if update.final else tape.trials).append(update.losses)
 
-        model = train_model(dataset, labels, estimator=estimator, callback=hear)
+        snapshot = project.settled()
+        model = learn_from(snapshot.dataset, snapshot, estimator=estimator, callback=hear)
         progress(1, "Saving the model")
-        trained.keep_model(project.store, model, labels, tape.final)
+        trained.keep_model(project.store, model, snapshot.given_names(), tape.final)
 
     jobs.start(("train", project.path), work, tape)
 
@@ -114,9 +114,7 @@ def _show_tape(tape: Tape) -> None:
     figure = figures.losses_figure(losses, trial=not final)
     layout.plot(figure, "live-losses", 2 * LOSSES_HEIGHT, toolbar=False)
     if final:
-        st.markdown(
-            "The model is learning from all the given labels, by lowering these terms' sum."
-        )
+        st.markdown("The model is learning from all the labels, by lowering these terms' sum.")
     elif losses:
         st.markdown(
             "Trial networks are learning with some labels hidden, to choose the settings: each "
@@ -132,7 +130,7 @@ def _offer(project: Project, training: trained.Training, model: Model, labels: A
             "The labels or rows have changed since this model learned from "
             f"{counted(training.given, 'label')}. Train again to bring it up to date."
         )
-    st.markdown(held_out_sentence(model.held_out))
+    st.markdown(held_out_sentence(model.held_out, model.inferred))
     st.caption(f"Trained with {settings.in_words(model.recipe._asdict())}.")
     file_name = project.path.stem.rpartition("-")[0] or project.path.stem
     st.download_button(

@@ -9,8 +9,13 @@ ROUGH_BELOW = 100
 """With fewer held-out labels, one of them moves the score by more than a point."""
 
 
-def held_out_sentence(held_out: HeldOut | None) -> str:
+def held_out_sentence(held_out: HeldOut | None, inferred: int = 0) -> str:
     audit = "An audit on the Review page measures how right this file's labels are."
+    if inferred:
+        return (
+            f"It also learned from {counted(inferred, 'inferred row')}, which carry what the class "
+            f"names and guesses say. Expect it to be a little less right than they are. {audit}"
+        )
     if held_out is None:
         return (
             "There is no score, since no label was held out. That takes a class with two labels, "
@@ -25,12 +30,12 @@ def held_out_sentence(held_out: HeldOut | None) -> str:
     )
 
 
-def losses_sentence(losses: Sequence[Losses], recipe: Recipe) -> str:
+def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int = 0) -> str:
     """For the plot of the four terms by epoch."""
     first, last = losses[0].labels, losses[-1].labels
     if recipe.graph_weight:
         unlabeled = "the graph term kept neighbours' answers alike"
-    elif recipe.pretrain or recipe.entropy_weight:
+    elif recipe.pretrain or recipe.entropy_weight or inferred:
         unlabeled = "the graph term was off"
     else:
         unlabeled = "the unlabeled rows played no part in the loss"
