@@ -181,8 +181,10 @@ def _write_parquet(frames: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
 
 def _write_lines(suffix: str, frames: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
     for number, frame in enumerate(frames):
-        header = len(table_bytes(frame.iloc[:0], suffix)) if number else 0
-        file.write(table_bytes(frame, suffix)[header:])
+        # As from a file with types, so that no piece turns its texts into numbers by itself.
+        source = Table("pieces.parquet", frame)
+        header = len(table_bytes(frame.iloc[:0], suffix, table=source)) if number else 0
+        file.write(table_bytes(frame, suffix, table=source)[header:])
 
 
 _APPENDERS: dict[str, Callable[[Iterator[pd.DataFrame], IO[bytes]], None]] = {

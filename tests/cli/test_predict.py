@@ -61,7 +61,7 @@ def predict(source, output):
 def test_a_folder_comes_out_whole_and_in_order(folder, tmp_path, suffix, capsys):
     assert predict(folder, tmp_path / f"out{suffix}") == 0
     frame = check(tmp_path / f"out{suffix}")
-    assert frame["day"].astype(int).tolist() == [1] * 40 + [2] * 40 + [3] * 220
+    assert "".join(map(str, frame["day"])) == "1" * 40 + "2" * 40 + "3" * 220
     assert frame["sslviz_source"][39:81].tolist() == ["model", *["unreached"] * 40, "model"]
     assert "no label to 40 empty rows" in capsys.readouterr().err
 
