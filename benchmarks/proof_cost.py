@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from peers import PEERS, as_points
 from scipy.special import rel_entr
+from sklearn.linear_model import LogisticRegression
 
-from sslviz import Labeler
 from sslviz.data import ImportOptions, load
 from sslviz.experiments.proving import simulate_proof
+from sslviz.experiments.simulate import blank_labeler
 
 
 def main() -> None:
@@ -37,7 +37,7 @@ def main() -> None:
             if not options.no_peer:
                 floors = peer_floors(data, np.array(targets), seed)
             for target, floor in zip(targets, floors, strict=True):
-                labeler = Labeler(data.features, seed, distance=data.labeling_distance)
+                labeler = blank_labeler(data, seed)
                 run = simulate_proof(labeler, data.labels, target)
                 records.append(
                     {"data": path.stem, "target": target, **run._asdict(), "peer": floor}
@@ -51,18 +51,20 @@ def main() -> None:
 
 def peer_floors(data, targets, seed):
     truth = pd.factorize(data.labels)[0]
-    points = as_points(data.features, data.labeling_distance)
-    floors, next_look = targets * len(truth), 10
-    for asked, predict in PEERS["logreg_margin"](points, truth, np.random.default_rng(seed)):
-        if len(asked) >= floors.max():
-            break
-        if len(asked) >= next_look:
-            next_look *= 1.03
-            error = np.delete(predict() != truth, asked).mean()
-            allowed = np.minimum((1 - targets) * len(truth) / (len(truth) - len(asked)), 1 - 1e-9)
-            divergence = rel_entr(error, allowed) + rel_entr(1 - error, 1 - allowed)
-            checks = np.where(error < allowed, np.log(20) / np.maximum(divergence, 1e-12), np.inf)
-            floors = np.minimum(floors, len(asked) + checks)
+    X, rows = data.features / np.std(data.features), len(truth)
+    order = np.random.default_rng(seed).permutation(rows)
+    asked = order[: max(10, np.argmax(truth[order] != truth[order[0]]) + 1)]
+    model, floors = LogisticRegression(max_iter=1000), targets * rows
+    while len(asked) < floors.max():
+        unread = np.delete(np.arange(rows), asked)
+        chances = model.fit(X[asked], truth[asked]).predict_proba(X[unread])
+        error = np.mean(model.classes_[chances.argmax(axis=1)] != truth[unread])
+        allowed = np.minimum((1 - targets) * rows / len(unread), 1 - 1e-9)
+        divergence = rel_entr(error, allowed) + rel_entr(1 - error, 1 - allowed)
+        checks = np.where(error < allowed, np.log(20) / np.maximum(divergence, 1e-12), np.inf)
+        floors = np.minimum(floors, len(asked) + checks)
+        second, first = np.sort(chances, axis=1)[:, -2:].T
+        asked = np.append(asked, unread[np.argsort(first - second)[: 1 + len(asked) // 50]])
     return floors
 
 

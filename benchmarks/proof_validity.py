@@ -21,8 +21,9 @@ from sslviz.loop.goals import Accuracy
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400)
-    parser.add_argument("--rows", type=int, default=300)
+    parser.add_argument("--rows", type=int, default=120)
     parser.add_argument("--target", type=float, default=0.8)
+    parser.add_argument("--refit", action="store_true", help="slower, and more cautious")
     options = parser.parse_args()
     allowed = Accuracy(options.target).allowed(options.rows)
 
@@ -32,7 +33,11 @@ def main() -> None:
         cluster = rng.integers(3, size=options.rows)
         X = 8 * np.eye(3)[cluster] + rng.standard_normal((options.rows, 3))
         odd = rng.permutation(options.rows) < allowed * rng.uniform(1.02, 1.4)
-        runs.append(simulate_proof(Labeler(X, seed), (cluster + odd) % 3, options.target))
+        runs.append(
+            simulate_proof(
+                Labeler(X, seed, refit=options.refit), (cluster + odd) % 3, options.target
+            )
+        )
         naive.append(claims_falsely(odd, allowed))
     answers, proved, accuracy = np.transpose(runs)
     false = int(np.count_nonzero(proved * (np.round((1 - accuracy) * options.rows) > allowed)))

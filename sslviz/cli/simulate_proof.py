@@ -16,7 +16,8 @@ from sslviz.phrases import percent
 def run(args: argparse.Namespace, labeler_for: Callable[[int], Labeler], answers: Array) -> None:
     runs = []
     for seed in range(args.seeds):
-        runs.append(simulate_proof(labeler_for(seed), answers, args.target))
+        person = {"mistakes": args.mistakes, "seed": seed}
+        runs.append(simulate_proof(labeler_for(seed), answers, args.target, **person))
         print(f"Run {seed + 1} of {args.seeds} is done", file=sys.stderr)
     table = pd.DataFrame(runs, columns=ProofRun._fields)
     if args.json:

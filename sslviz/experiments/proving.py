@@ -7,6 +7,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.errors import InputError
+from sslviz.experiments.simulate import fallible
 from sslviz.labeler import Labeler
 
 
@@ -18,16 +19,19 @@ class ProofRun(NamedTuple):
     """The truth about the labels at the end, over all rows with an answer."""
 
 
-def simulate_proof(labeler: Labeler, answers: Array, target: float) -> ProofRun:
+def simulate_proof(
+    labeler: Labeler, answers: Array, target: float, *, mistakes: float = 0.0, seed: int = 0
+) -> ProofRun:
     """Answer until nothing more is asked. Of a row whose answer is None, one cannot tell."""
-    known = pd.notna(answers)
+    truth, names = pd.factorize(answers)
+    known, rng = truth >= 0, np.random.default_rng(seed)
     if not known.any():
         raise InputError("The label column is empty, so there are no answers to simulate with.")
     labeler.prove(target)
     asked = 0
     while (row := labeler.suggest()) is not None:
         if known[row]:
-            labeler.label(row, answers[row])
+            labeler.label(row, names[fallible(truth[row], len(names), mistakes, rng)])
         else:
             labeler.skip(row)
         asked += 1

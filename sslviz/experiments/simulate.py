@@ -58,9 +58,7 @@ def simulate(
     asked, unseen, all_found_after = 0, set(range(len(names))), None
     for budget in sorted(set(budgets)):
         while asked < budget and (row := labeler.suggest()) is not None:
-            answer = truth[row]
-            if len(names) > 1 and rng.random() < mistakes:
-                answer = (answer + rng.integers(1, len(names))) % len(names)
+            answer = fallible(truth[row], len(names), mistakes, rng)
             labeler.label(row, names[answer])
             asked += 1
             unseen.discard(answer)
@@ -69,3 +67,10 @@ def simulate(
         right = (labeler.predictions()["label"].to_numpy() == answers)[known]
         by_class = np.bincount(truth[known], right) / np.bincount(truth[known])
         yield Checkpoint(budget, float(right.mean()), float(by_class.mean()), all_found_after)
+
+
+def fallible(answer: int, classes: int, mistakes: float, rng: np.random.Generator) -> int:
+    """With the chance `mistakes`, any other of the classes."""
+    if classes > 1 and rng.random() < mistakes:
+        return int((answer + rng.integers(1, classes)) % classes)
+    return answer

@@ -23,6 +23,11 @@ from sslviz.proof.drawing import NEVER
 
 FEWEST_ANSWERS = 12
 """Before this many, the model's opinion of itself is no ground for a plan."""
+TURNS = 3
+"""While it learns, one question in this many is the strategy's. The others are doubtful rows."""
+OPTIMISM = 0.5
+"""The share of the model's doubt that a plan believes at first. Random checks correct too much
+hope, but nothing would correct too little, since none are made before the freeze."""
 WORTH_RESTARTING = 0.7
 """Go back to learning once that is forecast to take less than this share of going on."""
 NEARLY_ALL = 0.7
@@ -96,7 +101,7 @@ class Proving:
         last = next(action for action in log if not isinstance(action, actions.Refit))
         if not isinstance(last, actions.Label | actions.Skip | actions.SetGoal):
             return None
-        if self.stage == Stage.learning and self._can_plan and not self._afresh.chosen:
+        if self.stage == Stage.learning and self._can_plan and self._learned_enough:
             guesses = self.result.beliefs.best[self.result.graph.node_of]
             answered = np.flatnonzero(state.marks != OPEN)
             rests_on = list(state.by_id), premises(self.result.ledger.standing)
@@ -113,13 +118,11 @@ class Proving:
         if self.stage in (Stage.proved, Stage.blocked) or (attempt and self.stage == Stage.stale):
             return []
         if attempt is None:
-            return None
+            return self._close_calls(count) if self.stage == Stage.learning else None
         checked, drawn = attempt.drawn
         rows = attempt.taken_back[:count].tolist()
         if drawn is not None:
-            doubts = self._frozen_doubts
-            most = np.argpartition(-doubts, min(count, len(doubts)) - 1)[:count]
-            doubtful = attempt.unread[most[np.argsort(-doubts[most], kind="stable")]].tolist()
+            doubtful = _most_doubtful(attempt.unread, self._frozen_doubts, count)
             doubtful.insert(1 if self._onward.chosen else 0, drawn)
             rows = list(dict.fromkeys(rows + doubtful))[:count]
         return [
@@ -190,6 +193,23 @@ class Proving:
             return "This goal takes reading nearly every row. A lower one would be quicker."
         return None
 
+    def _close_calls(self, count: int) -> list[Question] | None:
+        """Once the classes have their regions, most of the faults are at the borders."""
+        state, node_of = self.result.state, self.result.graph.node_of
+        answered = state.size - len(self._open)
+        if state.given < max(FEWEST_ANSWERS, 2 * len(state.classes)) or not answered % TURNS:
+            return None
+        doubts = 1 - self.result.row_confidence[self._unlike_any_answered]
+        rows = _most_doubtful(self._unlike_any_answered, doubts, count)
+        by_node = {node_of[row]: Question(row, DOUBTFUL) for row in rows}
+        return list(by_node.values()) or None
+
+    @cached_property
+    def _unlike_any_answered(self) -> Array:
+        """The open rows, without the copies of those that are labeled or skipped."""
+        node_of, marks = self.result.graph.node_of, self.result.state.marks
+        return np.flatnonzero(~np.isin(node_of, node_of[marks != OPEN], kind="table"))
+
     @property
     def _attempt(self) -> Attempt | None:
         return self.result.ledger.attempts.current
@@ -221,10 +241,14 @@ class Proving:
 
     @property
     def _can_plan(self) -> bool:
-        state, graph = self.result.state, self.result.graph
-        if state.given >= FEWEST_ANSWERS or len(self._open) <= self._spare:
+        if self.result.state.given >= FEWEST_ANSWERS or len(self._open) <= self._spare:
             return True
-        return bool(np.isin(graph.node_of[self._open], graph.node_of[state.marks != OPEN]).all())
+        return not len(self._unlike_any_answered)
+
+    @property
+    def _learned_enough(self) -> bool:
+        """Copies teach nothing, so with only those left there is nothing more to wait for."""
+        return not self._afresh.chosen or not len(self._unlike_any_answered)
 
     @property
     def _next_alpha(self) -> float:
@@ -239,7 +263,7 @@ class Proving:
     def _surprise(self) -> float:
         """How many times more faults the random checks have found than the model expects."""
         _, thaw = self.result.ledger.attempts.latest(actions.Thaw)
-        before = thaw.surprise if thaw else 1.0
+        before = thaw.surprise if thaw else OPTIMISM
         if not (attempt := self._attempt):
             return before
         return planning.surprise(attempt.draws, attempt.found, self._frozen_doubts.sum(), before)
@@ -268,3 +292,11 @@ def proving_of(result: Result) -> Proving | None:
 def rounded(count: int) -> int:
     """To no more digits than a forecast deserves."""
     return count if count < 20 else round(count, -1 if count < 300 else 2 - len(str(count)))
+
+
+def _most_doubtful(rows: Array, doubts: Array, count: int) -> list[int]:
+    """Of equals the first, so that the best question does not hang on how many are asked for."""
+    if len(rows) > count:
+        high = doubts >= np.partition(doubts, -count)[-count]
+        rows, doubts = rows[high], doubts[high]
+    return rows[np.argsort(-doubts, kind="stable")[:count]].tolist()

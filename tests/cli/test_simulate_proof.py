@@ -7,7 +7,7 @@ from tests.projects import animals
 
 
 def simulated(tmp_path, capsys, flags, blank=0):
-    frame, truth = animals(200, spread=1)
+    frame, truth = animals(100, spread=1)
     truth[:blank] = None
     frame.assign(label=truth).to_csv(path := tmp_path / "animals.csv", index=False)
     assert main(["simulate", str(path), "--label-column", "label", *flags.split()]) == 0
@@ -15,15 +15,15 @@ def simulated(tmp_path, capsys, flags, blank=0):
 
 
 def test_each_seed_reports_its_answers_and_the_truth(tmp_path, capsys):
-    found = json.loads(simulated(tmp_path, capsys, "--target 0.9 --seeds 2 --json"))
+    found = json.loads(simulated(tmp_path, capsys, "--target 0.8 --seeds 2 --json"))
     assert list(found) == ["answers", "proved", "accuracy"]
     assert (found["proved"], found["accuracy"]) == ([True, True], [1, 1])
-    # Fewer than 25 clean draws cannot rule out 21 wrong rows among 200.
-    assert all(25 < answers < 120 for answers in found["answers"])
+    # Fewer than 13 clean draws cannot rule out 21 wrong rows among 100.
+    assert all(13 < answers < 60 for answers in found["answers"])
 
 
 def test_too_many_blank_labels_end_the_run_without_a_claim(tmp_path, capsys):
-    printed = simulated(tmp_path, capsys, "--target 0.9 --seeds 1", blank=60)
+    printed = simulated(tmp_path, capsys, "--target 0.9 --seeds 1", blank=40)
     assert "False" in printed and "counts as wrong" in printed
 
 

@@ -28,10 +28,11 @@ class Guesses:
 class Desk:
     """Three classes. The first rows are labeled, and the guesses for the last `wrong` are wrong."""
 
-    def __init__(self, rows=400, wrong=0, target=0.9, seed=0):
+    def __init__(self, rows=400, wrong=0, target=0.9, seed=0, doubtful=0):
         self.truth, self.seed = np.arange(rows) % 3, seed
         guesses = (self.truth + (np.arange(rows) >= rows - wrong)) % 3
         self.beliefs = Guesses(guesses, np.full(rows, 0.998))
+        self.beliefs.confidence[rows - doubtful :] = np.linspace(0.5, 0.1, doubtful)
         self.ledger = Ledger.empty(rows, Settings())
         self.do(label_by_name(range(TAUGHT), self.truth[:TAUGHT].tolist()))
         self.do(actions.SetGoal(target))
@@ -108,6 +109,12 @@ def test_doubtful_rows_come_first_with_their_guess_and_random_ones_are_blind():
     assert [(each.row, each.blind) for each in desk.proving.questions()] == [(200, False)]
     desk.answer(1)
     assert desk.proving.questions()[0].blind
+
+
+def test_while_it_learns_two_questions_in_three_are_the_most_doubtful_rows():
+    desk = Desk(doubtful=100)
+    assert desk.proving.stage == Stage.learning
+    assert desk.answer(6) == [12, 399, 398, 13, 397, 396]
 
 
 def test_the_labels_stay_frozen_when_the_model_changes_its_mind():

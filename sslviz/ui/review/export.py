@@ -11,12 +11,14 @@ from sslviz.data.formats.excel_writer import check_fits_excel
 from sslviz.data.write import formats_for
 from sslviz.errors import InputError
 from sslviz.loop import Labeling
+from sslviz.loop.statement import statement_of
 from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.export import Selection, export_frame, with_answers
 from sslviz.provenance import PREFIX
 from sslviz.ui import layout
 from sslviz.ui.review.filters import ask_selection
+from sslviz.ui.review.proof import show_statement
 
 FORMATS = {
     "csv": "CSV",
@@ -67,6 +69,8 @@ def show(project: Project) -> None:
             disabled=chosen.empty,
         )
     with preview:
+        if statement := statement_of(seen.ledger):
+            show_statement(statement)
         st.markdown(
             "Your rows keep their order and their columns, and gain three: the label, where it "
             "came from, and the confidence of an inferred one."
