@@ -1,5 +1,6 @@
 """Adding rows to a project that is under way: a preview, then one step that Undo takes back."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -87,7 +88,7 @@ def _confirm(new: NewRows) -> None:
     left, right = st.columns([3, 2], gap="large")
     table = new.addition.more.table if new.addition else new.table
     with left:
-        preview.show_items(table, new.addition and new.addition.more)
+        preview.show_items(table, new.addition.more if new.addition else None)
         sources.edit_reading(new.source, table, partial(_read, new.path))
         if len(table.frame.columns):
             preview.show_rows(table)
@@ -143,7 +144,7 @@ def _edit_labels(new: NewRows, addition: Addition) -> list[Fate]:
         return fates
     known = {str(name).casefold(): name for name in addition.seen.state.by_name}
     fresh = [fate.name for fate in fates if fate.is_new]
-    changes = {}
+    changes: dict[str, Hashable] = {}
     if (alike := [name for name in fresh if name.casefold() in known]) and ticked(
         "merge_cases", f"Put {listed(alike)} with the classes that differ only by case"
     ):

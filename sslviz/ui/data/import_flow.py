@@ -123,10 +123,10 @@ def back_button() -> None:
 
 def show(otherwise: Callable[[], None]) -> None:
     flow = _current()
-    job = flow and flow.job
+    job = flow.job if flow else None
     running = job is not None and not job.wait(MOMENT)
     with st.container():
-        if flow is None and st.query_params.pop(KEY, None):
+        if flow is None and KEY in st.query_params:
             st.info("That import is no longer open. If it was finished, its project is listed.")
         elif job and job.error:
             st.error(literal(job.error), icon=":material/error:")

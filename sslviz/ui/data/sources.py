@@ -75,7 +75,7 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
         return _zipped(uploads)
     if is_pasted and pasted.strip():
         return Source("pasted.txt", pasted.encode())
-    return path and Source(path.name or str(path), path)
+    return Source(path.name or str(path), path) if path else None
 
 
 def edit_reading(source: Source, table: Table, read_again: Callable[[Source], None]) -> None:
