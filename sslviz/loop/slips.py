@@ -43,8 +43,8 @@ def ask_again(ledger: Ledger) -> Question | None:
     if not len(rows := set_aside(ledger)) or len(ledger.standing) < MEANWHILE:
         return None
     latest = ledger.standing[-1].action
-    if any(row in _repeated(ledger) for row in _single(latest)):
-        return None
+    if isinstance(latest, actions.Label | actions.Skip) and len(latest.rows) == 1:
+        rows = rows[:0] if int(latest.rows[0]) in _repeated(ledger) else rows
     asked = ledger.because(actions.QUESTION, actions.CLICK)[rows]
     rested = ledger.state.agreed.at[rows] < ledger.standing[-MEANWHILE].number
     return next((Question(int(row), REASON, blind=True) for row in rows[asked & rested]), None)
@@ -62,8 +62,3 @@ def _repeated(ledger: Ledger) -> dict[int, list[int]]:
                 for row in np.asarray(rows, np.intp)[labels[rows] >= 0].tolist():
                     answers[row] += answers[row][-1:]
     return {row: each for row, each in answers.items() if len(each) > 1}
-
-
-def _single(action: actions.Action) -> list[int]:
-    is_answer = isinstance(action, actions.Label | actions.Skip)
-    return [int(action.rows[0])] if is_answer and len(action.rows) == 1 else []
