@@ -94,7 +94,8 @@ def infer_prior(graph: Graph, knowledge: Knowledge, labels: Array) -> Prior:
     if knowledge.guesses:
         columns = [_by_node(graph, ids, classes) for ids in knowledge.guesses.values()]
         shares = _from_guesses(walk, columns, shares if knowledge.names else None, answers)
-        said |= walk @ sum(columns).sum(axis=1) + sum(columns).sum(axis=1) > 0
+        guessed = np.sum([column.sum(axis=1) for column in columns], axis=0)
+        said |= guessed + walk @ guessed > 0
     return Prior(classes, np.ascontiguousarray(shares.T * (said & graph.linked)), FULL_TRUST)
 
 
