@@ -15,10 +15,13 @@ from sslviz.loop import Result
 from sslviz.models.model_file import Model, model_of, train_model
 from sslviz.models.recipes import Recipe
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier
+from sslviz.models.training import BATCH_SIZE, FEWEST_EPOCHS, FULL_BATCH_EPOCHS
 
 STUDENT = Recipe(weight_decay=0.003)
 """The beliefs have been smoothed on the graph already, and no label is left that they have not seen
 to choose a recipe by."""
+STEPS = 1500
+"""Three times the usual, since the rows near the borders between classes are learned last."""
 MOST_ROWS = 100_000
 """Of the inferred rows, so many are learned from."""
 
@@ -52,6 +55,8 @@ def learn_from(
     usual = {"hidden_units": max(50, len(ids)), "metric": dataset.distance, "random_state": 0}
     student = clone(estimator) if estimator else SSLMLPClassifier(**usual)
     chosen = student.get_params()
-    student.set_params(**{k: v for k, v in STUDENT._asdict().items() if chosen[k] == "auto"})
+    epochs = max(FEWEST_EPOCHS, min(FULL_BATCH_EPOCHS, STEPS * BATCH_SIZE // len(targets)))
+    settings = STUDENT._asdict() | {"epochs": epochs}
+    student.set_params(**{name: settings[name] for name in settings if chosen[name] == "auto"})
     student.fit(dataset.features[np.r_[given, inferred]], targets, callback=callback)
     return replace(model_of(dataset, student, result.state.names(ids)), inferred=len(inferred))
