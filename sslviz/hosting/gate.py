@@ -132,8 +132,8 @@ async def _join_or_leave(site: Site, request: Request) -> Response:
     if request.url.path == LEAVE:
         if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             return _refusal("Another site may not use this app.")
-        (reply := RedirectResponse("/", 303)).delete_cookie(site.door.cookie)
-        return reply
+        (home := RedirectResponse("/", 303)).delete_cookie(site.door.cookie)
+        return home
     if request.method != "POST":
         return HTMLResponse(f"<!doctype html><title>sslviz</title><body>{_JOINING}")
     if not 0 <= int(request.headers.get("content-length", -1)) <= LONGEST_TOKEN:

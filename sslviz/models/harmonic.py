@@ -92,7 +92,11 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
     def _vote(self, voters: Matrix, p: Array, X: Matrix) -> Array:
         """By the kernel of the graph's edges, over the distance, so that a voter keeps its own."""
         if isinstance(voters, np.ndarray) != isinstance(X, np.ndarray):
-            X = X.toarray() if isinstance(voters, np.ndarray) else sparse.csr_array(X)
+            X = (
+                sparse.csr_array(X).toarray()
+                if isinstance(voters, np.ndarray)
+                else sparse.csr_array(X)
+            )
         near, distances = nearest(voters, X, self.n_neighbors, self.metric)
         relative = distances.astype(float) / np.maximum(distances[:, -1:], 1e-30)
         weights = np.exp(-4 * relative**2) / (relative + 1e-6)

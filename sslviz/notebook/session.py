@@ -136,7 +136,8 @@ class Session:
         from sslviz.notebook.view import View
 
         self._view = self._view or View(self._project)
-        return self._view._repr_mimebundle_(**options)[0] | {"text/plain": repr(self)}
+        bundle, _ = self._view._repr_mimebundle_(**options) or ({}, {})
+        return bundle | {"text/plain": repr(self)}
 
     def _do(self, action: actions.Action | Plan, why: str = "") -> None:
         self._project.do(action, actions.Origin(why))

@@ -60,7 +60,7 @@ class View:
             direction = normalize(others).mean(axis=0).astype(np.float32)
             return self.share * (self.points @ direction) / np.sqrt(self._squares.clip(1e-12))
         each = (np.exp(-self._distances(other) / self._scale) for other in others)
-        return self.share * DENSE * sum(each, np.float32(0)) / len(others)
+        return np.asarray(self.share * DENSE * sum(each, np.float32(0)) / len(others))
 
     def _distances(self, point: Array) -> Array:
         squares = self._squares - 2 * safe_sparse_dot(self.points, point) + point @ point
@@ -165,7 +165,8 @@ class Ranker:
         return self._likeness(np.array([row])) if known is None else known
 
     def _likeness(self, rows: Array) -> Array:
-        return np.sum([view.likeness(view.points[rows]) for view in self._views], 0, np.float32)
+        views = [view.likeness(view.points[rows]) for view in self._views]
+        return np.asarray(np.sum(views, 0, np.float32))
 
     @cached_property
     def _background(self) -> Array:

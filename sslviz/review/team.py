@@ -57,10 +57,10 @@ def confusions(state: Labeling) -> list[tuple[Hashable, Hashable, int]]:
 
 def votes(state: Labeling, row: int) -> dict[Hashable, list[str]]:
     """Who gave the row each class. The class that it has for now comes first."""
-    found: dict[Hashable, list[str]] = {state.names(state.labels[row]): []}
+    found: dict[Hashable, list[str]] = {state.by_id[int(state.labels[row])].name: []}
     for who, said in state.said.items():
         if said.labels[row] >= 0:
-            found.setdefault(state.names(said.labels[row]), []).append(who)
+            found.setdefault(state.by_id[int(said.labels[row])].name, []).append(who)
     return found
 
 

@@ -137,7 +137,8 @@ class Store:
         with self._connected() as database:
             for (rowid,) in database.execute(query, [folder, name]).fetchall():
                 with database.blobopen("parts", "content", rowid, readonly=True) as piece:
-                    found += piece[max(start, 0) : max(end, 0)]
+                    piece.seek(first := min(max(start, 0), len(piece)))
+                    found += piece.read(max(end - first, 0))
                     start, end = start - len(piece), end - len(piece)
         if len(found) != wanted:
             raise self.damaged()

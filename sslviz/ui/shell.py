@@ -19,6 +19,11 @@ PAGES = {
     "compare": ":material/monitoring:",
     "learn": ":material/school:",
 }
+_ONE_CLICK = f"""
+<span id="sslviz-clicks"></span>
+<style>.stElementContainer:has(#sslviz-clicks) {{ display: none }}</style>
+<script>{(WEB / "common" / "clicks.js").read_text()}</script>
+"""
 
 
 def page(name: str) -> st.Page:
@@ -33,10 +38,7 @@ def show_page() -> None:
     names = ["label"] if workspace.is_guest() else PAGES
     chosen = st.navigation([page(name) for name in names], position="top")
     st.set_page_config(f"{chosen.title} · sslviz")
-    st.html(
-        f"<script>{(WEB / 'common' / 'clicks.js').read_text()}</script>",
-        unsafe_allow_javascript=True,
-    )
+    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
     chosen.run()
 
 

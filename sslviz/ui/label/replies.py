@@ -21,7 +21,7 @@ def _card(solved: Solved, request: Request) -> dict[str, Any]:
     if request["points"] != solved.points:
         raise InputError("The project's rows have changed meanwhile. Try again.")
     snapshot = solved.snapshot
-    row = request["row"] if "row" in request else snapshot.graph.first_row[request["node"]]
+    row = int(request["row"] if "row" in request else snapshot.graph.first_row[request["node"]])
     node_of = snapshot.graph.node_of
     if any(each.blind and node_of[each.row] == node_of[row] for each in solved.questions):
         return cards.blind_card(snapshot.dataset, row)
