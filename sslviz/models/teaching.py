@@ -5,6 +5,7 @@ So where a project trusts them, the network learns the project's probabilities f
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -52,7 +53,11 @@ def learn_from(
     believed = beliefs.chance(result.graph.node_of[inferred, None], ids)
     targets = np.vstack([labels[given, None] == ids, believed]).astype(np.float32)
 
-    usual = {"hidden_units": max(50, len(ids)), "metric": dataset.distance, "random_state": 0}
+    usual: dict[str, Any] = {
+        "hidden_units": max(50, len(ids)),
+        "metric": dataset.distance,
+        "random_state": 0,
+    }
     student = clone(estimator) if estimator else SSLMLPClassifier(**usual)
     chosen = student.get_params()
     epochs = max(FEWEST_EPOCHS, min(FULL_BATCH_EPOCHS, STEPS * BATCH_SIZE // len(targets)))

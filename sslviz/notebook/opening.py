@@ -72,7 +72,7 @@ def open(
         label_column=None if label_column is None else cell_text(label_column),
         embed=DEFAULT_MODEL if embed is True else os.fspath(embed or "") or None,
         guess_columns=tuple(map(cell_text, guessed)),
-        classes={str(name): about for name, about in classes.items()} if classes else (),
+        classes=dict[Any, str](classes) if classes else (),
     )
     folder = tempfile.TemporaryDirectory(prefix="sslviz-", ignore_cleanup_errors=True)
     if original := _project_file(source):
