@@ -34,7 +34,7 @@ NEARLY_ALL = 0.7
 
 DOUBTFUL = "The guess most likely to be wrong"
 TAKEN_BACK = "Until it has an answer, this row counts as wrong"
-RANDOM = "A random check. The guess is hidden, so that it cannot sway you"
+RANDOM = "A random check, so the guess is hidden"
 
 
 class Stage(StrEnum):

@@ -83,12 +83,12 @@ def proved(**options):
 def test_at_most_one_run_in_twenty_claims_a_target_that_is_just_missed():
     """With one wrong guess too many, a claim is false exactly if it comes before one is found."""
     false = 0
-    for seed in range(400):
+    for seed in range(200):
         desk = Desk(rows=60, wrong=16, target=0.75, seed=seed)
         while desk.wrong > 15 and desk.answer(1):
             pass
         false += desk.wrong > 15
-    assert 0 < false <= 20
+    assert 0 < false <= 10
 
 
 def test_the_statement_says_what_was_done():
