@@ -34,7 +34,7 @@ class Desk:
         self._answering = Lock()
         self._solver = ThreadPoolExecutor(1, "sslviz-desk")
         self._following: Future[None] | None = None
-        self._slow = False
+        self._durations = [0.0]  # Of the latest solves. One slow one may be chance.
         solved = solve(project, who)
         self._latest: tuple[Solved, Made] = solved, self._layers.make(solved, ())
 
@@ -64,7 +64,7 @@ class Desk:
         if self._following:
             self._following.cancel()
         then, now = self._latest[0].snapshot.ledger, self.project.ledger
-        hopeless = self._slow and then is not now
+        hopeless = min(self._durations) > PATIENCE and then is not now
         following = self._following = self._solver.submit(self._catch_up, wants, showing)
         self._solver.submit(self._expect, showing)
         # The last snapshot is of no use for other rows.
@@ -83,7 +83,7 @@ class Desk:
         self._latest = solved, self._layers.make(solved, wants)
         answered = solved.snapshot.state is not before.snapshot.state
         if answered and solved.snapshot.ledger.fit is before.snapshot.ledger.fit:
-            self._slow = time.perf_counter() - started > PATIENCE
+            self._durations = [self._durations[-1], time.perf_counter() - started]
 
     def _expect(self, showing: int | None) -> None:
         """While the person thinks, do the part of the work that their answer has no bearing on."""

@@ -28,14 +28,15 @@ def scene(solved: Solved, ledger: Ledger) -> Part:
 
 
 def _whereabouts(solved: Solved, ledger: Ledger) -> Part:
-    position, said = solved.snapshot.position, ledger.state.said.get(solved.who)
+    position, at = solved.snapshot.position, ledger.state.agreed.at
+    asked = [ask.row for ask in solved.questions]
     return {
         "project": solved.project.id,
         "points": solved.points,
         "position": len(ledger),
         "solved": position,
         "behind": (solved.snapshot.state, solved.snapshot.ledger.fit) != (ledger.state, ledger.fit),
-        "answered": np.flatnonzero(said.at > position)[:1000].tolist() if said else [],
+        "answered": [row for row in asked if row >= len(at) or at[row] > position],
     }
 
 

@@ -1,4 +1,5 @@
 interface Window {
   Plotly: any;
   sslvizClicks: (event: MouseEvent) => void;
+  sslvizTabs: (event: KeyboardEvent) => void;
 }

@@ -9,3 +9,13 @@ window.sslvizClicks ??= (event) => {
   }
 };
 addEventListener("click", window.sslvizClicks, true);
+
+// A name that is typed in full into a select box is chosen by Tab. Streamlit would drop it.
+window.sslvizTabs ??= ({ key, target }) => {
+  if (key !== "Tab" || !(target instanceof HTMLInputElement) || target.role !== "combobox") return;
+  for (const option of document.querySelectorAll("[role=option]")) {
+    const typed = option.textContent === target.value && option.ariaSelected !== "true";
+    if (typed && option instanceof HTMLElement) option.click();
+  }
+};
+addEventListener("keydown", window.sslvizTabs, true);

@@ -3,6 +3,7 @@
 import { counted, element, fill } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
+const FORBIDDEN = 403;
 const BEAT = 100; // ms
 const RETRY = 2000;
 const SILENT = 10000;
@@ -11,8 +12,8 @@ const READING = 4000; // A refusal stays at least this long, however fast the ne
 export class Link {
   /** Says what went wrong. As a popover it lies above Streamlit's box about a lost connection. */
   alerts = element("div.alerts", { popover: "manual" });
-  /** Why the server turns this tab away, if it does. */
-  denial = null;
+  /** The error of the latest message, if it got no scene. */
+  failure = null;
   #send;
   #extras;
   #scene;
@@ -50,7 +51,7 @@ export class Link {
   /** Says whether an event was refused. */
   receive(scene) {
     this.#scene = scene;
-    this.denial = null;
+    this.failure = null;
     const reasons = this.outbox.settle(scene);
     this.#waitingSince =
       scene.ticket === this.#ticket || this.outbox.empty ? null : performance.now();
@@ -80,11 +81,12 @@ export class Link {
   #showAlerts() {
     const { unsaved, problem } = this.#scene;
     const waiting = this.outbox.events.length;
-    const silent = !this.idle && performance.now() - this.#waitingSince > SILENT;
+    const silent = this.failure || (!this.idle && performance.now() - this.#waitingSince > SILENT);
+    const denial = this.failure?.cause === FORBIDDEN ? this.failure.message : null;
     const trouble = unsaved ?? (silent && "The app is not answering.");
     const kept = waiting ? `Not saved: ${counted(waiting, "action")}. ` : "";
     const lasting = trouble ? `${kept}${trouble} Keep this tab open: it is trying again.` : problem;
-    const texts = [...new Set([this.denial ?? lasting, this.#refusal])].filter(Boolean);
+    const texts = [...new Set([denial ?? lasting, this.#refusal])].filter(Boolean);
     if (texts.join() === (this.said ?? "") || !this.alerts.isConnected) return;
     this.said = texts.join();
     const close = element("button.quiet", { onclick: () => this.refuse(null) }, "Close");

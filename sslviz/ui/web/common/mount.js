@@ -1,6 +1,5 @@
 // The browser's half of component.py.
 
-const FORBIDDEN = 403;
 const TYPED = {
   bool: Uint8Array,
   uint8: Uint8Array,
@@ -57,9 +56,7 @@ export function connect(root, View, post, host = {}) {
       const reply = request("", next).then((response) => response.arrayBuffer());
       next = null;
       // The view sends again whatever gets no answer.
-      const bytes = await reply.catch((error) => {
-        if (error.cause === FORBIDDEN) root.view.denied(error.message);
-      });
+      const bytes = await reply.catch((error) => root.view.failed(error));
       try {
         if (bytes) root.view.update(unpacked(new Uint8Array(bytes)));
       } catch (error) {

@@ -70,9 +70,10 @@ export default class Desk {
     else this.send({});
   }
 
-  denied(reason) {
-    if (this.link) this.link.denial = reason;
-    else this.root.textContent = reason;
+  /** A message got no scene. The error's `cause` is the HTTP status, if there was one. */
+  failed(error) {
+    if (this.link) this.link.failure = error;
+    else this.root.textContent = error.message;
   }
 
   destroy() {
@@ -102,7 +103,9 @@ export default class Desk {
     const { subject, open } = this.turns;
     if (!open) return subject && this.#flinch();
     if (subject.answer) return subject.answer(event);
-    this.post({ why: subject.why, row: subject.row, ...event }, () => this.turns.answer(patience));
+    // What others said of the row shows only once it has spread.
+    const about = { why: subject.why, row: subject.row, seen: this.scene.solved };
+    this.post({ ...about, ...event }, () => this.turns.answer(patience));
   }
 
   /** The turn moves on before the server is called, so that it hears what is now on screen. */
@@ -223,7 +226,7 @@ export default class Desk {
       parts.status,
       this.link.alerts,
     );
-    this.root.append(parts.desk);
+    fill(this.root, parts.desk);
   }
 
   /** How long to leave the server alone, in ms. A scene may name a `poll` of its own. */
