@@ -7,8 +7,9 @@ from itertools import count
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from sslviz.data import ImportOptions, prepare
+from sslviz.data import ImportOptions, load, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from sslviz.ui.label import desk as desk_module
@@ -101,6 +102,18 @@ def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
     ids, chances = zip(*(each.values() for each in card["likeliest"]), strict=True)
     assert list(ids) == [id_of(project, name) for name in expected.index]
     assert chances == pytest.approx(tuple(expected), 1e-4)
+
+
+def test_a_photo_gets_room_and_no_name_gives_its_hidden_label_away(tmp_path):
+    for number in range(12):
+        folder = tmp_path / "photos" / ["glass", "paper"][number % 2]
+        folder.mkdir(parents=True, exist_ok=True)
+        photo = Image.new("RGB", (320, 240), (20 * number, 90, 40))
+        photo.save(folder / f"{folder.name}{number}.jpg")
+    layers = Tab(mapped(replace(load(tmp_path / "photos"), labels=np.full(12, None)))).layers
+    card = layers["questions"][0]
+    assert layers["roomy"] and card["picture"]
+    assert (card["line"], card["text"], card["fields"]) == ("", None, [])
 
 
 def test_a_key_is_saved_and_acknowledged_while_the_solver_is_held(project, monkeypatch):
