@@ -29,7 +29,7 @@ OTHERS = {
     "everyday/trashnet": "glass",
 }
 OTHERS_UNSEEN = {"suite/pendigits.csv": "1", "suite/usps.npz": "3", "suite/mnist.npz": "8"}
-HIDDEN = [(0.95, 38, 3), (0.95, 94, 5), (0.9, 71, 8), (0.8, 39, 10)]
+HIDDEN = [(0.95, 38, 3), (0.8, 39, 10)]
 """A target, the hits that the ranking finds, and those it cannot: just too many for the target."""
 
 
