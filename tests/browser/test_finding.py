@@ -15,7 +15,7 @@ def test_a_described_class_is_found_first_proved_and_reported(page, server):
     desk, strip = Desk(page, server.url(project=project.path)), page.locator(".finding")
     page.get_by_role("button", name="Goal").click()
     page.get_by_role("tab", name="Find a class").click()
-    page.get_by_role("combobox").fill("knees <b>")
+    page.get_by_role("dialog").get_by_role("combobox").fill("knees <b>")
     page.keyboard.press("Enter")
     page.get_by_label("Describe it").fill("surgery on a knee")
     page.get_by_label("Find at least").fill("60")

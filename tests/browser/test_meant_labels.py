@@ -1,12 +1,14 @@
 """No label is saved that the person did not mean, whatever another tab does meanwhile."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from sslviz.data import ImportOptions, load_sample, prepare
+from sslviz.data import ImportOptions, load, load_sample, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from tests.browser.desk import VIEW, Desk, small_project
@@ -160,6 +162,21 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     page.keyboard.press("Control+z")
     expect(alert.first).to_contain_text("This project was deleted")
     assert not project.path.exists()
+
+
+def test_a_photo_is_large_and_nothing_gives_its_hidden_label_away(page, server, tmp_path):
+    for number in range(12):
+        folder = tmp_path / "photos" / ["glass", "paper"][number % 2]
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (320, 240), (20 * number, 90, 40)).save(
+            folder / f"{folder.name}{number}.jpg"
+        )
+    dataset = load(tmp_path / "photos")
+    hidden = replace(dataset, labels=np.full(12, None), layout=np.arange(24.0).reshape(12, 2))
+    Desk(page, server.url(project=create_project(hidden)))
+    assert page.locator(".subject img").bounding_box()["width"] > 400
+    for part in (".subject", ".belief"):
+        assert not re.search(r"glass|paper", page.locator(part).inner_html())
 
 
 @pytest.fixture
