@@ -13,6 +13,11 @@ Sparse: TypeAlias = sparse.csr_array
 Matrix: TypeAlias = Array | Sparse
 
 
+def stacked(top: Matrix, bottom: Matrix) -> Matrix:
+    dense = isinstance(top, np.ndarray)
+    return np.vstack([top, bottom]) if dense else sparse.vstack([top, bottom], "csr")
+
+
 def to_bytes(arrays: Mapping[str, Array]) -> bytes:
     """Named arrays as an uncompressed `.npz`, without pickle."""
     buffer = io.BytesIO()

@@ -16,7 +16,8 @@ FIRST = [int(np.argmax(number == TRUTH)) for number in range(3)]
 
 
 def test_the_public_names_come_without_streamlit_or_umap():
-    names = ["Labeler", "LapRLSClassifier", "SSLMLPClassifier", "expected_error", "harmonic"]
+    names = ["HarmonicClassifier", "Labeler", "LapRLSClassifier", "SSLMLPClassifier"]
+    names += ["expected_error", "harmonic"]
     assert sslviz.__all__ == names
     check = "import sys, sslviz; sys.exit(bool({'streamlit', 'umap'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -1,9 +1,8 @@
 """Putting more rows into a graph. The old nodes keep their numbers and their points."""
 
 import numpy as np
-from scipy import sparse
 
-from sslviz.arrays import Array, Matrix
+from sslviz.arrays import Array, Matrix, stacked
 from sslviz.graph.build import Graph, GraphSettings, connect, copies_of
 from sslviz.graph.neighbours import EXACT_LIMIT, RIGHT_ANGLE, Neighbours, find_neighbours, nearest
 from sslviz.graph.points import Copies, Frame, as_features, to_points
@@ -33,9 +32,7 @@ def grow_graph(
         copies = _beside(graph, copies_of(X[len(graph.node_of) :], settings, None))
     points, rows = graph.points, copies.first_row[graph.size :]
     if len(rows):
-        added = to_points(X[rows], settings.distance, frame, 0)
-        dense = isinstance(points, np.ndarray)
-        points = np.vstack([points, added]) if dense else sparse.vstack([points, added], "csr")
+        points = stacked(points, to_points(X[rows], settings.distance, frame, 0))
     if graph.size <= EXACT_LIMIT or len(rows) > graph.size // OFFERS:
         neighbours = find_neighbours(points, settings.k, settings.distance, 0, progress)
     else:

@@ -13,9 +13,10 @@ from sslviz.errors import InputError, StorageError
 from sslviz.graph import Graph, GraphSettings, build_graph
 from sslviz.graph.growing import grow_graph
 from sslviz.graph.layout import pca_layout, umap_layout
+from sslviz.loop import Result
 from sslviz.loop.knowledge import encode_texts
-from sslviz.progress import Cancelled
-from sslviz.project.snapshot import KnownAnswers
+from sslviz.progress import Cancelled, until
+from sslviz.project.snapshot import KnownAnswers, Snapshot
 from sslviz.store import Store, records
 
 NICENESS = 10
@@ -40,6 +41,15 @@ class Contents:
         self._map: Map | None = None
         self._mapping, self.stopping = Lock(), Event()
 
+    @property
+    def has_graph(self) -> bool:
+        with self._store.reading() as file:
+            return file.holds(_folder("graph", self._latest))
+
+    def snapshot(self, result: Result) -> Snapshot:
+        solved = result.ledger, result.graph, result.setup, result.beliefs
+        return Snapshot(*solved, self.dataset, self.answers)
+
     def graph(self, settings: GraphSettings) -> Graph:
         return self._graph_up_to(list(self._sizes), settings)
 
@@ -56,7 +66,8 @@ class Contents:
             before = self._graph_up_to(earlier, settings)
             graph = grow_graph(before, features, settings, empty=self.dataset.empty[rows])
         else:
-            graph = build_graph(features, settings, empty=self.dataset.empty[rows])
+            empty, progress = self.dataset.empty[rows], until(self.stopping)
+            graph = build_graph(features, settings, empty=empty, progress=progress)
         self._store.write(folders={folder: records.encode_graph(graph, settings)})
         return graph
 
@@ -121,21 +132,19 @@ class Map:
 
     def _draw(self, graph: Graph) -> None:
         try:
-            self.layout = umap_layout(graph, progress=self._go_on, niceness=NICENESS)
+            self.layout = umap_layout(graph, progress=until(self._stop), niceness=NICENESS)
             self._store.write(folders={self._folder: packed_layout(self.layout)})
         except Cancelled:
             pass
         except (RuntimeError, InputError, StorageError) as error:
             self.problem = str(error)
 
-    def _go_on(self, share: float, doing: str) -> None:
-        if self._stop.is_set():
-            raise Cancelled
 
-
-def packed(dataset: Dataset, graph: Graph, settings: GraphSettings) -> dict[str, dict[str, bytes]]:
+def packed(
+    dataset: Dataset, graph: Graph | None, settings: GraphSettings
+) -> dict[str, dict[str, bytes]]:
     """Some rows and the graph of all rows so far, by the kind of folder that each goes in."""
-    return {"data": pack(dataset), "graph": records.encode_graph(graph, settings)}
+    return {"data": pack(dataset), "graph": records.encode_graph(graph, settings) if graph else {}}
 
 
 def packed_layout(layout: Array) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import RLock
+from threading import RLock, Thread
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from sslviz.data import Dataset
 from sslviz.errors import InputError, StorageError
 from sslviz.loop import Ledger, Loop, Plan, Settings, actions
 from sslviz.loop.actions import Entry, Origin
+from sslviz.progress import Cancelled
 from sslviz.project.conflicts import check_seen
 from sslviz.project.contents import Contents, Map, in_folders, stored_dataset
+from sslviz.project.head_start import HeadStart, needs_head_start
 from sslviz.project.snapshot import Snapshot
 from sslviz.project.team import Leases, check_allowed
 from sslviz.store import Catalog, Outcome, Store
@@ -49,6 +51,15 @@ class Project:
         self._unsaved: list[Outcome] = []
         self._snapshot: Snapshot | None = None
         self._take_rows(self.ledger)
+        self._head_start: HeadStart | None = None
+        if executor and needs_head_start(self.ledger) and not self._contents.has_graph:
+            self._head_start = HeadStart(self._contents, lambda: self.ledger, seed)
+            Thread(target=self._build, daemon=True).start()
+
+    @property
+    def head_start(self) -> HeadStart | None:
+        """For questions while the graph is built, for which all else that solves must wait."""
+        return self._head_start if needs_head_start(self.ledger) else None
 
     @property
     def path(self) -> Path:
@@ -108,6 +119,8 @@ class Project:
         """Take in what other programs have done, and move refits and a proof along."""
         with self._writing, self.store.reading() as file:
             self._catch_up(file)
+        if self.head_start:
+            return
         with self.solving() as loop:
             if refit := loop.finished_refit():
                 self.snapshot()  # So that the refit's changes are not put down to the last answer.
@@ -120,11 +133,10 @@ class Project:
         if (known := self._snapshot) and known.ledger is self.ledger:
             return known
         with self.solving() as loop:
-            result, contents, before = loop.result(), self._contents, self._snapshot
+            result, before = loop.result(), self._snapshot
             if before and before.ledger is result.ledger:
                 return before
-            solved = result.ledger, result.graph, result.setup, result.beliefs
-            snapshot = Snapshot(*solved, contents.dataset, contents.answers)
+            snapshot = self._contents.snapshot(result)
             self._measure(before, snapshot)
             self._snapshot = snapshot
             return snapshot
@@ -173,6 +185,15 @@ class Project:
         if self._unsaved:
             with suppress(InputError, StorageError), self.store.writing() as file:
                 file.record(*self._unsaved)
+
+    def _build(self) -> None:
+        """If this fails, whoever solves next meets the same error, and has somebody to tell."""
+        try:
+            with suppress(Cancelled, InputError, StorageError):
+                self.snapshot()
+                _ = self.map
+        finally:
+            self._head_start = None
 
     def _catch_up(self, file: Transaction) -> Ledger:
         if entries := file.log(after=len(self.ledger)):

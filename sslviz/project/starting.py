@@ -18,6 +18,7 @@ from sslviz.loop.actions import Entry, Origin
 from sslviz.loop.knowledge import brought_classes
 from sslviz.progress import Progress, part, silent
 from sslviz.project.contents import packed
+from sslviz.project.head_start import needs_head_start
 from sslviz.project.project import Project, first_ledger
 from sslviz.project.snapshot import KnownAnswers
 from sslviz.store import Catalog, Store
@@ -63,12 +64,16 @@ def create_project(
     catalog: Catalog | None = None,
     progress: Progress = silent,
 ) -> Path:
-    """`ledger` is the work that was done on these rows so far, if any was."""
+    """`ledger` is the work that was done on these rows so far, if any was.
+
+    The graph of many rows is left to whoever opens the project.
+    """
     catalog = catalog or Catalog()
     name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
     ledger = ledger or starting_ledger(dataset)
-    settings = ledger.state.settings.graph
-    graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
+    settings, graph = ledger.state.settings.graph, None
+    if not needs_head_start(ledger):
+        graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
     progress(1.0, "Saving the project")
     with catalog.draft() as draft:
         with Store.create(draft).writing() as file:

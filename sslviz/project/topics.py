@@ -32,7 +32,7 @@ class Topic(NamedTuple):
 
 def topics(dataset: Dataset, graph: Graph, layout: Array) -> list[Topic]:
     """The regions of the map that have typical words: the coarse first, and of those the large."""
-    nodes = np.asarray(spread(graph.size, MOST_TEXTS))
+    nodes = np.asarray(spread(len(layout), MOST_TEXTS))
     if not (counts := WordCounts.of(dataset, graph.first_row[nodes])):
         return []
     places, found = layout[nodes], []

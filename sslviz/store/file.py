@@ -192,6 +192,10 @@ class Transaction:
             pieces[name].append(content)
         return {name: b"".join(contents) for name, contents in pieces.items()}
 
+    def holds(self, folder: str) -> bool:
+        found = self.database.execute("SELECT 1 FROM parts WHERE folder = ? LIMIT 1", [folder])
+        return bool(found.fetchall())
+
     def document(self, name: str) -> Any:
         """What was stored under `name`, or None."""
         found = self.database.execute("SELECT content FROM documents WHERE name = ?", [name])

@@ -132,7 +132,7 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
     guest, owner = (Visitor(team, team.links[name]) for name in (NAMES[0], "owner"))
     scene = guest.sit_down(f"project={team.other.stem}")
     assert scene["project"] == team.shared.stem and scene["curve"] is None
-    assert guest.send(type="reveal", row=0)["given"] == scene["given"]
+    assert guest.send(type="reveal", row=0, why="question")["given"] == scene["given"]
     assert "owner" in guest.send(type="revert")["refusals"][0]["message"]
     owner.sit_down(f"project={team.shared.stem}")
     for desk in (owner.desk, guest.desk.replace(team.shared.stem, team.other.stem)):

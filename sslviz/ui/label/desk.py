@@ -90,6 +90,6 @@ class Desk:
         solved = self._latest[0]
         row = next((each.row for each in solved.questions), None) if showing is None else showing
         if row is not None and solved.snapshot.ledger is self.project.ledger:
-            with self.project.solving() as loop:
+            with solved.solver.solving() as loop:
                 if loop.ledger is solved.snapshot.ledger and row < loop.ledger.state.size:
                     loop.expect(row)

@@ -21,12 +21,10 @@ def interpret(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | 
 def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
     """A picked point stands for those of its copies that have a label, if any has."""
     labels, node_of = ledger.state.labels, solved.snapshot.graph.node_of
-    if (
-        ledger.state.additions != solved.snapshot.state.additions
-        or event["points"] != solved.points
-    ):
+    same_rows = ledger.state.additions == solved.snapshot.state.additions
+    if not same_rows or not solved.has_rows_of(event["points"]):
         raise Conflict("The project's rows have changed meanwhile.")
-    if event["why"] != actions.CLICK:
+    if event["why"] != actions.CLICK or node_of[event["row"]] >= len(solved.layout):
         return [event["row"]]
     copies = np.flatnonzero(node_of == node_of[event["row"]])
     return copies[labels[copies] >= 0].tolist() or [event["row"]]

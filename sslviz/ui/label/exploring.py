@@ -40,6 +40,7 @@ def group(solved: Solved, request: Request) -> dict[str, Any]:
     """Its nodes, least sure first and given last, and node by node the rows that belong to it."""
     snapshot, hidden = _current(solved, request), _hidden(solved)
     graph, rows = snapshot.graph, _found(snapshot, request, hidden)
+    rows = rows[graph.node_of[rows] < len(solved.layout)]
     held, rows = int(np.count_nonzero(hidden[rows])), rows[~hidden[rows]]
     sure = snapshot.row_confidence[graph.first_row].astype(float)
     sure[graph.node_of[snapshot.state.labels >= 0]] = np.inf
@@ -65,7 +66,7 @@ def items(solved: Solved, request: Request) -> list[dict[str, Any] | None]:
 
 def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
     snapshot = _current(solved, request)
-    found = topics.topics(snapshot.dataset, snapshot.graph, solved.map.layout)
+    found = topics.topics(snapshot.dataset, snapshot.graph, solved.layout)
     return [topic._asdict() for topic in found]
 
 

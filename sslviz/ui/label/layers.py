@@ -29,7 +29,7 @@ Made = Mapping[str, tuple[str, Any]]
 
 class Layer(NamedTuple):
     make: Callable[[Solved], Any]
-    version: Callable[[Solved], str] = lambda solved: str(solved.snapshot.position)
+    version: Callable[[Solved], str] = lambda solved: _moment(solved)
     optional: bool = False
     """Whether it is made only while the browser `wants` it."""
 
@@ -99,7 +99,7 @@ def _numbers(solved: Solved) -> Array:
     numbers = snapshot.row_classes[snapshot.graph.first_row] + 1
     rows = np.flatnonzero(snapshot.state.labels >= 0)
     numbers[snapshot.graph.node_of[rows]] = snapshot.state.labels[rows] + 1
-    return numbers.astype(np.min_scalar_type(snapshot.ledger.next_id))
+    return numbers[: len(solved.layout)].astype(np.min_scalar_type(snapshot.ledger.next_id))
 
 
 def _shades(solved: Solved) -> Array:
@@ -109,7 +109,7 @@ def _shades(solved: Solved) -> Array:
     shades = (confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
     shades -= shades % SHADE_STEP
     shades[snapshot.graph.node_of[snapshot.state.labels >= 0]] = GIVEN_SHADE
-    return shades
+    return shades[: len(solved.layout)]
 
 
 def _edges(solved: Solved) -> Array:
@@ -119,9 +119,13 @@ def _edges(solved: Solved) -> Array:
 
 
 def _values(solved: Solved) -> Array:
-    with solved.project.solving() as loop:
-        value = np.maximum(value_of_asking(loop.situation()), 0)
+    with solved.solver.solving() as loop:
+        value = np.maximum(value_of_asking(loop.situation()), 0)[: len(solved.layout)]
     return (255 * value / (value.max() or 1)).astype(np.uint8)
+
+
+def _moment(solved: Solved) -> str:
+    return f"{solved.snapshot.position}-{solved.points}"
 
 
 def _fingerprint(array: Array) -> str:
@@ -129,10 +133,8 @@ def _fingerprint(array: Array) -> str:
 
 
 LAYERS = {
-    "questions": Layer(_questions, lambda s: f"{s.snapshot.position}-{hash(tuple(s.questions))}"),
-    "layout": Layer(
-        lambda s: s.map.layout.astype(np.float32), lambda s: _fingerprint(s.map.layout)
-    ),
+    "questions": Layer(_questions, lambda s: f"{_moment(s)}-{hash(tuple(s.questions))}"),
+    "layout": Layer(lambda s: s.layout.astype(np.float32), lambda s: _fingerprint(s.layout)),
     "proof": Layer(proof_status),
     "finding": Layer(finding_status),
     "roomy": Layer(_roomy, lambda s: s.points),

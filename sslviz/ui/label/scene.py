@@ -33,6 +33,7 @@ def _whereabouts(solved: Solved, ledger: Ledger) -> Part:
     return {
         "project": solved.project.id,
         "points": solved.points,
+        "additions": solved.snapshot.state.additions,
         "position": len(ledger),
         "solved": position,
         "behind": (solved.snapshot.state, solved.snapshot.ledger.fit) != (ledger.state, ledger.fit),
@@ -61,7 +62,8 @@ def _tally(solved: Solved, ledger: Ledger) -> Part:
         "rows": state.size,
         "given": state.given,
         "skipped": int(np.count_nonzero(state.marks == SKIPPED)),
-        "unreached": min(unreached, state.size - state.given),
+        "waiting": (waiting := min(solved.waiting, state.size - state.given)),
+        "unreached": min(unreached, state.size - state.given) - waiting,
     }
 
 
@@ -87,7 +89,7 @@ def _background(solved: Solved, ledger: Ledger) -> Part:
         "refitting": solved.refitting,
         "drawing": solved.drawing,
         "warning": None if solved.snapshot.beliefs.converged else UNCONVERGED,
-        "mapProblem": solved.map.problem,
+        "mapProblem": solved.map_problem,
     }
 
 

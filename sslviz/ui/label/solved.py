@@ -1,11 +1,13 @@
 """All that the Label page needs of the solver, taken at one go so that nothing else waits on it."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
+from sslviz.arrays import Array
 from sslviz.loop import Loop, actions
 from sslviz.project import Project, Snapshot
-from sslviz.project.contents import Map
+from sslviz.project.head_start import HeadStart
 from sslviz.project.snapshot import KnownAnswers
 from sslviz.project.team import questions_for
 
@@ -28,9 +30,13 @@ class Solved:
     who: str
     snapshot: Snapshot
     questions: list[Ask]
-    map: Map
-    refitting: bool
-    drawing: bool
+    solver: Project | HeadStart
+    """Where the snapshot came from."""
+    layout: Array
+    """Of the first nodes. On a sample, the last is not on the map."""
+    refitting: bool = False
+    drawing: bool = False
+    map_problem: str | None = None
 
     @property
     def answers(self) -> KnownAnswers | None:
@@ -40,7 +46,16 @@ class Solved:
     @property
     def points(self) -> str:
         """Nodes mean the same as long as this stays the same."""
-        return "-".join(map(str, [self.snapshot.graph.size, *self.snapshot.state.additions]))
+        return "-".join(map(str, [len(self.layout), *self.snapshot.state.additions]))
+
+    @property
+    def waiting(self) -> int:
+        """How many rows are not on the map yet."""
+        return int(self.snapshot.graph.counts[len(self.layout) :].sum())
+
+    def has_rows_of(self, points: str) -> bool:
+        """Whether rows mean what they did under those `points`."""
+        return points.partition("-")[2] == self.points.partition("-")[2]
 
 
 def solve(
@@ -48,11 +63,16 @@ def solve(
 ) -> Solved:
     """`showing` is the row on this person's screen, which stays theirs."""
     project.sync()
-    with project.solving() as loop:
-        snapshot, map = project.snapshot(), project.map
+    solver = project.head_start or project
+    with solver.solving() as loop:
+        snapshot = solver.snapshot()
         same = before and before.snapshot is snapshot and not project.leases.others(who)
         questions = before.questions if before and same else _questions(project, loop, who, showing)
-    return Solved(project, who, snapshot, questions, map, project.refitting, map.drawing)
+        solved = partial(Solved, project, who, snapshot, questions, solver)
+        if isinstance(solver, HeadStart):
+            return solved(solver.layout)
+        map = project.map
+        return solved(map.layout, project.refitting, map.drawing, map.problem)
 
 
 def _questions(project: Project, loop: Loop, who: str, showing: int | None) -> list[Ask]:

@@ -49,11 +49,11 @@ export default class Desk {
     // The layers come first: a scene that cannot be drawn must not count as seen.
     if (!this.#stock.receive(scene)) return link.call();
     const refused = link.receive(scene);
-    const otherRows = this.scene && this.scene.points !== scene.points;
+    const before = this.scene ?? scene;
     this.scene = scene;
     this.layers = this.#stock.latest;
     if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
-    if (otherRows) turns.pause();
+    if (before.points !== scene.points) this.#renumber(before.additions);
     this.parts.desk.classList.toggle("roomy", this.layers.roomy);
     this.#showMap();
     const questions = this.layers.questions.filter(({ row }) => !scene.answered.includes(row));
@@ -181,7 +181,7 @@ export default class Desk {
     this.chooser.show(scene.classes, this.belief.likeliest, subject);
     this.belief.show();
     this.skip.disabled = !subject;
-    this.map.mark(subject?.blind ? null : subject);
+    this.map.mark(subject?.blind || subject?.unplaced ? null : subject);
     for (const feature of this.#features) feature.update(scene);
   }
 
@@ -231,8 +231,20 @@ export default class Desk {
 
   /** How long to leave the server alone, in ms. A scene may name a `poll` of its own. */
   get #pause() {
-    const { behind, working, refitting, drawing, poll } = this.scene ?? {};
-    return behind || working ? 100 : refitting || drawing ? 500 : (poll ?? Infinity);
+    const { behind, working, refitting, drawing, waiting, poll } = this.scene ?? {};
+    return behind || working ? 100 : refitting || drawing || waiting ? 500 : (poll ?? Infinity);
+  }
+
+  /** The nodes are others now. If the rows are not, the item on screen stays to be answered. */
+  async #renumber(additions) {
+    const { subject, open } = this.turns;
+    this.turns.forget();
+    if (!open || subject.row === undefined || `${additions}` !== `${this.scene.additions}`)
+      return this.turns.pause();
+    Object.assign(subject, { node: undefined, neighbours: [], unplaced: true });
+    const card = await this.ask("card", { row: subject.row }).catch(() => null);
+    if (card) Object.assign(subject, card, { likeliest: subject.likeliest, unplaced: false });
+    this.showPanel();
   }
 
   get #showing() {

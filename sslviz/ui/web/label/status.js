@@ -2,6 +2,8 @@
 
 import { command, counted, element, fill, once } from "../common/dom.js";
 
+const ON_A_SAMPLE = "This is a sample, until all rows are linked. Your answers will count for all.";
+
 export class Status {
   #desk;
   #tally = element("span.tally");
@@ -16,9 +18,10 @@ export class Status {
   }
 
   update(scene) {
-    const { rows, given, unreached, skipped, deed, undo, redo, behind } = scene;
-    const waiting = this.#desk.link.outbox.events.length;
-    const counts = { given, inferred: rows - given - unreached, unreached, skipped };
+    const { rows, given, unreached, waiting, skipped, deed, undo, redo, behind } = scene;
+    const unsaved = this.#desk.link.outbox.events.length;
+    const inferred = rows - given - unreached - waiting;
+    const counts = { given, inferred, unreached, waiting, skipped };
     const tally = Object.entries(counts)
       .filter(([name, count]) => count || name === "given")
       .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
@@ -30,7 +33,7 @@ export class Status {
     fill(this.#deed, deed.text && element("span", { title: deed.text }, deed.text), effect);
     Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
     Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });
-    this.#saved.textContent = waiting ? `Saving ${waiting}…` : "Saved";
+    this.#saved.textContent = unsaved ? `Saving ${unsaved}…` : "Saved";
     this.#showNotices(scene);
   }
 
@@ -42,6 +45,7 @@ export class Status {
     const notices = [
       scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
       scene.warning && notice("alert", scene.warning),
+      scene.waiting && notice("status", ON_A_SAMPLE),
       scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
       scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),

@@ -1,0 +1,98 @@
+"""Labeling begins on a sample, and ends as if the whole graph had been there all along."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from sslviz.data import ImportOptions, prepare
+from sslviz.graph import GraphSettings, build_graph
+from sslviz.graph.sampled import sampled_graph
+from sslviz.loop import actions
+from sslviz.project import Project, contents, create_project, head_start
+from sslviz.ui.label import desk
+from tests.graphs import blobs
+from tests.projects import animals, label, table_of
+from tests.ui.test_desk import Tab
+
+FRAME, TRUTH = animals(600)
+
+
+@pytest.fixture
+def dataset():
+    dataset = prepare(table_of(FRAME), ImportOptions())
+    return replace(dataset, layout=dataset.features[:, :2])
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """The whole graph is held up until this is set."""
+    built = Event()
+    monkeypatch.setattr(desk, "PATIENCE", 60)
+    monkeypatch.setattr(head_start, "SAMPLE", 100)
+    monkeypatch.setattr(head_start, "WORTH_IT", 500)
+    monkeypatch.setattr(
+        contents, "build_graph", lambda *a, **kw: built.wait(60) and build_graph(*a, **kw)
+    )
+    yield built
+    built.set()
+
+
+def answer(tab):
+    row = tab.layers["questions"][0]["row"]
+    return tab.event("label", row=row, name=TRUTH[row])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_sampled_graph_is_the_graph_of_its_rows_and_one_node_more(form):
+    X, rows = form(blobs(200)[0]), np.arange(0, 200, 4)
+    graph = sampled_graph(X, rows, GraphSettings(), empty=np.zeros(200, bool))
+    assert np.allclose(
+        graph.weights[:50, :50].toarray() * 50 / 51, build_graph(X[rows]).weights.toarray()
+    )
+    assert graph.first_row[:50].tolist() == rows.tolist() and graph.counts[50] == 150
+    assert not graph.linked[50] and graph.empty[50]
+
+
+def test_answers_on_the_sample_count_for_all_rows(dataset, built):
+    project = Project(create_project(dataset), ThreadPoolExecutor(1))
+    tab = Tab(project)
+    for _ in range(14):
+        scene = tab.send(answer(tab))
+    assert (scene["given"], scene["waiting"], scene["unreached"]) == (14, 500, 0)
+    assert len(tab.layers["layout"]) == len(tab.layers["numbers"]) == 100
+    assert not project.ledger.refits
+    found = tab.desk.reply("group", {"points": scene["points"], "words": ""})
+    assert len(found["rows"]) == len(found["nodes"])
+
+    on_its_way = answer(tab)
+    built.set()
+    while tab.send()["waiting"]:
+        time.sleep(0.01)
+    assert not tab.send(on_its_way)["refusals"] and len(tab.layers["numbers"]) == 600
+
+    patient = Project(create_project(dataset))
+    for entry in project.ledger.standing:
+        label(patient, entry.action.rows, TRUTH[entry.action.rows])
+    assert project.settled().predictions().equals(patient.settled().predictions())
+    assert Project(project.path, ThreadPoolExecutor(1)).head_start is None
+
+
+def test_labels_that_are_there_already_are_in_the_sample(dataset, built):
+    label(Project(path := create_project(dataset)), range(9), TRUTH[:9])
+    snapshot = Project(path, ThreadPoolExecutor(1)).head_start.snapshot()
+    assert snapshot.graph.linked[snapshot.graph.node_of[:9]].all()
+
+
+def test_an_export_and_a_goal_wait_for_the_whole_graph(dataset, built):
+    project = Project(create_project(dataset), ThreadPoolExecutor(1))
+    label(project, range(9), TRUTH[:9])
+    export = ThreadPoolExecutor(1).submit(project.settled)
+    project.do(actions.SetGoal(0.9))
+    assert project.head_start is None and not export.done()
+    built.set()
+    assert export.result(60).graph.size == 600
