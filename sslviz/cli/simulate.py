@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=target,
         help=f"how many of them the search must find (default: {simulate_finding.RECALL})",
     )
-    goals.add_argument(
+    parser.add_argument(
         "--mistakes",
         metavar="SHARE",
         type=_chance,

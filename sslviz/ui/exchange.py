@@ -8,7 +8,7 @@ number from its `sender`, which is new whenever the page loads.
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -16,9 +16,25 @@ from sslviz.errors import InputError, StorageError
 from sslviz.loop import Ledger, actions
 from sslviz.project import Project
 
+OUTDATED = "This page is older than the app. Refresh it."
+
 Event = dict[str, Any]
 Interpreter = Callable[[Event, Ledger], actions.Action | None]
 """What an event comes to. It runs inside the write, so it must not call the project."""
+
+
+class Fields(dict[str, Any]):
+    """What the browser sent. A field that is missing is a refusal, and no fault of the server's."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise InputError(OUTDATED)
+
+
+def index(sent: object, size: int) -> int:
+    """A row's or a node's number, as the browser sent it."""
+    if not isinstance(sent, int) or not 0 <= sent < size:
+        raise InputError("The project has no such row. Refresh the page.")
+    return sent
 
 
 class Inbox:
@@ -31,7 +47,7 @@ class Inbox:
 
     def take(self, events: Sequence[Event], interpret: Interpreter) -> dict[str, Any]:
         """Commit the new events. One that cannot be saved holds up the rest, to be tried again."""
-        unsaved = None
+        events, unsaved = list(map(Fields, events)), None
         for event in events:
             if event["sequence"] > self._done.get(event["sender"], 0):
                 try:

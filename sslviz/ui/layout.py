@@ -66,6 +66,12 @@ def plot(figure: go.Figure, key: str, height: int, *, toolbar: bool = True) -> N
     component.show("figure", {"figure": figure.to_json(), "toolbar": toolbar}, key=key)
 
 
+def download(title: str, make: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
+    """The file is made at the click, so it is never older than the project."""
+    kind, icon = "application/octet-stream", ":material/download:"
+    st.download_button(title, make, file_name, kind, on_click="ignore", icon=icon, **options)
+
+
 def need_labels(why: str, *, or_sample: bool = False) -> None:
     """Say what is missing, and where to get it."""
     st.info(why)

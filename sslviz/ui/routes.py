@@ -1,5 +1,6 @@
 """What the browser fetches beside Streamlit's own traffic. None of it is a public interface."""
 
+import json
 from collections.abc import Mapping
 from importlib import resources
 from urllib.parse import quote
@@ -16,7 +17,7 @@ from sslviz.hosting.doors import Visitor
 from sslviz.hosting.gate import Gate
 from sslviz.ui import workspace
 from sslviz.ui.component import ADDRESS, WEB
-from sslviz.ui.exchange import packed
+from sslviz.ui.exchange import OUTDATED, Fields, packed
 from sslviz.ui.label.desk import Desk
 
 
@@ -32,14 +33,21 @@ def address_of(desk: Desk) -> str:
 
 async def _desk(request: Request) -> Response:
     """The scene after a message, or with a `name`, the reply to that kind of request."""
-    name, body = request.path_params["name"], await request.json()
     try:
+        name, body = request.path_params["name"], _fields(await request.body())
         desk = await run_in_threadpool(_find_desk, request.state.visitor, request.path_params)
         if name:
             return JSONResponse(await run_in_threadpool(desk.reply, name, body))
         return Response(packed(await run_in_threadpool(desk.answer, body)))
     except (InputError, StorageError) as error:
         return PlainTextResponse(str(error), 409)
+
+
+def _fields(body: bytes) -> Fields:
+    try:
+        return Fields(json.loads(body))
+    except (TypeError, ValueError) as error:
+        raise InputError(OUTDATED) from error
 
 
 def _find_desk(visitor: Visitor, address: Mapping[str, str]) -> Desk:

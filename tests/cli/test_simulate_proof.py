@@ -22,6 +22,11 @@ def test_each_seed_reports_its_answers_and_the_truth(tmp_path, capsys):
     assert all(13 < answers < 60 for answers in found["answers"])
 
 
+def test_a_proof_cannot_see_the_persons_own_mistakes(tmp_path, capsys):
+    found = json.loads(simulated(tmp_path, capsys, "--target 0.6 --mistakes 0.2 --seeds 1 --json"))
+    assert found["proved"] == [True] and found["accuracy"][0] < 1
+
+
 def test_too_many_blank_labels_end_the_run_without_a_claim(tmp_path, capsys):
     printed = simulated(tmp_path, capsys, "--target 0.9 --seeds 1", blank=40)
     assert "False" in printed and "counts as wrong" in printed

@@ -87,6 +87,16 @@ def test_an_answer_about_other_rows_is_refused(project):
     assert 60 not in given(project.path)
 
 
+def test_an_event_without_a_field_or_about_no_row_is_refused_and_the_next_passes(project):
+    tab, before = Tab(project), given(project.path)
+    names = ["type", "why", "row", "class", "points", "project", "seen"]
+    events = [{n: v for n, v in tab.answer(50).items() if n != name} for name in names]
+    events += [tab.answer(row, why="click") for row in (-1, 10**6, "7", None)]
+    scene = tab.send(*events, tab.answer(52, id_of(project, "cat")))
+    assert len(scene["refusals"]) == len(events)
+    assert given(project.path) == before | {52: "cat"}
+
+
 def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
     frame, truth = animals()
     frame["model"] = np.where(np.arange(len(truth)) == 7, "owl", truth)

@@ -132,13 +132,10 @@ class Runs:
                 **layout.bound(self._picker, numbers, self._keep_picked, default_is="default"),
             )
             st.space("stretch")
-            st.download_button(
+            layout.download(
                 "Download CSV",
                 lambda: table_bytes(download_frame(self._now(shown), self._kind.series), ".csv"),
                 f"{self.project.name} {self._kind.name}.csv",
-                "text/csv",
-                on_click="ignore",
-                icon=":material/download:",
                 type="tertiary",
             )
             with st.popover(

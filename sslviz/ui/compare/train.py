@@ -133,13 +133,10 @@ def _offer(project: Project, training: trained.Training, model: Model, labels: A
     st.markdown(held_out_sentence(model.held_out, model.inferred))
     st.caption(f"Trained with {settings.in_words(model.recipe._asdict())}.")
     file_name = project.path.stem.rpartition("-")[0] or project.path.stem
-    st.download_button(
+    layout.download(
         "Download the model",
         lambda: trained.model_file(project.store),
         file_name + SUFFIX,
-        "application/octet-stream",
-        on_click="ignore",
-        icon=":material/download:",
     )
     st.code(f"sslviz predict {file_name}{SUFFIX} new.csv -o labeled.csv", None, wrap_lines=True)
 

@@ -7,14 +7,14 @@ import numpy as np
 from sslviz.errors import InputError
 from sslviz.loop import Ledger, actions
 from sslviz.project.conflicts import Conflict
-from sslviz.ui.exchange import Event, labeling
+from sslviz.ui.exchange import OUTDATED, Event, index, labeling
 from sslviz.ui.label import exploring, proof
 from sslviz.ui.label.solved import Solved
 
 
 def interpret(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
     if event["type"] not in EVENTS:
-        raise InputError("This page is older than the app. Refresh it.")
+        raise InputError(OUTDATED)
     return EVENTS[event["type"]](solved, event, ledger)
 
 
@@ -24,10 +24,11 @@ def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
     same_rows = ledger.state.additions == solved.snapshot.state.additions
     if not same_rows or not solved.has_rows_of(event["points"]):
         raise Conflict("The project's rows have changed meanwhile.")
-    if event["why"] != actions.CLICK or node_of[event["row"]] >= len(solved.layout):
-        return [event["row"]]
-    copies = np.flatnonzero(node_of == node_of[event["row"]])
-    return copies[labels[copies] >= 0].tolist() or [event["row"]]
+    row = index(event["row"], len(labels))
+    if event["why"] != actions.CLICK or node_of[row] >= len(solved.layout):
+        return [row]
+    copies = np.flatnonzero(node_of == node_of[row])
+    return copies[labels[copies] >= 0].tolist() or [row]
 
 
 def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:

@@ -21,7 +21,7 @@ from sslviz.project.conflicts import Conflict
 from sslviz.project.splitting import propose_parts, split_class
 from sslviz.review.audit import hidden_rows
 from sslviz.ui.cards import item_card
-from sslviz.ui.exchange import Event, labeling
+from sslviz.ui.exchange import Event, index, labeling
 from sslviz.ui.label.solved import Solved
 
 Request = dict[str, Any]
@@ -61,7 +61,8 @@ def group(solved: Solved, request: Request) -> dict[str, Any]:
 def items(solved: Solved, request: Request) -> list[dict[str, Any] | None]:
     """None for a row that a blind question has begun to wait for."""
     dataset, hidden = _current(solved, request).dataset, _hidden(solved)
-    return [None if hidden[row] else item_card(dataset.item(row)) for row in request["rows"]]
+    rows = [index(row, len(hidden)) for row in request["rows"]]
+    return [None if hidden[row] else item_card(dataset.item(row)) for row in rows]
 
 
 def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
@@ -107,8 +108,9 @@ def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
 
 
 def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
-    opened = np.flatnonzero(_bits(event["opened"], _size(solved, event, ledger)))
-    if _hidden(solved)[event["rows"]].any():
+    size = _size(solved, event, ledger)
+    opened = np.flatnonzero(_bits(event["opened"], size))
+    if _hidden(solved)[[index(row, size) for row in event["rows"]]].any():
         raise Conflict("A check has begun to wait for one of these examples.")
     return split_class(event["class"], event["rows"], event["names"], opened)(ledger)
 
@@ -124,7 +126,7 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
         return np.flatnonzero(_bits(request["lasso"], graph.size)[graph.node_of])
     if "meaning" in request:
         nodes = search.by_meaning(snapshot.dataset, graph, request["meaning"], request["count"])
-    elif hidden[request["like"]]:
+    elif hidden[index(request["like"], len(hidden))]:
         raise InputError("A check is waiting for this item, and its neighbours would give it away.")
     else:
         nodes = search.like(graph, int(graph.node_of[request["like"]]), request["count"])

@@ -5,7 +5,7 @@ import streamlit as st
 from sslviz.data import table_bytes
 from sslviz.project import Project
 from sslviz.project.export import export_frame
-from sslviz.ui import component, routes, workspace
+from sslviz.ui import component, layout, routes, workspace
 from sslviz.ui.label.classes import edit_classes
 from sslviz.ui.label.desk import Desk
 from sslviz.ui.label.goal import edit_goal
@@ -32,13 +32,10 @@ def _owners_buttons(project: Project) -> None:
         edit_classes(project)
     if st.button("Settings", icon=":material/tune:", type="tertiary"):
         edit_settings(project, project.ledger.state)
-    st.download_button(
+    layout.download(
         "Export CSV",
         lambda: _export(project),
         f"{project.name} labeled.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
         type="tertiary",
     )
 

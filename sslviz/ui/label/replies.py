@@ -8,6 +8,7 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.ui import cards
+from sslviz.ui.exchange import index
 from sslviz.ui.label import exploring
 from sslviz.ui.label.solved import Solved
 
@@ -21,8 +22,11 @@ def _card(solved: Solved, request: Request) -> dict[str, Any]:
     if request["points"] != solved.points:
         raise InputError("The project's rows have changed meanwhile. Try again.")
     snapshot = solved.snapshot
-    row = int(request["row"] if "row" in request else snapshot.graph.first_row[request["node"]])
-    node_of = snapshot.graph.node_of
+    node_of, first_row = snapshot.graph.node_of, snapshot.graph.first_row
+    if "row" in request:
+        row = index(request["row"], len(node_of))
+    else:
+        row = int(first_row[index(request["node"], len(first_row))])
     if any(each.blind and node_of[each.row] == node_of[row] for each in solved.questions):
         return cards.blind_card(snapshot.dataset, row)
     return cards.card(snapshot, row)

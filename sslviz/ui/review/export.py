@@ -58,14 +58,11 @@ def show(project: Project) -> None:
             check_fits_excel(export_frame(dataset, chosen))
         if said := _about_zip(dataset.table, chosen.index) if kind == "zip" else ABOUT.get(kind):
             about.caption(said)
-        st.download_button(
+        layout.download(
             f"Download {counted(len(chosen), 'row')}",
             lambda: _file(project, selection, kind, answers),
             f"{project.name} labeled{WRITE_FORMATS[kind]}",
-            "application/octet-stream",
             type="primary",
-            on_click="ignore",
-            icon=":material/download:",
             disabled=chosen.empty,
         )
     with preview:

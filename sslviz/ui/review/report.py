@@ -17,14 +17,11 @@ def show(project: Project) -> None:
             "class and source, accuracy by class, the confusions, and who answered when. It opens "
             "in any browser, offline, and holds none of your rows."
         )
-        st.download_button(
+        layout.download(
             "Download the report",
             lambda: report_html(project),
             f"{project.name} report.html",
-            "text/html",
             type="primary",
-            on_click="ignore",
-            icon=":material/download:",
         )
     with preview:
         claims = claims_of(project.snapshot())
