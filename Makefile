@@ -10,7 +10,7 @@ run: .venv/app
 	$(BIN)/sslviz
 
 test: check web chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist worksteal --durations 60
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal --durations 10
 
 check: .venv/tests
 	$(BIN)/ruff check
