@@ -4,7 +4,13 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix, stacked
 from sslviz.graph.build import Graph, GraphSettings, connect, copies_of
-from sslviz.graph.neighbours import EXACT_LIMIT, RIGHT_ANGLE, Neighbours, find_neighbours, nearest
+from sslviz.graph.neighbours import (
+    EXACT_LIMIT,
+    RIGHT_ANGLE,
+    Neighbours,
+    find_neighbours,
+    nearly_nearest,
+)
 from sslviz.graph.points import Copies, Frame, as_features, to_points
 from sslviz.graph.routes import nearest_source
 from sslviz.progress import Progress, silent
@@ -54,7 +60,11 @@ def strangers(graph: Graph, old: int) -> Array:
     """The nodes from `old` on that resemble none before, the strangest first."""
     if old == graph.size or not graph.neighbours.distances.size:
         return np.zeros(0, np.intp)
-    gaps = nearest(graph.points[:old], graph.points[old:], 1).distances[:, 0]
+    indices, distances = (each[old:] for each in graph.neighbours)
+    gaps = np.where(indices < old, distances, np.inf).min(axis=1)
+    if len(apart := np.flatnonzero(np.isinf(gaps))):
+        found = nearly_nearest(graph.points[:old], graph.points[old + apart], 1)
+        gaps[apart] = found.distances[:, 0]
     usual = graph.neighbours.distances[:old, 0]
     bar = np.quantile(usual[np.isfinite(usual)], STRANGE) if np.isfinite(usual).any() else 0
     order = np.argsort(-gaps, kind="stable")
@@ -71,11 +81,11 @@ def _beside(graph: Graph, more: Copies) -> Copies:
 
 
 def _inserted(old: Neighbours, points: Matrix, distance: str, progress: Progress) -> Neighbours:
-    """The new points' neighbours are exact. An old point takes a new one that found it."""
+    """Only the new points search. An old point takes a new one that found it."""
     (first, k), size = old.indices.shape, points.shape[0]
     if first == size:
         return old
-    found = nearest(points, points[first:], OFFERS * k + 1, progress=progress)
+    found = nearly_nearest(points, points[first:], OFFERS * k + 1, progress=progress)
     new = np.broadcast_to(np.arange(first, size)[:, None], found.indices.shape)
     real = (found.indices != new) & (
         found.distances < (RIGHT_ANGLE if distance == "cosine" else np.inf)

@@ -10,11 +10,12 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix
-from sslviz.graph.approximate import search_cells
 from sslviz.progress import Progress, silent
 
 EXACT_LIMIT = 12_000
 """Beyond this many dense points the search is approximate."""
+FEW_QUERIES = 1500
+"""So many are answered exactly in the time that an index takes to make."""
 TREE_DIMENSIONS = 6
 """Up to this many dimensions a k-d tree is exact and quick at any size."""
 RIGHT_ANGLE = np.sqrt(2) - 1e-5
@@ -72,14 +73,22 @@ def find_neighbours(
     return Neighbours(indices, distances)
 
 
-def _search(points: Matrix, k: int, seed: int, progress: Progress) -> Neighbours:
+def nearly_nearest(
+    points: Matrix, queries: Matrix, k: int, seed: int = 0, progress: Progress = silent
+) -> Neighbours:
+    """As `nearest`, but approximate where that is much quicker."""
     size, dimensions = points.shape
-    k = min(k, size - 1)
-    if isinstance(points, np.ndarray) and size > EXACT_LIMIT and dimensions > TREE_DIMENSIONS:
-        found = Neighbours(*search_cells(points, k + 1, np.random.default_rng(seed), progress))
-    else:
-        found = nearest(points, points, k + 1, progress=progress)
-    return _without_self(found, k)
+    costly = size * queries.shape[0] > EXACT_LIMIT**2 and queries.shape[0] > FEW_QUERIES
+    if isinstance(points, np.ndarray) and costly and dimensions > TREE_DIMENSIONS:
+        from sslviz.graph.approximate import search_cells  # Small projects never load faiss.
+
+        return Neighbours(*search_cells(points, queries, k, seed, progress))
+    return nearest(points, queries, k, progress=progress)
+
+
+def _search(points: Matrix, k: int, seed: int, progress: Progress) -> Neighbours:
+    k = min(k, points.shape[0] - 1)
+    return _without_self(nearly_nearest(points, points, k + 1, seed, progress), k)
 
 
 def _without_self(found: Neighbours, k: int) -> Neighbours:

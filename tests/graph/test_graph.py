@@ -81,6 +81,21 @@ def test_the_approximate_search_finds_nearly_every_neighbour(spread, monkeypatch
     assert np.allclose(found.distances, true_distances, rtol=1e-4)
 
 
+@pytest.mark.parametrize("k", [1, 40])
+def test_so_it_does_for_strangers_among_tight_clusters_and_outliers(k, monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 100)
+    rng = np.random.default_rng(0)
+    X = 100 * rng.normal(size=(40, 9))[rng.integers(40, size=6000)] + rng.normal(size=(6000, 9))
+    X[::100] *= 3
+    points, queries = np.split(X.astype(np.float32), [4000])
+    found = neighbours.nearly_nearest(points, queries, k)
+    exact = nearest(points, queries, k).indices
+    assert (found.indices[:, :, None] == exact[:, None]).any(axis=2).mean() >= 0.95
+    true_distances = np.linalg.norm(points[found.indices] - queries[:, None], axis=2)
+    assert np.allclose(found.distances, true_distances, rtol=1e-3)
+    assert all(len(set(row)) == k for row in found.indices.tolist())
+
+
 def test_reducing_wide_data_keeps_most_neighbours():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(400, 12)) @ rng.normal(size=(12, 300)) + rng.normal(size=(400, 300))

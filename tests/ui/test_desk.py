@@ -83,7 +83,7 @@ def test_a_refused_answer_takes_its_undo_along_and_lets_the_next_pass(project):
 
 def test_an_answer_about_other_rows_is_refused(project):
     tab = Tab(project)
-    assert tab.send(tab.answer(60, points="other"))["refusals"]
+    assert tab.send(tab.answer(60, points="120-7"))["refusals"]
     assert 60 not in given(project.path)
 
 
