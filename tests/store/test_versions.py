@@ -1,5 +1,6 @@
 """A project of each released format still opens, whole. Never make these files again."""
 
+import io
 import os
 import shutil
 import signal
@@ -13,9 +14,10 @@ import pytest
 from sslviz.cli import main
 from sslviz.data import read_table
 from sslviz.loop import actions
+from sslviz.loop.statement import statement_of
 from sslviz.models import Model
 from sslviz.project import Project, add_project_file
-from sslviz.project.export import export_frame
+from sslviz.project.export import export_frame, with_answers
 from sslviz.review import audit
 from sslviz.store import Catalog, Store, migration, trained
 from sslviz.store.runs import StoredRuns, score_table
@@ -37,6 +39,13 @@ def cells(path):
 def dump(path):
     with closing(sqlite3.connect(path)) as database:
         return [*database.iterdump(), database.execute("PRAGMA user_version").fetchone()]
+
+
+def undo_all(project):
+    steps = 0
+    while project.ledger.to_undo():
+        steps += bool(project.do(actions.Undo()))
+    return steps
 
 
 def test_its_rows_and_labels_are_those_that_it_exported(project):
@@ -62,10 +71,7 @@ def test_its_audit_model_and_runs_are_there(project):
 
 
 def test_its_history_can_still_be_undone(project):
-    steps = 0
-    while project.ledger.to_undo():
-        steps += bool(project.do(actions.Undo()))
-    assert (steps, project.ledger.state.given) == (15, 2)
+    assert (undo_all(project), project.ledger.state.given) == (15, 2)
 
 
 def test_migrating_keeps_a_copy_which_goes_with_the_project(home):
@@ -116,3 +122,24 @@ def test_a_file_that_cannot_be_written_is_exported_and_left_as_it_is(tmp_path, m
     assert main(["export", str(path), "-o", str(tmp_path / "out.csv")]) == 0
     assert cells(tmp_path / "out.csv").equals(cells(FIRST.with_suffix(".csv")))
     assert path.read_bytes() == FIRST.read_bytes()
+
+
+def test_version_2_keeps_its_answers_its_proof_and_its_history():
+    """It holds every kind of action, a column of guesses, added rows and a second person."""
+    second = FORMATS / "version-2.sslviz"
+    project = Project(add_project_file(second.read_bytes(), "old"))
+    now = project.settled()
+    assert len(now.ledger) == 77 and not now.ledger.due
+    exported = export_frame(now.dataset, with_answers(now.predictions(), now.state))
+    found, then = (
+        pd.read_csv(each).drop(columns="sslviz_confidence")
+        for each in (io.StringIO(exported.to_csv(index=False)), second.with_suffix(".csv"))
+    )
+    pd.testing.assert_frame_equal(found, then)
+    assert now.state.by_name["owl"].description == "hunts at night"
+    assert [each.key for each in now.state.classes] == ["c", "d", "o", "y"]
+    statement = statement_of(now.ledger)
+    assert statement.sentence.startswith("At least 80% of the 130 rows") and not statement.stale
+    verdict = audit.latest_audit(now.ledger).verdict(now.ledger)
+    assert (verdict.right, verdict.wrong) == (4, 1)
+    assert (undo_all(project), project.ledger.state.given) == (57, 4)
