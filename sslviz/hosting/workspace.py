@@ -16,6 +16,8 @@ from sslviz.store.catalog import SUFFIX
 FIRST_SAMPLE = "digits"
 MOST_KEPT = 3
 """So many projects stay in memory when no tab or job is using them."""
+_REFITTER = ThreadPoolExecutor(1, "sslviz-refit")
+"""One for all workspaces. A class's refits fall due together, and side by side would starve keys."""
 
 
 class Workspace:
@@ -37,7 +39,6 @@ class Workspace:
         self._kept: list[Project] = []  # The most recently used comes last.
         self._opening: dict[Path | None, Lock] = {}
         self._outside: dict[str, Path] = {}
-        self._refitter = ThreadPoolExecutor(1, "sslviz-refit")
 
     def prefer(self, path: Path) -> None:
         self.preferred = self._outside[path.stem] = path.absolute()
@@ -62,7 +63,7 @@ class Workspace:
 
     def opened(self, path: Path) -> Project:
         with self._turn(path):
-            project = self._open.get(path) or Project(path, self._refitter)
+            project = self._open.get(path) or Project(path, _REFITTER)
             self._open[path] = project
         with self.lock:
             self._kept = [*(each for each in self._kept if each is not project), project]
@@ -95,7 +96,6 @@ class Workspace:
             job.cancel()
         for path in list(self._open):
             self.close(path)
-        self._refitter.shutdown(wait=False, cancel_futures=True)
 
     def _turn(self, path: Path | None) -> Lock:
         with self.lock:
