@@ -37,6 +37,12 @@ def write(path, rows, columns):
     csv.write_csv(pa.table(cells), path)
 
 
+def on_one_thread(path):
+    """From 3.1 on, pandas reads a path on several threads, and an open file as it did before."""
+    with path.open("rb") as file:
+        return pd.read_csv(file)
+
+
 def with_numbers(path):
     table = read_table(path)
     return [table.numbers(name) for name in table.frame if name == "row" or name.startswith("x")]
@@ -51,7 +57,8 @@ def main():
     )
     args = parser.parse_args()
     clock = time.process_time if args.cpu else time.perf_counter
-    readers = {"pandas.read_csv": pd.read_csv, "the table": read_table, "and numbers": with_numbers}
+    readers = {"pandas.read_csv": pd.read_csv, "on one thread": on_one_thread}
+    readers |= {"the table": read_table, "and numbers": with_numbers}
     seconds = dict.fromkeys(readers, np.inf)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.csv")
@@ -64,8 +71,8 @@ def main():
                 seconds[name] = min(seconds[name], clock() - start)
     ratios = {name: taken / seconds["pandas.read_csv"] for name, taken in seconds.items()}
     for name in readers:
-        print(f"{name:16}{seconds[name]:6.2f} s{ratios[name]:6.2f} ×")
-    return int(max(ratios.values()) > MOST_RATIO)
+        print(f"{name:17}{seconds[name]:6.2f} s{ratios[name]:6.2f} ×")
+    return int(max(ratios["the table"], ratios["and numbers"]) > MOST_RATIO)
 
 
 if __name__ == "__main__":

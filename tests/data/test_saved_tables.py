@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sslviz.data import prepare, read_table
+from sslviz.data.formats import delimited
 from sslviz.errors import InputError
 from tests.data.making import csv_text, read_text, rows_of
 
@@ -57,6 +58,20 @@ def test_any_way_of_saving(clean, separator, encoding, end, quoting, title, blan
     lines = (csv_text([row], delimiter=separator, quoting=quoting)[:-2] for row in rows)
     mark, codec = encoding
     assert rows_of(read_table((mark + end.join(lines) + end).encode(codec))) == clean
+
+
+@given(
+    clean=tables(),
+    end=st.sampled_from(["\n", "\r\n", "\r", "\n" * 300]),
+    block=st.integers(8, 400),
+)
+def test_where_a_file_is_cut_into_parts_changes_nothing(clean, end, block):
+    head, *lines = (csv_text([row])[:-2] for row in clean)
+    content = "\n".join([head, *lines, end.join(lines * 3)]).encode()
+    whole = rows_of(read_table(content))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "BLOCK", block)
+        assert rows_of(read_table(content)) == whole
 
 
 CLEAN = "x,price,label\n-1.5,1200.5,a\n2.25,3400,\n3,560.75,b\n4.5,7800,\n"

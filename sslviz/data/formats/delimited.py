@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, pairwise
 from typing import IO
 
 import numpy as np
@@ -29,7 +31,7 @@ DIALECTS = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
 """What spreadsheets write. Given a free choice, CleverCSV cuts up cells of several lines."""
 SAMPLE = 30_000
 """The characters from which the separator is found."""
-BLOCK = 1 << 22
+BLOCK = 1 << 21
 """The bytes that are parsed between two checks of the limits."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
@@ -67,7 +69,7 @@ def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Pr
     cells = None
     if is_regular and header.start < len(head):
         above = islice(_lines(content), head[header.start][0] - 1)
-        body = pa.py_buffer(content).slice(sum(len(line.encode()) for line in above))
+        body = _parts(content, sum(len(line.encode()) for line in above), is_flat)
         dialect = arrow_csv.ParseOptions(
             delimiter=separator, quote_char=quote or False, newlines_in_values=not is_flat
         )
@@ -76,9 +78,9 @@ def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Pr
     if cells is None:
         regular = _regular(chain(head[header.start :], rows), width, separator, name, progress)
         dialect = arrow_csv.ParseOptions(newlines_in_values=True)
-        cells = _parse(pa.py_buffer(regular), width, dialect, 1 << 30, progress)
+        cells = _parse([pa.py_buffer(regular)], width, dialect, 1 << 30, progress)
 
-    columns = list(map(from_arrow, cells.combine_chunks().columns))
+    columns = list(map(from_arrow, cells.columns))
     if is_export(pd.DataFrame(columns=names)):
         names = unguarded(texts(names)).tolist()
         columns = [unguarded(column) for column in columns]
@@ -95,30 +97,51 @@ def _quotes_enclose_cells(content: bytes, separator: str, *, across_lines: bool)
     within = '[^"]' if across_lines else r'[^"\r\n]'
     cell = rf'(?:"(?:{within}|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
     whole = rf"\A{cell}(?:[{separator}\r\n]{cell})*\z"
-    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
-    uncopied = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
-    return bool(pc.match_substring_regex(uncopied, whole)[0].as_py())
+
+    def fits(part: pa.Buffer) -> bool:
+        buffers = [None, pa.py_buffer(np.array([0, len(part)], np.int64)), part]
+        uncopied = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
+        return bool(pc.match_substring_regex(uncopied, whole)[0].as_py())
+
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        return all(threads.map(fits, _parts(content, 0, not across_lines)))
+
+
+def _parts(content: bytes, start: int, is_flat: bool) -> list[pa.Buffer]:
+    """Uncopied. Where each line is a row, runs of lines can be read side by side."""
+    ends, least = [start], BLOCK // 2 if is_flat else len(content)
+    while ends[-1] < len(content):
+        ends.append(content.find(b"\n", ends[-1] + least) + 1 or len(content))
+    return [pa.py_buffer(content)[first:end] for first, end in pairwise(ends)]
 
 
 def _parse(
-    body: pa.Buffer, width: int, dialect: arrow_csv.ParseOptions, block: int, progress: Progress
+    parts: list[pa.Buffer],
+    width: int,
+    dialect: arrow_csv.ParseOptions,
+    block: int,
+    progress: Progress,
 ) -> pa.Table:
-    """Every cell as the text that it is."""
+    """Every cell as the text that it is. Opening a part parses its first block."""
     schema = pa.schema((str(index), pa.large_string()) for index in range(width))
+    opened = partial(
+        arrow_csv.open_csv,
+        read_options=arrow_csv.ReadOptions(
+            column_names=schema.names, block_size=block, use_threads=False
+        ),
+        parse_options=dialect,
+        convert_options=arrow_csv.ConvertOptions(column_types=schema, check_utf8=False),
+    )
     batches: list[pa.RecordBatch] = []
-    count = 0
-    with arrow_csv.open_csv(
-        pa.BufferReader(body),
-        arrow_csv.ReadOptions(column_names=schema.names, block_size=block, use_threads=False),
-        dialect,
-        arrow_csv.ConvertOptions(column_types=schema, check_utf8=False),
-    ) as reader:
-        for batch in reader:
-            progress(min(1.0, len(batches) * block / len(body)), "Reading rows")
+    count, blocks = 0, sum(len(part) // block + 1 for part in parts)
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        for batch in chain.from_iterable(threads.map(opened, parts)):
+            progress(min(1.0, len(batches) / blocks), "Reading rows")
             batches.append(_without_blank_rows(batch))
             count += len(batches[-1])
             limits.check_shape(count, width)
-    return pa.Table.from_batches(batches, schema)
+        columns = pa.Table.from_batches(batches, schema).columns
+        return pa.table(list(threads.map(pa.ChunkedArray.combine_chunks, columns)), schema=schema)
 
 
 def _without_blank_rows(cells: pa.RecordBatch) -> pa.RecordBatch:
