@@ -1,6 +1,6 @@
-"""From a key to the repainted map, in Chromium, with a second of thought before each key.
+"""From a key to the next question and to the repainted map, in Chromium, after a second of thought.
 
-python benchmarks/repaint.py [DATA/large/mnist.npz] [--made-up 1000000]
+python benchmarks/repaint.py [DATA/large/mnist.npz [--copies 1000000]]
 python benchmarks/repaint.py --classes 10,150
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
-from measuring import clusters, timed
+from measuring import clusters, shifted_copies, timed
 
 from sslviz.data import ImportOptions, Table, load, load_sample, prepare
 from sslviz.loop import actions, label_by_name
@@ -27,16 +27,19 @@ from tests.browser.driving import Server, chromium, new_page
 KEYS = 30
 CLASS_ROWS, CLASS_LABELS = 4500, 300
 THOUGHT = 1000  # ms
+CAP = 8 * 10**9  # Bytes. Past this the server fails, instead of the machine.
 
-# The time from the next key until `read` gives something new and that frame has been drawn.
-STOPWATCH = """(read) => {
-    const now = new Function(`return ${read}`), before = now();
-    window.taken = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
-        const look = () => [before, undefined].includes(now())
-            ? requestAnimationFrame(look)
-            : setTimeout(() => resolve(performance.now() - timeStamp));
-        requestAnimationFrame(look);
-    }, { once: true, capture: true }));
+# The times from the next key until each of `reads` gives something new and that frame is drawn.
+STOPWATCH = """(reads) => {
+    window.taken = Promise.all(reads.map((read) => new Promise((resolve) => {
+        const now = new Function(`return ${read}`), before = now();
+        addEventListener("keydown", ({ timeStamp }) => {
+            const look = () => [before, undefined].includes(now())
+                ? requestAnimationFrame(look)
+                : setTimeout(() => resolve(performance.now() - timeStamp));
+            requestAnimationFrame(look);
+        }, { once: true, capture: true });
+    })));
 }"""
 # The time that the page's own code takes for a scene and for the frame that shows it.
 BUSY_WATCH = f"""() => {{
@@ -52,14 +55,15 @@ BUSY_WATCH = f"""() => {{
     view.post = timed(view.post.bind(view));
     window.requestAnimationFrame = (draw) => frame(timed(draw));
 }}"""
+QUESTION = "document.querySelector('.subject[data-answered=false]')?.dataset.row"
 OUR_MAP = "document.querySelector('.map').dataset.painted"
 THEIR_MAP = "document.querySelector('.gtitle')?.textContent"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--made-up", type=int, metavar="ROWS", help="also so many made-up rows")
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--copies", type=int, metavar="ROWS", help="so many of its rows, shifted")
     parser.add_argument(
         "--classes", metavar="K,K", help="instead, the same rows in so many classes"
     )
@@ -69,16 +73,17 @@ def main():
         os.environ["SSLVIZ_HOME"] = home
         if args.classes:
             counts = [int(count) for count in args.classes.split(",")]
-            by_classes(browser, home, counts, args.made_up or CLASS_ROWS, args.keys)
+            by_classes(browser, home, counts, CLASS_ROWS, args.keys)
         else:
             by_size(browser, home, args)
 
 
 def by_size(browser, home, args):
     datasets = [load_sample("digits")]
-    datasets += [as_sample(load(file, ImportOptions(label_column="y"))) for file in args.files]
-    if args.made_up:
-        datasets.append(made_up(args.made_up))
+    if args.copies:
+        datasets.append(from_arrays(*shifted_copies(args.file, args.copies)))
+    elif args.file:
+        datasets.append(as_sample(load(args.file, ImportOptions(label_column="y"))))
     print(f"st.plotly_chart on the digits: {summary(theirs(browser, home))}", flush=True)
     for dataset in datasets:
         ours(browser, home, dataset, args.keys)
@@ -88,7 +93,7 @@ def by_classes(browser, home, counts, rows, keys):
     """Each key is Enter, on a project in which every class has labels and no refit runs."""
     medians = []
     for count in counts:
-        dataset = made_up(rows, count)
+        dataset = from_arrays(*clusters(rows, count))
         project = Project(create_project(dataset))
         firsts = np.unique(dataset.answers, return_index=True)[1]
         labeled = list(dict.fromkeys([*firsts.tolist(), *range(rows)]))[:CLASS_LABELS]
@@ -101,7 +106,7 @@ def by_classes(browser, home, counts, rows, keys):
             for _ in range(keys):
                 desk.row()
                 page.evaluate("window.busy = 0")
-                waits.append(press(page, "Enter", OUR_MAP))
+                waits.append(press(page, "Enter", OUR_MAP)[0])
                 busy.append(page.evaluate("window.busy"))
             page.close()
         medians.append([np.median(waits), np.median(busy)])
@@ -118,9 +123,8 @@ def as_sample(dataset):
     return replace(dataset, labels=unlabeled, answers=dataset.labels, layout=layout)
 
 
-def made_up(rows, classes=10):
-    X, truth = clusters(rows, classes)
-    table = Table("made up", pd.DataFrame({"y": truth.astype(str)}), X)
+def from_arrays(X, truth):
+    table = Table("rows", pd.DataFrame({"y": truth.astype(str)}), X)
     return as_sample(prepare(table, ImportOptions(label_column="y")))
 
 
@@ -129,15 +133,19 @@ def ours(browser, home, dataset, count):
     keys = {each.name: each.key for each in Project(path).ledger.state.classes}
     with Server(home) as server:
         page = new_page(browser)
-        opening, desk = timed(open_desk, page, server.url(project=path))
         process, waits, memory = psutil.Process(server.process.pid), [], []
+        process.rlimit(psutil.RLIMIT_DATA, (CAP, CAP))
+        opening, desk = timed(open_desk, page, server.url(project=path))
+        whole = opening + timed(wait_for_all_rows, page)[0]
         for _ in range(count):
-            waits.append(press(page, keys[dataset.answers[desk.row()]], OUR_MAP))
+            waits.append(press(page, keys[dataset.answers[desk.row()]], QUESTION, OUR_MAP))
             memory.append(process.memory_info().rss / 1e9)
         page.close()
+    questions, colours = np.transpose(waits)
     print(
-        f"{dataset.name}, {len(dataset):,} rows: {summary(waits)}; "
-        f"opened in {opening:.0f} s; the server took up to {max(memory):.2f} GB",
+        f"{len(dataset):,} rows: the first question in {opening:.1f} s, all rows in {whole:.1f} s; "
+        f"the next question: {summary(questions)}; the colours: {summary(colours)}; "
+        f"the server took up to {max(memory):.2f} GB",
         flush=True,
     )
 
@@ -148,6 +156,11 @@ def open_desk(page, url):
     return Desk(page)
 
 
+def wait_for_all_rows(page):
+    page.locator(".tally", has_not_text="waiting").wait_for(timeout=0)
+    Desk(page)
+
+
 def theirs(browser, home):
     script = Path(__file__).with_name("plotly_chart_app.py")
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
@@ -155,14 +168,14 @@ def theirs(browser, home):
         page = new_page(browser)
         page.goto(server.url())
         page.locator(".gtitle").wait_for()
-        waits = [press(page, "1", THEIR_MAP) for _ in range(KEYS // 2)]
+        waits = [press(page, "1", THEIR_MAP)[0] for _ in range(KEYS // 2)]
         page.close()
     return waits
 
 
-def press(page, key, painted):
+def press(page, key, *reads):
     page.wait_for_timeout(THOUGHT)
-    page.evaluate(STOPWATCH, painted)
+    page.evaluate(STOPWATCH, list(reads))
     page.keyboard.press(key)
     return page.evaluate("window.taken")
 

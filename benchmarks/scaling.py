@@ -1,61 +1,56 @@
-"""How time and memory grow with the rows, the classes and the labels. Each case is a new process.
+"""How time and memory grow with the rows, which are shifted copies of MNIST's pictures.
 
-python benchmarks/scaling.py [--rows 10000 100000 1000000] [--classes 2 10 100]
-python benchmarks/scaling.py --memory DATA/large/mnist.npz
+OMP_NUM_THREADS=1 python benchmarks/scaling.py DATA/large/mnist.npz [--rows 100000 1000000]
+
+Each size is a new process. There are no refits, and no time to think.
 """
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-import psutil
-from measuring import clusters, peak_gigabytes, step, timed
+from measuring import cap_memory, peak_gigabytes, shifted_copies, step, timed
 
 from sslviz import Labeler
-from sslviz.data import ImportOptions, load
+from sslviz.graph import GraphSettings, build_graph
+from sslviz.graph.growing import grow_graph
 
 STEPS = 15
-USUAL_ROWS, USUAL_CLASSES = 100_000, 10
+COLUMNS = "The graph, s", "Adding 1%, s", "A step, s", "Peak, GB"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--classes", type=int, nargs="*", default=[2, 100])
-    parser.add_argument("--memory", type=Path, help="instead, give this .npz 1,000 labels")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
     args = parser.parse_args()
-    if args.memory:
-        follow_memory(args.memory)
-        return
-    cases = [(rows, USUAL_CLASSES) for rows in args.rows]
-    cases += [(USUAL_ROWS, classes) for classes in args.classes]
-    print("| Rows | Classes | To open, s | A step, ms | Peak, GB |\n|---|---|---|---|---|")
+    cap_memory()
+    print("| Rows |", " | ".join(COLUMNS), "|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
-        for line in processes.map(measure, *zip(*cases, strict=True)):
-            print(line, flush=True)
+        found = list(processes.map(partial(measure, args.file), args.rows))
+    names = [*(f"{rows:,}" for rows in args.rows), "Last against first"]
+    for name, figures in zip(names, [*found, np.divide(found[-1], found[0])], strict=True):
+        print(f"| {name} |", " | ".join(f"{each:.2f}" for each in figures), "|")
 
 
-def measure(rows, classes):
+def measure(file, rows):
+    X, truth = shifted_copies(file, rows + rows // 100)
+    return *graph_times(X, rows), step_time(X[:rows], truth[:rows]), peak_gigabytes()
+
+
+def graph_times(X, rows):
+    building, graph = timed(build_graph, X[:rows], GraphSettings())
+    return building, timed(grow_graph, graph, X, GraphSettings())[0]
+
+
+def step_time(X, truth):
     """Every class has a label before the steps are timed."""
-    X, truth = clusters(rows, classes)
-    building, labeler = timed(lambda: Labeler(X, refit=False))
-    opening = building + timed(labeler.suggest)[0]
+    labeler = Labeler(X, refit=False)
     for name, row in enumerate(np.unique(truth, return_index=True)[1]):
         labeler.label(row, name)
-    wait = 1000 * np.median([timed(step, labeler, truth)[0] for _ in range(STEPS)])
-    return f"| {rows:,} | {classes} | {opening:.1f} | {wait:.0f} | {peak_gigabytes():.2f} |"
-
-
-def follow_memory(file):
-    data = load(file, ImportOptions(label_column="y"))
-    labeler, truth = Labeler(data.features), pd.factorize(data.labels)[0]
-    for given in range(1, 1001):
-        step(labeler, truth)
-        if given in (10, 100, 250, 500, 750, 1000):
-            now = psutil.Process().memory_info().rss / 1e9
-            print(f"{given} labels: {now:.2f} GB, at the peak {peak_gigabytes():.2f}", flush=True)
+    return np.median([timed(step, labeler, truth)[0] for _ in range(STEPS)])
 
 
 if __name__ == "__main__":

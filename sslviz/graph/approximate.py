@@ -5,6 +5,7 @@ How many are searched follows from a sample of the queries, whose true neighbour
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 import faiss
 import numpy as np
@@ -63,7 +64,7 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
         index = _index(points, taught, cells, coded)
         for probes in PROBES:
             faiss.extract_index_ivf(index).nprobe = probes
-            if coded:
+            if isinstance(index, faiss.IndexRefineFlat):
                 index.k_factor = 2 + probes / 10
             near = _search(index, points, k, sample)[1][:, :judged] <= bars
             if near[:, own:].mean() >= RECALL:
@@ -73,7 +74,8 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
 
 def _index(points: Array, taught: Array, cells: int, coded: bool) -> faiss.Index:
     width = points.shape[1]
-    lists = faiss.index_factory(width, f"IVF{cells},{f'PQ{width}x4fs' if coded else 'Flat'}")
+    storage = f"PQ{width}x4fs" if coded else "Flat"
+    lists: Any = faiss.index_factory(width, f"IVF{cells},{storage}")
     for kmeans in (lists.cp, lists.pq.cp) if coded else (lists.cp,):
         kmeans.niter, kmeans.min_points_per_centroid, kmeans.max_points_per_centroid = 5, 1, 64
     index = faiss.IndexRefineFlat(lists) if coded else lists

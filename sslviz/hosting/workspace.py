@@ -17,7 +17,7 @@ FIRST_SAMPLE = "digits"
 MOST_KEPT = 3
 """So many projects stay in memory when no tab or job is using them."""
 _REFITTER = ThreadPoolExecutor(1, "sslviz-refit")
-"""One for all workspaces. A class's refits fall due together, and side by side would starve keys."""
+"""One for all workspaces. A class's refits fall due together, and side by side starve the keys."""
 
 
 class Workspace:
