@@ -12,6 +12,7 @@ import numpy as np
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array
+from sslviz.graph.neighbours import nearest
 from sslviz.progress import Progress
 
 RECALL, JUDGED = 0.96, 11
@@ -57,7 +58,7 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
     sample = queries[rng.permutation(len(queries))[:CHECKED]]
     # A query that is one of the points finds itself, which must not count as a success.
     own, judged = int(queries is points), min(k, JUDGED)
-    bars = _exactly(points, sample, judged)[1][:, -1:] * (1 + 1e-5)
+    bars = nearest(points, sample, judged).distances[:, -1:] * (1 + 1e-5)
     cells = int(2 * np.sqrt(max(len(queries), len(points) / 16)))
     taught = points[rng.permutation(len(points))[: 30 * cells]]
     for coded in (True, False) if 4 * len(queries) > len(points) else (False,):
@@ -88,12 +89,5 @@ def _search(index: faiss.Index, points: Array, k: int, queries: Array) -> tuple[
     squares, indices = index.search(queries, k)
     distances = np.sqrt(squares)
     if (short := (indices < 0).any(axis=1)).any():  # Their cells hold fewer than k points.
-        indices[short], distances[short] = _exactly(points, queries[short], k)
+        indices[short], distances[short] = nearest(points, queries[short], k)
     return indices, distances
-
-
-def _exactly(points: Array, queries: Array, k: int) -> tuple[Array, Array]:
-    indices = faiss.knn(queries, points, k)[1]
-    distances = np.linalg.norm(points[indices] - queries[:, None], axis=2)
-    order = np.argsort(distances, axis=1, kind="stable")
-    return np.take_along_axis(indices, order, 1), np.take_along_axis(distances, order, 1)
