@@ -121,11 +121,7 @@ class Project:
             self._catch_up(file)
         if self.head_start:
             return
-        with self.solving() as loop:
-            if refit := loop.finished_refit():
-                self.snapshot()  # So that the refit's changes are not put down to the last answer.
-                self.do(refit)
-        while self._take_proof_step():
+        while self._adopt_refit() or self._take_proof_step():
             pass
 
     def snapshot(self) -> Snapshot:
@@ -200,6 +196,15 @@ class Project:
             with self.store.decoding():
                 self.ledger = self.ledger.then(*entries)
         return self.ledger
+
+    def _adopt_refit(self) -> bool:
+        """The next may be due already, if the answers came faster than the refits."""
+        with self.solving() as loop:
+            if not (refit := loop.finished_refit()):
+                return False
+            self.snapshot()  # So that the refit's changes are not put down to the last answer.
+            self.do(refit)
+            return True
 
     def _take_proof_step(self) -> bool:
         """A step holds only for the very log that it was worked out from."""

@@ -68,6 +68,19 @@ def test_a_long_solve_holds_up_neither_a_write_nor_a_reader_of_the_last_snapshot
     assert before.state.given == 12 and project.snapshot().state.given == 13
 
 
+def test_a_refit_that_was_overtaken_by_the_answers_is_followed_by_the_next():
+    first, truth = labeled_project()
+    first.do(actions.Configure({"refit": True}))
+    with ThreadPoolExecutor(1) as refitter:
+        project = Project(first.path, refitter)
+        project.sync()
+        label(project, range(12, 24), truth[12:24])
+        while project.refitting:  # As long as a page keeps asking.
+            refitter.submit(int).result()
+            project.sync()
+    assert project.ledger.fit.summary.startswith("Refit at 24 labels")
+
+
 @pytest.mark.parametrize(
     ("meanwhile", "action", "refusal"),
     [
