@@ -10,7 +10,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith(("s", "ch")) else f"{noun}s"
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
     return f"{count:,} {noun if count == 1 else plural}"
 
 

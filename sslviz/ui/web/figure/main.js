@@ -43,7 +43,7 @@ function templateOf(plot) {
   const axis = { automargin: true, gridcolor: faint, zeroline: false, title: { standoff: 10 } };
   return {
     layout: {
-      font: { color, family: themed(plot, "font"), size: 13 },
+      font: { color, family: getComputedStyle(plot).fontFamily, size: 13 },
       paper_bgcolor: paper,
       plot_bgcolor: paper,
       hoverlabel: { bgcolor: paper, bordercolor: faint, font: { color } },

@@ -62,7 +62,7 @@ export default class Stage {
     const look = {
       ink: themed(this.node, "text-color"),
       paper: themed(this.node, "background-color"),
-      font: themed(this.node, "font"),
+      font: getComputedStyle(this.node).fontFamily,
       em: parseFloat(getComputedStyle(this.node).fontSize),
     };
     this.panels.forEach((panel, place) => panel.draw(data, data.films[place], player, look));
