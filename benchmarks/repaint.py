@@ -140,11 +140,16 @@ def ours(browser, home, dataset, count):
         for _ in range(count):
             waits.append(press(page, keys[dataset.answers[desk.row()]], QUESTION, OUR_MAP))
             memory.append(process.memory_info().rss / 1e9)
+        steady = [
+            press(page, keys[dataset.answers[desk.row()]], QUESTION) for _ in range(2 * count)
+        ]
+        memory.append(process.memory_info().rss / 1e9)
         page.close()
     questions, colours = np.transpose(waits)
     print(
         f"{len(dataset):,} rows: the first question in {opening:.1f} s, all rows in {whole:.1f} s; "
         f"the next question: {summary(questions)}; the colours: {summary(colours)}; "
+        f"the next question, for one who never waits for them: {summary(np.ravel(steady))}; "
         f"the server took up to {max(memory):.2f} GB",
         flush=True,
     )

@@ -101,3 +101,13 @@ test("undo goes back through the answered items, until something else was done",
   turns.back();
   assert.equal(open(), null);
 });
+
+test("a server that is known to be slow is not waited for, but a bouncing key is", (t) => {
+  const { turns, open, answer, wait } = begun(t);
+  turns.slow = true;
+  answer();
+  wait(10);
+  assert.equal(open(), null);
+  wait(40);
+  assert.equal(open(), 2);
+});

@@ -50,6 +50,7 @@ class Desk:
                 "ticket": message.get("ticket"),
                 **receipt,
                 **state,
+                "slow": self._is_slow,
                 **scene(solved, self.project.ledger),
                 **self._layers.news(layers, message.get("has", {})),
             }
@@ -60,11 +61,15 @@ class Desk:
             raise InputError("This page is older than the app. Refresh it.")
         return REPLIES[name](self._latest[0], request)
 
+    @property
+    def _is_slow(self) -> bool:
+        return min(self._durations) > PATIENCE
+
     def _follow(self, wants: Collection[str], showing: int | None) -> dict[str, Any]:
         if self._following:
             self._following.cancel()
         then, now = self._latest[0].snapshot.ledger, self.project.ledger
-        hopeless = min(self._durations) > PATIENCE and then is not now
+        hopeless = self._is_slow and then is not now
         following = self._following = self._solver.submit(self._catch_up, wants, showing)
         self._solver.submit(self._expect, showing)
         # The last snapshot is of no use for other rows.

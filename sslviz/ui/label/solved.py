@@ -13,6 +13,8 @@ from sslviz.project.team import questions_for
 
 QUESTIONS = 7
 """The next one, and spares from other regions for a typist who is ahead of the solver."""
+ROWS_PER_SPARE = 20_000
+"""A large project deals more, which last while it solves for all classes afresh."""
 
 
 class Ask(NamedTuple):
@@ -78,7 +80,8 @@ def solve(
 def _questions(project: Project, loop: Loop, who: str, showing: int | None) -> list[Ask]:
     """In the order in which to ask them."""
     held = [] if showing is None else [showing]
-    dealt, second = questions_for(who, loop, project.leases, QUESTIONS, held)
+    count = QUESTIONS + loop.ledger.state.size // ROWS_PER_SPARE
+    dealt, second = questions_for(who, loop, project.leases, count, held)
     return [
         Ask(row, reason, actions.SECOND if row in second else actions.QUESTION, blind)
         for row, reason, blind in dealt

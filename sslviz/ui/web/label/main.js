@@ -57,6 +57,7 @@ export default class Desk {
     this.parts.desk.classList.toggle("roomy", this.layers.roomy);
     this.#showMap();
     const questions = this.layers.questions.filter(({ row }) => !scene.answered.includes(row));
+    turns.slow = scene.slow;
     turns.offer(questions, !scene.behind);
     this.showPanel();
     this.belief.renew();

@@ -3,6 +3,9 @@
 // The best next question depends on the last answer, so an answered item stays until the server
 // has chosen. If that is late, a spare takes its place.
 
+/** In ms. A key that bounces still meets the answered item. */
+const BLINK = 30;
+
 export class Turns {
   /** A card, or a grid or split of ../explore/. Null when there is nothing left to ask. */
   subject = null;
@@ -10,6 +13,8 @@ export class Turns {
   open = false;
   /** How long to wait for the best question, in ms. */
   patience = 400;
+  /** Whether the best question is known to come too late, so that a spare need not wait. */
+  slow = false;
   #offered = [];
   #best = false;
   #sparesWillDo = true;
@@ -46,7 +51,8 @@ export class Turns {
     this.#sparesWillDo = patience < Infinity;
     this.#changed();
     clearTimeout(this.#timer);
-    if (this.#sparesWillDo) this.#timer = setTimeout(() => this.#showSpare(), patience);
+    if (this.#sparesWillDo)
+      this.#timer = setTimeout(() => this.#showSpare(), this.slow ? BLINK : patience);
   }
 
   /** Show a subject that is still on its way. Until then no key counts, not even for the old. */
