@@ -9,10 +9,10 @@ from sslviz.arrays import Array
 from sslviz.queries.risk import errors_saved
 from sslviz.queries.situation import Situation
 
-CANDIDATES = 120
+CANDIDATES = 360
 DOUBT_POWER = 4
-WITNESSES = 1000
-FINALISTS, FINAL_WITNESSES = 24, 8000
+WITNESSES = 500
+FINALISTS, FINAL_WITNESSES = 48, 4000
 EVERY = 4000
 """A strategy that looks at every node looks at a sample of this many in a larger graph."""
 
@@ -49,9 +49,9 @@ def doubtful_nodes(situation: Situation) -> Array:
 
 
 def likely_errors_saved(situation: Situation, nodes: Array) -> Array:
-    """In a large graph the best of many noisy estimates is mostly luck, so the best meet again."""
+    """The best of many noisy estimates is mostly luck, so the best meet again."""
     saved = errors_saved(situation, nodes, WITNESSES)
-    if len(situation.open_nodes) > EVERY:
+    if len(situation.open_nodes) > WITNESSES:
         finalists = np.argsort(-saved, kind="stable")[:FINALISTS]
         final = errors_saved(situation, nodes[finalists], FINAL_WITNESSES)
         saved = np.minimum(saved, final.min())
