@@ -3,9 +3,10 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib import import_module, metadata
+from importlib import import_module
 
 from sslviz.errors import InputError, StorageError
+from sslviz.version import VERSION
 
 COMMANDS = {
     "app": "Open the app in a browser, on FILE if one is given",
@@ -42,7 +43,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         description="Label a few dozen items and let the rest follow. "
         "With no command, it opens the app.",
     )
-    parser.add_argument("--version", action="version", version=metadata.version("sslviz"))
+    parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         # An abbreviation would stop working once a later flag began with it too.

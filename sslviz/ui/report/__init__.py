@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 
 import jinja2
@@ -17,6 +16,7 @@ from sslviz.project import Project, Snapshot
 from sslviz.ui.palette import UNREACHED, class_colour
 from sslviz.ui.report.claims import claims_of
 from sslviz.ui.report.map import draw_map
+from sslviz.version import VERSION
 
 SOURCES = {
     "human": "By a person",
@@ -76,7 +76,7 @@ def report_html(project: Project) -> str:
         name=project.name,
         state=state,
         made=time.time(),
-        version=metadata.version("sslviz"),
+        version=VERSION,
         claims=claims,
         samples=[claim for claim in claims if claim.checks],
         colours=colours,

@@ -1,0 +1,3 @@
+"""The package's metadata takes it from here, since a checkout runs without being installed."""
+
+VERSION = "0.1.0"
