@@ -72,9 +72,10 @@ def hold_trial(
     projected, *voted = sample.learned(prior, halves, with_votes)
     votes = bool(voted) and _beats(voted[0], projected, errors=1)
     learned = voted[0] if votes else projected
-    # A small sample gains more from a better distance than the whole does, and so proves less.
-    distance = _beats(learned, fixed, errors=2 if base.size > 5 * MOST_POINTS else 0)
-    trend, hidden = _with_trend(sample, learned if distance else fixed)
+    # The graph of a small sample is weaker than that of the whole, so to match it proves less.
+    errors, least_trend = (2, 1.0) if base.size > 5 * MOST_POINTS else (0, LEAST_TREND)
+    distance = _beats(learned, fixed, errors)
+    trend, hidden = _with_trend(sample, learned if distance else fixed, least_trend)
     return Support(trust, distance, distance and votes, trend, hidden)
 
 
@@ -116,7 +117,7 @@ class _Sample:
         return connect(copies, points, neighbours, self._settings.weights)
 
 
-def _with_trend(sample: _Sample, graph: LeftOut) -> tuple[float, LeftOut]:
+def _with_trend(sample: _Sample, graph: LeftOut, least: float) -> tuple[float, LeftOut]:
     if len(graph.nodes) < LABELS_PER_CLASS * len(graph.targets):
         return 0.0, graph
     trend = Trend(sample.points, choose_kernel(sample.points, sample.seed))
@@ -127,7 +128,7 @@ def _with_trend(sample: _Sample, graph: LeftOut) -> tuple[float, LeftOut]:
         for each in (shares, rival / rival.sum(0))
     )
     weight = min(float(1 - (own - other) / OUTDONE), 1)
-    if weight < LEAST_TREND:
+    if weight < least:
         return 0.0, graph
     return weight, graph._replace(scores=blend(graph.scores, shares, weight))
 

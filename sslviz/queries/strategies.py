@@ -12,7 +12,7 @@ from sslviz.queries.situation import Situation
 CANDIDATES = 360
 DOUBT_POWER = 4
 WITNESSES = 500
-FINALISTS, FINAL_WITNESSES = 48, 4000
+FINALISTS, FINAL_WITNESSES = 48, 8000
 EVERY = 4000
 """A strategy that looks at every node looks at a sample of this many in a larger graph."""
 
