@@ -52,7 +52,7 @@ def test_its_rows_and_labels_are_those_that_it_exported(project):
     assert not project.ledger.due
     now = project.settled()
     exported = export_frame(now.dataset, now.predictions())
-    assert exported.iloc[:, :-1].to_dict() == cells(FIRST.with_suffix(".csv")).to_dict()
+    pd.testing.assert_frame_equal(exported.iloc[:, :-1], cells(FIRST.with_suffix(".csv")))
     assert [(each.name, each.key) for each in now.state.classes] == [("cat", "c"), ("Hund", "d")]
     assert now.state.settings.k == 8 and now.ledger.fit
     assert project.map.layout.shape == (120, 2) and not project.map.drawing
