@@ -14,6 +14,7 @@ from measuring import cap_memory, shifted_copies, timed
 from pynndescent import NNDescent
 from usearch.index import Index
 
+from sslviz.graph.approximate import _index
 from sslviz.graph.neighbours import find_neighbours, nearest
 
 K, RECALL, CHECKED = 10, 0.95, 2000
@@ -52,15 +53,10 @@ def cheapest(X, recall, build, search):
 
 
 def faiss_cells(X, recall, coded=False):
+    cells = int(2 * len(X) ** 0.5)
+
     def build():
-        storage = f"PQ{X.shape[1]}x4fs" if coded else "Flat"
-        lists = faiss.index_factory(X.shape[1], f"IVF{int(2 * len(X) ** 0.5)},{storage}")
-        for kmeans in (lists.cp, lists.pq.cp) if coded else (lists.cp,):
-            kmeans.niter, kmeans.min_points_per_centroid, kmeans.max_points_per_centroid = 5, 1, 64
-        index = faiss.IndexRefineFlat(lists) if coded else lists
-        index.train(X[: 30 * lists.nlist])
-        index.add(X)
-        return index
+        return _index(X, X[: 30 * cells], cells, coded)
 
     def search(index, queries, effort):
         faiss.extract_index_ivf(index).nprobe = effort

@@ -73,7 +73,7 @@ def main():
         os.environ["SSLVIZ_HOME"] = home
         if args.classes:
             counts = [int(count) for count in args.classes.split(",")]
-            by_classes(browser, home, counts, CLASS_ROWS, args.keys)
+            by_classes(browser, home, counts, args.keys)
         else:
             by_size(browser, home, args)
 
@@ -89,14 +89,14 @@ def by_size(browser, home, args):
         ours(browser, home, dataset, args.keys)
 
 
-def by_classes(browser, home, counts, rows, keys):
+def by_classes(browser, home, counts, keys):
     """Each key is Enter, on a project in which every class has labels and no refit runs."""
     medians = []
     for count in counts:
-        dataset = from_arrays(*clusters(rows, count))
+        dataset = from_arrays(*clusters(CLASS_ROWS, count))
         project = Project(create_project(dataset))
         firsts = np.unique(dataset.answers, return_index=True)[1]
-        labeled = list(dict.fromkeys([*firsts.tolist(), *range(rows)]))[:CLASS_LABELS]
+        labeled = list(dict.fromkeys([*firsts.tolist(), *range(CLASS_ROWS)]))[:CLASS_LABELS]
         project.do(actions.Configure({"refit": False}))
         project.do(label_by_name(labeled, dataset.answers[labeled].tolist()))
         with Server(home) as server:
