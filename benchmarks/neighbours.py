@@ -14,8 +14,8 @@ from measuring import cap_memory, shifted_copies, timed
 from pynndescent import NNDescent
 from usearch.index import Index
 
+from sslviz.graph import find_neighbours, nearest
 from sslviz.graph.approximate import _index
-from sslviz.graph.neighbours import find_neighbours, nearest
 
 K, RECALL, CHECKED = 10, 0.95, 2000
 

@@ -1,7 +1,8 @@
 """The neighbour graph of the rows, and its picture."""
 
 from sslviz.graph.build import Graph, GraphSettings, build_graph, connect
-from sslviz.graph.neighbours import Neighbours, find_neighbours, nearest
+from sslviz.graph.exact import Neighbours, nearest
+from sslviz.graph.neighbours import find_neighbours
 from sslviz.graph.points import Copies, as_features, find_copies, to_points, usual_distance
 
 __all__ = [

@@ -4,48 +4,52 @@ How many are searched follows from a sample of the queries, whose true neighbour
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import faiss
 import numpy as np
+from faiss.contrib.inspect_tools import get_invlist
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array
-from sslviz.graph.neighbours import nearest
+from sslviz.graph.exact import Neighbours, nearest
 from sslviz.progress import Progress
 
 RECALL, JUDGED = 0.96, 11
 """The sample must find this share of its true neighbours, of so many: farther ones weigh little."""
+MUTUAL_RECALL = 0.935
+"""Where all points search, a third or more of those that a point missed will find it instead."""
 PROBES = 4, 6, 8, 10, 12, 14, 17, 20, 24, 30, 40, 56, 80
 """How many cells to search, in the order of trying."""
-CHECKED = 500
+CHECKED = 250
 BLOCK = 8192
 
 
 def search_cells(
     points: Array, queries: Array, k: int, seed: int, progress: Progress
-) -> tuple[Array, Array]:
-    """(indices, distances), each (queries, k), of about the nearest points, in order."""
+) -> Neighbours:
     progress(0.0, "Finding neighbours")
     # Single precision cannot tell neighbours apart that are far from the origin.
     centre = points.mean(axis=0, dtype=float).astype(np.float32)
     centred = points - centre
     queries = centred if queries is points else queries - centre
-    indices, distances = (np.empty((len(queries), k), kind) for kind in (np.int32, np.float32))
-    blocks = list(gen_batches(len(queries), BLOCK))
+    found = Neighbours(*(np.empty((len(queries), k), kind) for kind in (np.int32, np.float32)))
     # These threads stand in for faiss's own, which on macOS can crash beside another library's.
     count = faiss.omp_get_max_threads()
     threads = ThreadPoolExecutor(count, "sslviz-search", faiss.omp_set_num_threads, (1,))
     try:
         index = threads.submit(_tuned_index, centred, queries, k, seed).result()
-        found = threads.map(partial(_search, index, centred, k), (queries[each] for each in blocks))
-        for block, each in zip(blocks, found, strict=True):
-            indices[block], distances[block] = each
-            progress(block.stop / len(queries), "Finding neighbours")
+        order = threads.submit(_by_cell, index, queries, queries is centred).result()
+        blocks = [order[each] for each in gen_batches(len(order), BLOCK)]
+        searches = threads.map(lambda block: _search(index, centred, k, queries[block]), blocks)
+        for done, (block, each) in enumerate(zip(blocks, searches, strict=True), 1):
+            found.indices[block], found.distances[block] = each
+            progress(done / len(blocks), "Finding neighbours")
     finally:
         threads.shutdown(cancel_futures=True)
-    return indices, distances
+    if queries is centred:
+        found.consider(found)
+    return found
 
 
 def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Index:
@@ -59,7 +63,7 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
     # A query that is one of the points finds itself, which must not count as a success.
     own, judged = int(queries is points), min(k, JUDGED)
     bars = nearest(points, sample, judged).distances[:, -1:] * (1 + 1e-5)
-    cells = int(2 * np.sqrt(max(len(queries), len(points) / 16)))
+    cells = int(max(len(queries) ** 0.75 / 16, len(points) ** 0.5 / 2))
     taught = points[rng.permutation(len(points))[: 30 * cells]]
     for coded in (True, False) if 4 * len(queries) > len(points) else (False,):
         index = _index(points, taught, cells, coded)
@@ -68,7 +72,7 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
             if isinstance(index, faiss.IndexRefineFlat):
                 index.k_factor = 2 + probes / 10
             near = _search(index, points, k, sample)[1][:, :judged] <= bars
-            if near[:, own:].mean() >= RECALL:
+            if near[:, own:].mean() >= (MUTUAL_RECALL if own else RECALL):
                 return index
     return index
 
@@ -83,6 +87,14 @@ def _index(points: Array, taught: Array, cells: int, coded: bool) -> faiss.Index
     index.train(taught)
     index.add(points)
     return index
+
+
+def _by_cell(index: faiss.Index, queries: Array, indexed: bool) -> Array:
+    """An order in which queries read the same cells one after another, for the cache's sake."""
+    lists = faiss.extract_index_ivf(index)
+    if indexed:
+        return np.concatenate([get_invlist(lists.invlists, cell)[0] for cell in range(lists.nlist)])
+    return np.argsort(lists.quantizer.assign(queries, 1).ravel())
 
 
 def _search(index: faiss.Index, points: Array, k: int, queries: Array) -> tuple[Array, Array]:

@@ -11,7 +11,8 @@ from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.errors import InputError, check_choice
-from sslviz.graph.neighbours import Neighbours, find_neighbours
+from sslviz.graph.exact import Neighbours
+from sslviz.graph.neighbours import find_neighbours
 from sslviz.graph.points import Copies, Frame, as_features, find_copies, to_points
 from sslviz.graph.weights import WEIGHTS
 from sslviz.progress import Progress, silent

@@ -4,12 +4,13 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix, stacked
 from sslviz.graph.build import Graph, GraphSettings, connect, copies_of
+from sslviz.graph.exact import Neighbours
 from sslviz.graph.neighbours import (
     EXACT_LIMIT,
     RIGHT_ANGLE,
-    Neighbours,
     find_neighbours,
     nearly_nearest,
+    without_self,
 )
 from sslviz.graph.points import Copies, Frame, as_features, to_points
 from sslviz.graph.routes import nearest_source
@@ -86,19 +87,8 @@ def _inserted(old: Neighbours, points: Matrix, distance: str, progress: Progress
     if first == size:
         return old
     found = nearly_nearest(points, points[first:], OFFERS * k + 1, progress=progress)
-    new = np.broadcast_to(np.arange(first, size)[:, None], found.indices.shape)
-    real = (found.indices != new) & (
-        found.distances < (RIGHT_ANGLE if distance == "cosine" else np.inf)
-    )
-    offered = real & (found.indices < first)
-    blank = np.zeros((size - first, k), np.int32), np.full((size - first, k), np.inf, np.float32)
-    indices, distances = map(np.vstack, zip(old, blank, strict=True))
-
-    touched = np.union1d(found.indices[offered], new[:, 0])
-    owners = np.r_[np.repeat(touched, k), new[real], found.indices[offered]]
-    others = np.r_[indices[touched].ravel(), found.indices[real], new[offered]]
-    gaps = np.r_[distances[touched].ravel(), found.distances[real], found.distances[offered]]
-    order = np.lexsort((gaps, owners))
-    best = order[np.searchsorted(owners[order], touched)[:, None] + np.arange(k)]
-    indices[touched], distances[touched] = others[best], gaps[best]
-    return Neighbours(indices, distances)
+    if distance == "cosine":
+        found.distances[found.distances >= RIGHT_ANGLE] = np.inf
+    grown = Neighbours(*map(np.vstack, zip(old, without_self(found, k, first), strict=True)))
+    grown.consider(found, first)
+    return grown

@@ -15,7 +15,8 @@ from sslviz import paths
 from sslviz.arrays import Array
 from sslviz.graph import umap_numpy
 from sslviz.graph.build import Graph
-from sslviz.graph.neighbours import Neighbours, find_neighbours
+from sslviz.graph.exact import Neighbours
+from sslviz.graph.neighbours import find_neighbours
 from sslviz.graph.routes import nearest_source
 from sslviz.progress import Progress, silent
 

@@ -1,55 +1,18 @@
 """Each point's nearest neighbours."""
 
-from typing import NamedTuple
-
 import numpy as np
-from sklearn import config_context
-from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import normalize
-from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
-from sslviz.arrays import Array, Matrix
+from sslviz.arrays import Matrix
+from sslviz.graph.exact import TREE_DIMENSIONS, Neighbours, nearest
 from sslviz.progress import Progress, silent
 
 EXACT_LIMIT = 12_000
 """Beyond this many dense points the search is approximate."""
 FEW_QUERIES = 1500
 """So many are answered exactly in the time that an index takes to make."""
-TREE_DIMENSIONS = 6
-"""Up to this many dimensions a k-d tree is exact and quick at any size."""
 RIGHT_ANGLE = np.sqrt(2) - 1e-5
 """The distance between unit vectors with nothing in common, less rounding."""
-
-
-class Neighbours(NamedTuple):
-    """For each query, its neighbours from the nearest on."""
-
-    indices: Array  # (queries, k)
-    distances: Array  # (queries, k)
-
-
-def nearest(
-    points: Matrix,
-    queries: Matrix,
-    k: int,
-    distance: str = "euclidean",
-    progress: Progress = silent,
-) -> Neighbours:
-    """The exact `k` nearest of `points` to each query. Cosine is the chord between unit vectors."""
-    if distance == "cosine":
-        points, queries = normalize(points), normalize(queries)
-    dense = isinstance(points, np.ndarray)
-    algorithm = "kd_tree" if dense and points.shape[1] <= TREE_DIMENSIONS else "brute"
-    index = NearestNeighbors(n_neighbors=min(k, points.shape[0]), algorithm=algorithm).fit(points)
-    found = []
-    # Sparse rows are compared sooner by a matrix product than by scikit-learn's pairwise loop.
-    with config_context(working_memory=128, enable_cython_pairwise_dist=dense):
-        for block in gen_batches(queries.shape[0], 4096):
-            progress(block.start / queries.shape[0], "Finding neighbours")
-            found.append(index.kneighbors(queries[block]))
-    distances, indices = map(np.vstack, zip(*found, strict=True))
-    return Neighbours(indices.astype(np.int32), distances.astype(np.float32))
 
 
 def find_neighbours(
@@ -82,17 +45,17 @@ def nearly_nearest(
     if isinstance(points, np.ndarray) and costly and dimensions > TREE_DIMENSIONS:
         from sslviz.graph.approximate import search_cells  # Small projects never load faiss.
 
-        return Neighbours(*search_cells(points, queries, k, seed, progress))
+        return search_cells(points, queries, k, seed, progress)
     return nearest(points, queries, k, progress=progress)
 
 
 def _search(points: Matrix, k: int, seed: int, progress: Progress) -> Neighbours:
     k = min(k, points.shape[0] - 1)
-    return _without_self(nearly_nearest(points, points, k + 1, seed, progress), k)
+    return without_self(nearly_nearest(points, points, k + 1, seed, progress), k)
 
 
-def _without_self(found: Neighbours, k: int) -> Neighbours:
-    """Rounding can put another point first, so look for each point instead of dropping a column."""
-    is_self = found.indices == np.arange(len(found.indices))[:, None]
+def without_self(found: Neighbours, k: int, first: int = 0) -> Neighbours:
+    """For the points from `first` on. Rounding can put another before a point itself."""
+    is_self = found.indices == first + np.arange(len(found.indices))[:, None]
     keep = np.argsort(is_self, axis=1, kind="stable")[:, :k]
     return Neighbours(*(np.take_along_axis(array, keep, axis=1) for array in found))

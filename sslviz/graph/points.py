@@ -4,6 +4,7 @@ import hashlib
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
@@ -51,17 +52,26 @@ def usual_distance(X: Matrix) -> str:
 def find_copies(X: Matrix, empty: Array | None = None) -> Copies:
     """`empty` rows are no copies of a full one, though their gaps were filled to look like it."""
     empty = np.zeros(X.shape[0], bool) if empty is None else empty
+    first = np.arange(X.shape[0])
+    first[empty] = empty.argmax()
+    rows = np.flatnonzero(~empty)
     if isinstance(X, np.ndarray):
-        contents = ((row + 0.0).tobytes() for row in X)  # Adding zero turns -0.0 into 0.0.
+        rows = rows[pd.Index(_checksums(X)[rows]).duplicated(keep=False)]
+        contents = ((X[row] + 0.0).tobytes() for row in rows)  # Adding zero turns -0.0 into 0.0.
     else:
-        spans = map(slice, X.indptr[:-1], X.indptr[1:])
+        spans = map(slice, X.indptr[rows], X.indptr[rows + 1])
         contents = (X.indices[span].tobytes() + X.data[span].tobytes() for span in spans)
-    nodes: dict[bytes, int] = {}
-    pairs = zip(contents, empty.tolist(), strict=True)
-    keys = (b"" if is_empty else hashlib.sha256(content).digest() for content, is_empty in pairs)
-    node_of = np.array([nodes.setdefault(key, len(nodes)) for key in keys])
-    _, first_row, counts = np.unique(node_of, return_index=True, return_counts=True)
+    seen: dict[bytes, int] = {}
+    pairs = zip(contents, rows.tolist(), strict=True)
+    first[rows] = [seen.setdefault(hashlib.sha256(content).digest(), row) for content, row in pairs]
+    first_row, node_of, counts = np.unique(first, return_inverse=True, return_counts=True)
     return Copies(node_of, first_row, counts, empty[first_row])
+
+
+def _checksums(X: Array) -> Array:
+    """(n,) equal for equal rows. Most rows that have no copy are told so by these alone."""
+    blocks = (X[block] + 0.0 for block in gen_batches(len(X), 4096))
+    return np.concatenate([each.view(f"u{each.itemsize}").sum(axis=1) for each in blocks])
 
 
 def to_points(X: Matrix, distance: str, frame: Frame, seed: int) -> Matrix:

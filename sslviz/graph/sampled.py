@@ -4,7 +4,7 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix, stacked
 from sslviz.graph.build import Graph, GraphSettings, build_graph, connect
-from sslviz.graph.neighbours import Neighbours
+from sslviz.graph.exact import Neighbours
 from sslviz.graph.points import Copies
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from sslviz.arrays import Array, Sparse
-from sslviz.graph.neighbours import Neighbours
+from sslviz.graph.exact import Neighbours
 from sslviz.progress import Progress, silent
 
 A, B = 0.583, 1.334

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Sparse
-from sslviz.graph.neighbours import Neighbours
+from sslviz.graph.exact import Neighbours
 
 FAINTEST = 1e-12
 """No edge weighs less before scaling, so that an outlier stays tied to its neighbours."""
