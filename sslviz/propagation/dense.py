@@ -48,7 +48,7 @@ class DenseSolver:
         self._add(+1, influence / np.sqrt(row @ influence))
         self.free[node] = True
 
-    def solve(self, sources: Array) -> Array:
+    def solve(self, sources: Array, rough: bool = False) -> Array:
         sources, free = sources * self.free, self.free
         if self._inverse is not None:
             recent = (sources @ self._steps.T * self._signs) @ self._steps

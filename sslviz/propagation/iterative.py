@@ -13,7 +13,7 @@ from sslviz.arrays import Array, Sparse
 from sslviz.progress import Cancelled
 from sslviz.propagation.coarse import CoarseField
 
-TOLERANCE = 3e-6
+TOLERANCE, ROUGH = 3e-6, 3e-3
 MOST_STEPS = 2000
 """A solve takes a few dozen."""
 UNCONVERGED = (
@@ -61,10 +61,10 @@ class IterativeSolver:
         self._coarse.read(self._place[node], -1)
         self.free[node] = True
 
-    def solve(self, sources: Array) -> Array:
+    def solve(self, sources: Array, rough: bool = False) -> Array:
         solutions = np.empty(sources.shape, np.float32)
         for solution, source in zip(solutions, sources, strict=True):
-            solution[:] = self._iterate(source, Event())
+            solution[:] = self._iterate(source, Event(), ROUGH if rough else TOLERANCE)
         return solutions
 
     def column(self, node: int) -> Array:
@@ -104,12 +104,12 @@ class IterativeSolver:
         if key not in self._columns:
             source = np.zeros(len(self.free), np.float32)
             source[node] = 1
-            self._columns[key] = self._iterate(source, stop)
+            self._columns[key] = self._iterate(source, stop, TOLERANCE)
             if len(self._columns) > COLUMNS_KEPT:
                 del self._columns[next(iter(self._columns))]
         return self._columns[key]
 
-    def _iterate(self, source: Array, stop: Event) -> Array:
+    def _iterate(self, source: Array, stop: Event, tolerance: float) -> Array:
         free = self.free[self._order].astype(np.float32)
 
         def multiply(vector: Array) -> Array:
@@ -125,7 +125,7 @@ class IterativeSolver:
             for product in (multiply, precondition)
         )
         source = free * source[self._order].astype(np.float32)
-        solution, unconverged = cg(system, source, rtol=TOLERANCE, maxiter=MOST_STEPS, M=steering)
+        solution, unconverged = cg(system, source, rtol=tolerance, maxiter=MOST_STEPS, M=steering)
         if unconverged:
             warnings.warn(UNCONVERGED, ConvergenceWarning, stacklevel=2)
             self.converged = False

@@ -29,7 +29,7 @@ def leave_one_out(field: Field, progress: Progress = silent) -> tuple[Array, Arr
     for block in gen_batches(probes, max(1, 2**22 // field.graph.size)):
         progress(block.start / probes, "Checking each label against the others")
         held = (probe_of == np.arange(probes)[block, None]).astype(np.float32)
-        potentials = field.solver.solve(-(held @ rows))
+        potentials = field.solver.solve(-(held @ rows), rough=True)
         potentials[:, nodes] = held
         probed = held.any(axis=0)
         diagonal[probed] = ((rows @ potentials.T).T * held).sum(axis=0)[probed]

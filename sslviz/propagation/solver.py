@@ -31,8 +31,8 @@ class Solver(Protocol):
 
     def release(self, node: int) -> None: ...
 
-    def solve(self, sources: Array) -> Array:
-        """sources @ G, both (K, m)."""
+    def solve(self, sources: Array, rough: bool = False) -> Array:
+        """sources @ G, both (K, m). A `rough` one is good for a source's own energy, s G s."""
 
     def column(self, node: int) -> Array:
         """(m,) G[:, node]."""
