@@ -13,6 +13,7 @@ from unittest.mock import patch
 import numpy as np
 from knowledge import GUESSES, NAMES, load_labeled, ours
 
+from sslviz.beliefs import left_out
 from sslviz.experiments.simulate import blank_labeler, simulate
 from sslviz.propagation import rules
 
@@ -31,9 +32,10 @@ GROUPS = {
         ours,
         {
             "centring": partial(patch.dict, rules.RULES, centred=rules.plain),
-            "distance": setting("trial._beats", lambda *_, **__: False),
-            "votes": setting("trial.worth_voting", lambda *_: False),
-            "trend": setting("trial.LEAST_TREND", np.inf),
+            "distance": setting(
+                "trial._Sample.learned", lambda own, prior, _: left_out(own.field(prior))
+            ),
+            "trend": setting("trial.TREND_WEIGHTS", ()),
         },
     ),
     "names": (

@@ -1,6 +1,6 @@
-"""A distance under which the classes lie further apart: a linear map, and a forest's votes.
+"""A distance under which the classes lie further apart.
 
-The map sets three views of the points side by side, each scaled to the same spread:
+A linear map sets three views of the points side by side, each scaled to the same spread:
 
 - whitened by the covariance within the classes, so that what varies inside a class counts less;
 - the discriminant directions of that, which run between the classes' means;
@@ -8,7 +8,6 @@ The map sets three views of the points side by side, each scaled to the same spr
 
 The first two learn from the inferred classes as well, and the third from the given labels alone.
 Each view fails on some data. Together they rarely do, since a neighbour must be near in all three.
-The votes are further coordinates, for classes that no linear map can part.
 """
 
 from collections.abc import Mapping
@@ -32,11 +31,8 @@ WIDEST = 128
 """Wider points are first reduced to this many principal components."""
 MOST_GIVEN, MOST_INFERRED = 5000, 20_000
 """A distance is learned from a sample of so many nodes."""
-VOTES_SPREAD = 1.0
-"""The votes' variance. That of the projected points is 2."""
-LABELS_PER_CLASS = 5
-MOST_VOTES = 2_000_000
-"""The votes are stored with each refit, so they must stay small."""
+RECALL = 0.995
+"""Once the distance is good, the neighbours that a search misses cause a tenth of the errors."""
 
 
 def can_learn_distance(base: Graph) -> bool:
@@ -44,19 +40,12 @@ def can_learn_distance(base: Graph) -> bool:
     return isinstance(base.points, np.ndarray) and base.points.shape[1] > 1
 
 
-def learn_distance(
-    points: Array, classes: Array, given: Array, with_votes: bool, seed: int
-) -> dict[str, Array]:
-    """`projection` (d, d) and perhaps `votes` (m, K). `classes` (m,) are -1 where unreached."""
+def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Array:
+    """The projection (d, d). `classes` (m,) are -1 where unreached."""
     rng = np.random.default_rng(seed)
     labeled, inferred = np.flatnonzero(given), np.flatnonzero(~given & (classes >= 0))
     nodes = np.r_[rng.permutation(labeled)[:MOST_GIVEN], rng.permutation(inferred)[:MOST_INFERRED]]
-    projection = learn_projection(points[nodes], classes[nodes], given[nodes], seed)
-    parameters: dict[str, Array] = {"projection": projection.astype(np.float32)}
-    if with_votes:
-        taught = nodes[given[nodes]]
-        parameters["votes"] = forest_votes(points, taught, classes[taught], seed).astype(np.float16)
-    return parameters
+    return learn_projection(points[nodes], classes[nodes], given[nodes], seed).astype(np.float32)
 
 
 def learned_graph(
@@ -66,10 +55,10 @@ def learned_graph(
     if "projection" not in parameters:
         return base
     points = base.points @ parameters["projection"]
-    if "votes" in parameters:
+    if "votes" in parameters:  # Only version 1 of the project file holds these coordinates.
         points = np.hstack([points, parameters["votes"]])
     linked = np.flatnonzero(base.linked)
-    found = find_neighbours(points[linked], settings.k, "euclidean", seed)
+    found = find_neighbours(points[linked], settings.k, "euclidean", seed, recall=RECALL)
     indices = np.zeros((base.size, found.indices.shape[1]), np.int32)
     distances = np.full(indices.shape, np.inf, np.float32)
     indices[linked], distances[linked] = linked[found.indices], found.distances
@@ -97,25 +86,6 @@ def learn_projection(points: Array, classes: Array, given: Array, seed: int) -> 
     metric = sum(share * V @ V.T / (np.sum(V * (total @ V)) or 1.0) for share, V in views)
     stretch, axes = np.linalg.eigh(metric)
     return axes * np.sqrt(np.maximum(stretch, 0))
-
-
-def worth_voting(nodes: int, labels: Array) -> bool:
-    classes = len(np.unique(labels))
-    return len(labels) >= LABELS_PER_CLASS * classes and nodes * classes <= MOST_VOTES
-
-
-def forest_votes(points: Array, taught: Array, labels: Array, seed: int) -> Array:
-    """(m, K) for `points` (m, d), from the `labels` (l,) of those numbered `taught` (l,).
-
-    A taught point gets the votes of the trees that did not see it. The votes of those that did
-    would set it apart from the very points to which its label should spread.
-    """
-    forest = ExtraTreesRegressor(
-        TREES, max_features="sqrt", bootstrap=True, oob_score=True, random_state=seed
-    )
-    votes = forest.fit(points[taught], labels[:, None] == np.unique(labels)).predict(points)
-    votes[taught] = forest.oob_prediction_
-    return votes * np.sqrt(VOTES_SPREAD / (votes.var(axis=0).sum() or 1.0))
 
 
 def _importances(points: Array, classes: Array, seed: int) -> Array:

@@ -37,7 +37,7 @@ def learn(
         parameters |= pack_prior(prior) | {"leak": np.array(leak_for(prior))}
     if support.distance:
         inferred = believe(Field(base, labels, prior, leak=leak_for(prior))).best
-        parameters |= learn_distance(base.points, inferred, given >= 0, support.votes, seed)
+        parameters["projection"] = learn_distance(base.points, inferred, given >= 0, seed)
     if support.trend:
         parameters |= choose_kernel(base.points, seed) | {"trend": np.array(support.trend)}
 

@@ -24,7 +24,7 @@ class Fit:
     parameters: dict[str, Array]
     """Any of these:
 
-    - `projection` (d, d), and `votes` (m, K) beside it;
+    - `projection` (d, d), and in version 1 of the project file `votes` (m, K) beside it;
     - the weight of the `trend` (), with its `landmarks` and `kernel`;
     - the `trust` () in the prior, with the field's `leak` () and what `pack_prior` gives;
     - the `calibration`;

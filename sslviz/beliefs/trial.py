@@ -6,7 +6,7 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix
 from sslviz.beliefs.calibration import LeftOut, calibrate
-from sslviz.beliefs.distance import can_learn_distance, forest_votes, learn_projection, worth_voting
+from sslviz.beliefs.distance import can_learn_distance, learn_projection
 from sslviz.beliefs.prior import FULL_TRUST, leak_for
 from sslviz.beliefs.scores import believe, blend, left_out
 from sslviz.beliefs.trend import Trend, choose_kernel
@@ -18,17 +18,16 @@ MOST_POINTS, MOST_LABELS = 2000, 600
 LABELS_PER_CLASS = 4
 """With fewer, hiding a label often hides its class, and the graph looks worse than it is."""
 PRIOR_TRUSTS = 0.03, 0.2, FULL_TRUST
-OUTDONE = 0.2
-"""The trend counts in full if its Brier score is the graph's, and not at all if this much worse."""
-LEAST_TREND = 0.25
-"""A trend that would count for less is not worth its time."""
+TREND_WEIGHTS = 0.25, 0.5, 1.0
+"""Beside the graph's, which is 1."""
+DOUBT = 2.0
+"""In large data, a part must win the trial by so many nats."""
 
 
 class Support(NamedTuple):
     trust: float = 0.0
     """In the prior."""
     distance: bool = False
-    votes: bool = False
     trend: float = 0.0
     """Its weight."""
     hidden: LeftOut | None = None
@@ -60,7 +59,7 @@ def hold_trial(
     if prior:
         priors += [Prior(prior.classes, prior.shares[:, nodes], each) for each in PRIOR_TRUSTS]
     options = [left_out(sample.field(each)) for each in priors]
-    chosen = int(np.argmin([calibrate(each)[1] for each in options]))
+    chosen = _likeliest(options)
     prior, fixed = priors[chosen], options[chosen]
     trust = prior.trust if prior else 0.0
 
@@ -68,15 +67,13 @@ def hold_trial(
     learnable = can_learn_distance(base) and all(len(set(sample.labels[h])) > 1 for h in halves)
     if not learnable or (named and trust == FULL_TRUST):
         return Support(trust, hidden=fixed)
-    with_votes = worth_voting(base.size, given[labeled])
-    projected, *voted = sample.learned(prior, halves, with_votes)
-    votes = bool(voted) and _beats(voted[0], projected, errors=1)
-    learned = voted[0] if votes else projected
+    learned = sample.learned(prior, halves)
     # The graph of a small sample is weaker than that of the whole, so to match it proves less.
-    errors, least_trend = (2, 1.0) if base.size > 5 * MOST_POINTS else (0, LEAST_TREND)
-    distance = _beats(learned, fixed, errors)
-    trend, hidden = _with_trend(sample, learned if distance else fixed, least_trend)
-    return Support(trust, distance, distance and votes, trend, hidden)
+    doubt = DOUBT if base.size > 5 * MOST_POINTS else 0
+    distance = bool(_likeliest([fixed, learned], doubt))
+    trends = _with_trends(sample, learned if distance else fixed)
+    trend, hidden = list(trends.items())[_likeliest(list(trends.values()), doubt)]
+    return Support(trust, distance, trend, hidden)
 
 
 class _Sample:
@@ -89,8 +86,8 @@ class _Sample:
     def field(self, prior: Prior | None, graph: Graph | None = None) -> Field:
         return Field(graph or self._fixed, self.labels, prior, leak=leak_for(prior))
 
-    def learned(self, prior: Prior | None, halves: list[Array], with_votes: bool) -> list[LeftOut]:
-        """Under a projection, and then with votes too. Each half is judged by the other's."""
+    def learned(self, prior: Prior | None, halves: list[Array]) -> LeftOut:
+        """Each half of the labels is judged under the distance that the other taught."""
         folds = []
         for taught in halves[::-1]:
             is_taught = np.isin(np.arange(len(self.labels)), taught)
@@ -100,15 +97,11 @@ class _Sample:
             projection = learn_projection(
                 self.points[known], inferred[known], is_taught[known], self.seed
             )
-            rivals = [self.points @ projection]
-            if with_votes:
-                votes = forest_votes(self.points, taught, labels[taught], self.seed)
-                rivals.append(np.hstack([rivals[0], votes]))
-            graphs = (self._connect(each.astype(np.float32), "euclidean") for each in rivals)
-            folds.append([left_out(self.field(prior, graph)) for graph in graphs])
-        for even, odd in zip(*folds, strict=True):
-            even.scores[:, 1::2], even.nearness[1::2] = odd.scores[:, 1::2], odd.nearness[1::2]
-        return folds[0]
+            graph = self._connect((self.points @ projection).astype(np.float32), "euclidean")
+            folds.append(left_out(self.field(prior, graph)))
+        even, odd = folds
+        even.scores[:, 1::2], even.nearness[1::2] = odd.scores[:, 1::2], odd.nearness[1::2]
+        return even
 
     def _connect(self, points: Matrix, distance: str) -> Graph:
         each = np.arange(len(self.labels))
@@ -117,23 +110,19 @@ class _Sample:
         return connect(copies, points, neighbours, self._settings.weights)
 
 
-def _with_trend(sample: _Sample, graph: LeftOut, least: float) -> tuple[float, LeftOut]:
-    if len(graph.nodes) < LABELS_PER_CLASS * len(graph.targets):
-        return 0.0, graph
-    trend = Trend(sample.points, choose_kernel(sample.points, sample.seed))
-    shares = trend.left_out(graph.nodes, graph.targets)
-    rival = np.maximum(graph.scores, 1e-9)
-    own, other = (
-        np.square(each - graph.targets).sum(axis=0).mean()
-        for each in (shares, rival / rival.sum(0))
-    )
-    weight = min(float(1 - (own - other) / OUTDONE), 1)
-    if weight < least:
-        return 0.0, graph
-    return weight, graph._replace(scores=blend(graph.scores, shares, weight))
+def _with_trends(sample: _Sample, graph: LeftOut) -> dict[float, LeftOut]:
+    """By the trend's weight, from 0 on."""
+    options = {0.0: graph}
+    if len(graph.nodes) >= LABELS_PER_CLASS * len(graph.targets):
+        trend = Trend(sample.points, choose_kernel(sample.points, sample.seed))
+        shares = trend.left_out(graph.nodes, graph.targets)
+        for weight in TREND_WEIGHTS:
+            options[weight] = graph._replace(scores=blend(graph.scores, shares, weight))
+    return options
 
 
-def _beats(rival: LeftOut, holder: LeftOut, errors: float) -> bool:
-    """Whether hidden labels are likelier under `rival`, by so many standard errors."""
-    gains = rival.own_chances() - holder.own_chances()
-    return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)) + 1e-6)
+def _likeliest(options: list[LeftOut], doubt: float = 0.0) -> int:
+    """Which makes the hidden labels likeliest. The first stays unless beaten by `doubt` nats."""
+    losses = [calibrate(each)[1] for each in options]
+    losses[0] -= doubt + 1e-6
+    return int(np.argmin(losses))

@@ -15,10 +15,10 @@ from sslviz.arrays import Array
 from sslviz.graph.exact import Neighbours, nearest
 from sslviz.progress import Progress
 
-RECALL, JUDGED = 0.96, 11
-"""The sample must find this share of its true neighbours, of so many: farther ones weigh little."""
-MUTUAL_RECALL = 0.935
-"""Where all points search, a third or more of those that a point missed will find it instead."""
+JUDGED = 11
+"""Recall is judged on so many neighbours: farther ones weigh little."""
+MENDED = 0.38
+"""Where all points search, about this share of those that a point missed will find it instead."""
 PROBES = 4, 6, 8, 10, 12, 14, 17, 20, 24, 30, 40, 56, 80
 """How many cells to search, in the order of trying."""
 CHECKED = 250
@@ -26,7 +26,7 @@ BLOCK = 8192
 
 
 def search_cells(
-    points: Array, queries: Array, k: int, seed: int, progress: Progress
+    points: Array, queries: Array, k: int, seed: int, progress: Progress, recall: float
 ) -> Neighbours:
     progress(0.0, "Finding neighbours")
     # Single precision cannot tell neighbours apart that are far from the origin.
@@ -38,7 +38,7 @@ def search_cells(
     count = faiss.omp_get_max_threads()
     threads = ThreadPoolExecutor(count, "sslviz-search", faiss.omp_set_num_threads, (1,))
     try:
-        index = threads.submit(_tuned_index, centred, queries, k, seed).result()
+        index = threads.submit(_tuned_index, centred, queries, k, seed, recall).result()
         order = threads.submit(_by_cell, index, queries, queries is centred).result()
         blocks = [order[each] for each in gen_batches(len(order), BLOCK)]
         searches = threads.map(lambda block: _search(index, centred, k, queries[block]), blocks)
@@ -52,8 +52,8 @@ def search_cells(
     return found
 
 
-def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Index:
-    """The quickest that reaches `RECALL`, or else the most thorough.
+def _tuned_index(points: Array, queries: Array, k: int, seed: int, recall: float) -> faiss.Index:
+    """The quickest that reaches the `recall`, or else the most thorough.
 
     Codes of four bits a column are scanned three times as quickly as the points, but take a while
     to make, and are too coarse for tight clusters that lie far apart.
@@ -72,7 +72,7 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int) -> faiss.Inde
             if isinstance(index, faiss.IndexRefineFlat):
                 index.k_factor = 2 + probes / 10
             near = _search(index, points, k, sample)[1][:, :judged] <= bars
-            if near[:, own:].mean() >= (MUTUAL_RECALL if own else RECALL):
+            if (1 - near[:, own:].mean()) * (1 - own * MENDED) <= 1 - recall:
                 return index
     return index
 

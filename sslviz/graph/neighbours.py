@@ -9,6 +9,8 @@ from sslviz.progress import Progress, silent
 
 EXACT_LIMIT = 12_000
 """Beyond this many dense points the search is approximate."""
+RECALL = 0.96
+"""The share of the true neighbours that it aims to find."""
 FEW_QUERIES = 1500
 """So many are answered exactly in the time that an index takes to make."""
 RIGHT_ANGLE = np.sqrt(2) - 1e-5
@@ -16,7 +18,12 @@ RIGHT_ANGLE = np.sqrt(2) - 1e-5
 
 
 def find_neighbours(
-    points: Matrix, k: int, distance: str, seed: int, progress: Progress = silent
+    points: Matrix,
+    k: int,
+    distance: str,
+    seed: int,
+    progress: Progress = silent,
+    recall: float = RECALL,
 ) -> Neighbours:
     """Each point's `k` nearest other points, or all the others where there are fewer.
 
@@ -24,20 +31,25 @@ def find_neighbours(
     their distance is infinite. A zero vector, such as an empty text, has no neighbour at all.
     """
     if distance != "cosine":
-        return _search(points, k, seed, progress)
+        return _search(points, k, seed, progress, recall)
     directed = np.flatnonzero(row_norms(points) > 0)
     k = max(0, min(k, len(directed) - 1))
     indices = np.zeros((points.shape[0], k), np.int32)
     distances = np.full(indices.shape, np.inf, np.float32)
     if k:
-        found = _search(points[directed], k, seed, progress)
+        found = _search(points[directed], k, seed, progress, recall)
         indices[directed] = directed[found.indices]
         distances[directed] = np.where(found.distances < RIGHT_ANGLE, found.distances, np.inf)
     return Neighbours(indices, distances)
 
 
 def nearly_nearest(
-    points: Matrix, queries: Matrix, k: int, seed: int = 0, progress: Progress = silent
+    points: Matrix,
+    queries: Matrix,
+    k: int,
+    seed: int = 0,
+    progress: Progress = silent,
+    recall: float = RECALL,
 ) -> Neighbours:
     """As `nearest`, but approximate where that is much quicker."""
     size, dimensions = points.shape
@@ -45,13 +57,13 @@ def nearly_nearest(
     if isinstance(points, np.ndarray) and costly and dimensions > TREE_DIMENSIONS:
         from sslviz.graph.approximate import search_cells  # Small projects never load faiss.
 
-        return search_cells(points, queries, k, seed, progress)
+        return search_cells(points, queries, k, seed, progress, recall)
     return nearest(points, queries, k, progress=progress)
 
 
-def _search(points: Matrix, k: int, seed: int, progress: Progress) -> Neighbours:
+def _search(points: Matrix, k: int, seed: int, progress: Progress, recall: float) -> Neighbours:
     k = min(k, points.shape[0] - 1)
-    return without_self(nearly_nearest(points, points, k + 1, seed, progress), k)
+    return without_self(nearly_nearest(points, points, k + 1, seed, progress, recall), k)
 
 
 def without_self(found: Neighbours, k: int, first: int = 0) -> Neighbours:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import rankdata
 
 from sslviz.arrays import Array
 from sslviz.queries.risk import errors_saved
 from sslviz.queries.situation import Situation
 
 CANDIDATES = 360
-DOUBT_POWER = 4
+DOUBT_POWER, POOL = 6, 20_000
 WITNESSES = 500
 FINALISTS, FINAL_WITNESSES = 48, 8000
 EVERY = 4000
@@ -38,12 +39,11 @@ def closest_calls(situation: Situation) -> Array:
 
 
 def doubtful_nodes(situation: Situation) -> Array:
-    """Drawn by their doubt. Some are quite sure, since a whole region can be sure and wrong."""
-    nodes = situation.open_nodes
+    """Drawn by their rank in doubt. Some are quite sure, since a region can be sure and wrong."""
+    nodes = situation.draw(situation.open_nodes, POOL)
     if len(nodes) <= CANDIDATES:
         return nodes
-    margin = situation.beliefs.margin[nodes]
-    doubt = np.maximum(1 - margin / (margin.max() or 1), 1e-3)
+    doubt = rankdata(-situation.beliefs.margin[nodes], "max") / len(nodes)
     waits = situation.rng.standard_exponential(len(nodes)) / doubt**DOUBT_POWER
     return np.sort(nodes[np.argpartition(waits, CANDIDATES)[:CANDIDATES]])
 

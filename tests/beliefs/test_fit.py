@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from scipy import sparse
 
-from sslviz.beliefs import Knowledge, learn, left_out, propagate
-from sslviz.beliefs.distance import learn_projection
+from sslviz.beliefs import Knowledge, learn, left_out
+from sslviz.beliefs.distance import learn_projection, learned_graph
 from sslviz.beliefs.trial import hold_trial
 from sslviz.graph import GraphSettings, build_graph
 from tests.graphs import hidden_in_noise, seeds
@@ -54,14 +54,13 @@ def test_an_empty_row_neither_stops_a_refit_nor_gains_a_class_from_it():
     assert len(left_out(model.field).nodes) == GIVEN.sum()
 
 
-def test_a_forests_votes_part_classes_that_differ_only_in_spread():
-    truth = np.arange(600) % 2
-    points = np.random.default_rng(0).standard_normal((600, 20)) * (1 + truth[:, None])
-    labels = np.where(np.arange(600) < 120, truth, -1)
-    model, beliefs = learned(points, labels)
-    fixed = propagate(build_graph(points), labels).best
-    assert "votes" in model.fit.parameters
-    assert np.mean(beliefs.best == truth) > np.mean(fixed == truth) + 0.1
+def test_the_votes_that_version_1_stored_are_coordinates_of_the_learned_graph():
+    stored = {
+        "projection": np.eye(X.shape[1], dtype="f4"),
+        "votes": 100 * np.eye(2, dtype="f2")[TRUTH],
+    }
+    here, there = learned_graph(build_graph(X), EUCLIDEAN, stored, 0).weights.nonzero()
+    assert np.array_equal(TRUTH[here], TRUTH[there])
 
 
 @pytest.mark.filterwarnings("error")
