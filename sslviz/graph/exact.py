@@ -22,9 +22,9 @@ class Neighbours(NamedTuple):
     distances: Array  # (queries, k)
 
     def consider(self, found: "Neighbours", first: int = 0) -> None:
-        """Nearness is mutual: take in each point that `found` one of these and beats its farthest.
+        """A point takes as a neighbour any that has found it, if that is nearer than its farthest.
 
-        The points who found are numbered from `first` on, and their findings must be among these.
+        These are the lists of all points, and `found` are the findings of those from `first` on.
         """
         indices, distances = self
         farthest, offers = distances[:, -1].copy(), []
@@ -38,10 +38,8 @@ class Neighbours(NamedTuple):
 
         touched, k = np.unique(takers), indices.shape[1]
         takers = np.r_[np.repeat(touched, k), takers]
-        givers, gaps = (
-            np.r_[indices[touched].ravel(), givers],
-            np.r_[distances[touched].ravel(), gaps],
-        )
+        givers = np.r_[indices[touched].ravel(), givers]
+        gaps = np.r_[distances[touched].ravel(), gaps]
         order = np.lexsort((gaps, takers))
         best = order[np.searchsorted(takers[order], touched)[:, None] + np.arange(k)]
         indices[touched], distances[touched] = givers[best], gaps[best]

@@ -32,7 +32,7 @@ class Solver(Protocol):
     def release(self, node: int) -> None: ...
 
     def solve(self, sources: Array, rough: bool = False) -> Array:
-        """sources @ G, both (K, m). A `rough` one is good for a source's own energy, s G s."""
+        """sources @ G, both (K, m). `rough` is enough for s G s, whose error is the square."""
 
     def column(self, node: int) -> Array:
         """(m,) G[:, node]."""

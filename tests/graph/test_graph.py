@@ -2,10 +2,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from scipy import sparse
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from sslviz.errors import InputError
-from sslviz.graph import GraphSettings, build_graph, find_neighbours, nearest, neighbours
+from sslviz.graph import (
+    GraphSettings,
+    Neighbours,
+    build_graph,
+    find_copies,
+    find_neighbours,
+    nearest,
+    neighbours,
+)
 from tests.graphs import blobs, seeds
 
 
@@ -64,19 +72,49 @@ def test_identical_rows_are_one_node(form):
     assert graph.counts.tolist() == [3, 1, 1]
 
 
+@given(seeds)
+def test_rows_share_a_node_only_if_they_are_equal_or_both_empty(seed):
+    """Rows that hold the same values in another order have the same checksum."""
+    rng = np.random.default_rng(seed)
+    X = rng.choice([-0.0, 0.0, 1.0, 2.5], (40, 3)).astype(rng.choice(["f4", "f8"]), order="F")
+    empty = rng.random(40) < rng.choice([0, 0.2, 1])
+    keys = [None if is_empty else tuple(row) for row, is_empty in zip(X, empty, strict=True)]
+    distinct = list(dict.fromkeys(keys))
+    for copies in (find_copies(each, empty) for each in (X, sparse.csr_array(X))):
+        assert copies.node_of.tolist() == [distinct.index(key) for key in keys]
+        assert copies.empty.tolist() == [key is None for key in distinct]
+
+
+@given(seeds)
+def test_a_point_keeps_the_nearest_of_those_it_found_and_those_that_found_it(seed):
+    rng = np.random.default_rng(seed)
+    gaps = squareform(pdist(rng.normal(size=(20, 2)))) + np.diag(np.full(20, np.inf))
+
+    def lists(allowed):
+        indices = np.where(allowed, gaps, np.inf).argsort(axis=1)[:, :4]
+        return Neighbours(indices, np.take_along_axis(gaps, indices, axis=1))
+
+    found = lists(rng.permuted(np.tile(np.arange(20) < 6, (20, 1)), axis=1))
+    met = np.zeros((20, 20), bool)
+    np.put_along_axis(met, found.indices, True, axis=1)
+    found.consider(found)
+    assert np.array_equal(found, lists(met | met.T))
+
+
 def test_under_cosine_rows_with_nothing_in_common_have_no_edge():
     X = sparse.csr_array([[1.0, 1, 0], [1, 2, 0], [0, 0, 1], [0, 0, 0]])
     W = build_graph(X, GraphSettings(distance="cosine")).weights.toarray()
     assert np.argwhere(W).tolist() == [[0, 1], [1, 0]]
 
 
+@pytest.mark.parametrize(("recall", "least"), [(neighbours.RECALL, 0.95), (0.995, 0.99)])
 @pytest.mark.parametrize("spread", [2, 50])
-def test_the_approximate_search_finds_nearly_every_neighbour(spread, monkeypatch):
+def test_the_approximate_search_finds_nearly_every_neighbour(spread, recall, least, monkeypatch):
     monkeypatch.setattr(neighbours, "EXACT_LIMIT", 100)
     X = blobs(4000, classes=12, spread=spread, features=16)[0].astype(np.float32)
-    found = find_neighbours(X, 10, "euclidean", seed=0)
+    found = find_neighbours(X, 10, "euclidean", seed=0, recall=recall)
     exact = nearest(X, X, 11).indices[:, 1:]
-    assert (found.indices[:, :, None] == exact[:, None]).any(axis=2).mean() >= 0.95
+    assert (found.indices[:, :, None] == exact[:, None]).any(axis=2).mean() >= least
     true_distances = np.linalg.norm(X[found.indices] - X[:, None], axis=2)
     assert np.allclose(found.distances, true_distances, rtol=1e-4)
 

@@ -73,6 +73,13 @@ def test_labels_spread_what_a_prior_got_wrong_and_can_be_left_out(dense, toleran
     assert np.allclose(hidden.T, without, atol=10 * tolerance)
 
 
+def test_rough_solves_leave_labels_out_nearly_as_the_exact_ones_do():
+    graph, truth = blob_graph(1500, classes=6, spread=3, features=8)
+    labels = some_labels(truth, 30, np.random.default_rng(0))
+    exact, rough = (leave_one_out(Field(graph, labels, dense=dense))[1] for dense in (True, False))
+    assert np.allclose(rough, exact, atol=1e-3)
+
+
 def test_a_solve_that_gives_up_says_so(monkeypatch):
     monkeypatch.setattr("sslviz.propagation.iterative.MOST_STEPS", 2)
     with pytest.warns(ConvergenceWarning):
