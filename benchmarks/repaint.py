@@ -1,6 +1,6 @@
-"""From a key to the next question and to the repainted map, in Chromium, after a second of thought.
+"""From a key to the next question and to the repainted map, in Chromium, after some thought.
 
-python benchmarks/repaint.py [DATA/large/mnist.npz [--copies 1000000]]
+python benchmarks/repaint.py [DATA/large/mnist.npz [--copies 1000000]] [--thoughts 1,3]
 python benchmarks/repaint.py --classes 10,150
 """
 
@@ -26,7 +26,6 @@ from tests.browser.driving import Server, chromium, new_page
 
 KEYS = 30
 CLASS_ROWS, CLASS_LABELS = 4500, 300
-THOUGHT = 1000  # ms
 CAP = 8 * 10**9  # Bytes. Past this the server fails, instead of the machine.
 
 # The times from the next key until each of `reads` gives something new and that frame is drawn.
@@ -68,6 +67,7 @@ def main():
         "--classes", metavar="K,K", help="instead, the same rows in so many classes"
     )
     parser.add_argument("--keys", type=int, default=KEYS)
+    parser.add_argument("--thoughts", default="1", help="the seconds before each key, in turn")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         os.environ["SSLVIZ_HOME"] = home
@@ -86,7 +86,7 @@ def by_size(browser, home, args):
         datasets.append(as_sample(load(args.file, ImportOptions(label_column="y"))))
     print(f"st.plotly_chart on the digits: {summary(theirs(browser, home))}", flush=True)
     for dataset in datasets:
-        ours(browser, home, dataset, args.keys)
+        ours(browser, home, dataset, args.keys, map(float, args.thoughts.split(",")))
 
 
 def by_classes(browser, home, counts, keys):
@@ -128,31 +128,29 @@ def from_arrays(X, truth):
     return as_sample(prepare(table, ImportOptions(label_column="y")))
 
 
-def ours(browser, home, dataset, count):
+def ours(browser, home, dataset, count, thoughts):
     path = create_project(dataset)
     keys = {each.name: each.key for each in Project(path).ledger.state.classes}
     with Server(home) as server:
         page = new_page(browser)
-        process, waits, memory = psutil.Process(server.process.pid), [], []
+        process, memory = psutil.Process(server.process.pid), []
         process.rlimit(psutil.RLIMIT_DATA, (CAP, CAP))
         opening, desk = timed(open_desk, page, server.url(project=path))
         whole = opening + timed(wait_for_all_rows, page)[0]
-        for _ in range(count):
-            waits.append(press(page, keys[dataset.answers[desk.row()]], QUESTION, OUR_MAP))
+        print(f"{len(dataset):,} rows: first question in {opening:.1f} s, all in {whole:.1f} s")
+
+        def answer(*reads, thought=1):
             memory.append(process.memory_info().rss / 1e9)
-        steady = [
-            press(page, keys[dataset.answers[desk.row()]], QUESTION) for _ in range(2 * count)
-        ]
-        memory.append(process.memory_info().rss / 1e9)
+            return press(page, keys[dataset.answers[desk.row()]], *reads, thought=thought)
+
+        for thought in thoughts:
+            waits = np.array([answer(QUESTION, OUR_MAP, thought=thought) for _ in range(count)])
+            questions, colours = map(summary, waits.T)
+            print(f"  After {thought:g} s, the next question: {questions}; the colours: {colours}")
+        steady = np.ravel([answer(QUESTION) for _ in range(2 * count)])
+        print(f"  The next question, for one who never waits for the colours: {summary(steady)}")
+        print(f"  The server took up to {max(memory):.2f} GB", flush=True)
         page.close()
-    questions, colours = np.transpose(waits)
-    print(
-        f"{len(dataset):,} rows: the first question in {opening:.1f} s, all rows in {whole:.1f} s; "
-        f"the next question: {summary(questions)}; the colours: {summary(colours)}; "
-        f"the next question, for one who never waits for them: {summary(np.ravel(steady))}; "
-        f"the server took up to {max(memory):.2f} GB",
-        flush=True,
-    )
 
 
 def open_desk(page, url):
@@ -178,8 +176,8 @@ def theirs(browser, home):
     return waits
 
 
-def press(page, key, *reads):
-    page.wait_for_timeout(THOUGHT)
+def press(page, key, *reads, thought=1):
+    page.wait_for_timeout(1000 * thought)
     page.evaluate(STOPWATCH, list(reads))
     page.keyboard.press(key)
     return page.evaluate("window.taken")

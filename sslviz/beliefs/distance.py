@@ -10,7 +10,7 @@ The first two learn from the inferred classes as well, and the third from the gi
 Each view fails on some data. Together they rarely do, since a neighbour must be near in all three.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy import sparse
@@ -34,6 +34,13 @@ MOST_GIVEN, MOST_INFERRED = 5000, 20_000
 RECALL = 0.995
 """Once the distance is good, the neighbours that a search misses cause a tenth of the errors."""
 
+Search = Callable[[Array, int, int], Neighbours]
+"""As `search_afresh`. A project has one that remembers."""
+
+
+def search_afresh(points: Array, k: int, seed: int) -> Neighbours:
+    return find_neighbours(points, k, "euclidean", seed, recall=RECALL)
+
 
 def can_learn_distance(base: Graph) -> bool:
     """Words are too many to weigh from a few labels, and one feature has nothing to weigh."""
@@ -49,7 +56,7 @@ def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Ar
 
 
 def learned_graph(
-    base: Graph, settings: GraphSettings, parameters: Mapping[str, Array], seed: int
+    base: Graph, settings: GraphSettings, parameters: Mapping[str, Array], seed: int, search: Search
 ) -> Graph:
     """A node with no edge, such as an empty text, is given none here either."""
     if "projection" not in parameters:
@@ -58,7 +65,7 @@ def learned_graph(
     if "votes" in parameters:  # Only version 1 of the project file holds these coordinates.
         points = np.hstack([points, parameters["votes"]])
     linked = np.flatnonzero(base.linked)
-    found = find_neighbours(points[linked], settings.k, "euclidean", seed, recall=RECALL)
+    found = search(points[linked], settings.k, seed)
     indices = np.zeros((base.size, found.indices.shape[1]), np.int32)
     distances = np.full(indices.shape, np.inf, np.float32)
     indices[linked], distances[linked] = linked[found.indices], found.distances

@@ -4,7 +4,7 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.beliefs.calibration import Calibration, LeftOut, calibrate
-from sslviz.beliefs.distance import learn_distance
+from sslviz.beliefs.distance import Search, learn_distance, search_afresh
 from sslviz.beliefs.model import Fit, Model
 from sslviz.beliefs.prior import FULL_TRUST, Knowledge, infer_prior, leak_for, pack_prior
 from sslviz.beliefs.scores import believe, left_out
@@ -21,7 +21,12 @@ FEWEST_WITNESSES = 2
 
 
 def learn(
-    base: Graph, settings: GraphSettings, knowledge: Knowledge, labels: Array, seed: int
+    base: Graph,
+    settings: GraphSettings,
+    knowledge: Knowledge,
+    labels: Array,
+    seed: int,
+    search: Search = search_afresh,
 ) -> Model:
     """The model of `labels` (n,), with its `fit`. It is a function of these arguments alone."""
     labels, given = base.spreading(labels), np.full(base.size, -1)
@@ -42,7 +47,7 @@ def learn(
         parameters |= choose_kernel(base.points, seed) | {"trend": np.array(support.trend)}
 
     fit = Fit(parameters, _summary(int(np.sum(given >= 0)), support, informed), knowledge.key)
-    model = Model(base, settings, fit, knowledge, labels, seed)
+    model = Model(base, settings, fit, knowledge, labels, seed, search=search)
     if len(model.field.classes) < 2:
         return model
     hidden = left_out(model.field, model.setup().reading)

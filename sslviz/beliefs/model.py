@@ -8,7 +8,7 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.beliefs.calibration import Calibration
-from sslviz.beliefs.distance import learned_graph
+from sslviz.beliefs.distance import Search, learned_graph, search_afresh
 from sslviz.beliefs.prior import FULL_TRUST, Knowledge, infer_prior, leak_for, unpack_prior
 from sslviz.beliefs.scores import Beliefs, Reading, believe
 from sslviz.beliefs.trend import Trend, choose_kernel
@@ -58,12 +58,13 @@ class Model:
         seed: int,
         gone: Collection[int] = (),
         textbook: bool = False,
+        search: Search = search_afresh,
     ) -> None:
         """`gone` are classes that the fit knows and that have since been merged or deleted."""
         self.fit, fit = fit, fit and _for_all_nodes(fit, base)
         parameters = fit.parameters if fit else {}
         prior, leak = _prior(base, fit, knowledge, gone)
-        graph = learned_graph(base, settings, parameters, seed)
+        graph = learned_graph(base, settings, parameters, seed, search)
         self.field = Field(graph, graph.spreading(labels), prior, leak=0 if textbook else leak)
         self.labels, self._aside = labels, np.zeros(0, np.intp)
         self._trend = None

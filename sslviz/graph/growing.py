@@ -40,11 +40,25 @@ def grow_graph(
     points, rows = graph.points, copies.first_row[graph.size :]
     if len(rows):
         points = stacked(points, to_points(X[rows], settings.distance, frame, 0))
-    if graph.size <= EXACT_LIMIT or len(rows) > graph.size // OFFERS:
-        neighbours = find_neighbours(points, settings.k, settings.distance, 0, progress)
-    else:
-        neighbours = _inserted(graph.neighbours, points, settings.distance, progress)
+    neighbours = grow_neighbours(graph.neighbours, points, settings.k, settings.distance, progress)
     return connect(copies, points, neighbours, settings.weights, frame)
+
+
+def grow_neighbours(
+    old: Neighbours, points: Matrix, k: int, distance: str, progress: Progress = silent
+) -> Neighbours:
+    """If they are few, only the new points search. An old one takes a new one that found it."""
+    first, size = len(old.indices), points.shape[0]
+    if first <= EXACT_LIMIT or size - first > first // OFFERS:
+        return find_neighbours(points, k, distance, 0, progress)
+    if first == size:
+        return old
+    found = nearly_nearest(points, points[first:], OFFERS * k + 1, progress=progress)
+    if distance == "cosine":
+        found.distances[found.distances >= RIGHT_ANGLE] = np.inf
+    grown = Neighbours(*map(np.vstack, zip(old, without_self(found, k, first), strict=True)))
+    grown.consider(found, first)
+    return grown
 
 
 def inherited(graph: Graph, values: Array, axis: int = 0) -> Array:
@@ -79,16 +93,3 @@ def _beside(graph: Graph, more: Copies) -> Copies:
     old = graph.node_of, graph.first_row, graph.counts, graph.empty
     new = more._replace(node_of=more.node_of + graph.size, first_row=more.first_row + rows)
     return Copies(*map(np.concatenate, zip(old, new, strict=True)))
-
-
-def _inserted(old: Neighbours, points: Matrix, distance: str, progress: Progress) -> Neighbours:
-    """Only the new points search. An old point takes a new one that found it."""
-    (first, k), size = old.indices.shape, points.shape[0]
-    if first == size:
-        return old
-    found = nearly_nearest(points, points[first:], OFFERS * k + 1, progress=progress)
-    if distance == "cosine":
-        found.distances[found.distances >= RIGHT_ANGLE] = np.inf
-    grown = Neighbours(*map(np.vstack, zip(old, without_self(found, k, first), strict=True)))
-    grown.consider(found, first)
-    return grown

@@ -11,6 +11,7 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.beliefs import Fit, Knowledge, Model
+from sslviz.beliefs.distance import Search, search_afresh
 from sslviz.data import Dataset
 from sslviz.graph import Graph, GraphSettings
 from sslviz.loop import actions, slips
@@ -49,12 +50,13 @@ class Loop:
         *,
         dataset: Dataset | None = None,
         encode: Encode | None = None,
+        search: Search = search_afresh,
         seed: int = 0,
         executor: Executor | None = None,
     ) -> None:
         self.ledger, self.seed = ledger, seed
-        self.refits = Refits(executor, seed)
-        self._graphs = lru_cache(2)(graphs)
+        self.refits = Refits(executor, seed, search)
+        self._graphs, self._search = lru_cache(2)(graphs), search
         self._informant = Informant(dataset, encode)
         self._models: dict[_Recipe, Model] = {}
         self._result: Result | None = None
@@ -174,8 +176,8 @@ class Loop:
         recipe = self._recipe(self.ledger.fit)
         if not (model := self._models.pop(recipe, None)):
             settings, fit, knowledge, gone, textbook = recipe
-            labels = self.ledger.state.labels
-            model = Model(self.graph, settings, fit, knowledge, labels, self.seed, gone, textbook)
+            base, labels, search = self.graph, self.ledger.state.labels, self._search
+            model = Model(base, settings, fit, knowledge, labels, self.seed, gone, textbook, search)
         self._keep(recipe, model)
         return model
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.beliefs import Knowledge, Model, learn
+from sslviz.beliefs.distance import Search
 from sslviz.graph import Graph
 from sslviz.loop import actions
 from sslviz.loop.ledger import Ledger
@@ -23,8 +24,8 @@ class Learned(NamedTuple):
 class Refits:
     """Runs one refit at a time: on `executor`, or else at once in the caller's thread."""
 
-    def __init__(self, executor: Executor | None, seed: int) -> None:
-        self._executor, self._seed = executor, seed
+    def __init__(self, executor: Executor | None, seed: int, search: Search) -> None:
+        self._executor, self._seed, self._search = executor, seed, search
         self._job: Future[Learned] | None = None
 
     @property
@@ -56,7 +57,7 @@ class Refits:
     def _learn(self, ledger: Ledger, base: Graph, knowledge: Knowledge) -> Learned:
         basis, state = ledger.due, ledger.state
         assert basis
-        model = learn(base, state.settings.graph, knowledge, basis.labels, self._seed)
+        model = learn(base, state.settings.graph, knowledge, basis.labels, self._seed, self._search)
         refit = actions.Refit(basis.points, basis.answers, model.fit)
         return self._catch_up(Learned(refit, knowledge, model), state.labels)
 

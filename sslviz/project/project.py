@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from threading import RLock, Thread
 
@@ -20,6 +21,7 @@ from sslviz.progress import Cancelled
 from sslviz.project.conflicts import check_seen
 from sslviz.project.contents import Contents, Map, in_folders, stored_dataset
 from sslviz.project.head_start import HeadStart, needs_head_start
+from sslviz.project.remembering import remembered_search
 from sslviz.project.snapshot import Snapshot
 from sslviz.project.team import Leases, check_allowed
 from sslviz.store import Catalog, Outcome, Store
@@ -222,6 +224,7 @@ class Project:
             contents.graph,
             dataset=contents.dataset,
             encode=contents.encode,
+            search=partial(remembered_search, self.store),
             seed=self.seed,
             executor=self._executor,
         )

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from scipy import sparse
 
 from sslviz.beliefs import Knowledge, learn, left_out
-from sslviz.beliefs.distance import learn_projection, learned_graph
+from sslviz.beliefs.distance import learn_projection, learned_graph, search_afresh
 from sslviz.beliefs.trial import hold_trial
 from sslviz.graph import GraphSettings, build_graph
 from tests.graphs import hidden_in_noise, seeds
@@ -59,7 +59,9 @@ def test_the_votes_that_version_1_stored_are_coordinates_of_the_learned_graph():
         "projection": np.eye(X.shape[1], dtype="f4"),
         "votes": 100 * np.eye(2, dtype="f2")[TRUTH],
     }
-    here, there = learned_graph(build_graph(X), EUCLIDEAN, stored, 0).weights.nonzero()
+    here, there = learned_graph(
+        build_graph(X), EUCLIDEAN, stored, 0, search_afresh
+    ).weights.nonzero()
     assert np.array_equal(TRUTH[here], TRUTH[there])
 
 
