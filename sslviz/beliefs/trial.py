@@ -18,10 +18,11 @@ MOST_POINTS, MOST_LABELS = 2000, 600
 LABELS_PER_CLASS = 4
 """With fewer, hiding a label often hides its class, and the graph looks worse than it is."""
 PRIOR_TRUSTS = 0.03, 0.2, FULL_TRUST
-TREND_WEIGHTS = 0.25, 0.5, 1.0
+TREND_WEIGHTS = 1.0, 3.0
 """Beside the graph's, which is 1."""
 DOUBT = 2.0
-"""In large data, a part must win the trial by so many nats."""
+"""Nats. In large data a part must win the trial by so many, since the graph of the sample is weaker
+than that of the whole. In small data the trend may lose by as many, since it seldom does harm."""
 
 
 class Support(NamedTuple):
@@ -68,11 +69,11 @@ def hold_trial(
     if not learnable or (named and trust == FULL_TRUST):
         return Support(trust, hidden=fixed)
     learned = sample.learned(prior, halves)
-    # The graph of a small sample is weaker than that of the whole, so to match it proves less.
-    doubt = DOUBT if base.size > 5 * MOST_POINTS else 0
-    distance = bool(_likeliest([fixed, learned], doubt))
+    large = base.size > 5 * MOST_POINTS
+    distance = bool(_likeliest([fixed, learned], DOUBT if large else 0))
     trends = _with_trends(sample, learned if distance else fixed)
-    trend, hidden = list(trends.items())[_likeliest(list(trends.values()), doubt)]
+    chosen = _likeliest(list(trends.values()), DOUBT if large else -DOUBT)
+    trend, hidden = list(trends.items())[chosen]
     return Support(trust, distance, trend, hidden)
 
 
