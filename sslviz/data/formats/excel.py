@@ -28,7 +28,7 @@ def read_excel(file: IO[bytes], name: str, options: ReadOptions, progress: Progr
     sheets: dict[str, CalamineSheet] = {}
     for title in visible:
         progress(0.4 * len(sheets) / len(visible), "Reading the sheet")
-        sheets[title] = book.get_sheet_by_name(title)
+        sheets[title] = book.get_sheet_by_name(title, load_merged_cells=False)
     # The first sheet, unless it is a mere cover note.
     sizes = {title: sheet.height * sheet.width for title, sheet in sheets.items()}
     chosen = next(title for title, size in sizes.items() if 10 * size >= max(sizes.values()))
