@@ -111,6 +111,10 @@ class Desk:
         self.select("Change a class", name)
         self.page.get_by_role("dialog").get_by_role("tab", name=tab).click()
 
+    def field(self, title):
+        """While the dialog is redrawn for another class, the old box is still there beside it."""
+        return self.page.get_by_role("dialog").get_by_label(title).first
+
     def export(self):
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name="Export CSV").click()

@@ -180,7 +180,7 @@ def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server
     desk.press("Enter")
 
     desk.edit_class("topic_61 fee", "Describe")
-    dialog.get_by_label("What belongs in it").fill("<i>Charges</i>")
+    desk.field("What belongs in it").fill("<i>Charges</i>")
     dialog.get_by_role("button", name="Save").click()
     expect(page.locator(".likeliest .description").first).to_have_text("<i>Charges</i>")
     expect(dialog).to_be_hidden()

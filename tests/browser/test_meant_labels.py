@@ -35,9 +35,9 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     assert names(project) == [*"012345689", "extra"]
 
     desk.edit_class("8", "Rename")
-    expect(dialog.get_by_label("New name")).to_have_value("8")
+    expect(desk.field("New name")).to_have_value("8")
     project.do(actions.MergeClasses([id_of(project, "8")], id_of(project, "0")))
-    dialog.get_by_label("New name").fill("eight")
+    desk.field("New name").fill("eight")
     dialog.get_by_role("button", name="Rename").click()
     expect(dialog).to_contain_text("was merged or deleted meanwhile")
     assert names(project) == [*"01234569", "extra"]
@@ -48,7 +48,7 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     expect(page.get_by_role("option")).to_have_count(1)
     page.keyboard.press("Tab")
     desk.select("Change a class", "9")
-    expect(dialog.get_by_label("New name")).to_have_value("9")
+    expect(desk.field("New name")).to_have_value("9")
     other.type_class("another")
     dialog.get_by_role("button", name="Merge").click()
     expect(deed).to_contain_text("Merged 9 into 4: 2 rows")
