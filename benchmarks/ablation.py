@@ -13,8 +13,8 @@ from unittest.mock import patch
 import numpy as np
 from knowledge import GUESSES, NAMES, load_labeled, ours
 
-from sslviz.beliefs import left_out
 from sslviz.experiments.simulate import blank_labeler, simulate
+from sslviz.learners import left_out
 from sslviz.propagation import rules
 
 
@@ -24,7 +24,7 @@ def erring(data, budgets, seed):
 
 
 def setting(name, value):
-    return partial(patch, f"sslviz.beliefs.{name}", value)
+    return partial(patch, f"sslviz.learners.{name}", value)
 
 
 GROUPS = {

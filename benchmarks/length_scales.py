@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 from PIL import Image
 
-from sslviz.beliefs.entropy import descend
+from sslviz.learners.entropy import descend
 
 LABELS = 92
 

@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from sslviz.graph import GraphSettings, build_graph
-from sslviz.propagation import Field
+from sslviz.propagation import HarmonicSolution
 from sslviz.propagation.iterative import TOLERANCE, IterativeSolver
 
 LABELS, SOLVES = 30, 5
@@ -28,7 +28,7 @@ def main():
     args = parser.parse_args()
     cap_memory()
     graph = build_graph(shifted_copies(args.file, args.rows)[0], GraphSettings())
-    system = Field(graph, np.full(graph.size, -1)).system
+    system = HarmonicSolution(graph, np.full(graph.size, -1)).system
     free = np.arange(graph.size) >= LABELS
     asked = np.flatnonzero(free)[:SOLVES]
 

@@ -21,8 +21,8 @@ from sslviz.loop import actions, label_by_name
 from sslviz.project import Project, create_project
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.browser.desk import VIEW, Desk
 from tests.browser.driving import Server, chromium, new_page
+from tests.browser.tab import VIEW, LabelTab
 
 KEYS = 30
 CLASS_ROWS, CLASS_LABELS = 4500, 300
@@ -101,10 +101,10 @@ def by_classes(browser, home, counts, keys):
         project.do(label_by_name(labeled, dataset.answers[labeled].tolist()))
         with Server(home) as server:
             page = new_page(browser)
-            desk, waits, busy = open_desk(page, server.url(project=project.path)), [], []
+            tab, waits, busy = open_tab(page, server.url(project=project.path)), [], []
             page.evaluate(BUSY_WATCH)
             for _ in range(keys):
-                desk.row()
+                tab.row()
                 page.evaluate("window.busy = 0")
                 waits.append(press(page, "Enter", OUR_MAP)[0])
                 busy.append(page.evaluate("window.busy"))
@@ -135,13 +135,13 @@ def ours(browser, home, dataset, count, thoughts):
         page = new_page(browser)
         process, memory = psutil.Process(server.process.pid), []
         process.rlimit(psutil.RLIMIT_DATA, (CAP, CAP))
-        opening, desk = timed(open_desk, page, server.url(project=path))
+        opening, tab = timed(open_tab, page, server.url(project=path))
         whole = opening + timed(wait_for_all_rows, page)[0]
         print(f"{len(dataset):,} rows: first question in {opening:.1f} s, all in {whole:.1f} s")
 
         def answer(*reads, thought=1):
             memory.append(process.memory_info().rss / 1e9)
-            return press(page, keys[dataset.answers[desk.row()]], *reads, thought=thought)
+            return press(page, keys[dataset.answers[tab.row()]], *reads, thought=thought)
 
         for thought in thoughts:
             waits = np.array([answer(QUESTION, OUR_MAP, thought=thought) for _ in range(count)])
@@ -153,15 +153,15 @@ def ours(browser, home, dataset, count, thoughts):
         page.close()
 
 
-def open_desk(page, url):
+def open_tab(page, url):
     page.goto(url)
     page.locator(".map[data-painted]").wait_for(timeout=0)
-    return Desk(page)
+    return LabelTab(page)
 
 
 def wait_for_all_rows(page):
     page.locator(".tally", has_not_text="waiting").wait_for(timeout=0)
-    Desk(page)
+    LabelTab(page)
 
 
 def theirs(browser, home):

@@ -15,9 +15,9 @@ import pandas as pd
 from sslviz.data import ImportOptions, load
 from sslviz.loop import actions, label_by_name
 from sslviz.project import Project, create_project
-from sslviz.proof.interval import judge
 from sslviz.review.audit import draw_audit
 from sslviz.review.doubts import doubts_of
+from sslviz.stats.interval import judge
 
 AUDITS, AUDITED_ROWS = 500, 50
 LABELS, FLIPPED, SEEDS = 200, 20, 20

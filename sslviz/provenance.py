@@ -1,10 +1,12 @@
-"""Where a row's label came from, and the columns of an export that say so."""
+"""These names say where a row's label came from, and in which columns of an export."""
 
 LABEL, SOURCE, CONFIDENCE = "sslviz_label", "sslviz_source", "sslviz_confidence"
+PREDICTED = "sslviz_predicted"
+"""This column repeats the label of each inferred row, so that an edited label can be seen."""
 PREFIX = "sslviz_"
 """Every column that an export adds begins so."""
 
-GIVEN = ("human", "imported", "sample")
-"""The sources of a label that somebody gave."""
+GIVEN = ("human", "imported", "sample", "bulk")
+"""These are the sources of a label that somebody gave."""
 INFERRED = ("propagated", "model")
 UNREACHED = "unreached"

@@ -7,13 +7,13 @@ from pathlib import Path
 from sslviz.cli.flags import count
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import Dataset, unpack
-from sslviz.data.thumbnails import look_alike
 from sslviz.errors import InputError, StorageError
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import SUFFIX
 from sslviz.store.migration import migrate
 from sslviz.store.records import fingerprint
+from sslviz.table.thumbnails import look_alike
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,10 +16,10 @@ from sslviz.data import (
     load,
     read_classes,
 )
-from sslviz.data.class_names import placeholders
 from sslviz.errors import InputError
 from sslviz.phrases import listed
 from sslviz.progress import Progress, silent
+from sslviz.table.class_names import placeholders
 
 MOST_NAMES = 12
 

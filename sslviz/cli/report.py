@@ -6,8 +6,8 @@ import time
 from contextlib import closing
 
 from sslviz.cli.flags import add_output, add_project
-from sslviz.data.saving import check_place, replacing
 from sslviz.errors import InputError
+from sslviz.io.saving import check_place, replacing
 from sslviz.project import open_project
 from sslviz.ui.report import report_html
 

@@ -1,26 +1,26 @@
 """From files to a table, and from the table to features. Also the samples, and writing tables."""
 
-from sslviz.data.assumptions import Assumption, ReadOptions
-from sslviz.data.class_list import parse_classes, read_classes
-from sslviz.data.class_names import case_groups
 from sslviz.data.dataset import Dataset, Item
-from sslviz.data.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
 from sslviz.data.labels import Labels
 from sslviz.data.packing import pack, unpack
-from sslviz.data.pipeline import Pipeline
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
-from sslviz.data.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
-from sslviz.data.roles import FEATURE_ROLES, Role, guess_roles
 from sslviz.data.samples import SAMPLES, Sample, load_sample
-from sslviz.data.saving import check_place, replacing
-from sslviz.data.table import Table
-from sslviz.data.write import (
+from sslviz.features.pipeline import Pipeline
+from sslviz.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
+from sslviz.io.class_list import parse_classes, read_classes
+from sslviz.io.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
+from sslviz.io.roles import FEATURE_ROLES, Role, guess_roles
+from sslviz.io.saving import check_place, replacing
+from sslviz.io.write import (
     WRITE_FORMATS,
     WRITE_SUFFIXES,
     check_destination,
     table_bytes,
     write_table,
 )
+from sslviz.table.assumptions import Assumption, ReadOptions
+from sslviz.table.class_names import case_groups
+from sslviz.table.table import Table
 
 __all__ = [
     "DEFAULT_MODEL",

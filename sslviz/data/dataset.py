@@ -12,18 +12,19 @@ from scipy import sparse
 
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data import exports, limits
-from sslviz.data.cells import cell_text, spread
-from sslviz.data.class_names import only, read_class_names
-from sslviz.data.folder_labels import LABEL as FOLDER_LABEL
-from sslviz.data.folder_labels import with_known_folders
 from sslviz.data.labels import read_guesses, read_labels, telling_columns
-from sslviz.data.pipeline import Pipeline
-from sslviz.data.pixels import distance_for, to_png
-from sslviz.data.roles import Role, guess_roles
-from sslviz.data.table import Table
-from sslviz.data.vectors import holds_vectors
+from sslviz.features.pipeline import Pipeline
+from sslviz.features.pixels import distance_for, to_png
+from sslviz.io import exports
+from sslviz.io.folder_labels import LABEL as FOLDER_LABEL
+from sslviz.io.folder_labels import with_known_folders
+from sslviz.io.roles import Role, guess_roles
 from sslviz.progress import Progress, silent
+from sslviz.table import limits
+from sslviz.table.cells import cell_text, spread
+from sslviz.table.class_names import only, read_class_names
+from sslviz.table.table import Table
+from sslviz.table.vectors import holds_vectors
 
 MOST_FIELDS = 30
 

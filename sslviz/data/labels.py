@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import exports
-from sslviz.data.cells import cell_text, spread, trimmed
-from sslviz.data.class_names import case_groups, placeholders, read_class_names
-from sslviz.data.table import Table
 from sslviz.errors import InputError
+from sslviz.io import exports
 from sslviz.phrases import counted, listed
 from sslviz.provenance import CONFIDENCE, LABEL
+from sslviz.table.cells import cell_text, spread, trimmed
+from sslviz.table.class_names import case_groups, placeholders, read_class_names
+from sslviz.table.table import Table
 
 _FILE_NAME = r"[^\n@]{1,1000}\.[a-z][a-z0-9]{1,3}"
 

@@ -10,14 +10,14 @@ from scipy import sparse
 
 from sslviz import arrays
 from sslviz.arrays import Array
-from sslviz.data.cells import cell_text, from_arrow
 from sslviz.data.dataset import Dataset
-from sslviz.data.lazy import LazyPictures
-from sslviz.data.originals import Original
-from sslviz.data.pipeline import Pipeline
-from sslviz.data.roles import Role
-from sslviz.data.table import Table
 from sslviz.errors import InputError, check_version
+from sslviz.features.pipeline import Pipeline
+from sslviz.io.roles import Role
+from sslviz.table.cells import cell_text, from_arrow
+from sslviz.table.lazy import LazyPictures
+from sslviz.table.originals import Original
+from sslviz.table.table import Table
 
 VERSION = 1
 

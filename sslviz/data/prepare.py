@@ -8,28 +8,28 @@ from pathlib import Path
 import numpy as np
 
 from sslviz.arrays import Matrix
-from sslviz.data.assumptions import ReadOptions
-from sslviz.data.cells import as_text, is_text, spread
-from sslviz.data.class_list import as_classes
 from sslviz.data.dataset import Dataset
-from sslviz.data.features.appearance import fit_appearance
-from sslviz.data.features.categories import Categories, fit_categories
-from sslviz.data.features.encoder import Fitted
-from sslviz.data.features.numbers import Numbers, fit_numbers
-from sslviz.data.features.pretrained import Pretrained, fit_pretrained
-from sslviz.data.features.vectors import Vectors, fit_vectors
-from sslviz.data.features.words import Words, fit_words
 from sslviz.data.labels import Labels, read_labels
-from sslviz.data.pipeline import Pipeline
-from sslviz.data.pixels import picture_shape_of
-from sslviz.data.read import READ_SUFFIXES, read_table, with_embeddings
-from sslviz.data.roles import Role, guess_roles
-from sslviz.data.table import Table
-from sslviz.data.thumbnails import widest_levels
-from sslviz.data.vectors import holds_vectors
 from sslviz.errors import InputError, check_choice
+from sslviz.features.appearance import fit_appearance
+from sslviz.features.categories import Categories, fit_categories
+from sslviz.features.encoder import Fitted
+from sslviz.features.numbers import Numbers, fit_numbers
+from sslviz.features.pipeline import Pipeline
+from sslviz.features.pixels import picture_shape_of
+from sslviz.features.pretrained import Pretrained, fit_pretrained
+from sslviz.features.vectors import Vectors, fit_vectors
+from sslviz.features.words import Words, fit_words
+from sslviz.io.class_list import as_classes
+from sslviz.io.read import READ_SUFFIXES, read_table, with_embeddings
+from sslviz.io.roles import Role, guess_roles
 from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
+from sslviz.table.assumptions import ReadOptions
+from sslviz.table.cells import as_text, is_text, spread
+from sslviz.table.table import Table
+from sslviz.table.thumbnails import widest_levels
+from sslviz.table.vectors import holds_vectors
 
 SIDE_SHARE = 0.25
 """Beside text, pictures or an array, the variance of all numbers and categories against theirs."""

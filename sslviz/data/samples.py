@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sslviz import paths
-from sslviz.data import downloads
 from sslviz.data.dataset import Dataset
 from sslviz.data.prepare import ImportOptions, prepare
-from sslviz.data.read import read_table
 from sslviz.errors import check_choice
+from sslviz.io import downloads
+from sslviz.io.read import read_table
 from sslviz.progress import Progress, part, silent
 
 FOLDER = paths.BUNDLED / "sample_data"

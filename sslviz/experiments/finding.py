@@ -13,7 +13,7 @@ from sslviz.graph import Graph
 from sslviz.loop import Ledger, Loop, Settings, actions, add_classes, label_by_name
 from sslviz.loop.finding import start_finding
 from sslviz.phrases import listed
-from sslviz.proof.recall import Search, allowed_misses
+from sslviz.stats.recall import Search, allowed_misses
 
 
 class FindingRun(NamedTuple):

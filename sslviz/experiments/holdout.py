@@ -4,9 +4,9 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.data import Table
-from sslviz.data.cells import trimmed
 from sslviz.errors import InputError
 from sslviz.phrases import listed
+from sslviz.table.cells import trimmed
 
 TEST_SHARE = 0.25
 TEST_WORDS = ("test", "testing")

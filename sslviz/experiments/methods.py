@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array, Matrix
-from sslviz.beliefs import propagate
 from sslviz.graph import Graph, nearest
+from sslviz.learners import propagate
 from sslviz.models import LapRLSClassifier, Recipe, SSLMLPClassifier
 from sslviz.models.ssl_mlp import read_settings
 

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Matrix
-from sslviz.data.edges import edge_histograms, pooled
-from sslviz.data.pixels import square_shape
 from sslviz.errors import InputError
+from sslviz.features.edges import edge_histograms, pooled
+from sslviz.features.pixels import square_shape
 
 CELLS = 6
 COLOUR = 0.5

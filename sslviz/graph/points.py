@@ -11,8 +11,8 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 
 from sslviz.arrays import Array, Matrix
-from sslviz.data.pixels import distance_for, picture_shape_of
 from sslviz.errors import InputError
+from sslviz.features.pixels import distance_for, picture_shape_of
 from sslviz.graph.pictures import Frame, describe_pictures
 
 WIDE = 100

@@ -9,12 +9,12 @@ from pathlib import Path
 from threading import Lock
 from typing import Protocol
 
-from sslviz.data import limits
 from sslviz.errors import InputError
 from sslviz.hosting.invitations import Invitations, hashed, new_token
 from sslviz.hosting.workspace import Workspace
 from sslviz.loop.actions import OWNER
 from sslviz.store import Catalog
+from sslviz.table import limits
 
 
 class Role(StrEnum):

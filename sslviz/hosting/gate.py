@@ -28,7 +28,7 @@ ROLES: list[tuple[str, Collection[Role]]] = [
     (r".*", set(Role)),
 ]
 """The first pattern that matches a path says who may ask for it. The last covers the pages, which
-check for themselves, static files, and the media and desks that only their own tab can name."""
+check for themselves, static files, and the media and tabs that only their own tab can name."""
 
 _JOINING = """<script>
 const link = location.hash.slice(1);

@@ -29,7 +29,7 @@ class Workspace:
         """The project that a new tab starts on. It alone may lie outside the catalog."""
         self.jobs: dict[Hashable, Any] = {}
         self.import_flows: dict[str, Any] = {}
-        self.desks: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self.tabs: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self.stand_ins: deque[Any] = deque(maxlen=4 * most_kept)
         """Desks that no session holds. One that drops out is made again when it is asked for."""
         self._started: WeakSet[Any] = WeakSet()

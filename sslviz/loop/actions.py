@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Fit
+from sslviz.learners import Fit
 
 Numbers: TypeAlias = Sequence[int] | Array
 

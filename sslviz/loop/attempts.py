@@ -18,8 +18,8 @@ from sslviz.loop.actions import Entry
 from sslviz.loop.goals import Accuracy
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.said import OPEN
-from sslviz.proof import drawing, sequential
-from sslviz.proof.drawing import NEVER
+from sslviz.stats import drawing, sequential
+from sslviz.stats.drawing import NEVER
 
 Step = TypeVar("Step", actions.Freeze, actions.Thaw, actions.Conclude)
 

@@ -21,10 +21,10 @@ from sslviz.loop.proving import Proof
 from sslviz.loop.result import Question
 from sslviz.loop.said import OPEN
 from sslviz.phrases import counted, percent
-from sslviz.proof.drawing import NEVER, shuffled
-from sslviz.proof.recall import Search
-from sslviz.proof.sequential import ALPHA
 from sslviz.queries.finding import Ranker, views_of
+from sslviz.stats.drawing import NEVER, shuffled
+from sslviz.stats.recall import Search
+from sslviz.stats.sequential import ALPHA
 
 LIKELIEST = "The likeliest of the unread rows"
 RANDOM = "A random check for hits that the ranking has missed"

@@ -8,16 +8,16 @@ import pandas as pd
 from scipy import sparse
 
 from sslviz.arrays import Array, Matrix
-from sslviz.beliefs import Knowledge
 from sslviz.data import Dataset
 from sslviz.graph import Graph
+from sslviz.learners import WeakLabels
 from sslviz.loop.classes import LabelClass
 from sslviz.loop.ledger import Ledger
 
 Encode = Callable[[Sequence[str]], list[Array | None]]
 """Gives each text's vector among the rows' text features, or None where it has no way to."""
 
-NOTHING = Knowledge()
+NOTHING = WeakLabels()
 
 
 class Informant:
@@ -27,13 +27,13 @@ class Informant:
         self._dataset, self._encode = dataset, encode
         self._latest = NOTHING
 
-    def knowledge(self, ledger: Ledger, graph: Graph) -> Knowledge:
+    def knowledge(self, ledger: Ledger, graph: Graph) -> WeakLabels:
         if self._dataset is None or not (self._has_text or self._dataset.guesses):
             return self._latest
         if self._latest.key != ledger.listing:
             names = self._names(self._dataset, ledger.listed) if self._has_text else {}
             texts = _text_features(self._dataset, self._dataset.features) if names else None
-            self._latest = Knowledge(
+            self._latest = WeakLabels(
                 None if texts is None else texts[graph.first_row],
                 names,
                 guessed_ids(self._dataset, ledger),

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Fit
 from sslviz.errors import InputError
+from sslviz.learners import Fit
 from sslviz.loop import actions
 from sslviz.loop.actions import Entry, NewClass, ProofStep
 from sslviz.loop.attempts import Attempts

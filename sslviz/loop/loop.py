@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Fit, Knowledge, Model
-from sslviz.beliefs.distance import Search, search_afresh
 from sslviz.data import Dataset
 from sslviz.graph import Graph, GraphSettings
+from sslviz.learners import Fit, Model, WeakLabels
+from sslviz.learners.distance import Search, search_afresh
 from sslviz.loop import actions, slips
 from sslviz.loop.finding import Finder, Finding
 from sslviz.loop.goals import Accuracy
@@ -23,7 +23,7 @@ from sslviz.loop.proving import Proving
 from sslviz.loop.refits import Refits
 from sslviz.loop.result import Question, Result
 from sslviz.loop.said import OPEN
-from sslviz.propagation import Field
+from sslviz.propagation import HarmonicSolution
 from sslviz.queries import Situation, rank_questions, spread_out
 
 
@@ -32,7 +32,7 @@ class _Recipe(NamedTuple):
 
     settings: GraphSettings
     fit: Fit | None
-    knowledge: Knowledge
+    knowledge: WeakLabels
     gone: frozenset[int]
     textbook: bool
 
@@ -115,7 +115,7 @@ class Loop:
         return self._graphs(self.ledger.state.settings.graph)
 
     @property
-    def field(self) -> Field:
+    def field(self) -> HarmonicSolution:
         self.result()
         return self._model().field
 
@@ -169,7 +169,7 @@ class Loop:
         knowledge = NOTHING if state.settings.is_textbook else self._knowledge()
         return _Recipe(state.settings.graph, fit, knowledge, gone, state.settings.is_textbook)
 
-    def _knowledge(self) -> Knowledge:
+    def _knowledge(self) -> WeakLabels:
         return self._informant.knowledge(self.ledger, self.graph)
 
     def _model(self) -> Model:

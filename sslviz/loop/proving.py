@@ -18,8 +18,8 @@ from sslviz.loop.result import Question, Result
 from sslviz.loop.said import OPEN, SKIPPED
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import counted
-from sslviz.proof import planning, sequential
-from sslviz.proof.drawing import NEVER
+from sslviz.stats import planning, sequential
+from sslviz.stats.drawing import NEVER
 
 FEWEST_ANSWERS = 12
 """Before this many, the model's opinion of itself is no ground for a plan."""

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Knowledge, Model, learn
-from sslviz.beliefs.distance import Search
 from sslviz.graph import Graph
+from sslviz.learners import Model, WeakLabels, learn
+from sslviz.learners.distance import Search
 from sslviz.loop import actions
 from sslviz.loop.ledger import Ledger
 
 
 class Learned(NamedTuple):
     refit: actions.Refit
-    knowledge: Knowledge
+    knowledge: WeakLabels
     model: Model
     """Made ready for the fit."""
 
@@ -36,7 +36,7 @@ class Refits:
         if job := self._job:
             wait([job])
 
-    def advance(self, ledger: Ledger, base: Graph, knowledge: Knowledge) -> Learned | None:
+    def advance(self, ledger: Ledger, base: Graph, knowledge: WeakLabels) -> Learned | None:
         """Start a refit if one is due, and return one that has ended and is still of use.
 
         Labels that came meanwhile are first taken in, in the background too, so no key waits.
@@ -54,7 +54,7 @@ class Refits:
             return None
         return learned
 
-    def _learn(self, ledger: Ledger, base: Graph, knowledge: Knowledge) -> Learned:
+    def _learn(self, ledger: Ledger, base: Graph, knowledge: WeakLabels) -> Learned:
         basis, state = ledger.due, ledger.state
         assert basis
         model = learn(base, state.settings.graph, knowledge, basis.labels, self._seed, self._search)

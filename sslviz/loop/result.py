@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Beliefs, Setup
 from sslviz.graph import Graph
+from sslviz.learners import Beliefs, Setup
 from sslviz.loop.labeling import Labeling
 from sslviz.loop.ledger import Ledger
 from sslviz.provenance import GIVEN, UNREACHED

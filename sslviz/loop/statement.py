@@ -12,7 +12,7 @@ from sslviz.loop.attempts import Attempt
 from sslviz.loop.goals import Accuracy
 from sslviz.loop.ledger import Ledger
 from sslviz.phrases import counted, percent
-from sslviz.proof.sequential import ALPHA
+from sslviz.stats.sequential import ALPHA
 
 
 class Checks(NamedTuple):

@@ -21,12 +21,12 @@ from sslviz.data import (
     with_embeddings,
     write_table,
 )
-from sslviz.data.cells import texts
-from sslviz.data.exports import sealed
-from sslviz.data.pieces import cut, read_pieces, write_pieces
 from sslviz.errors import InputError
+from sslviz.io.exports import sealed
+from sslviz.io.pieces import cut, read_pieces, write_pieces
 from sslviz.models.model_file import Model
 from sslviz.phrases import counted
+from sslviz.table.cells import texts
 
 COLUMNS = {
     "label": provenance.LABEL,

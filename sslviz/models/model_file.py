@@ -12,8 +12,8 @@ from sklearn.utils.extmath import row_norms
 from sslviz import arrays, provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, Pipeline, Table
-from sslviz.data.saving import check_place, replacing
 from sslviz.errors import InputError, check_version
+from sslviz.io.saving import check_place, replacing
 from sslviz.models.network import Network
 from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling

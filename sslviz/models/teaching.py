@@ -11,12 +11,12 @@ import numpy as np
 from sklearn.base import clone
 
 from sslviz.data import Dataset
-from sslviz.data.cells import spread
 from sslviz.loop import Result
 from sslviz.models.model_file import Model, model_of, train_model
 from sslviz.models.recipes import Recipe
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier
 from sslviz.models.training import BATCH_SIZE, FEWEST_EPOCHS, FULL_BATCH_EPOCHS
+from sslviz.table.cells import spread
 
 STUDENT = Recipe(weight_decay=0.003)
 """The beliefs have been smoothed on the graph already, and no label is left that they have not seen

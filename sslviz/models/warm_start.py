@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from sslviz.models.batches import Problem
-from sslviz.propagation.field import spread
 from sslviz.propagation.rules import centred
+from sslviz.propagation.solution import spread
 
 FAINTEST = 1e-4
 FAINT = 0.3

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from sslviz.arrays import Array
-from sslviz.data.cells import cell_text
-from sslviz.data.class_names import tidy
 from sslviz.errors import InputError
 from sslviz.project import Project
+from sslviz.table.cells import cell_text
+from sslviz.table.class_names import tidy
 
 
 class RowNames:

@@ -18,7 +18,6 @@ from sslviz.data import (
     read_table,
     table_from_frame,
 )
-from sslviz.data.cells import cell_text
 from sslviz.errors import InputError, check_seed
 from sslviz.notebook.naming import ClassNames, RowNames
 from sslviz.notebook.session import UNNAMED, Session
@@ -26,6 +25,7 @@ from sslviz.project import Project, create_project
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import SUFFIX
 from sslviz.store.migration import migrate
+from sslviz.table.cells import cell_text
 
 Place = str | os.PathLike[str]
 

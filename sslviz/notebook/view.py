@@ -12,7 +12,7 @@ import traitlets
 from sslviz.errors import InputError, StorageError
 from sslviz.project import Project
 from sslviz.ui.exchange import packed
-from sslviz.ui.label.desk import Desk
+from sslviz.ui.label.tab import LabelTab
 
 WEB = Path(__file__).parents[1] / "ui" / "web"
 
@@ -26,7 +26,7 @@ class View(anywidget.AnyWidget):
 
     def __init__(self, project: Project) -> None:
         super().__init__()
-        self._desk = Desk(project)
+        self._tab = LabelTab(project)
         self.on_msg(self._respond)
 
     def refresh(self) -> None:
@@ -43,8 +43,8 @@ class View(anywidget.AnyWidget):
 
     def _response(self, name: str, body: dict[str, Any]) -> bytes:
         if not name:
-            return packed(self._desk.answer(body))
-        return json.dumps(_files() if name == "files" else self._desk.reply(name, body)).encode()
+            return packed(self._tab.answer(body))
+        return json.dumps(_files() if name == "files" else self._tab.reply(name, body)).encode()
 
 
 def _files() -> dict[str, str]:

@@ -9,11 +9,11 @@ import pandas as pd
 from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
-from sslviz.data.cells import TEXT
-from sslviz.data.exports import sealed
 from sslviz.errors import InputError, check_choice
+from sslviz.io.exports import sealed
 from sslviz.loop import Labeling
 from sslviz.provenance import GIVEN, INFERRED
+from sslviz.table.cells import TEXT
 
 MOST_ARRAY_VALUES = 5_000_000
 """A larger array is left out. It would take minutes to write, and the rows keep their order."""

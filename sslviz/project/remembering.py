@@ -8,10 +8,10 @@ from sklearn.utils.extmath import row_norms
 
 from sslviz import arrays
 from sslviz.arrays import Array
-from sslviz.beliefs.distance import search_afresh
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import Neighbours
 from sslviz.graph.growing import grow_neighbours
+from sslviz.learners.distance import search_afresh
 from sslviz.store import Store
 
 WORTH_KEEPING = 50_000

@@ -9,10 +9,10 @@ from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, Role
-from sslviz.data.cells import as_text
-from sslviz.data.vectors import holds_vectors
 from sslviz.errors import InputError
 from sslviz.graph import Graph
+from sslviz.table.cells import as_text
+from sslviz.table.vectors import holds_vectors
 
 
 def search(dataset: Dataset, query: str, labels: pd.Series | None = None) -> Array:

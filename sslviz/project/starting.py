@@ -9,10 +9,9 @@ import pandas as pd
 from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import SAMPLES, Dataset, load_sample
-from sslviz.data.cells import trimmed
-from sslviz.data.exports import is_export
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
+from sslviz.io.exports import is_export
 from sslviz.loop import Ledger, Plan, actions, add_classes, label_by_name
 from sslviz.loop.actions import Entry, Origin
 from sslviz.loop.knowledge import brought_classes
@@ -24,6 +23,7 @@ from sslviz.project.snapshot import KnownAnswers
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import LONGEST_NAME, checked_name
 from sslviz.store.migration import migrate
+from sslviz.table.cells import trimmed
 
 
 def starting_ledger(dataset: Dataset) -> Ledger:

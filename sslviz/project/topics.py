@@ -9,9 +9,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
-from sslviz.data.cells import spread
-from sslviz.data.features.words import words_of
+from sslviz.features.words import words_of
 from sslviz.graph import Graph
+from sslviz.table.cells import spread
 
 MOST_TEXTS = 5000
 LONGEST_TEXT = 1000

@@ -5,13 +5,13 @@ from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array
 from sslviz.progress import Progress, silent
-from sslviz.propagation.field import Field
+from sslviz.propagation.solution import HarmonicSolution
 
 PROBES = 48
 """On a large graph, more labels than this share solves."""
 
 
-def leave_one_out(field: Field, progress: Progress = silent) -> tuple[Array, Array]:
+def leave_one_out(field: HarmonicSolution, progress: Progress = silent) -> tuple[Array, Array]:
     """The labeled nodes (l,), and the field's values (K, l) at each if it alone were unlabeled.
 
     They are Y - A (Y - P) / diag(A), where A is what remains of L + τI between the labeled nodes

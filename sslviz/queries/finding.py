@@ -18,11 +18,11 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
-from sslviz.data.cells import spread, trimmed
-from sslviz.data.features.words import Words, fit_words, texts_of
-from sslviz.data.table import Table
+from sslviz.features.words import Words, fit_words, texts_of
 from sslviz.graph import Graph
 from sslviz.progress import silent
+from sslviz.table.cells import spread, trimmed
+from sslviz.table.table import Table
 
 # `benchmarks/finding.py` names the tasks on which these were chosen, and those kept out.
 RIDGE = 3.0

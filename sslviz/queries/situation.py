@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Beliefs
-from sslviz.propagation import Field
+from sslviz.learners import Beliefs
+from sslviz.propagation import HarmonicSolution
 
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    field: Field
+    field: HarmonicSolution
     beliefs: Beliefs
     open_nodes: Array  # those that are neither labeled nor skipped, ascending
     rng: np.random.Generator

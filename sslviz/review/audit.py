@@ -17,7 +17,7 @@ from sslviz.loop.actions import AUDIT, KEPT, Entry, Origin
 from sslviz.loop.proving import proving_of
 from sslviz.project import Project, Snapshot
 from sslviz.project.conflicts import Conflict
-from sslviz.proof.interval import Verdict, judge
+from sslviz.stats.interval import Verdict, judge
 
 MOST_ROWS = 2000
 """So many are drawn at the start, for the audit to be extended later."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import Reading, left_out
+from sslviz.learners import Reading, left_out
 from sslviz.loop import Ledger, actions
 from sslviz.loop.actions import CHANGED, CORRECTED, KEPT
 from sslviz.progress import Progress, silent
 from sslviz.project import Project, Snapshot
-from sslviz.propagation import Field
+from sslviz.propagation import HarmonicSolution
 from sslviz.provenance import GIVEN
 
 
@@ -30,7 +30,9 @@ class Doubts(NamedTuple):
         return Doubts(*(column[which] for column in self))
 
 
-def find_doubts(field: Field, reading: Reading = Reading(), progress: Progress = silent) -> Doubts:
+def find_doubts(
+    field: HarmonicSolution, reading: Reading = Reading(), progress: Progress = silent
+) -> Doubts:
     """Hide each label in turn, and rank by how many times likelier another class then is.
 
     A ratio, unlike a difference, puts a label with no support before one on a class's border.
@@ -64,7 +66,7 @@ def find_doubts(field: Field, reading: Reading = Reading(), progress: Progress =
 def doubts_of(snapshot: Snapshot, progress: Progress = silent) -> Doubts:
     """On a field of its own, so that nobody's keys wait for it."""
     graph, prior, leak, reading = snapshot.setup
-    field = Field(graph, graph.spreading(snapshot.state.labels), prior, leak=leak)
+    field = HarmonicSolution(graph, graph.spreading(snapshot.state.labels), prior, leak=leak)
     return find_doubts(field, reading, progress)
 
 

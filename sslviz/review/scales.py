@@ -7,9 +7,9 @@ import pandas as pd
 from sklearn.preprocessing import normalize
 
 from sslviz.arrays import Array, Matrix
-from sslviz.beliefs.entropy import descend
 from sslviz.errors import InputError
 from sslviz.graph import Graph
+from sslviz.learners.entropy import descend
 from sslviz.progress import Progress, silent
 
 MOST_ROWS = 1000

@@ -9,10 +9,10 @@ import numpy as np
 
 from sslviz import arrays
 from sslviz.arrays import Matrix
-from sslviz.beliefs import Fit
 from sslviz.data import Dataset, pack
 from sslviz.errors import NewerVersion
 from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, to_points
+from sslviz.learners import Fit
 from sslviz.loop import actions
 
 LONGEST_AS_TEXT = 100

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from sslviz import arrays
-from sslviz.beliefs import Fit
 from sslviz.data import unpack
+from sslviz.learners import Fit
 from sslviz.loop import Ledger, Settings, actions, label_by_name
 from sslviz.store.file import LOG_SCHEMA, Outcome, Transaction
 from sslviz.store.records import fingerprint

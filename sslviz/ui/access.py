@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from sslviz.data import limits
+from sslviz.table import limits
 
 
 def server_path(typed: str) -> Path:

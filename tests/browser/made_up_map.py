@@ -8,7 +8,7 @@ ADDRESS = "http://127.0.0.1:1"
 PAGE = """<!doctype html>
 <link rel="stylesheet" href="/label/main.css">
 <body style="margin: 0; --st-text-color: #222222; --st-background-color: #ffffff">
-<div class="sslviz-desk" style="display: block">
+<div class="sslviz-tab" style="display: block">
 <div class="stage" style="width: 900px; height: 560px; border: 0"></div>
 """
 # Each class is a round cloud on a spiral. Node i is of class i % classes.

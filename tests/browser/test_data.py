@@ -13,8 +13,8 @@ from sslviz.data import prepare, read_table
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
-from tests.browser.desk import Desk
 from tests.browser.driving import new_page
+from tests.browser.tab import LabelTab
 from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
 SHADES = ("dark", "light")
@@ -66,7 +66,7 @@ def test_a_table_is_previewed_corrected_and_labeled(page, server):
         "owl: hunts at night\nyak: has long hair"
     )
     page.get_by_role("button", name="Start labeling").dblclick()
-    Desk(page).expect_given(4)
+    LabelTab(page).expect_given(4)
     expect(page.locator(".classes")).to_contain_text("<b>dog</b>")
     path = Catalog().find("zoo")
     project = Project(path)
@@ -86,7 +86,7 @@ def test_two_tabs_import_different_files_at_once(page, server):
     expect(page.get_by_text("The names of the subfolders")).to_be_visible()
     for tab in files:
         start(tab)
-    assert [len(Desk(tab).export()) for tab in files] == [12, 50]
+    assert [len(LabelTab(tab).export()) for tab in files] == [12, 50]
 
 
 def test_a_bad_file_gets_a_message(page, server):
@@ -121,7 +121,7 @@ def test_a_project_is_renamed_downloaded_deleted_and_opened_again(page, server):
     assert path not in [listing.path for listing in Catalog().listings()]
 
     upload(page, "farm.sslviz", download.value.path().read_bytes())
-    Desk(page).expect_given(12)
+    LabelTab(page).expect_given(12)
     assert given(Catalog().find("*Farm*")) == labels
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from sslviz.data import ImportOptions, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from tests.browser.desk import VIEW, Desk
+from tests.browser.tab import VIEW, LabelTab
 from tests.projects import given, table_of
 
 SUBJECTS = ["card payment declined", "exchange rate euro", "password <b>reset</b> login"]
@@ -22,30 +22,30 @@ def test_a_key_labels_what_the_grid_says_and_a_split_only_its_examples(page, ser
     dataset = prepare(table_of(pd.DataFrame({"text": texts})), ImportOptions())
     path = create_project(replace(dataset, layout=places.astype(np.float32)))
     Project(path).do(actions.Configure({"refit": False}))
-    desk, verdict = Desk(page, server.url(project=path)), page.locator(".verdict")
+    tab, verdict = LabelTab(page, server.url(project=path)), page.locator(".verdict")
     page.wait_for_function(f"{VIEW}.map.names.some((name) => name.text.includes('euro'))")
 
     page.get_by_label("Search the map").fill("e")
     expect(page.get_by_role("option", name="With these words")).to_contain_text("84 rows")
     assert page.evaluate("document.querySelector('canvas.lit').style.opacity") == "1"
     page.keyboard.press("Enter")
-    first = desk.grid_rows()
+    first = tab.grid_rows()
     page.locator(".tile").nth(2).click()
     expect(verdict).to_have_text("Choose a class for the 23 ticked rows on this page")
-    desk.type_class("money")
+    tab.type_class("money")
     assert given(path) == dict.fromkeys(first[:2] + first[3:], "money")
 
-    second = desk.grid_rows()
+    second = tab.grid_rows()
     expect(verdict).to_contain_text("Label 24 ticked rows on this page as money")
     page.evaluate(f"[1, 2].forEach(() => {VIEW}.on.accept())")
-    desk.expect_given(47)
-    assert not set(desk.grid_rows()) & set(given(path))
-    desk.press("Control+z")
-    assert desk.grid_rows() == second and len(given(path)) == 23
+    tab.expect_given(47)
+    assert not set(tab.grid_rows()) & set(given(path))
+    tab.press("Control+z")
+    assert tab.grid_rows() == second and len(given(path)) == 23
 
     page.get_by_role("button", name="All 4 pages").click()
     expect(verdict).to_contain_text("Label 60 ticked rows on all pages as money")
-    desk.press("Enter")
+    tab.press("Enter")
     assert set(given(path)) == set(range(84)) - {first[2]}
     page.get_by_role("button", name="Look at the 1 row left out").click()
     expect(page.locator(".tile")).to_have_count(1)
@@ -61,10 +61,10 @@ def test_a_key_labels_what_the_grid_says_and_a_split_only_its_examples(page, ser
     page.locator(".tile").first.click()
     shown = page.locator(".tile:has(:checked)").evaluate_all("all => all.map(t => +t.dataset.row)")
     page.locator(".verdict button").dblclick()
-    desk.expect_given(17)
+    tab.expect_given(17)
     assert given(path) == {row: texts[row].split()[0] for row in shown}
-    assert desk.export().sslviz_label.tolist() == [text.split()[0] for text in texts]
+    assert tab.export().sslviz_label.tolist() == [text.split()[0] for text in texts]
     named = f"{VIEW}.map.names.map((name) => name.text).sort().join() == 'card,exchange,password'"
     page.wait_for_function(named)
-    desk.press("Control+z")
-    desk.expect_given(83)
+    tab.press("Control+z")
+    tab.expect_given(83)

@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk
+from tests.browser.tab import LabelTab
 from tests.projects import project_of
 
 TOPICS = ["knee surgery went well", "rain fell on the soil", "coffee spoils your sleep"]
@@ -12,7 +12,7 @@ TOPICS = ["knee surgery went well", "rain fell on the soil", "coffee spoils your
 def test_a_described_class_is_found_first_proved_and_reported(page, server):
     texts = [f"They say that {TOPICS[row % 3]}, in report number {row}" for row in range(24)]
     project = project_of(pd.DataFrame({"text": texts}))
-    desk, strip = Desk(page, server.url(project=project.path)), page.locator(".finding")
+    tab, strip = LabelTab(page, server.url(project=project.path)), page.locator(".finding")
     page.get_by_role("button", name="Goal").click()
     page.get_by_role("tab", name="Find a class").click()
     page.get_by_role("dialog").get_by_role("combobox").fill("knees <b>")
@@ -24,11 +24,11 @@ def test_a_described_class_is_found_first_proved_and_reported(page, server):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
     page.reload()
-    desk.ready()
+    tab.ready()
     asked = []
     while strip.get_attribute("data-proved") != "true":
-        asked.append(desk.row())
-        desk.press("o" if asked[-1] % 3 else "k")
+        asked.append(tab.row())
+        tab.press("o" if asked[-1] % 3 else "k")
     assert all(row % 3 == 0 for row in asked[:8]) and len(asked) < 20
     expect(strip.get_by_role("img")).to_have_accessible_name(f"8 found in {len(asked)} read")
     expect(page.locator(".subject h2")).to_have_text("Proved")

@@ -19,8 +19,8 @@ from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from sslviz.ui import routes
 from sslviz.ui.component import ADDRESS
-from tests.browser.desk import Desk
 from tests.browser.driving import Server, new_page
+from tests.browser.tab import LabelTab
 from tests.browser.visiting import Visitor
 from tests.projects import label
 
@@ -36,7 +36,7 @@ ROLES = {
     "/{path}": INVITED,
     f"{ADDRESS}/web/{{path}}": INVITED,
     f"{ADDRESS}/web/plotly.min.js": INVITED,
-    f"{ADDRESS}/{{project}}/desks/{{token}}/{{name:path}}": INVITED,
+    f"{ADDRESS}/{{project}}/tabs/{{token}}/{{name:path}}": INVITED,
     "/_stcore/stream": INVITED,
     "/_stcore/host-config": INVITED,
     "/_stcore/bidi-components/{path:path}": INVITED,
@@ -135,8 +135,8 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
     assert guest.send(type="reveal", row=0, why="question")["given"] == scene["given"]
     assert "owner" in guest.send(type="revert")["refusals"][0]["message"]
     owner.sit_down(f"project={team.shared.stem}")
-    for desk in (owner.desk, guest.desk.replace(team.shared.stem, team.other.stem)):
-        assert guest.request("POST", desk, "{}").status == 409
+    for tab in (owner.tab, guest.tab.replace(team.shared.stem, team.other.stem)):
+        assert guest.request("POST", tab, "{}").status == 409
     for each in (guest, owner):
         each.open_socket.close()
 
@@ -146,27 +146,27 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
 ):
     project = Project(team.shared)
     project.do(actions.Configure({"refit": False}))
-    classes, meant, desks = project.ledger.state.classes, [], {}
+    classes, meant, tabs = project.ledger.state.classes, [], {}
     for name in NAMES:
         page = new_page(browser)
-        desks[name] = Desk(page, f"http://labels.test:{team.port}/join#{team.links[name]}")
+        tabs[name] = LabelTab(page, f"http://labels.test:{team.port}/join#{team.links[name]}")
         assert team.links[name] not in page.url
     expect(page.get_by_role("link", name="Data")).to_have_count(0)
     expect(page.get_by_role("button", name=re.compile("Settings|Export|for me"))).to_have_count(0)
 
     for turn in range(5):
-        rows = [desk.row() for desk in desks.values()]
+        rows = [tab.row() for tab in tabs.values()]
         assert len(set(rows)) == 3
-        for (name, desk), row in zip(desks.items(), rows, strict=True):
-            desk.page.keyboard.press(classes[turn % 2].key)
+        for (name, tab), row in zip(tabs.items(), rows, strict=True):
+            tab.page.keyboard.press(classes[turn % 2].key)
             meant.append((name, row, classes[turn % 2].id))
             if (turn, name) == (2, NAMES[1]):
                 team.kill()
         if turn == 2:
             team.start()
-        for desk in desks.values():
-            desk.ready()
-    desks[NAMES[0]].press("Control+z")
+        for tab in tabs.values():
+            tab.ready()
+    tabs[NAMES[0]].press("Control+z")
     del meant[-3]
 
     standing = [
@@ -174,9 +174,9 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
     ]
     logged = [(e.origin.who, e.action.rows[0], e.action.classes[0]) for e in standing]
     assert sorted(logged) == sorted(meant)
-    for desk in desks.values():
-        desk.expect_given(14)
-        desk.page.context.close()
+    for tab in tabs.values():
+        tab.expect_given(14)
+        tab.page.context.close()
 
 
 def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(browser, page, server):
@@ -191,7 +191,7 @@ def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(brow
     page.get_by_role("option", name="100%").click()
     expect(page.get_by_text("Changed 1 setting")).to_be_visible()
 
-    guest = Desk(new_page(browser), f"{server.url('join')}#{token}")
+    guest = LabelTab(new_page(browser), f"{server.url('join')}#{token}")
     assert guest.row() == 7
     expect(guest.page.locator(".guess b, .neighbours")).to_have_count(0)
     guest.press(second.key)
@@ -234,12 +234,12 @@ def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
 
 
 def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom):
-    desk = Desk(page, classroom.url())
-    desk.press("3")
-    desk.expect_given(1)
+    tab = LabelTab(page, classroom.url())
+    tab.press("3")
+    tab.expect_given(1)
     other = Visitor(classroom, "")
     assert other.sit_down()["given"] == 0 and other.scene["project"] not in page.url
-    assert Visitor(classroom, "").request("POST", other.desk, "{}").status == 409
+    assert Visitor(classroom, "").request("POST", other.tab, "{}").status == 409
     other.open_socket.close()
 
     page.get_by_role("link", name="Data").click()

@@ -14,8 +14,8 @@ from sklearn.datasets import load_digits
 from sslviz.data import ImportOptions, load, load_sample, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from tests.browser.desk import VIEW, Desk, small_project
 from tests.browser.driving import ROOT
+from tests.browser.tab import VIEW, LabelTab, small_project
 from tests.graphs import hidden_in_noise
 from tests.projects import given, label, table_of
 
@@ -29,7 +29,7 @@ def moons():
 
 def test_twenty_keys_label_the_digits(page, server):
     truth = load_digits().target.astype(str)
-    desk = Desk(page, server.url(project=create_project(load_sample("digits"))))
+    tab = LabelTab(page, server.url(project=create_project(load_sample("digits"))))
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollHeight <= main.clientHeight")
 
@@ -37,11 +37,11 @@ def test_twenty_keys_label_the_digits(page, server):
     page.evaluate(f"{VIEW}.turns.patience = Infinity")
     asked = []
     for _ in range(20):
-        asked.append(desk.row())
-        desk.press(truth[asked[-1]])
+        asked.append(tab.row())
+        tab.press(truth[asked[-1]])
     expect(page.locator(".change")).to_contain_text("changed")
     page.wait_for_function(f"!{VIEW}.scene.refitting")
-    exported = desk.export()
+    exported = tab.export()
 
     accuracy = np.mean(exported.sslviz_label == truth)
     assert accuracy >= 0.99
@@ -50,70 +50,70 @@ def test_twenty_keys_label_the_digits(page, server):
 
 
 def test_a_click_picks_a_point_and_the_zoom_outlives_its_label(page, server, moons):
-    desk = Desk(page, server.url(project=moons))
-    whole = np.array(desk.places())
+    tab = LabelTab(page, server.url(project=moons))
+    whole = np.array(tab.places())
     page.mouse.move(*whole[0])
     expect(page.locator(".tooltip")).to_be_visible()
     page.mouse.wheel(0, -400)
     page.wait_for_function(f"{VIEW}.map.viewport.zoomed")
     page.get_by_role("button", name="Lasso").click()
-    zoomed = np.array(desk.places())
+    zoomed = np.array(tab.places())
     assert np.ptp(zoomed[:, 0]) > 1.05 * np.ptp(whole[:, 0])
 
     page.mouse.click(*zoomed[0])
     expect(page.locator(".subject h2")).to_have_text("The point you picked")
-    row = desk.row()
+    row = tab.row()
     assert np.linalg.norm(zoomed[row] - zoomed[0]) < 8
     page.locator(".classes button").first.click()
-    desk.expect_given(1)
+    tab.expect_given(1)
 
     assert list(given(moons)) == [row]
-    assert np.allclose(desk.places(), zoomed)
+    assert np.allclose(tab.places(), zoomed)
     expect(page.locator(".plot .cursor-crosshair")).to_be_attached()
-    red, _, blue, _ = desk.painted(zoomed[row])
+    red, _, blue, _ = tab.painted(zoomed[row])
     assert blue > red + 50
 
 
 def test_a_lasso_labels_exactly_what_it_caught_and_is_undone_in_one_step(page, server, moons):
-    desk = Desk(page, server.url(project=moons))
+    tab = LabelTab(page, server.url(project=moons))
     page.get_by_role("button", name="Label the next 10 for me").click()
-    desk.expect_given(10)
-    before = desk.export()
+    tab.expect_given(10)
+    before = tab.export()
     assert (before.sslviz_source == "sample").sum() == 10
 
-    places = np.array(desk.places())
+    places = np.array(tab.places())
     (left, top), (right, bottom) = np.percentile(places, [20, 80], axis=0).round()
-    desk.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
+    tab.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
     page.get_by_role("button", name=re.compile("All .* pages")).click()
     page.get_by_label(re.compile("Replace .* given label")).check()
-    desk.type_class("middle")
+    tab.type_class("middle")
 
     depth = np.minimum(places - (left, top), (right, bottom) - places).min(axis=1)
-    after = desk.export()
+    after = tab.export()
     caught = (after.sslviz_source == "human").to_numpy()
     assert caught[depth > 1].all() and not caught[depth < -1].any()
     assert before.sslviz_label[caught].nunique() == 2
     assert set(after.sslviz_label[caught]) == {"middle"}
 
-    desk.press("Control+z")
-    desk.expect_given(10)
-    desk.press("Control+y")
-    assert desk.export().sslviz_source.equals(after.sslviz_source)
+    tab.press("Control+z")
+    tab.expect_given(10)
+    tab.press("Control+y")
+    assert tab.export().sslviz_source.equals(after.sslviz_source)
 
 
 def test_keys_pressed_while_the_server_is_busy_land_on_the_rows_on_screen(page, server, moons):
-    desk = Desk(page, server.url(project=moons))
+    tab = LabelTab(page, server.url(project=moons))
     classes = Project(moons).ledger.state.classes
     meant = {}
     os.kill(server.process.pid, signal.SIGSTOP)
     try:
         for turn in range(5):
-            meant[desk.row()] = classes[turn % 2].name
+            meant[tab.row()] = classes[turn % 2].name
             page.keyboard.press(classes[turn % 2].key)
         expect(page.locator(".saved")).to_have_text("Saving 5…")
     finally:
         os.kill(server.process.pid, signal.SIGCONT)
-    desk.ready()
+    tab.ready()
     assert len(meant) == 5
     assert given(moons) == meant
 
@@ -124,10 +124,10 @@ def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moo
         const note = () => seen.push(Number(document.querySelector(".subject").dataset.row));
         addEventListener("keydown", note, true);
     """)
-    desk = Desk(page, server.url(project=moons))
+    tab = LabelTab(page, server.url(project=moons))
     classes = [Project(moons).ledger.state.classes[turn % 2] for turn in range(24)]
     page.keyboard.type("".join(each.key for each in classes), delay=40)
-    desk.ready()
+    tab.ready()
 
     labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.Label)]
     keys = zip(page.evaluate("seen"), classes, strict=True)
@@ -142,28 +142,28 @@ def test_from_no_class_to_nothing_left(page, server):
     Project(path).do(actions.Unlabel([0, 1, 2]))
     for each in Project(path).ledger.state.classes:
         Project(path).do(actions.DeleteClass(each.id))
-    desk = Desk(page, server.url(project=path))
-    assert len({tuple(place) for place in desk.places()}) == 3
+    tab = LabelTab(page, server.url(project=path))
+    assert len({tuple(place) for place in tab.places()}) == 3
     expect(page.locator(".guess")).to_contain_text("No guess")
 
-    first = desk.row()
+    first = tab.row()
     page.keyboard.type("<b>dog</b>")
-    desk.press("Enter")
+    tab.press("Enter")
     expect(page.locator(".guess b")).to_have_text("<b>dog</b>")
-    desk.press("Backspace")
-    assert desk.row() == first
+    tab.press("Backspace")
+    assert tab.row() == first
     expect(page.locator(".guess")).to_contain_text("No guess")
 
-    desk.type_class("dog")
-    desk.press(" ")
-    desk.press(" ")
+    tab.type_class("dog")
+    tab.press(" ")
+    tab.press(" ")
     expect(page.locator(".subject h2")).to_have_text("Nothing left to ask")
-    assert desk.export().sslviz_label.tolist() == ["dog"] * 3
+    assert tab.export().sslviz_label.tolist() == ["dog"] * 3
 
 
 def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server):
     path = small_project(["one", "two"]).path
-    desk = Desk(page, server.url(project=path))
+    tab = LabelTab(page, server.url(project=path))
     dialog = page.get_by_role("dialog")
     page.get_by_role("button", name="Classes").click()
     dialog.get_by_label("New classes").fill("\n".join(f"topic_{n} fee" for n in range(74)))
@@ -174,23 +174,23 @@ def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server
     expect(page.locator(".classes button")).to_have_count(77)
     expect(page.locator(".classes .description")).to_have_text("Cats")
     expect(dialog).to_be_hidden()
-    meant = {desk.row(): "topic_61 fee"}
+    meant = {tab.row(): "topic_61 fee"}
     page.keyboard.type("fee 61")
     page.keyboard.press("ArrowDown")
-    desk.press("Enter")
+    tab.press("Enter")
 
-    desk.edit_class("topic_61 fee", "Describe")
-    desk.field("What belongs in it").fill("<i>Charges</i>")
+    tab.edit_class("topic_61 fee", "Describe")
+    tab.field("What belongs in it").fill("<i>Charges</i>")
     dialog.get_by_role("button", name="Save").click()
     expect(page.locator(".likeliest .description").first).to_have_text("<i>Charges</i>")
     expect(dialog).to_be_hidden()
-    meant[desk.row()] = "zoo"
-    desk.type_class("zoo")
+    meant[tab.row()] = "zoo"
+    tab.type_class("zoo")
 
     page.keyboard.press("?")
     expect(page.locator(".examples .glimpse")).to_have_count(2)
-    meant[desk.row()] = page.locator(".likeliest .name").nth(1).inner_text()
-    desk.press("2")
+    meant[tab.row()] = page.locator(".likeliest .name").nth(1).inner_text()
+    tab.press("2")
     assert given(path) == meant
 
 
@@ -199,25 +199,25 @@ def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, serv
     dataset = prepare(table_of(pd.DataFrame(X).add_prefix("x")), ImportOptions())
     project = Project(create_project(replace(dataset, layout=X[:, :2])))
     label(project, list(range(32)), np.array(["a", "b"])[truth[:32]].tolist())
-    desk = Desk(page, server.url(project=project.path))
-    places = desk.places()
-    desk.press("ab"[truth[desk.row()]])
+    tab = LabelTab(page, server.url(project=project.path))
+    places = tab.places()
+    tab.press("ab"[truth[tab.row()]])
     revert = page.get_by_role("button", name="Revert")
     expect(revert).to_be_visible()
-    learned = desk.export().sslviz_label
+    learned = tab.export().sslviz_label
     assert learned.tolist() == Project(project.path).settled().predictions().label.tolist()
-    assert desk.places() == places
+    assert tab.places() == places
 
     revert.click()
     expect(revert).to_have_count(0)
-    assert desk.export().sslviz_label.tolist() != learned.tolist()
+    assert tab.export().sslviz_label.tolist() != learned.tolist()
 
 
 def test_other_settings_and_colourings_keep_the_labels(page, server, moons):
-    desk = Desk(page, server.url(project=moons))
+    tab = LabelTab(page, server.url(project=moons))
     for each in Project(moons).ledger.state.classes:
-        desk.press(each.key)
-    before, place = given(moons), desk.places()[desk.row()]
+        tab.press(each.key)
+    before, place = given(moons), tab.places()[tab.row()]
     page.get_by_role("button", name="Settings").click()
     page.get_by_role("spinbutton", name="Neighbours").fill("5")
     page.get_by_role("button", name="Apply").click()
@@ -229,7 +229,7 @@ def test_other_settings_and_colourings_keep_the_labels(page, server, moons):
     for colouring in ("Class", "Doubt", "Value of asking"):
         page.get_by_role("button", name=colouring, exact=True).click()
         page.evaluate("() => new Promise(requestAnimationFrame)")
-        colours.add(tuple(desk.painted(place)))
+        colours.add(tuple(tab.painted(place)))
     assert len(colours) == 3
     page.get_by_label("Edges").check()
     page.wait_for_function("""() => {

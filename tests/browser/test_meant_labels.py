@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from sslviz.data import ImportOptions, load, load_sample, prepare
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
-from tests.browser.desk import VIEW, Desk, small_project
+from tests.browser.tab import VIEW, LabelTab, small_project
 from tests.projects import given, id_of, label, table_of
 
 
@@ -23,21 +23,21 @@ def names(project):
 def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     project = small_project(list("0123456789"))
     label(project, range(20), [row % 10 for row in range(20)])
-    desk = Desk(page, server.url(project=project.path))
-    other = Desk(page.context.new_page(), server.url(project=project.path))
+    tab = LabelTab(page, server.url(project=project.path))
+    other = LabelTab(page.context.new_page(), server.url(project=project.path))
     dialog, deed = page.get_by_role("dialog"), page.locator(".deed")
 
-    desk.edit_class("7", "Delete")
+    tab.edit_class("7", "Delete")
     expect(dialog).to_contain_text("7 and its 2 given labels will go")
     other.type_class("extra")
     dialog.get_by_role("button", name="Delete").click()
     expect(deed).to_contain_text("Deleted 7 and its 2 labels")
     assert names(project) == [*"012345689", "extra"]
 
-    desk.edit_class("8", "Rename")
-    expect(desk.field("New name")).to_have_value("8")
+    tab.edit_class("8", "Rename")
+    expect(tab.field("New name")).to_have_value("8")
     project.do(actions.MergeClasses([id_of(project, "8")], id_of(project, "0")))
-    desk.field("New name").fill("eight")
+    tab.field("New name").fill("eight")
     dialog.get_by_role("button", name="Rename").click()
     expect(dialog).to_contain_text("was merged or deleted meanwhile")
     assert names(project) == [*"01234569", "extra"]
@@ -47,8 +47,8 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     dialog.get_by_role("combobox", name="Move its labels into").press_sequentially("4")
     expect(page.get_by_role("option")).to_have_count(1)
     page.keyboard.press("Tab")
-    desk.select("Change a class", "9")
-    expect(desk.field("New name")).to_have_value("9")
+    tab.select("Change a class", "9")
+    expect(tab.field("New name")).to_have_value("9")
     other.type_class("another")
     dialog.get_by_role("button", name="Merge").click()
     expect(deed).to_contain_text("Merged 9 into 4: 2 rows")
@@ -60,12 +60,12 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     expect(deed).to_contain_text("Undone: Merged 9 into 4")
     assert given(project.path)[9] == "9" and "another" in names(project)
 
-    desk.ready()
+    tab.ready()
     page.get_by_role("button", name="Classes").click()
     dialog.get_by_label("New classes").press("Tab")
     page.keyboard.press("Escape")
     expect(dialog).to_be_hidden()
-    desk.press(" ")
+    tab.press(" ")
     expect(deed).to_contain_text("Skipped row")
     expect(dialog).to_be_hidden()
 
@@ -78,13 +78,13 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
 
 def test_typed_names_and_hasty_hands(page, server):
     project = small_project()
-    desk = Desk(page, server.url(project=project.path))
+    tab = LabelTab(page, server.url(project=project.path))
     meant = {}
 
     def answer(keys, name):
-        meant[desk.row()] = name
+        meant[tab.row()] = name
         page.keyboard.type(keys)
-        desk.press("Enter")
+        tab.press("Enter")
         assert given(project.path) == meant
 
     answer("not spam", "not spam")
@@ -93,24 +93,24 @@ def test_typed_names_and_hasty_hands(page, server):
     answer("news", "news")
     answer("/spam", "spam")
     answer("/relevant", "relevant")
-    row = desk.row()
+    row = tab.row()
     page.keyboard.type("/irr")
     page.keyboard.press("Enter")
     expect(page.locator(".classes [aria-current]")).to_contain_text("irrelevant")
     assert row not in given(project.path)
     answer("", "irrelevant")
 
-    meant[desk.row()] = "spam"
+    meant[tab.row()] = "spam"
     page.locator(".classes button", has=page.get_by_text("spam", exact=True)).dblclick(delay=200)
-    desk.ready()
-    meant[desk.row()] = "junk mail"
+    tab.ready()
+    meant[tab.row()] = "junk mail"
     page.evaluate("""() => {
         for (const key of "js") document.body.dispatchEvent(new KeyboardEvent("keydown", { key }));
     }""")
-    desk.ready()
+    tab.ready()
     assert given(project.path) == meant
 
-    held, free = [], max(set(range(60)) - set(meant) - {desk.row()})
+    held, free = [], max(set(range(60)) - set(meant) - {tab.row()})
     page.route("**/card", lambda route: held.append(route))
     page.evaluate(f"() => void {VIEW}.on.picked({free})")
     page.keyboard.press("s")
@@ -118,25 +118,25 @@ def test_typed_names_and_hasty_hands(page, server):
         page.wait_for_timeout(20)
     held[0].continue_()
     page.unroute("**/card")
-    assert desk.row() == free
+    assert tab.row() == free
     assert given(project.path) == meant
 
 
 def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     project = small_project(["cat", "dog"])
-    desk = Desk(page, server.url(project=project.path))
+    tab = LabelTab(page, server.url(project=project.path))
     alert = page.get_by_role("alert")
 
     project.do(actions.RenameClass(id_of(project, "cat"), "lion"))
-    desk.press("c")
+    tab.press("c")
     expect(alert).to_contain_text("'cat' was renamed 'lion' meanwhile")
-    label(project, [row := desk.row()], "dog")
-    desk.press("c")
+    label(project, [row := tab.row()], "dog")
+    tab.press("c")
     expect(alert).to_contain_text("was labeled 'dog' meanwhile")
     assert given(project.path) == {row: "dog"}
 
     # Enter is pressed at the very moment at which the guess changes.
-    desk.row()
+    tab.row()
     expect(page.locator(".guess b")).to_have_text("dog")
     page.evaluate("""() => new MutationObserver((_, observer) => {
         if (document.querySelector(".guess b")?.textContent !== "lion") return;
@@ -153,10 +153,10 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
         tab.goto(server.url(project=small_project().path))
         expect(tab.locator(".saved")).to_have_text("Saved")
     tab.close()
-    picked = max({30, 31, 32} - {row, desk.row()})
-    page.mouse.click(*desk.places()[picked])
+    picked = max({30, 31, 32} - {row, tab.row()})
+    page.mouse.click(*tab.places()[picked])
     expect(page.locator(".subject")).to_have_attribute("data-row", str(picked))
-    desk.press("d")
+    tab.press("d")
     assert given(project.path) == {row: "lion", picked: "dog"}
 
     project.store.path.unlink()
@@ -174,7 +174,7 @@ def test_a_photo_is_large_and_nothing_gives_its_hidden_label_away(page, server, 
         )
     dataset = load(tmp_path / "photos")
     hidden = replace(dataset, labels=np.full(12, None), layout=np.arange(24.0).reshape(12, 2))
-    Desk(page, server.url(project=create_project(hidden)))
+    LabelTab(page, server.url(project=create_project(hidden)))
     assert page.locator(".subject img").bounding_box()["width"] > 400
     for part in (".subject", ".belief"):
         assert not re.search(r"glass|paper", page.locator(part).inner_html())
@@ -196,19 +196,19 @@ def test_labels_from_the_sample_and_from_a_lasso_spare_the_given_ones(page, serv
     digits.do(actions.DeleteClass(id_of(digits, "6")))
     label(digits, [0, 1], ["unreadable", "1"])
     before = given(digits.path)
-    desk = Desk(page, server.url(project=digits.path))
+    tab = LabelTab(page, server.url(project=digits.path))
 
-    desk.lasso_all()
+    tab.lasso_all()
     page.get_by_role("button", name="Label the next 10 for me").click()
-    desk.expect_given(12)
-    desk.ready()
+    tab.expect_given(12)
+    tab.ready()
     revealed = given(digits.path)
     assert revealed == {row: truth[row] for row in revealed} | before
     assert "6" in revealed.values()
-    assert desk.export().sslviz_source.value_counts()[["human", "sample"]].tolist() == [2, 10]
+    assert tab.export().sslviz_source.value_counts()[["human", "sample"]].tolist() == [2, 10]
 
-    desk.lasso_all()
-    desk.press("3")
+    tab.lasso_all()
+    tab.press("3")
     after = given(digits.path)
     assert len(after) > 12
     assert after == dict.fromkeys(after, "3") | revealed

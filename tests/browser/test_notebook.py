@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import load_digits
 
 import sslviz
-from tests.browser.desk import Desk
 from tests.browser.driving import ROOT, Server
+from tests.browser.tab import LabelTab
 
 LAB = [
     *(sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1"),
@@ -70,26 +70,26 @@ def test_the_example_runs_and_its_cell_takes_answers(lab, home):
     assert "1,797 rows" in run(lab, 0)
     cell = lab.locator(".sslviz-cell")
     cell.scroll_into_view_if_needed()
-    desk, truth = Desk(lab), load_digits().target
+    tab, truth = LabelTab(lab), load_digits().target
     cell.click(position={"x": 3, "y": 3})
     answered = {}
     for _ in range(3):
-        row = desk.row()
+        row = tab.row()
         answered[row] = truth[row]
-        desk.press(str(truth[row]))
+        tab.press(str(truth[row]))
     # To JupyterLab D D would mean: delete the cell.
     lab.keyboard.type("dd")
     lab.keyboard.press("Escape")
-    desk.type_class("smudge")
-    desk.expect_given(4)
-    desk.press("Control+z")
-    desk.expect_given(3)
+    tab.type_class("smudge")
+    tab.expect_given(4)
+    tab.press("Control+z")
+    tab.expect_given(3)
     listed = re.findall(r"scan-(\d+) +(\d) +human", run(lab, 1))
     assert {int(row): int(name) for row, name in listed} == answered
 
     assert float(run(lab, 2).partition("%")[0]) > 95
     cell.scroll_into_view_if_needed()
-    desk.expect_given(23)
+    tab.expect_given(23)
     assert "90%" in run(lab, 3)
     run(lab, 4)
     assert sslviz.open(home / "digits.sslviz").proof().proved

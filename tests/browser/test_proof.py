@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk
+from tests.browser.tab import LabelTab
 from tests.projects import label, labeled_project
 
 
 def test_a_goal_is_proved_by_blind_checks_goes_stale_and_is_renewed(page, server):
     project, truth = labeled_project(30, rows=90, spread=1)
     keys = {each.name: each.key for each in project.ledger.state.classes}
-    desk = Desk(page, server.url(project=project.path))
+    tab = LabelTab(page, server.url(project=project.path))
     line = page.locator(".proof")
     expect(line).to_be_hidden()
     page.get_by_role("button", name="Goal").click()
@@ -19,22 +19,22 @@ def test_a_goal_is_proved_by_blind_checks_goes_stale_and_is_renewed(page, server
     expect(page.get_by_role("dialog")).to_have_count(0)
     blind = page.get_by_text("A random check")
     while not blind.count():
-        desk.press(keys[truth[desk.row()]])
+        tab.press(keys[truth[tab.row()]])
 
-    drawn = desk.row()
+    drawn = tab.row()
     expect(page.locator(".panel .guess, .panel .glimpse")).to_have_count(0)
-    desk.press("Enter")
-    desk.press("Space")
-    desk.press("Control+z")
+    tab.press("Enter")
+    tab.press("Space")
+    tab.press("Control+z")
     page.reload()
-    desk.ready()
-    assert desk.row() == drawn and blind.count()
+    tab.ready()
+    assert tab.row() == drawn and blind.count()
 
     while line.get_attribute("data-stage") != "proved":
-        desk.press(keys[truth[desk.row()]])
+        tab.press(keys[truth[tab.row()]])
     sentence = "At least 70% of the 90 rows are right, with 95% confidence."
     expect(line).to_contain_text(sentence)
-    assert desk.export().sslviz_label.tolist() == truth.tolist()
+    assert tab.export().sslviz_label.tolist() == truth.tolist()
 
     label(project, [0], "cat" if truth[0] != "cat" else "dog")
     page.reload()

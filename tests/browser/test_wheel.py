@@ -5,8 +5,8 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk
 from tests.browser.driving import ROOT, Server
+from tests.browser.tab import LabelTab
 
 
 def python(*arguments, cwd):
@@ -23,9 +23,9 @@ def test_the_wheel_serves_its_pages_and_samples(page, tmp_path, monkeypatch):
 
     server = Server(tmp_path / "projects", [site / "bin" / "sslviz", "--no-browser", "--port"])
     try:
-        desk = Desk(page, server.start(cwd=tmp_path).url())
-        desk.press("3")
-        desk.expect_given(1)
+        tab = LabelTab(page, server.start(cwd=tmp_path).url())
+        tab.press("3")
+        tab.expect_given(1)
         page.get_by_role("link", name="Learn").click()
         expect(page.locator(".sslviz-stage figure").first).to_be_visible()
     finally:

@@ -31,21 +31,21 @@ class Visitor:
         return connect(address, additional_headers=headers, max_size=None, proxy=None, **options)
 
     def sit_down(self, query=""):
-        """Open the Label page, and learn where its desk answers."""
+        """Open the Label page, and learn where its tab answers."""
         self.open_socket, rerun = self.socket(ping_interval=None).__enter__(), BackMsg()
         rerun.rerun_script.query_string = query
         self.open_socket.send(rerun.SerializeToString())
-        pattern = rb"/internal-\w+/[\w%-]+/desks/[\w-]+/"
+        pattern = rb"/internal-\w+/[\w%-]+/tabs/[\w-]+/"
         while not (found := re.search(pattern, self.open_socket.recv(300))):
             pass
-        self.desk, self.sender, self.sequence = found[0].decode(), uuid.uuid4().hex, 0
+        self.tab, self.sender, self.sequence = found[0].decode(), uuid.uuid4().hex, 0
         self.scene, self.questions = {}, []
         return self.exchange()
 
     def exchange(self, *events):
         showing = None if events or not self.questions else self.questions[0]["row"]
         message = {"events": events, "has": self.scene.get("versions", {}), "showing": showing}
-        body = self.request("POST", self.desk, json.dumps(message)).body
+        body = self.request("POST", self.tab, json.dumps(message)).body
         self.scene = json.loads(body[4 : 4 + int.from_bytes(body[:4])])["values"]
         self.questions = self.scene.get("questions.all", self.questions)
         return self.scene

@@ -79,8 +79,8 @@ def test_photos_lead_to_the_project_that_kept_smaller_copies(tmp_path, monkeypat
     for turn in range(3):
         Image.linear_gradient("L").resize((600, 600)).rotate(40 * turn).save(photos / f"{turn}.jpg")
     with monkeypatch.context() as formerly:
-        formerly.setattr("sslviz.data.thumbnails.SIDE", 320)
-        formerly.setattr("sslviz.data.originals.Original.of", lambda *_: None)
+        formerly.setattr("sslviz.table.thumbnails.SIDE", 320)
+        formerly.setattr("sslviz.table.originals.Original.of", lambda *_: None)
         assert main([str(photos)]) == 0
     assert main([str(photos)]) == 0
     Image.new("L", (600, 600)).save(photos / "0.jpg")

@@ -10,7 +10,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from sslviz.cli import main
-from sslviz.data import pieces, read_table
+from sslviz.data import read_table
+from sslviz.io import pieces
 from sslviz.models import load_model
 from sslviz.models.applying import label_file
 

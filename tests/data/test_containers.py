@@ -9,8 +9,8 @@ import rispy
 from openpyxl.styles import Font
 
 from sslviz.data import ReadOptions, prepare, read_table, table_bytes, write_table
-from sslviz.data.cells import as_text
 from sslviz.errors import InputError
+from sslviz.table.cells import as_text
 from tests.data.making import read_text, rows_of, saved, zipped
 
 FRAME = pd.DataFrame({"text": ["my card", "a loan"], "label": ["card", "loan"]})

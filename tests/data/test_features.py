@@ -12,8 +12,8 @@ from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import normalize, scale
 
 from sslviz.data import ImportOptions, Role, prepare, read_table
-from sslviz.data.numerals import as_numbers
 from sslviz.errors import InputError
+from sslviz.table.numerals import as_numbers
 from tests.data.making import album, dense, saved, table_of
 
 X = np.random.default_rng(0).normal(5, [1, 10, 100], (12, 3)).round(3)

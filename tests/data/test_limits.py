@@ -8,8 +8,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from sslviz.data import limits, read_table
+from sslviz.data import read_table
 from sslviz.errors import InputError
+from sslviz.table import limits
 from tests.data.making import picture, saved, zipped
 
 FRAME = pd.DataFrame({"a": range(6), "b": range(6), "c": range(6)})

@@ -16,8 +16,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sslviz.data import DEFAULT_MODEL, ImportOptions, Pipeline, pack, prepare, unpack
-from sslviz.data.features import pretrained
 from sslviz.errors import InputError
+from sslviz.features import pretrained
 from sslviz.progress import Cancelled
 from tests.data.making import album, table_of
 

@@ -10,8 +10,9 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from sslviz import paths
-from sslviz.data import SAMPLES, downloads, load_sample
+from sslviz.data import SAMPLES, load_sample
 from sslviz.errors import InputError
+from sslviz.io import downloads
 from sslviz.progress import Cancelled
 from tests.data.making import saved
 

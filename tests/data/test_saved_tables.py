@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sslviz.data import prepare, read_table
-from sslviz.data.formats import delimited
 from sslviz.errors import InputError
+from sslviz.io import delimited
 from tests.data.making import csv_text, read_text, rows_of
 
 ENCODINGS = [

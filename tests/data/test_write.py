@@ -16,8 +16,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sslviz.data import ImportOptions, Table, prepare, read_table, table_bytes, write_table
-from sslviz.data.cells import TEXT, as_text
 from sslviz.errors import InputError
+from sslviz.table.cells import TEXT, as_text
 from tests.data.making import read_text, saved
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-1+A1", "@A1", "\t=1+1", " =3"]

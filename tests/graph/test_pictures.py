@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import load_digits
 
 from sslviz import Labeler
-from sslviz.data.edges import DIRECTIONS
 from sslviz.errors import InputError
+from sslviz.features.edges import DIRECTIONS
 from sslviz.graph import GraphSettings, build_graph, usual_distance
 from sslviz.graph.pictures import CELLS, describe_pictures
 

@@ -2,14 +2,15 @@ from unittest.mock import Mock
 
 import pytest
 
-from sslviz.data import limits, load_sample
-from sslviz.data.features.pretrained import files
-from sslviz.data.originals import Original, fetch
+from sslviz.data import load_sample
 from sslviz.errors import InputError
+from sslviz.features.pretrained import files
 from sslviz.hosting import doors
 from sslviz.hosting.gate import Site
 from sslviz.progress import silent
 from sslviz.store import Catalog
+from sslviz.table import limits
+from sslviz.table.originals import Original, fetch
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sslviz.beliefs import Fit
 from sslviz.errors import InputError
+from sslviz.learners import Fit
 from sslviz.loop import Ledger, Settings, add_classes, label_by_name
 from sslviz.loop import actions as do
 

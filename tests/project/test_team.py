@@ -16,8 +16,8 @@ from sslviz.loop.votes import tally
 from sslviz.project import Project
 from sslviz.project.merging import merge_projects
 from sslviz.project.team import Leases, second_opinions
-from sslviz.proof.agreement import agreement
 from sslviz.review import team
+from sslviz.stats.agreement import agreement
 from tests.projects import animals, id_of, label, labeled_project, project_of
 
 

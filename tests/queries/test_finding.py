@@ -8,10 +8,10 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import cosine_similarity
 
 from sslviz.data import ImportOptions, prepare
-from sslviz.data.table import Table
 from sslviz.graph import build_graph
 from sslviz.queries import finding
 from sslviz.queries.finding import Ranker, View, views_of
+from sslviz.table.table import Table
 
 NONE = np.array([], int)
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from sslviz import Labeler
-from sslviz.beliefs import believe
-from sslviz.propagation import LEAK, Field
+from sslviz.learners import believe
+from sslviz.propagation import LEAK, HarmonicSolution
 from sslviz.queries import STRATEGIES, Situation, rank_questions, spread_out, value_of_asking
 from sslviz.queries.risk import errors_saved
 from tests.graphs import blob_graph, blobs, some_labels
 
 
 def situation(graph, labels, dense=True):
-    field = Field(graph, labels, dense=dense)
+    field = HarmonicSolution(graph, labels, dense=dense)
     return Situation(field, believe(field), np.flatnonzero(labels < 0), np.random.default_rng(0))
 
 

@@ -6,8 +6,8 @@ from scipy.stats import binomtest
 from sslviz.errors import InputError
 from sslviz.loop import actions
 from sslviz.project import Project
-from sslviz.proof.interval import judge
 from sslviz.review import audit
+from sslviz.stats.interval import judge
 from tests.graphs import hidden_in_noise
 from tests.projects import id_of, label, labeled_project, project_of
 

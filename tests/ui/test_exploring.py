@@ -14,7 +14,7 @@ from sslviz.errors import InputError
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
 from sslviz.review import audit
-from sslviz.ui.label.desk import Desk
+from sslviz.ui.label.tab import LabelTab
 from tests.projects import animals, given, id_of, label, table_of
 
 SUBJECTS = ["card payment declined", "exchange rate euro", "password reset login"]
@@ -27,11 +27,11 @@ class Tab:
         self.open()
 
     def open(self):
-        self.desk = Desk(self.project)
-        self.scene = self.desk.answer({})
+        self.tab = LabelTab(self.project)
+        self.scene = self.tab.answer({})
 
     def ask(self, name, **request):
-        return self.desk.reply(name, {"points": self.scene["points"], **request})
+        return self.tab.reply(name, {"points": self.scene["points"], **request})
 
     def rows(self, **request):
         return numbers(self.ask("group", **request)["rows"])
@@ -40,7 +40,7 @@ class Tab:
         """Gives the refusals."""
         event |= {"sender": "tab", "sequence": next(self.sequence), "project": self.project.id}
         event |= {"points": self.scene["points"], "seen": self.scene["position"]}
-        scene = self.desk.answer({"events": [event]})
+        scene = self.tab.answer({"events": [event]})
         self.open()
         return [each["message"] for each in scene["refusals"]]
 

@@ -14,10 +14,10 @@ from sslviz.graph import GraphSettings, build_graph
 from sslviz.graph.sampled import sampled_graph
 from sslviz.loop import actions
 from sslviz.project import Project, contents, create_project, head_start
-from sslviz.ui.label import desk
+from sslviz.ui.label import tab
 from tests.graphs import blobs
 from tests.projects import animals, label, table_of
-from tests.ui.test_desk import Tab
+from tests.ui.test_tab import Tab
 
 FRAME, TRUTH = animals(600)
 
@@ -32,7 +32,7 @@ def dataset():
 def built(monkeypatch):
     """The whole graph is held up until this is set."""
     built = Event()
-    monkeypatch.setattr(desk, "PATIENCE", 60)
+    monkeypatch.setattr(tab, "PATIENCE", 60)
     monkeypatch.setattr(head_start, "SAMPLE", 100)
     monkeypatch.setattr(head_start, "WORTH_IT", 500)
     monkeypatch.setattr(
@@ -66,7 +66,7 @@ def test_answers_on_the_sample_count_for_all_rows(dataset, built):
     assert (scene["given"], scene["waiting"], scene["unreached"]) == (14, 500, 0)
     assert len(tab.layers["layout"]) == len(tab.layers["numbers"]) == 100
     assert not project.ledger.refits
-    found = tab.desk.reply("group", {"points": scene["points"], "words": ""})
+    found = tab.tab.reply("group", {"points": scene["points"], "words": ""})
     assert len(found["rows"]) == len(found["nodes"])
 
     on_its_way = answer(tab)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sslviz.data import ReadOptions, Role
-from sslviz.data.features.pretrained import MULTILINGUAL_MODEL, TEXT_MODEL
+from sslviz.features.pretrained import MULTILINGUAL_MODEL, TEXT_MODEL
 from sslviz.progress import silent
 from sslviz.project import Project
 from sslviz.store import Catalog

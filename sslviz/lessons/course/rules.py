@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from sslviz.beliefs import Reading, believe
+from sslviz.learners import Reading, believe
 from sslviz.lessons.board import Board, with_noise_features
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, verdict
 from sslviz.lessons.view import Slider, Values, View
-from sslviz.propagation import Field
+from sslviz.propagation import HarmonicSolution
 
 RULES = {"plain": "Plain", "class-mass": "Class mass", "centred": "Centred"}
 SPREAD = 0.2
 
 
 def draw(board: Board, values: Values) -> Picture:
-    field = Field(with_noise_features(board, values["extra"], SPREAD).graph(), board.given)
+    field = HarmonicSolution(
+        with_noise_features(board, values["extra"], SPREAD).graph(), board.given
+    )
     planes = []
     for rule, title in RULES.items():
         shares = one_hot(believe(field, Reading(rule)).best, len(board.names))

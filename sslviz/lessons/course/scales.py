@@ -3,7 +3,7 @@
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs.entropy import descend, label_entropy
+from sslviz.learners.entropy import descend, label_entropy
 from sslviz.lessons.board import Board
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps

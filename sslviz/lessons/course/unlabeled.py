@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.beliefs import propagate
 from sslviz.graph import GraphSettings, build_graph, nearest
+from sslviz.learners import propagate
 from sslviz.lessons.board import Board
 from sslviz.lessons.methods.labels import nearest_label, one_hot
 from sslviz.lessons.picture import GROUND, Picture, Plane, edges_of, verdict

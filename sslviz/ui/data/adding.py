@@ -10,14 +10,14 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.data import Table
-from sslviz.data.class_names import placeholders
-from sslviz.data.features.pretrained import Pretrained
+from sslviz.features.pretrained import Pretrained
 from sslviz.loop import Labeling, actions
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress, part
 from sslviz.project import Project
 from sslviz.project.adding import Addition, Fate, add_rows, plan_addition, strange_rows
 from sslviz.store import Listing
+from sslviz.table.class_names import placeholders
 from sslviz.ui import access, acting, narration, workspace
 from sslviz.ui.data import import_flow, preview, sources
 from sslviz.ui.data.import_flow import bound, button

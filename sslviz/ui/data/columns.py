@@ -7,7 +7,7 @@ from math import ceil
 import streamlit as st
 
 from sslviz.data import Role
-from sslviz.data.cells import spread
+from sslviz.table.cells import spread
 from sslviz.ui.data.import_flow import bound
 from sslviz.ui.data.plan import Plan
 from sslviz.ui.data.preview import short_cells

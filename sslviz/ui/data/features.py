@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import Dataset, Role, can_embed, limits
-from sslviz.data.cells import as_text, spread
-from sslviz.data.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS, Offer, is_downloaded
-from sslviz.data.features.pretrained.files import NEEDS_TORCH
-from sslviz.data.vectors import holds_vectors
+from sslviz.data import Dataset, Role, can_embed
+from sslviz.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS, Offer, is_downloaded
+from sslviz.features.pretrained.files import NEEDS_TORCH
+from sslviz.table import limits
+from sslviz.table.cells import as_text, spread
+from sslviz.table.vectors import holds_vectors
 from sslviz.ui import access
 from sslviz.ui.data import sources
 from sslviz.ui.data.import_flow import bound, button

@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from sslviz import provenance
-from sslviz.data import Dataset, case_groups, exports, parse_classes, read_classes
+from sslviz.data import Dataset, case_groups, parse_classes, read_classes
 from sslviz.errors import InputError
+from sslviz.io import exports
 from sslviz.phrases import counted, listed
 from sslviz.ui.data import preview, sources
 from sslviz.ui.data.import_flow import bound, button

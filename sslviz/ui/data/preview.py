@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.data import Dataset, Table
-from sslviz.data.cells import as_text, spread
+from sslviz.table.cells import as_text, spread
 from sslviz.ui.words import literal
 
 PICTURES, TEXTS = 8, 3

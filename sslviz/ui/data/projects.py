@@ -8,13 +8,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from sslviz.data import SAMPLES, limits
+from sslviz.data import SAMPLES
 from sslviz.errors import InputError, StorageError
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 from sslviz.project.starting import restart_sample
 from sslviz.store import Listing, ProjectDeleted, Store
 from sslviz.store.catalog import LONGEST_NAME, SUFFIX
+from sslviz.table import limits
 from sslviz.ui import access, jobs, workspace
 from sslviz.ui.data import import_flow, preview
 from sslviz.ui.data.adding import choose_rows

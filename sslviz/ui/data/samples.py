@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import SAMPLES, limits
+from sslviz.data import SAMPLES
 from sslviz.project.starting import start_sample
 from sslviz.store import Listing
+from sslviz.table import limits
 from sslviz.ui import access, workspace
 from sslviz.ui.data import import_flow
 from sslviz.ui.data.projects import ask_restart

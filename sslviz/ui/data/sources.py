@@ -13,10 +13,11 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from sslviz.data import ReadOptions, Table, limits, read_table, with_embeddings
+from sslviz.data import ReadOptions, Table, read_table, with_embeddings
 from sslviz.errors import InputError
 from sslviz.progress import Progress
 from sslviz.store.catalog import SUFFIX
+from sslviz.table import limits
 from sslviz.ui import access
 from sslviz.ui.data.import_flow import bound
 from sslviz.ui.words import literal

@@ -1,1 +1,1 @@
-"""The Label page. `page` and its dialogs are Streamlit's; `desk` and all that it uses are not."""
+"""The Label page. `page` and its dialogs are Streamlit's; `tab` and all that it uses are not."""

@@ -11,15 +11,15 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset
-from sslviz.data.cells import spread
-from sslviz.data.features.words import Words
 from sslviz.errors import InputError
+from sslviz.features.words import Words
 from sslviz.loop import Ledger, actions
 from sslviz.loop.classes import find
 from sslviz.project import Snapshot, search, topics
 from sslviz.project.conflicts import Conflict
 from sslviz.project.splitting import propose_parts, split_class
 from sslviz.review.audit import hidden_rows
+from sslviz.table.cells import spread
 from sslviz.ui.cards import item_card
 from sslviz.ui.exchange import Event, index, labeling
 from sslviz.ui.label.solved import Solved

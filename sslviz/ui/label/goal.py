@@ -9,8 +9,8 @@ from sslviz.loop import Ledger, actions
 from sslviz.loop.goals import Recall
 from sslviz.phrases import percent
 from sslviz.project import Project, Snapshot
-from sslviz.proof.recall import allowed_misses
-from sslviz.proof.sequential import ALPHA, fewest_checks
+from sslviz.stats.recall import allowed_misses
+from sslviz.stats.sequential import ALPHA, fewest_checks
 from sslviz.ui import workspace
 from sslviz.ui.goal import USUAL_TARGET, ask_target, set_goal
 

@@ -7,9 +7,9 @@ from sslviz.project import Project
 from sslviz.project.export import export_frame
 from sslviz.ui import component, layout, routes, workspace
 from sslviz.ui.label.classes import edit_classes
-from sslviz.ui.label.desk import Desk
 from sslviz.ui.label.goal import edit_goal
 from sslviz.ui.label.settings import edit_settings
+from sslviz.ui.label.tab import LabelTab
 from sslviz.ui.words import literal
 
 
@@ -22,7 +22,7 @@ def show() -> None:
         else:
             st.markdown(f"**{literal(project.name)}**", width="stretch")
             _owners_buttons(project)
-    component.connect("label", routes.address_of(_desk_of_tab(project)), key=f"desk-{project.id}")
+    component.connect("label", routes.address_of(_this_tab(project)), key=f"tab-{project.id}")
 
 
 def _owners_buttons(project: Project) -> None:
@@ -40,11 +40,11 @@ def _owners_buttons(project: Project) -> None:
     )
 
 
-def _desk_of_tab(project: Project) -> Desk:
-    desk, who = st.session_state.get("desk"), workspace.person()
-    if not desk or (desk.project, desk.who) != (project, who):
-        desk = st.session_state["desk"] = Desk(project, who)
-    return desk
+def _this_tab(project: Project) -> LabelTab:
+    tab, who = st.session_state.get("tab"), workspace.person()
+    if not tab or (tab.project, tab.who) != (project, who):
+        tab = st.session_state["tab"] = LabelTab(project, who)
+    return tab
 
 
 def _export(project: Project) -> bytes:

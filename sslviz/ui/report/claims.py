@@ -12,8 +12,8 @@ from sslviz.loop.finding import Finding, finding_of
 from sslviz.loop.statement import Statement, statement_of
 from sslviz.phrases import counted, percent
 from sslviz.project import Snapshot
-from sslviz.proof.recall import Curve
 from sslviz.review import audit
+from sslviz.stats.recall import Curve
 
 
 class ClassAccuracy(NamedTuple):

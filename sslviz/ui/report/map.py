@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sslviz.arrays import Array
-from sslviz.data.cells import spread
 from sslviz.project import Snapshot
+from sslviz.table.cells import spread
 
 WIDTH, HEIGHT, MARGIN = 900, 560, 16
 SHARPNESS = 2

@@ -5,8 +5,8 @@ import streamlit as st
 
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.proof.interval import Verdict
 from sslviz.review import audit
+from sslviz.stats.interval import Verdict
 from sslviz.ui import layout
 from sslviz.ui.acting import attempt
 from sslviz.ui.review import questions

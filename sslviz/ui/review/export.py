@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from sslviz.data import WRITE_FORMATS, Table, table_bytes, thumbnails
-from sslviz.data.cells import as_text
-from sslviz.data.formats.class_folders import find_originals
-from sslviz.data.formats.excel_writer import check_fits_excel
-from sslviz.data.write import formats_for
+from sslviz.data import WRITE_FORMATS, Table, table_bytes
 from sslviz.errors import InputError
+from sslviz.io.class_folders import find_originals
+from sslviz.io.excel_writer import check_fits_excel
+from sslviz.io.write import formats_for
 from sslviz.loop import Labeling
 from sslviz.loop.statement import statement_of
 from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.export import Selection, export_frame, with_answers
 from sslviz.provenance import PREFIX
+from sslviz.table import thumbnails
+from sslviz.table.cells import as_text
 from sslviz.ui import layout
 from sslviz.ui.review.filters import ask_selection
 from sslviz.ui.review.proof import show_statement

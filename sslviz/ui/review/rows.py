@@ -9,12 +9,12 @@ import streamlit as st
 
 from sslviz.arrays import Array
 from sslviz.data import Role
-from sslviz.data.numerals import as_numbers
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.search import search
 from sslviz.review.audit import hidden_rows
 from sslviz.review.doubts import correct
+from sslviz.table.numerals import as_numbers
 from sslviz.ui.review.filters import SOURCES, ask_selection
 from sslviz.ui.review.items import choose_class, show_item
 from sslviz.ui.words import literal

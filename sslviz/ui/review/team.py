@@ -89,7 +89,7 @@ def _ask_share(project: Project, seen: Snapshot) -> None:
 
 
 def _agreement(state: Labeling) -> None:
-    from sslviz.proof.agreement import agreement  # NLTK takes a second to import.
+    from sslviz.stats.agreement import agreement  # NLTK takes a second to import.
 
     found = agreement(team.shared_answers(state))
     with st.container(horizontal=True):

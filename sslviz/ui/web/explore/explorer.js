@@ -12,7 +12,7 @@ import { Split } from "./split.js";
  */
 
 export class Explorer {
-  #desk;
+  #tab;
   #finder;
   /** @type {Grid | Split | null} */
   #shown = null;
@@ -22,36 +22,36 @@ export class Explorer {
   #described = null;
   #stageWas = document.createComment("stage");
 
-  /** @param {any} desk */
-  constructor(desk) {
-    this.#desk = desk;
-    this.#finder = new Finder(desk, (request) => this.open(request));
-    desk.parts.toolbar.prepend(this.#finder.root);
-    desk.parts.stage.before(this.#stageWas);
+  /** @param {any} tab */
+  constructor(tab) {
+    this.#tab = tab;
+    this.#finder = new Finder(tab, (request) => this.open(request));
+    tab.parts.toolbar.prepend(this.#finder.root);
+    tab.parts.stage.before(this.#stageWas);
   }
 
   /** @param {Request} request */
   open(request) {
-    const desk = this.#desk;
+    const tab = this.#tab;
     const grid = async () => {
-      const group = await desk.ask("group", request);
+      const group = await tab.ask("group", request);
       if (!group.nodes)
         throw new Error(group.held ? "A blind check waits for that." : none(request));
       const narrow = (/** @type {number[]} */ nodes) =>
         this.open({ lasso: asBits(nodes), left: true });
-      return this.#subject(new Grid(desk, group, { ...this.#about(request, group), narrow }));
+      return this.#subject(new Grid(tab, group, { ...this.#about(request, group), narrow }));
     };
-    desk.pick(grid());
+    tab.pick(grid());
   }
 
   update() {
-    const { turns, parts, map } = this.#desk;
+    const { turns, parts, map } = this.#tab;
     const subject = turns.subject?.board ? turns.subject : null;
     if (subject !== this.#shown) {
       this.#shown?.board.remove();
       this.#stageWas.after(subject ? subject.board : parts.stage);
-      if (subject) parts.desk.dataset.exploring = subject.why;
-      else delete parts.desk.dataset.exploring;
+      if (subject) parts.tab.dataset.exploring = subject.why;
+      else delete parts.tab.dataset.exploring;
       this.#shown = subject;
       subject?.opened?.();
     }
@@ -67,7 +67,7 @@ export class Explorer {
    * @param {{ nodes: string, held: number }} group
    */
   #about(request, group) {
-    const { scene } = this.#desk;
+    const { scene } = this.#tab;
     const titled = (/** @type {string} */ rest) => (/** @type {string} */ rows) =>
       `${rows} ${rest}`;
     const button = (/** @type {string} */ text, /** @type {() => void} */ act) =>
@@ -96,12 +96,12 @@ export class Explorer {
    * @param {number} count
    */
   #split(whole, count) {
-    const desk = this.#desk;
+    const tab = this.#tab;
     const split = async () => {
-      const proposal = await desk.ask("parts", { class: whole.id, count });
-      return this.#subject(new Split(desk, proposal, whole, (other) => this.#split(whole, other)));
+      const proposal = await tab.ask("parts", { class: whole.id, count });
+      return this.#subject(new Split(tab, proposal, whole, (other) => this.#split(whole, other)));
     };
-    desk.pick(split());
+    tab.pick(split());
   }
 
   /** @param {Grid | Split} work */
@@ -113,17 +113,17 @@ export class Explorer {
         element("h2", { title: work.title }, work.title),
         command("Back", "Esc", on.dismiss, "button.quiet"),
       ),
-      this.#desk.parts.stage,
+      this.#tab.parts.stage,
     ];
     return Object.assign(work, { view });
   }
 
   /** While no point has a class, the regions of a map of texts get their typical words. */
   async #describe() {
-    const { scene, layout, map } = this.#desk;
+    const { scene, layout, map } = this.#tab;
     if (!scene.findsBy || scene.unreached < scene.rows || layout === this.#described) return;
     this.#described = layout;
-    const topics = await this.#desk.ask("regions", {}).catch(() => []);
+    const topics = await this.#tab.ask("regions", {}).catch(() => []);
     if (layout === this.#described) map.describe(topics);
   }
 }

@@ -12,7 +12,7 @@ export const CLOSEST = 48;
 export class Finder {
   /** @type {Uint32Array | null} The nodes that the marked option finds. */
   hits = null;
-  #desk;
+  #tab;
   #open;
   /** @type {Option[]} */
   #options = [];
@@ -35,17 +35,17 @@ export class Finder {
   root = element("div.finder", {}, this.#box, this.#list);
 
   /**
-   * @param {any} desk
+   * @param {any} tab
    * @param {(request: object) => void} open
    */
-  constructor(desk, open) {
-    [this.#desk, this.#open] = [desk, open];
+  constructor(tab, open) {
+    [this.#tab, this.#open] = [tab, open];
     // The box keeps the focus while the list is scrolled.
     this.#list.onmousedown = (/** @type {Event} */ event) => event.preventDefault();
   }
 
   #offer() {
-    const [{ classes, findsBy }, text] = [this.#desk.scene, this.#box.value.trim()];
+    const [{ classes, findsBy }, text] = [this.#tab.scene, this.#box.value.trim()];
     const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
     const words = plain(text).split(" ");
     /** @type {Option[]} */
@@ -101,7 +101,7 @@ export class Finder {
 
   /** @param {Option} option */
   async #preview(option) {
-    const group = await this.#desk.ask("group", option.request).catch(() => null);
+    const group = await this.#tab.ask("group", option.request).catch(() => null);
     if (option !== this.#options[this.#marked]) return;
     const rows = group && asNumbers(group.rows).length;
     fill(option.hits, group ? counted(rows, "row") : "Not available");
@@ -112,7 +112,7 @@ export class Finder {
   #light(hits) {
     if (hits === this.hits) return;
     this.hits = hits;
-    this.#desk.showPanel();
+    this.#tab.showPanel();
   }
 
   /** @param {KeyboardEvent} event */

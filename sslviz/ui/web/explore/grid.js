@@ -14,9 +14,9 @@ const GLANCE = 400; // ms that a page is on screen before a key counts for it
 
 /** @typedef {{ class: number } | { name: string }} Choice */
 
-/** A subject of the desk that stays through several answers. */
+/** A subject of the tab that stays through several answers. */
 export class Grid {
-  #desk;
+  #tab;
   #ticks;
   #size;
   #page = 0;
@@ -33,7 +33,7 @@ export class Grid {
   );
 
   /**
-   * @param {any} desk
+   * @param {any} tab
    * @param {any} group from exploring.py
    * @param {object} about
    * @param {string} about.why
@@ -42,9 +42,9 @@ export class Grid {
    * @param {HTMLElement | false} [about.offer] a button for what else can be done with the group
    * @param {(nodes: number[]) => void} about.narrow opens a grid of only these
    */
-  constructor(desk, group, { why, title, id, offer = false, narrow }) {
-    this.#desk = desk;
-    this.#ticks = new Ticks(group, (node) => desk.layers.shades[node] === GIVEN);
+  constructor(tab, group, { why, title, id, offer = false, narrow }) {
+    this.#tab = tab;
+    this.#ticks = new Ticks(group, (node) => tab.layers.shades[node] === GIVEN);
     this.#size = PAGE[group.look];
     this.why = why;
     this.narrow = narrow;
@@ -94,13 +94,13 @@ export class Grid {
       this.#turnTo(page);
     });
     this.#choice = choice;
-    this.#desk.post({ type: "ticked", why: this.why, rows, replace, ...choice });
+    this.#tab.post({ type: "ticked", why: this.why, rows, replace, ...choice });
     const next = this.all.findIndex((item) => item >= (page + 1) * this.#size && ticks.has(item));
     if (next >= 0) this.#turnTo(Math.floor(next / this.#size));
   }
 
   accept() {
-    if (this.#finished) this.#desk.on.dismiss();
+    if (this.#finished) this.#tab.on.dismiss();
     else if (this.#choice && this.#chosenClass) this.answer({ type: "label", ...this.#choice });
   }
 
@@ -114,7 +114,7 @@ export class Grid {
 
   /** Follow the labels, which may also have changed elsewhere. */
   update() {
-    const [{ link, scene, classOf }, ticks] = [this.#desk, this.#ticks];
+    const [{ link, scene, classOf }, ticks] = [this.#tab, this.#ticks];
     if (link.outbox.empty && !scene.behind) ticks.sent.clear();
     for (const [item, { root, box, note }] of this.#tiles) {
       const known = ticks.sent.has(item) ? this.#chosenClass : classOf(this.nodes[item]);
@@ -142,7 +142,7 @@ export class Grid {
     const choice = this.#choice;
     if (!choice) return undefined;
     /** @type {{ id: number, name: string }[]} */
-    const classes = this.#desk.scene.classes;
+    const classes = this.#tab.scene.classes;
     if ("class" in choice) return classes.find(({ id }) => id === choice.class);
     return classes.find(({ name }) => name === choice.name) ?? choice;
   }
@@ -156,7 +156,7 @@ export class Grid {
   }
 
   #guessForMost() {
-    const [{ numbers }, votes] = [this.#desk.layers, new Map()];
+    const [{ numbers }, votes] = [this.#tab.layers, new Map()];
     for (const node of this.nodes) votes.set(numbers[node], (votes.get(numbers[node]) ?? 0) + 1);
     votes.delete(0);
     const most = [...votes].find(([, count]) => 2 * count > this.nodes.length);
@@ -192,8 +192,8 @@ export class Grid {
     tiles.ariaBusy = "true";
     const items = this.all.slice(page * this.#size, (page + 1) * this.#size);
     const rows = items.map((item) => ticks.rows[ticks.starts[item]]);
-    const cards = await this.#desk.ask("items", { rows }).catch((/** @type {Error} */ error) => {
-      this.#desk.link.refuse(error.message);
+    const cards = await this.#tab.ask("items", { rows }).catch((/** @type {Error} */ error) => {
+      this.#tab.link.refuse(error.message);
       return [];
     });
     if (this.#tiles !== loading) return;

@@ -10,21 +10,21 @@ const COUNTS = [2, 3, 4].map((count) => [count, `${count} parts`]);
 
 export class Split {
   why = "split";
-  #desk;
+  #tab;
   #whole;
   #parts;
   #consequence = element("span");
   #button = command("Split", "Enter", () => this.accept(), "button.main");
 
   /**
-   * @param {any} desk
+   * @param {any} tab
    * @param {{ parts: any[], look: string }} proposal from exploring.py
    * @param {{ id: number, name: string }} whole the class
    * @param {(count: number) => void} repropose
    */
-  constructor(desk, { parts, look }, whole, repropose) {
-    [this.#desk, this.#whole] = [desk, whole];
-    this.seen = desk.scene.solved;
+  constructor(tab, { parts, look }, whole, repropose) {
+    [this.#tab, this.#whole] = [tab, whole];
+    this.seen = tab.scene.solved;
     this.title = `Split ${whole.name}`;
     this.#parts = parts.map((part, place) => this.#part(part, place));
     this.nodes = this.whole = this.#parts.flatMap(({ nodes }) => Array.from(nodes));
@@ -60,13 +60,13 @@ export class Split {
   accept() {
     const { problem, examples, opened } = this.#plan();
     if (problem) return this.opened();
-    const desk = this.#desk;
-    if (!desk.turns.open) return;
+    const tab = this.#tab;
+    if (!tab.turns.open) return;
     const [rows, names] = [examples.map(({ row }) => row), examples.map(({ name }) => name)];
     const event = { class: this.#whole.id, rows, names, opened: asBits(opened), seen: this.seen };
-    desk.post({ type: "split", why: this.why, ...event }, () => {
-      desk.turns.forget();
-      desk.turns.pause();
+    tab.post({ type: "split", why: this.why, ...event }, () => {
+      tab.turns.forget();
+      tab.turns.pause();
     });
   }
 
@@ -110,7 +110,7 @@ export class Split {
       oninput: () => this.update(),
       onkeydown: (/** @type {KeyboardEvent} */ { key, isComposing, repeat }) => {
         if (key === "Enter" && !isComposing && !repeat) this.accept();
-        if (key === "Escape") this.#desk.on.dismiss();
+        if (key === "Escape") this.#tab.on.dismiss();
       },
     });
     const tiles = examples.map((example) => tileView(example, () => this.update()));
@@ -139,6 +139,6 @@ export class Split {
   /** @param {ArrayLike<number>} nodes */
   #light(nodes) {
     this.nodes = nodes;
-    this.#desk.showPanel();
+    this.#tab.showPanel();
   }
 }

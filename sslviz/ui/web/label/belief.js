@@ -12,15 +12,15 @@ const CHANCE = "The estimated probability that this is the item's class. An audi
 
 export class Belief {
   root = element("div.belief");
-  #desk;
+  #tab;
 
-  constructor(desk) {
-    this.#desk = desk;
+  constructor(tab) {
+    this.#tab = tab;
   }
 
   /** The subject's likeliest classes, each with its probability. */
   get likeliest() {
-    const { turns, scene } = this.#desk;
+    const { turns, scene } = this.#tab;
     if (!turns.subject?.likeliest || this.#given) return [];
     return turns.subject.likeliest.flatMap(({ id, probability }) => {
       const known = scene.classes.find((each) => each.id === id);
@@ -29,7 +29,7 @@ export class Belief {
   }
 
   show() {
-    const { turns, on, classOf } = this.#desk;
+    const { turns, on, classOf } = this.#tab;
     const { reason, neighbours = [], likeliest } = turns.subject ?? {};
     const known = neighbours.map((near) => classOf(near.node));
     // Replacing a button between the press and the release would swallow the click.
@@ -60,34 +60,34 @@ export class Belief {
 
   /** Fetch newer guesses, if there were none or the project was changed outside this page. */
   async renew() {
-    const { turns, scene, link } = this.#desk;
+    const { turns, scene, link } = this.#tab;
     const { subject, open } = turns;
     if (!open || !subject.likeliest || scene.behind || subject.position >= scene.solved) return;
     const elsewhere =
       scene.deed.sender !== link.outbox.sender && scene.deed.number > subject.position;
     if (subject.likeliest.length && !elsewhere) return;
     subject.position = scene.solved;
-    const card = await this.#desk.ask("card", { row: subject.row }).catch(() => null);
+    const card = await this.#tab.ask("card", { row: subject.row }).catch(() => null);
     Object.assign(subject, card);
-    this.#desk.showPanel();
+    this.#tab.showPanel();
   }
 
   get #given() {
-    const { turns, layers, classOf } = this.#desk;
+    const { turns, layers, classOf } = this.#tab;
     return layers.shades[turns.subject.node] === GIVEN && classOf(turns.subject.node);
   }
 
   #givenView() {
-    const remove = { onclick: once(this.#desk.on.unlabel) };
+    const remove = { onclick: once(this.#tab.on.unlabel) };
     const button = element("button.quiet", remove, "Remove the label");
     const disputed =
-      this.#desk.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
+      this.#tab.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
     return element("div.guess", {}, "Given", named(this.#given), disputed, button);
   }
 
   /** Few classes have their chances on their own buttons. Of many, the likeliest are listed. */
   #guessViews() {
-    const { on, scene } = this.#desk;
+    const { on, scene } = this.#tab;
     const { likeliest } = this;
     const [guess] = likeliest;
     if (!guess) return element("div.guess", {}, "No guess: no label reaches this item yet.");
@@ -109,7 +109,7 @@ export class Belief {
   }
 
   #likelyView({ id, name, description, colour, probability }) {
-    const { on, chooser } = this.#desk;
+    const { on, chooser } = this.#tab;
     return element(
       "button",
       {
@@ -126,7 +126,7 @@ export class Belief {
 
   /** The columns of guesses that name another class than we do. */
   #disagreementViews() {
-    const { turns, scene } = this.#desk;
+    const { turns, scene } = this.#tab;
     const ours = this.#given || this.likeliest[0];
     return turns.subject.guesses.flatMap(({ column, id }) => {
       const theirs = scene.classes.find((each) => each.id === id);

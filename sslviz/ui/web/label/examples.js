@@ -7,12 +7,12 @@ export class Examples {
   root = element("div.examples", { hidden: true });
   #wanted = false;
   #asked = "";
-  #desk;
+  #tab;
 
-  constructor(desk) {
-    this.#desk = desk;
-    desk.parts.stage.append(this.root);
-    desk.on.examples = () => {
+  constructor(tab) {
+    this.#tab = tab;
+    tab.parts.stage.append(this.root);
+    tab.on.examples = () => {
       this.#wanted = !this.#wanted;
       this.update();
     };
@@ -25,16 +25,16 @@ export class Examples {
   }
 
   async update() {
-    const { likeliest } = this.#desk.belief;
+    const { likeliest } = this.#tab.belief;
     const classes = likeliest.map(({ id }) => id);
     this.root.hidden = !this.#wanted || classes.length === 0;
-    const asked = this.root.hidden ? "" : JSON.stringify([likeliest, this.#desk.scene.solved]);
+    const asked = this.root.hidden ? "" : JSON.stringify([likeliest, this.#tab.scene.solved]);
     if (asked === this.#asked) return;
     this.#asked = asked;
     if (!asked) return fill(this.root);
-    const examples = await this.#desk.ask("examples", { classes }).catch(() => null);
+    const examples = await this.#tab.ask("examples", { classes }).catch(() => null);
     if (!examples || asked !== this.#asked) return;
-    const close = command("Back to the map", "?", this.#desk.on.examples, "button.quiet");
+    const close = command("Back to the map", "?", this.#tab.on.examples, "button.quiet");
     fill(
       this.root,
       element("header", {}, element("h2", {}, "Labeled examples"), close),

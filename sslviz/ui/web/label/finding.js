@@ -7,16 +7,16 @@ const [LEFT, BOTTOM] = [40, 14];
 
 export class Finding {
   root = element("div.finding", { hidden: true });
-  #desk;
+  #tab;
   #shown;
 
-  constructor(desk) {
-    this.#desk = desk;
-    desk.parts.strip.append(this.root);
+  constructor(tab) {
+    this.#tab = tab;
+    tab.parts.strip.append(this.root);
   }
 
   update() {
-    const { layers, parts, turns } = this.#desk;
+    const { layers, parts, turns } = this.#tab;
     const { finding } = layers;
     if (finding && !turns.subject) {
       const next =

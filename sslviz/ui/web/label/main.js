@@ -1,4 +1,4 @@
-// The Label page below its top line: it joins the map, the panel and the link to desk.py.
+// The Label page below its top line: it joins the map, the panel and the link to tab.py.
 
 import { Chooser } from "../common/chooser.js";
 import { command, element, fill } from "../common/dom.js";
@@ -22,14 +22,14 @@ import { Tooltip } from "./tooltip.js";
 import { Turns } from "./turns.js";
 
 /**
- * Each is made once, as `new Feature(desk)`, and puts its elements into `desk.parts`. Its
+ * Each is made once, as `new Feature(tab)`, and puts its elements into `tab.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
  */
 const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
-export default class Desk {
+export default class LabelTab {
   #ended = new AbortController();
   #stock = new Layers();
   #colouring = "class";
@@ -54,7 +54,7 @@ export default class Desk {
     this.layers = this.#stock.latest;
     if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
     if (before.points !== scene.points) this.#renumber(before.additions);
-    this.parts.desk.classList.toggle("roomy", this.layers.roomy);
+    this.parts.tab.classList.toggle("roomy", this.layers.roomy);
     this.#showMap();
     const questions = this.layers.questions.filter(({ row }) => !scene.answered.includes(row));
     turns.slow = scene.slow;
@@ -218,8 +218,8 @@ export default class Desk {
       this.tooltip.root,
     );
     const choices = element("div.choices", {}, this.belief.root, this.chooser.root, parts.below);
-    parts.desk = element(
-      "div.sslviz-asking.sslviz-desk",
+    parts.tab = element(
+      "div.sslviz-asking.sslviz-tab",
       keepingFocus,
       parts.strip,
       element("section.left", {}, parts.toolbar, parts.stage),
@@ -227,7 +227,7 @@ export default class Desk {
       parts.status,
       this.link.alerts,
     );
-    fill(this.root, parts.desk);
+    fill(this.root, parts.tab);
   }
 
   /** How long to leave the server alone, in ms. A scene may name a `poll` of its own. */

@@ -14,18 +14,18 @@ const PAUSES = {
 
 export class Proof {
   root = element("div.proof", { hidden: true, role: "status" });
-  #desk;
+  #tab;
   #shown;
   #usualPatience;
 
-  constructor(desk) {
-    this.#desk = desk;
-    this.#usualPatience = desk.turns.patience;
-    desk.parts.strip.append(this.root);
+  constructor(tab) {
+    this.#tab = tab;
+    this.#usualPatience = tab.turns.patience;
+    tab.parts.strip.append(this.root);
   }
 
   update() {
-    const { layers, parts, turns } = this.#desk;
+    const { layers, parts, turns } = this.#tab;
     const { proof } = layers;
     const pause = !turns.subject && PAUSES[proof?.stage];
     if (pause) fill(parts.subject, element("h2", {}, pause[0]), element("p", {}, pause[1]));
@@ -44,14 +44,14 @@ export class Proof {
       stage !== "proved" && element("span", {}, headline),
       note && element("span.note", { title: note }, note),
       remedy &&
-        this.#desk.scene.owner &&
+        this.#tab.scene.owner &&
         element("button.quiet", { onclick: once(() => this.#do(remedy)) }, remedy.text),
     );
   }
 
   #do({ type }) {
-    const { turns } = this.#desk;
-    this.#desk.post({ type }, () => {
+    const { turns } = this.#tab;
+    this.#tab.post({ type }, () => {
       turns.forget();
       turns.pause();
     });

@@ -6,21 +6,21 @@ const REVEALED = 10;
 const PAUSE = 150; // ms, so that each label can be seen to spread
 
 export class Sample {
-  #desk;
+  #tab;
   #left = 0;
   #timer;
   #score = element("div.score");
 
-  constructor(desk) {
-    this.#desk = desk;
+  constructor(tab) {
+    this.#tab = tab;
     const onclick = once(() => this.#begin());
     this.button = element("button", { onclick }, `Label the next ${REVEALED} for me`);
     this.root = element("div.sample", {}, this.#score, this.button);
-    desk.parts.below.append(this.root);
+    tab.parts.below.append(this.root);
   }
 
   update({ curve }) {
-    const { subject, open } = this.#desk.turns;
+    const { subject, open } = this.#tab.turns;
     this.root.hidden = !curve;
     if (curve) fill(this.#score, curveView(curve));
     this.button.disabled = !subject;
@@ -34,15 +34,15 @@ export class Sample {
   }
 
   #begin() {
-    this.#desk.on.dismiss();
+    this.#tab.on.dismiss();
     this.#left = REVEALED;
-    this.update(this.#desk.scene);
+    this.update(this.#tab.scene);
   }
 
   #reveal() {
     this.#timer = undefined;
-    const { subject, open } = this.#desk.turns;
-    if (this.#left && open && subject.reason) this.#desk.answer({ type: "reveal" }, Infinity);
+    const { subject, open } = this.#tab.turns;
+    if (this.#left && open && subject.reason) this.#tab.answer({ type: "reveal" }, Infinity);
   }
 }
 

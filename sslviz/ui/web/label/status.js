@@ -5,21 +5,21 @@ import { command, counted, element, fill, once } from "../common/dom.js";
 const ON_A_SAMPLE = "This is a sample, until all rows are linked. Your answers will count for all.";
 
 export class Status {
-  #desk;
+  #tab;
   #tally = element("span.tally");
   #deed = element("span.deed", { role: "status" });
   #saved = element("span.saved.faint");
 
-  constructor(desk) {
-    this.#desk = desk;
-    this.undo = command("Undo", "Ctrl Z", desk.on.undo);
-    this.redo = command("Redo", "Ctrl Y", desk.on.redo);
-    desk.parts.status.append(this.#tally, this.#deed, this.undo, this.redo, this.#saved);
+  constructor(tab) {
+    this.#tab = tab;
+    this.undo = command("Undo", "Ctrl Z", tab.on.undo);
+    this.redo = command("Redo", "Ctrl Y", tab.on.redo);
+    tab.parts.status.append(this.#tally, this.#deed, this.undo, this.redo, this.#saved);
   }
 
   update(scene) {
     const { rows, given, unreached, waiting, skipped, deed, undo, redo, behind } = scene;
-    const unsaved = this.#desk.link.outbox.events.length;
+    const unsaved = this.#tab.link.outbox.events.length;
     const inferred = rows - given - unreached - waiting;
     const counts = { given, inferred, unreached, waiting, skipped };
     const tally = Object.entries(counts)
@@ -38,7 +38,7 @@ export class Status {
   }
 
   #showNotices(scene) {
-    const { on, parts, heldBack } = this.#desk;
+    const { on, parts, heldBack } = this.#tab;
     const notice = (kind, text, button) =>
       element(`p.notice.${kind}`, { role: kind }, element("span", {}, text), button);
     const button = (text, act) => element("button.quiet", { onclick: once(act) }, text);

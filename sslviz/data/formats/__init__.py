@@ -1,1 +1,0 @@
-"""One reader for each kind of file. `sslviz.data.read` chooses between them."""

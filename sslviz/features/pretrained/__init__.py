@@ -1,0 +1,173 @@
+"""Features from a pretrained model. Text runs on a plain install, and pictures need torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from sslviz.arrays import Array
+from sslviz.errors import InputError, check_choice
+from sslviz.features.appearance import pictures_of
+from sslviz.features.encoder import Fitted
+from sslviz.features.pretrained.files import (
+    ONNX,
+    SAFETENSORS,
+    ModelFiles,
+    find,
+    has_torch,
+    obtain,
+)
+from sslviz.features.pretrained.networks import load_picture_model
+from sslviz.features.pretrained.texts import Reading, load_text_model
+from sslviz.features.words import texts_of
+from sslviz.progress import Progress, part, silent
+from sslviz.table.table import Table
+
+TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PICTURE_MODEL = "facebook/dinov2-small"
+DEFAULT_MODEL = "default"
+"""Stands for `TEXT_MODEL` or `PICTURE_MODEL`, whichever suits the data."""
+
+
+class Offer(NamedTuple):
+    """A model that the app suggests."""
+
+    model: str
+    title: str
+    megabytes: int  # of its download
+
+
+TEXT_OFFERS = (Offer(TEXT_MODEL, "English", 24), Offer(MULTILINGUAL_MODEL, "50 languages", 128))
+PICTURE_OFFERS = (Offer(PICTURE_MODEL, "Photos", 88),)
+
+
+def can_embed(*, pictures: bool = False) -> bool:
+    """Whether what runs such a model is installed."""
+    return not pictures or has_torch()
+
+
+def is_downloaded(model: str, *, pictures: bool = False) -> bool:
+    """Whether using the model would make no request. Asking makes none either."""
+    model = _full_name(model, pictures)
+    return Path(model).is_dir() or find(model, _weights_for(pictures)) is not None
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Unit-length embeddings of the text in `columns`, or with no columns of the pictures.
+
+    It records how the model was run, so that later rows get vectors that match. The defaults are
+    those of the stored encoders that do not say.
+    """
+
+    columns: list[str]
+    model: str
+    width: int
+    weights: str = SAFETENSORS
+    reading: dict[str, Any] = field(default_factory=dict)  # of text: the fields of a `Reading`
+    own_processor: bool = False  # of pictures
+
+    def __post_init__(self) -> None:
+        check_choice("file of weights", self.weights, (*ONNX, SAFETENSORS))
+
+    @property
+    def names(self) -> list[str]:
+        return [f"embedding {index}" for index in range(self.width)]
+
+    @property
+    def is_downloaded(self) -> bool:
+        return find(self.model, [self.weights]) is not None
+
+    def transform(self, table: Table, progress: Progress) -> Array:
+        files = obtain(self.model, [self.weights], part(progress, 0, 0.2))
+        return self._checked(self.embed(files, self.items(table), part(progress, 0.2, 1)))
+
+    def encode_texts(self, texts: Sequence[str]) -> Array | None:
+        """None if the model would have to be downloaded, or torch installed."""
+        files = find(self.model, [self.weights])
+        if files is None or (self.weights == SAFETENSORS and not has_torch()):
+            return None
+        return self._checked(self.embed(files, texts, silent))
+
+    def items(self, table: Table) -> Sequence[str] | Sequence[bytes]:
+        return texts_of(table, self.columns) if self.columns else pictures_of(table)
+
+    def embed(self, files: ModelFiles, items: Sequence[Any], progress: Progress) -> Array:
+        if not len(items):
+            return np.empty((0, self.width), np.float32)
+        progress(0.0, "Loading the model")
+        with _blaming(self.model):
+            run = _load(files, for_text=bool(self.columns), own_processor=self.own_processor)
+            if self.columns:
+                run = partial(Reading(**self.reading).vectors, run)
+        X = _in_batches(items, _blaming(self.model)(run), 32 if self.columns else 8, progress)
+        X[[not item for item in items]] = 0  # An empty text is like nothing.
+        return X
+
+    def _checked(self, X: Array) -> Array:
+        if X.shape[1] != self.width:
+            raise InputError(f"{self.model} is no longer the model that made the first features.")
+        return X
+
+
+def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progress) -> Fitted:
+    pictures = not columns
+    model = _full_name(model, pictures)
+    fetching = 0.0 if is_downloaded(model, pictures=pictures) else 0.3
+    files = obtain(model, _weights_for(pictures), part(progress, 0, fetching))
+    encoder = Pretrained(columns, model, 0, files.weights)
+    with _blaming(model):
+        if pictures:
+            has_processor = bool(files.settings("preprocessor_config.json"))
+            encoder = replace(encoder, own_processor=has_processor)
+        else:
+            encoder = replace(encoder, reading=asdict(Reading.of(files)))
+    X = encoder.embed(files, encoder.items(table), part(progress, fetching, 1))
+    return Fitted(replace(encoder, width=X.shape[1]), X)
+
+
+def _full_name(model: str, pictures: bool) -> str:
+    if model == DEFAULT_MODEL:
+        return PICTURE_MODEL if pictures else TEXT_MODEL
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else model
+
+
+def _weights_for(pictures: bool) -> tuple[str, ...]:
+    return (SAFETENSORS,) if pictures else (*ONNX, SAFETENSORS)
+
+
+@lru_cache(maxsize=2)
+def _load(files: ModelFiles, *, for_text: bool, own_processor: bool) -> Any:
+    if for_text:
+        return load_text_model(files)
+    return load_picture_model(files, own_processor=own_processor)
+
+
+@contextmanager
+def _blaming(model: str) -> Iterator[None]:
+    """Weights, tokenizers and processors each fail in their own way."""
+    try:
+        yield
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0][:200]
+        raise InputError(f"Cannot load the model {model!r}. {reason}") from error
+
+
+def _in_batches(
+    items: Sequence[Any], embed: Callable[[list[Any]], Array], size: int, progress: Progress
+) -> Array:
+    """Each distinct item once, and by length, to pad little."""
+    distinct = sorted(dict.fromkeys(items), key=len)
+    batches = []
+    for start in range(0, len(distinct), size):
+        progress(start / len(distinct), "Running the model")
+        batches.append(embed(distinct[start : start + size]))
+    place = {item: index for index, item in enumerate(distinct)}
+    return normalize(np.vstack(batches))[[place[item] for item in items]]

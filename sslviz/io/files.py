@@ -1,0 +1,198 @@
+"""A folder or a zip, with a picture or a text in each file."""
+
+import os
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+import pandas as pd
+
+from sslviz import provenance
+from sslviz.errors import InputError
+from sslviz.io.archive import member_name, open_archive
+from sslviz.io.decoding import decode, readable
+from sslviz.io.exports import is_export
+from sslviz.io.folder_labels import FILE, LABEL, with_folder_labels
+from sslviz.phrases import counted, listed
+from sslviz.progress import Progress
+from sslviz.table import limits, thumbnails
+from sslviz.table.assumptions import ReadOptions
+from sslviz.table.cells import as_text, texts, trimmed
+from sslviz.table.class_names import means_no_label
+from sslviz.table.originals import Original
+from sslviz.table.table import Table, frame_of
+
+TEXT_SUFFIXES = (".txt", ".md")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
+
+ReadTable = Callable[[bytes, str], Table]
+
+
+class File(NamedTuple):
+    path: str  # within the folder or zip
+    read: Callable[[], bytes]
+    place: Path | None  # on the disk: its own, or its zip's
+    member: str = ""
+
+
+def files_in_folder(folder: Path, progress: Progress) -> list[File]:
+    files = []
+    for parent, subfolders, names in os.walk(folder):
+        progress(0.0, "Looking for files")
+        subfolders[:] = [sub for sub in subfolders if not sub.startswith(".")]
+        for path in filter(Path.is_file, (Path(parent, file) for file in names)):
+            within = "/".join(map(readable, path.relative_to(folder).parts))
+            files.append(File(within, partial(read_file, path), path))
+        limits.check_count(len(files), 2 * limits.MOST_PICTURES, "files")
+    return files
+
+
+def files_in_zip(file: IO[bytes], name: str, place: Path | None) -> list[File]:
+    archive = open_archive(file, name)
+    entries = (entry for entry in archive.infolist() if not entry.is_dir())
+    return [File(member_name(e), partial(archive.read, e), place, e.filename) for e in entries]
+
+
+def read_file(path: Path) -> bytes:
+    limits.check_bytes(path.stat().st_size, f"{readable(path.name)} is")
+    return path.read_bytes()
+
+
+def read_files(
+    files: list[File], name: str, options: ReadOptions, progress: Progress, read_table: ReadTable
+) -> Table:
+    """A row for each picture, or for each text. A table among them may describe the pictures."""
+    files = [file._replace(path=unicodedata.normalize("NFC", file.path)) for file in files]
+    files = sorted((file for file in files if not _is_hidden(file.path)), key=lambda f: f.path)
+    pictures, documents, tables = (
+        [file for file in files if file.path.lower().endswith(suffixes)]
+        for suffixes in (thumbnails.SUFFIXES, TEXT_SUFFIXES, TABLE_SUFFIXES)
+    )
+    # Pictures often come with a text file each, and texts with a stray picture.
+    if len(documents) > max(1, 10 * len(pictures)):
+        used, table = documents, _texts(documents, name, progress)
+    else:
+        used, table = pictures, _pictures(pictures, name, progress)
+    if not len(table):
+        inner = f" To read {tables[0].path!r}, choose that file itself." if tables else ""
+        raise InputError(
+            f"{name} holds no picture that can be read, and no texts. Use "
+            f"{', '.join(thumbnails.FORMATS)}, or a .txt file for each text.{inner}"
+        )
+    table = with_folder_labels(table, options.folder_level)
+    if len(tables) == 1 and (described := _described(table, tables[0], read_table)):
+        used, table = used + tables, described
+    if others := sorted({file.path for file in files} - {file.path for file in used}):
+        note = f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}."
+        table = replace(table, notes=(*table.notes, note))
+    return table
+
+
+def read_pictures(
+    files: list[File | None], progress: Progress
+) -> tuple[list[bytes | None], list[Original | None]]:
+    """The thumbnails, with None for those that cannot be read, and where each came from."""
+    limits.check_count(len(files), limits.MOST_PICTURES, "pictures")
+    pictures: list[bytes | None] = [None] * len(files)
+    originals: list[Original | None] = [None] * len(files)
+    for row, file in enumerate(files):
+        progress(row / len(files), "Reading pictures")
+        if file and (content := _content(file)):
+            pictures[row] = thumbnails.thumbnail(content, file.path, len(files))
+            if file.place and pictures[row]:
+                originals[row] = Original.of(content, file.place, file.member)
+    scaled = thumbnails.on_one_scale([picture or b"" for picture in pictures])
+    return [picture or None for picture in scaled], originals
+
+
+def _pictures(files: list[File], name: str, progress: Progress) -> Table:
+    pictures, originals = read_pictures(list(files), progress)
+    rows = [row for row, picture in enumerate(pictures) if picture]
+    broken = [file.path for file, picture in zip(files, pictures, strict=True) if not picture]
+    note = f"Left out {counted(len(broken), 'damaged picture')}: {listed(broken)}."
+    return Table(
+        name,
+        pd.DataFrame({FILE: texts([files[row].path for row in rows])}),
+        pictures=list(filter(None, pictures)),
+        originals=[originals[row] for row in rows],
+        notes=(note,) * bool(broken),
+    )
+
+
+def _texts(files: list[File], name: str, progress: Progress) -> Table:
+    limits.check_count(len(files), limits.MOST_PICTURES, "text files")
+    rows, broken, size = [], [], 0
+    notes: dict[str, None] = {}
+    for done, file in enumerate(files):
+        progress(done / len(files), "Reading texts")
+        content = _content(file)
+        limits.check_bytes(size := size + len(content or b""), f"The texts in {name} take")
+        try:
+            if content is None:
+                raise InputError(file.path)
+            text, said = decode(content, file.path, may_be_empty=True)
+        except InputError:
+            broken.append(file.path)
+        else:
+            rows.append((file.path, text.replace("\r\n", "\n").strip()))
+            notes |= dict.fromkeys(said)
+    if broken:
+        notes[f"Left out {counted(len(broken), 'file')} with no text: {listed(broken)}."] = None
+    frame = pd.DataFrame({FILE: texts([p for p, _ in rows]), "text": texts([t for _, t in rows])})
+    return Table(name, frame, notes=tuple(notes), roles={"text": "text"})
+
+
+def _content(file: File) -> bytes | None:
+    try:
+        return file.read()
+    except InputError:
+        raise
+    except Exception:  # The disk and each of a zip's decoders have errors of their own.
+        return None
+
+
+def _is_hidden(path: str) -> bool:
+    parts = [part for part in PurePosixPath(path).parts if part != ".."]
+    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db") for part in parts)
+
+
+def _described(table: Table, file: File, read_table: ReadTable) -> Table | None:
+    """With the columns of a table that names the files: our export's, or one with their labels."""
+    try:
+        about = read_table(_content(file) or b"", file.path).frame
+    except InputError:
+        return None
+    if LABEL in table.frame and not is_export(about):
+        return None
+    paths = table.frame[FILE]
+    for ending in (r"[^/]*$", r"([^/]*/)?[^/]*$"):  # A name may need its folder to be told apart.
+        ours = pd.Index(paths.str.extract(f"({ending})")[0])
+        for name in about if ours.is_unique else ():
+            theirs = trimmed(about[name]).str.replace("\\", "/").str.normalize("NFC")
+            keys = theirs.str.extract(f"({ending})")[0]
+            if keys.is_unique and keys.isin(ours).mean() >= 0.5:
+                rows = pd.Index(keys).get_indexer(ours)
+                joined = about.assign(**{name: theirs}).reindex(rows).reset_index(drop=True)
+                return _joined(table, joined.pop(name), joined, file.path)
+    return None
+
+
+def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: str) -> Table:
+    own = table.frame
+    if is_export(about) and LABEL in own:  # A picture that was moved is corrected.
+        was = as_text(listed_paths).str.extract(r"([^/]*)/[^/]*$")[0]
+        moved = own[LABEL] != was
+        names = dict(zip(was, as_text(about[provenance.LABEL]), strict=True))
+        names = dict.fromkeys(filter(means_no_label, own[LABEL]), "") | names
+        now = texts([names.get(folder, folder) for folder in own[LABEL]])
+        source = texts(["human" if label else provenance.UNREACHED for label in now])
+        for column, cells in ((provenance.LABEL, now), (provenance.SOURCE, source)):
+            about[column] = as_text(about[column]).mask(moved, cells)
+        own = own.drop(columns=LABEL)
+    columns = [*own.items(), *about.items()]
+    frame = frame_of((str(n) for n, _ in columns), (cells for _, cells in columns), len(own))
+    notes = (*table.notes, f"Took the columns of {name!r}, which names the files.")
+    return replace(table, frame=frame, notes=notes, assumptions=(), in_folders=False)

@@ -1,0 +1,194 @@
+"""Tables that may be larger than memory, read and written a few thousand rows at a time."""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from sslviz.errors import InputError
+from sslviz.features.pipeline import Pipeline
+from sslviz.io.excel_writer import ROWS as EXCEL_ROWS
+from sslviz.io.parquet import open_parquet, table_of
+from sslviz.io.picture_columns import with_pictures
+from sslviz.io.saving import replacing
+from sslviz.io.write import table_bytes, write_table
+from sslviz.progress import silent
+from sslviz.table.assumptions import ReadOptions
+from sslviz.table.table import Table
+
+PIECE_ROWS = 20_000
+PIECE_BYTES = 8_000_000
+LARGE_CSV = 200_000_000
+"""A smaller one is read whole, by the reader that makes sense of irregular files."""
+
+
+def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterator[Table]:
+    """The rows of a Parquet file, a folder of them or a large regular CSV. Of all else, no piece.
+
+    A CSV is regular if it is UTF-8 and its first line names the columns of `pipeline`.
+    """
+    is_csv = path.suffix.lower() in (".csv", ".tsv") and path.is_file()
+    if files := parquet_files(path):
+        batches = _parquet_batches(path, files)
+    elif is_csv and path.stat().st_size > LARGE_CSV and (rows := _open_csv(path, pipeline.columns)):
+        batches = (pa.Table.from_batches([batch]) for batch in rows)
+    else:
+        return iter(())
+    pieces = _as_tables(batches, path)
+    if all(encoder.columns for encoder in pipeline.encoders):
+        return pieces
+    folder = path if path.is_dir() else path.parent
+    return (with_pictures(piece, folder, options, silent) for piece in pieces)
+
+
+def cut(table: Table) -> Iterator[Table]:
+    """A table that is in memory, in pieces."""
+    for start in range(0, len(table), PIECE_ROWS):
+        rows = slice(start, start + PIECE_ROWS)
+        array = None if table.array is None else table.array[rows]
+        pictures = None if table.pictures is None else table.pictures[rows]
+        frame = table.frame.iloc[rows].reset_index(drop=True)
+        yield _numbers_as_in(table, replace(table, frame=frame, array=array, pictures=pictures))
+
+
+def write_pieces(frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """As `write_table`, for frames whose columns are alike."""
+    frames, suffix = iter(frames), path.suffix.lower()
+    if suffix == ".xlsx":
+        write_table(_for_excel(frames), path)
+    elif suffix in _APPENDERS:
+        with replacing(path) as file:
+            _APPENDERS[suffix](frames, file)
+    else:
+        raise InputError(f"So many rows cannot go into {suffix}. Use {', '.join(_APPENDERS)}.")
+
+
+def parquet_files(path: Path) -> list[Path]:
+    """In the order of their paths, without the hidden ones that Spark and its kin leave behind."""
+    if not path.is_dir():
+        return [path] if path.suffix.lower() == ".parquet" and path.is_file() else []
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() == ".parquet"
+        and file.is_file()
+        and not any(name.startswith((".", "_")) for name in file.relative_to(path).parts)
+    )
+
+
+def _as_tables(batches: Iterator[pa.Table], path: Path) -> Iterator[Table]:
+    first = None
+    with _blaming(path):
+        for batch in filter(len, batches):
+            piece = table_of(batch, path.resolve().name)
+            first = first or piece
+            yield _numbers_as_in(first, piece)
+    if first is None:
+        raise InputError(f"{path.name} has no rows.")
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"Cannot read {str(path)!r}: {str(error)[:300]}") from error
+
+
+def _numbers_as_in(whole: Table, piece: Table) -> Table:
+    """What 1,234 means must not change from one piece to the next."""
+    vars(piece)["decimal"] = whole.decimal
+    return piece
+
+
+def _parquet_batches(path: Path, files: list[Path]) -> Iterator[pa.Table]:
+    """All of one schema. A folder named `key=value` gives its files' rows that column."""
+    schemas = []
+    for file in files:
+        with _blaming(file), open_parquet(file) as stored:
+            schemas.append(_with_keys(stored.schema_arrow.empty_table(), file, path).schema)
+        if odd := set(schemas[0].names) ^ set(schemas[-1].names):
+            raise InputError(
+                f"Only one of {files[0].name} and {file.name} has the column {min(odd)!r}. "
+                "Give the folder's files the same columns, or label them one by one."
+            )
+    schema = pa.unify_schemas(schemas, promote_options="permissive") if files[1:] else None
+    for file in files:
+        with _blaming(file), open_parquet(file) as stored:
+            about = stored.metadata
+            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+            rows = min(PIECE_ROWS, 1 + PIECE_BYTES * about.num_rows // (size + 1))
+            for batch in stored.iter_batches(rows, use_threads=False):
+                cells = _with_keys(pa.Table.from_batches([batch]), file, path)
+                yield cells.select(schema.names).cast(schema) if schema else cells
+
+
+def _with_keys(cells: pa.Table, file: Path, path: Path) -> pa.Table:
+    for folder in file.relative_to(path).parts[:-1]:
+        key, is_key, value = map(unquote, folder.partition("="))
+        if is_key and key not in cells.column_names:
+            text = pa.scalar(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pa.string())
+            cells = cells.append_column(key, pa.repeat(text, len(cells)))
+    return cells
+
+
+def _open_csv(path: Path, columns: list[str]) -> Iterable[pa.RecordBatch] | None:
+    """Every cell as text, as the other reader gives them."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            line = file.readline(PIECE_BYTES)
+        headers = {mark: next(csv.reader([line], delimiter=mark)) for mark in ",;\t|"}
+        separator = max(headers, key=lambda mark: len(headers[mark]))
+        if not set(columns) <= set(map(str.strip, headers[separator])):
+            return None
+        return pyarrow.csv.open_csv(
+            path,
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=PIECE_BYTES // 4),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers[separator], pa.string())),
+        )
+    except (ValueError, OSError):
+        return None
+
+
+def _for_excel(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    kept, count = [], 0
+    for frame in frames:
+        kept.append(frame)
+        if (count := count + len(frame)) > EXCEL_ROWS:
+            raise InputError(f"Excel holds {EXCEL_ROWS:,} rows, and these are more. Use Parquet.")
+    return pd.concat(kept, ignore_index=True)
+
+
+def _write_parquet(frames: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
+    """Each column keeps the type that it was read with, since no piece can speak for the rest."""
+    tables = (pa.table({name: pa.array(cells) for name, cells in f.items()}) for f in frames)
+    first = next(tables)
+    with pq.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+def _write_lines(suffix: str, frames: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
+    for number, frame in enumerate(frames):
+        # As from a file with types, so that no piece turns its texts into numbers by itself.
+        source = Table("pieces.parquet", frame)
+        header = len(table_bytes(frame.iloc[:0], suffix, table=source)) if number else 0
+        file.write(table_bytes(frame, suffix, table=source)[header:])
+
+
+_APPENDERS: dict[str, Callable[[Iterator[pd.DataFrame], IO[bytes]], None]] = {
+    ".csv": partial(_write_lines, ".csv"),
+    ".parquet": _write_parquet,
+    ".jsonl": partial(_write_lines, ".jsonl"),
+}

@@ -1,0 +1,137 @@
+"""From a file, an upload, a folder or a DataFrame to a `Table`."""
+
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from sslviz.errors import InputError
+from sslviz.io import delimited, excel, files, npy, parquet, records, ris, text
+from sslviz.io.decoding import as_utf8, readable
+from sslviz.io.picture_columns import with_pictures
+from sslviz.progress import Cancelled, Progress, silent
+from sslviz.table import limits
+from sslviz.table.assumptions import ReadOptions
+from sslviz.table.cells import cell_text, from_pandas
+from sslviz.table.table import Table, frame_of
+
+_TEXT: dict[str, Callable[[bytes, str, ReadOptions, Progress], Table]] = {
+    ".csv": delimited.read_delimited,
+    ".tsv": delimited.read_delimited,
+    ".txt": text.read_lines,
+    ".json": records.read_json,
+    ".jsonl": records.read_json,
+    ".ndjson": records.read_json,
+    ".ris": ris.read_ris,
+}
+_BINARY: dict[str, Callable[[IO[bytes], str, ReadOptions, Progress], Table]] = {
+    ".xlsx": excel.read_excel,
+    ".xlsm": excel.read_excel,
+    ".xls": excel.read_excel,
+    ".parquet": parquet.read_parquet,
+    ".npy": npy.read_npy,
+    ".npz": npy.read_npz,
+}
+READ_SUFFIXES = (*_TEXT, *_BINARY, ".zip")
+
+
+def read_table(
+    source: Path | bytes,
+    *,
+    name: str | None = None,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+) -> Table:
+    """Read a file or a folder. The suffix of `name` says what bytes are; with none, CSV."""
+    options = options or ReadOptions()
+    if isinstance(source, bytes):
+        file = io.BytesIO(source)
+        return _read_file(file, len(source), name or "data.csv", None, options, progress)
+    path = Path(source)
+    try:
+        if path.is_dir():
+            name = name or readable(path.resolve().name)
+            table = _read_files(files.files_in_folder(path, progress), name, options, progress)
+            return replace(table, options=options)
+        if not path.is_file():
+            raise InputError(f"There is no file or folder {str(path)!r}. Check the path.")
+        with path.open("rb") as stored:
+            name = name or readable(path.name)
+            return _read_file(stored, path.stat().st_size, name, path, options, progress)
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
+
+
+def table_from_frame(
+    frame: pd.DataFrame,
+    *,
+    name: str = "The DataFrame",
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+) -> Table:
+    """Its columns in order, named by text, without its index. Paths start at the working folder."""
+    if frame.empty:
+        raise InputError(f"{name} is empty. Give one with rows and columns.")
+    limits.check_shape(*frame.shape)
+    options = options or ReadOptions()
+    names = (" ".join(map(cell_text, n)) if isinstance(n, tuple) else cell_text(n) for n in frame)
+    columns = (from_pandas(cells) for _, cells in frame.items())
+    table = Table(name, frame_of(names, columns, len(frame)), options=options)
+    return with_pictures(table, Path.cwd(), options, progress)
+
+
+def with_embeddings(table: Table, embeddings: Table) -> Table:
+    """`table` with the array of another file as its features, row for row."""
+    if embeddings.array is None:
+        raise InputError(f"{embeddings.name} holds no array. Give embeddings as .npy or .npz.")
+    if len(embeddings) != len(table):
+        raise InputError(
+            f"{embeddings.name} has {len(embeddings):,} rows and {table.name} has "
+            f"{len(table):,}. Give one embedding for each row, in the same order."
+        )
+    return replace(table, array=embeddings.array)
+
+
+_read_files = partial(files.read_files, read_table=lambda table, name: read_table(table, name=name))
+
+
+def _read_file(
+    file: IO[bytes],
+    size: int,
+    name: str,
+    path: Path | None,
+    options: ReadOptions,
+    progress: Progress,
+) -> Table:
+    suffix = Path(name).suffix.lower() or ".csv"
+    if suffix not in READ_SUFFIXES:
+        raise InputError(
+            f"Cannot read {name}: {suffix} is not a known kind of file. "
+            f"Use {', '.join(READ_SUFFIXES)}, or a folder of pictures or texts."
+        )
+    if size == 0:
+        raise InputError(f"{name} is empty. Choose a file with rows in it.")
+    limits.check_bytes(size, f"{name} is")
+    progress(0.0, "Reading the file")
+    try:
+        if suffix in _TEXT:
+            content, notes = as_utf8(file.read(), name)
+            table = _TEXT[suffix](content, name, options, progress)
+            table = replace(table, notes=notes + table.notes)
+        elif suffix in _BINARY:
+            table = _BINARY[suffix](file, name, options, progress)
+        else:
+            table = _read_files(files.files_in_zip(file, name, path), name, options, progress)
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:  # Each format's library has many errors of its own.
+        raise InputError(
+            f"{name} is damaged, or is not a {suffix} file. Save it again, or correct its suffix."
+        ) from error
+    if len(table) == 0:
+        raise InputError(f"{name} has a header but no rows. Add the items below it.")
+    return with_pictures(replace(table, options=options), path and path.parent, options, progress)

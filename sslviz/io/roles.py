@@ -1,0 +1,179 @@
+"""What each column is for, guessed from its name and its cells."""
+
+import re
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from sslviz import provenance
+from sslviz.features.words import UNSPACED
+from sslviz.io import exports
+from sslviz.table.cells import spread, trimmed
+from sslviz.table.class_names import read_class_names
+from sslviz.table.numerals import as_numbers, is_gap
+from sslviz.table.table import Table
+from sslviz.table.vectors import holds_vectors
+
+
+class Role(StrEnum):
+    number = "number"
+    category = "category"
+    text = "text"
+    label = "label"
+    guess = "guess"
+    shown = "shown"
+    ignored = "ignored"
+
+
+FEATURE_ROLES = (Role.number, Role.category, Role.text)
+
+SAMPLE = 2000
+MOST_CATEGORIES = 50
+
+# Names are matched as lower-case words with single spaces between them.
+_LABEL = re.compile(
+    r"(.* )?labels?( id| name| text)?|(true )?(class|target)( id| name)?|ground truth"
+)
+_PERHAPS_LABEL = re.compile(r"species|category|sentiment|intent|topic|tag|diagnosis|outcome|y")
+_GUESS = re.compile(
+    r"(.* )?(guess|guessed|prediction|predicted|pred|llm|gpt\w*)( (label|class|category|intent))?"
+)
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uuid|guid|nr)|id .*"
+    r"|(row|sample|record|serial|case|line|order|phone) ?(number|num|no)"
+    r"|file ?(name|path)?|path|url|e ?mail|no|key|timestamp|date( .*)?|.* date"
+)
+_PERHAPS_IDENTIFIER = re.compile(r".*(id|no|num|number|code|ref)")
+_ROW_NUMBER = re.compile(r"|unnamed \d+|index|idx|row|row ?names?|level 0|index level \d+")
+_SPLIT = re.compile(r"(.* )?split|fold|partition|subset|is (train|test|valid)")
+_SPLIT_WORDS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
+_PROSE = re.compile(r"(.* )?(text|message|body|content|review|sentence|question|tweet)")
+_DATE = (
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}"
+    r"|[A-Za-z]{3,9} \d\d?, \d{4}|\d\d?:\d\d(?::\d\d)?)(?:[T ]\d\d?:\d\d.*)?"
+)
+
+
+def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
+    """A role for each column, with at most one label: `label_column`, if it is given."""
+    sample = table.frame.iloc[spread(len(table), SAMPLE)]
+    label, earlier = _guess_label(table, sample), exports.earlier_label_columns(table.frame)
+    if exports.is_export(table.frame):
+        label, earlier = provenance.LABEL, earlier or [label or ""]
+    elif table.roles:
+        settled = (name for name in sample if table.roles.get(name) == Role.label)
+        label = next(settled, None if label in table.roles else label)
+    if label_column is not None:
+        label = table.find(label_column)
+    roles, spare = {}, {}
+    for name in sample:
+        words = _words(name)
+        if name == label:
+            roles[name] = Role.label
+        elif name in table.roles:
+            is_other_label = table.roles[name] == Role.label
+            roles[name] = Role.ignored if is_other_label else Role(table.roles[name])
+        elif name.startswith(provenance.PREFIX):
+            roles[name] = Role.ignored
+        elif _GUESS.fullmatch(words) and _holds_classes(table, sample[name], sure=True):
+            roles[name] = Role.guess
+        elif name in earlier or _LABEL.fullmatch(words):
+            roles[name] = Role.ignored  # To show another label would give the answer away.
+        elif _ROW_NUMBER.fullmatch(words) or _SPLIT.fullmatch(words):
+            roles[name] = Role.ignored
+        elif _IDENTIFIER.fullmatch(words):
+            roles[name] = Role.shown
+        else:
+            roles[name], spare[name] = _by_cells(table, sample[name], words)
+
+    embedded = [name for name in spare if holds_vectors(table.frame[name])]
+    if embedded or table.array is not None or table.pictures is not None:
+        # The features are there already, and the columns describe them.
+        roles |= {name: Role.shown for name, role in roles.items() if role in FEATURE_ROLES}
+        return roles | dict.fromkeys(embedded[:1], Role.number)
+    if not any(roles[name] in FEATURE_ROLES and _varies(sample[name]) for name in roles):
+        roles |= spare
+    return roles
+
+
+def _varies(column: pd.Series) -> bool:
+    return trimmed(column).nunique() > 1
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
+    names = {name: _words(name) for name in sample if not name.startswith(provenance.PREFIX)}
+    names = {name: words for name, words in names.items() if not _GUESS.fullmatch(words)}
+    sure = [name for name, words in names.items() if _LABEL.fullmatch(words)]
+    likely = [name for name, words in names.items() if _PERHAPS_LABEL.fullmatch(words)]
+    if "x" in names.values():
+        likely = [name for name in likely if names[name] != "y"]
+    for name in sorted(sure, key=lambda name: names[name] != "label") + likely:
+        if _holds_classes(table, sample[name], sure=name in sure):
+            return name
+    return None
+
+
+def _holds_classes(table: Table, column: pd.Series, *, sure: bool) -> bool:
+    """`sure` says that the column's name leaves little doubt."""
+    if "binary" in str(column.dtype) and not sure:
+        return False
+    text = trimmed(column)
+    measured = (np.nan_to_num(as_numbers(text, table.decimal)) % 1).any()
+    most = max(100, len(text) / 2) if sure else max(3, len(text) / 4)
+    return not measured and text.nunique() <= most and (sure or not _lists_several(column))
+
+
+def _lists_several(column: pd.Series) -> bool:
+    return len(read_class_names(column).several) > 0
+
+
+def _by_cells(table: Table, column: pd.Series, words: str) -> tuple[Role, Role]:
+    """The column's role, and its role in a table that has no other feature."""
+    kind = str(column.dtype)
+    if "list" in kind or "struct" in kind or "binary" in kind:
+        return (Role.ignored,) * 2
+    text = trimmed(column)
+    text = text[~is_gap(text)]
+    if text.empty:
+        # A large table may have its few values outside the sample.
+        return Role.number, Role.number
+    distinct = text.nunique()
+    repeats = distinct <= len(text) / 2
+    numbers = as_numbers(text, table.decimal)
+    if np.isfinite(numbers).mean() >= 0.9:
+        if text.str.fullmatch(r"0\d+").any() and text.str.fullmatch(r"\d+").all():
+            return (Role.category if repeats else Role.shown), Role.number  # codes
+        if len(text) == len(column) == distinct and not (numbers % 1).any():
+            if _counts_rows(table, str(column.name)):
+                return Role.ignored, Role.number
+            if _PERHAPS_IDENTIFIER.fullmatch(words):
+                return Role.shown, Role.number
+        return Role.number, Role.number
+    if distinct <= 3 and set(text.str.lower()) <= _SPLIT_WORDS:
+        return Role.ignored, Role.ignored
+    if text.str.fullmatch(_DATE).mean() >= 0.9:
+        return Role.shown, Role.shown
+    few = distinct <= MOST_CATEGORIES and repeats
+    if len(text) < len(column) / 2:
+        return Role.shown, Role.category if few else Role.text  # remarks on a few rows
+    length = (1 + text.str.count(r"\s+") + text.str.count(f"[{UNSPACED}]") / 2).mean()  # in words
+    if _PROSE.fullmatch(words) or (length >= 3 and not few):
+        return Role.text, Role.text
+    if repeats or (len(text) < 10 and distinct < len(text)):
+        return Role.category, Role.category
+    return Role.shown, Role.text
+
+
+def _counts_rows(table: Table, name: str) -> bool:
+    """Whether a column numbers the rows: in any order, or with gaps if it comes first."""
+    values = table.numbers(name)
+    if len(values) < 10 or (values % 1 != 0).any():
+        return False
+    rising = name == table.frame.columns[0] and len(values) >= 20 and (np.diff(values) > 0).all()
+    return bool(rising or (np.diff(np.sort(values)) == 1).all())

@@ -1,0 +1,197 @@
+"""A frame as a file, with nothing changed and nothing made a formula."""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sslviz.errors import InputError, check_choice
+from sslviz.io import class_folders, label_studio, ris
+from sslviz.io.exact_numbers import with_exact_numbers
+from sslviz.io.excel_writer import check_fits_excel, workbook_bytes
+from sslviz.io.guard import guarded
+from sslviz.io.picture_columns import names_pictures
+from sslviz.io.saving import check_place, replacing
+from sslviz.phrases import counted
+from sslviz.provenance import LABEL
+from sslviz.table import thumbnails
+from sslviz.table.cells import as_json, as_text, cell_text, texts
+from sslviz.table.numerals import decimal_mark
+from sslviz.table.table import Table
+
+WRITE_SUFFIXES = (".csv", ".xlsx", ".parquet", ".jsonl", ".json", ".ris", ".zip")
+WRITE_FORMATS = {suffix[1:]: suffix for suffix in WRITE_SUFFIXES}
+WRITE_FORMATS |= {"excel-csv": ".csv", "label-studio": ".json"}
+"""Each format, and the suffix of its files."""
+UNTYPED = (".csv", ".tsv", ".txt")
+"""The files in which a number is text like any other."""
+CELLS_AT_ONCE = 500_000
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
+
+
+def table_bytes(frame: pd.DataFrame, kind: str, *, table: Table | None = None) -> bytes:
+    """`kind` is one of `WRITE_FORMATS`, or a suffix. `table` is as for `write_table`."""
+    buffer = io.BytesIO()
+    try:
+        _write(frame, buffer, _known(kind), table)
+    except OSError as error:
+        raise InputError(f"Cannot make the file: {error.strerror or error}.") from error
+    return buffer.getvalue()
+
+
+def write_table(
+    frame: pd.DataFrame, path: Path, *, kind: str | None = None, table: Table | None = None
+) -> list[str]:
+    """Write in the format `kind`, or the suffix's. A failure leaves an earlier file as it was.
+
+    `table` is where the rows in the frame's index came from. It has their pictures, and knows
+    whether a text may be a number. Returns what there is to say about the file.
+    """
+    kind = check_destination(path, kind)
+    if kind == "json" and label_studio.CONTROL in frame:
+        kind = "label-studio"
+    with replacing(path) as file:
+        return _write(frame, file, kind, table)
+
+
+def check_destination(path: Path, kind: str | None = None) -> str:
+    """The format. Refuses a path that `write_table` would, before the work of making the table."""
+    if kind is not None:
+        check_choice("format", kind, WRITE_FORMATS)
+    kind = kind or _known(path.suffix)
+    check_place(path)
+    return kind
+
+
+def formats_for(table: Table) -> list[str]:
+    """Those in which its rows can be written."""
+    fits = {"zip": table.pictures is not None, "ris": ris.are_references(table.frame)}
+    return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
+
+
+def _known(suffix: str) -> str:
+    kind = suffix.lower().removeprefix(".")
+    if kind not in WRITE_FORMATS:
+        raise InputError(
+            f"Cannot write a file ending in {suffix!r}. Use one of {', '.join(WRITE_SUFFIXES)}."
+        )
+    return kind
+
+
+def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None) -> list[str]:
+    if kind == "zip":
+        return _write_class_folders(frame, file, table)
+    write, has_types = _WRITERS[kind]
+    if has_types and (table is None or table.name.lower().endswith(UNTYPED)):
+        frame, decimal = frame.copy(deep=False), decimal_mark(frame)
+        for name in frame.columns.drop(LABEL, errors="ignore"):
+            frame[name] = with_exact_numbers(frame[name], decimal)
+    write(frame, file)
+    return []
+
+
+def _blocks(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
+    """The columns of a few rows at a time, since cells are large as Python objects."""
+    step = max(1, CELLS_AT_ONCE // max(1, frame.shape[1]))
+    for start in range(0, len(frame), step):
+        yield [column for _, column in frame.iloc[start : start + step].items()]
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    for block in _blocks(frame):
+        yield from zip(*map(_values, block), strict=True)
+
+
+def _values(column: pd.Series) -> list[Any]:
+    """Python values, with None in the gaps."""
+    if column.dtype == object:
+        return [None if cell_text(v) == "" and v != "" else v for v in column.where(column.notna())]
+    return pa.array(column, from_pandas=True).to_pylist()
+
+
+def _records(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    names = list(map(str, frame.columns))
+    return (dict(zip(names, map(as_json, row), strict=True)) for row in _rows(frame))
+
+
+def _write_csv(frame: pd.DataFrame, file: IO[bytes], encoding: str = "utf-8") -> None:
+    text = io.TextIOWrapper(file, encoding, newline="")
+    writer = csv.writer(text)
+    writer.writerow(guarded(texts(list(map(str, frame.columns)))))
+    for block in _blocks(frame):
+        writer.writerows(zip(*(guarded(as_text(cells)).tolist() for cells in block), strict=True))
+    text.detach()
+
+
+def _write_json_lines(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    file.writelines(f"{_encode(record)}\n".encode() for record in _records(frame))
+
+
+def _write_array(items: Iterable[Any], file: IO[bytes]) -> None:
+    file.write(b"[")
+    file.writelines(f"{',' * bool(at)}\n{_encode(item)}".encode() for at, item in enumerate(items))
+    file.write(b"\n]\n")
+
+
+def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    head = frame.head(20)
+    shown = "image" if any(names_pictures(cells) for _, cells in head.items()) else "text"
+    _write_array(label_studio.as_tasks(_records(frame), shown), file)
+
+
+def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    """A column of mixed types becomes text, as Parquet gives each column one type."""
+    columns = [
+        pa.array(as_text(cells).where(cells.notna()) if cells.dtype == object else cells)
+        for _, cells in frame.items()
+    ]
+    pq.write_table(pa.table(columns, names=list(map(str, frame.columns))), file)
+
+
+def _write_excel(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    check_fits_excel(frame)
+    file.write(workbook_bytes(list(map(str, frame.columns)), _rows(frame)))
+
+
+def _write_ris(frame: pd.DataFrame, file: IO[bytes]) -> None:
+    if not ris.are_references(frame):
+        raise InputError("RIS is for references, with a column title or abstract. Use CSV.")
+    file.write(ris.ris_text(list(_records(frame))).encode())
+
+
+def _write_class_folders(frame: pd.DataFrame, file: IO[bytes], table: Table | None) -> list[str]:
+    if table is None or table.pictures is None:
+        raise InputError("A zip holds pictures in class folders, and there are none. Use CSV.")
+    with zipfile.ZipFile(file, "w") as archive:
+        listing = class_folders.write_pictures(frame, table, archive)
+        archive.writestr("labels.csv", table_bytes(listing, "csv"), zipfile.ZIP_DEFLATED)
+    copies = listing[class_folders.COPY].value_counts()
+    notes = [f"Copied {counted(copies.get(class_folders.ORIGINAL, 0), 'original picture')}."]
+    if stored := copies.get(class_folders.STORED):
+        notes.append(
+            f"For {counted(stored, 'picture')} the original was not found as it was, so the zip "
+            f"has the project's copy, of {thumbnails.SIDE} pixels at most. See labels.csv."
+        )
+    return notes
+
+
+_WRITERS: dict[str, tuple[Callable[[pd.DataFrame, IO[bytes]], None], bool]] = {
+    "csv": (_write_csv, False),
+    "excel-csv": (partial(_write_csv, encoding="utf-8-sig"), False),
+    "xlsx": (_write_excel, True),
+    "parquet": (_write_parquet, True),
+    "jsonl": (_write_json_lines, True),
+    "json": (lambda frame, file: _write_array(_records(frame), file), True),
+    "label-studio": (_write_tasks, False),
+    "ris": (_write_ris, False),
+}
+"""Each with whether it tells numbers from text."""

@@ -1,0 +1,92 @@
+"""What a file held."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sslviz.arrays import Array
+from sslviz.errors import InputError
+from sslviz.phrases import listed
+from sslviz.table.assumptions import Assumption, ReadOptions
+from sslviz.table.cells import as_text
+from sslviz.table.lazy import LazyPictures
+from sslviz.table.numerals import as_numbers, decimal_mark
+from sslviz.table.originals import Original
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rows of a file: its columns unchanged, and perhaps an array or a picture for each."""
+
+    name: str
+    frame: pd.DataFrame
+    array: Array | None = None  # (n, d), or (n, height, width[, colours])
+    pictures: Sequence[bytes] | None = None  # thumbnails, as PNG or JPEG
+    notes: tuple[str, ...] = ()  # what reading left out or assumed
+    originals: Sequence[Original | None] | None = None  # where the pictures came from
+    roles: Mapping[str, str] = field(default_factory=dict)  # those that the format settles
+    options: ReadOptions = field(default_factory=ReadOptions)  # by which it was read
+    assumptions: tuple[Assumption, ...] = ()  # where other options would read it otherwise
+    in_folders: bool = False  # its rows are files, and only their folders can label them
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @cached_property
+    def decimal(self) -> str | None:
+        return decimal_mark(self.frame)
+
+    def find(self, name: str) -> str:
+        """The column that `name` means: itself, or the only one that differs by case or spaces."""
+        if name in self.frame.columns:
+            return name
+        columns = list(self.frame.columns)
+        alike = [column for column in columns if column.casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        if not columns:
+            raise InputError(f"{self.name} has no column {name!r}. It holds only an array.")
+        close = difflib.get_close_matches(name, columns, 3)
+        choices = listed(close + [column for column in columns if column not in close], 12)
+        raise InputError(f"{self.name} has no column {name!r}. Its columns are {choices}.")
+
+    def column(self, name: str) -> pd.Series:
+        return self.frame[self.find(name)]
+
+    def numbers(self, name: str) -> Array:
+        """(n,) a column as floats, NaN in its gaps."""
+        return as_numbers(self.column(name), self.decimal)
+
+    def followed_by(self, other: "Table") -> "Table":
+        """These rows and then the other's. A column that one of them lacks is blank there."""
+        ours = {name.casefold(): name for name in self.frame if name not in other.frame}
+        names = [n if n in self.frame else ours.pop(n.casefold(), n) for n in other.frame]
+        first, second = self.frame.copy(deep=False), other.frame.set_axis(names, axis=1)
+        for name in first.columns.intersection(second.columns):
+            kinds = {first[name].dtype.kind, second[name].dtype.kind}
+            if first[name].dtype != second[name].dtype and not kinds <= set("if"):
+                first[name], second[name] = as_text(first[name]), as_text(second[name])
+        array = pictures = originals = None
+        if self.array is not None and other.array is not None:
+            array = np.concatenate([self.array, other.array.reshape(-1, *self.array.shape[1:])])
+        if self.pictures is not None and other.pictures is not None:
+            pictures = LazyPictures.joined(self.pictures, other.pictures)
+            originals = [o for t in (self, other) for o in t.originals or [None] * len(t)]
+        frame = pd.concat([first, second], ignore_index=True)
+        return Table(self.name, frame, array, pictures, self.notes, originals)
+
+
+def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> pd.DataFrame:
+    """A frame whose names are trimmed and distinct. A second `x` becomes `x (2)`."""
+    named: dict[str, pd.Series] = {}
+    for name, column in zip(map(str.strip, names), columns, strict=True):
+        free, count = name, 1
+        while free in named:
+            count += 1
+            free = f"{name} ({count})".strip()
+        named[free] = column
+    return pd.DataFrame(named, pd.RangeIndex(rows))
