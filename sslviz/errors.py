@@ -1,4 +1,4 @@
-"""The errors that are meant for people to read."""
+"""These errors are meant for people to read."""
 
 from collections.abc import Collection
 from numbers import Integral
@@ -30,5 +30,5 @@ def check_choice(what: str, value: object, choices: Collection[str]) -> None:
 
 
 def check_seed(seed: object) -> None:
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"The seed is {seed!r}. Use a whole number, 0 or more.")
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"The seed is {seed!r}. Use a whole number from 0 to {2**32 - 1}.")

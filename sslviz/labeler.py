@@ -1,27 +1,122 @@
-"""The labeling loop as a library."""
+"""This module offers the labeling loop as a library."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Self
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from sslviz.errors import InputError, check_seed
+from sslviz.goals import Goals, Stage
+from sslviz.goals.recall import start_search
 from sslviz.graph import as_features, build_graph, usual_distance
-from sslviz.loop import Ledger, Loop, Settings, actions, label_by_name
-from sslviz.loop.finding import start_finding
-from sslviz.loop.proving import Proof
+from sslviz.log import Intent, Ledger, Settings, actions, label_by_name
+from sslviz.log.annotations import Kind
+from sslviz.log.targets import Accuracy
+from sslviz.loop.loop import Loop, sampling_seed
 
 
-class Labeler:
-    """Suggests which row to label next, and spreads each label to the rows like it.
+class Proof(NamedTuple):
+    """This says how a goal stands."""
+
+    target: float
+    proved: bool
+    answers_left: int | None
+    """It is a rough forecast, and None while nothing can be said."""
+    message: str
+    """This is the statement once it is proved. Until then it says what is going on."""
+
+
+class LabelingMethods(ABC):
+    """A `Labeler` and a session share these methods. They differ in how they name and store rows."""
+
+    _seed: int | None
+
+    @abstractmethod
+    def suggest(self) -> Hashable: ...
+
+    def label(self, rows: Any, name: Hashable) -> None:
+        """Give a row the class `name`, which is any text or number.
+
+        Several rows at once get a bulk label, which a proof checks like a prediction.
+        """
+        found = self._positions(rows)
+        kind = Kind.answer if len(found) == 1 and not _is_mask(rows) else Kind.bulk
+        names = [self._class_name(name)] * len(found)
+        self._do(label_by_name(found, names, kind, overrules=kind == Kind.bulk))
+
+    def skip(self, rows: Any) -> None:
+        """Never suggest these rows. They still get a prediction."""
+        self._do(actions.skip(self._positions(rows)))
+
+    def undo(self) -> None:
+        """Reverse the latest step, if there is one."""
+        self._do(actions.Undo())
+
+    def redo(self) -> None:
+        """Reverse the latest `undo`, if nothing was labeled or skipped since."""
+        self._do(actions.Redo())
+
+    def prove(self, target: float | None) -> None:
+        """Set out to prove that at least `target` of all rows are right. None drops the goal.
+
+        `suggest` then mixes in random checks, which must be answered without a look at the
+        predictions, and gives None once it is proved. Call this again to renew a stale proof.
+        """
+        self._do(actions.SetGoal(None if target is None else Accuracy(target)))
+
+    def find(self, name: Hashable, recall: float = 0.95) -> None:
+        """Set out to find at least `recall` of the rows of the class `name`, and to prove it.
+
+        `suggest` then gives the likeliest hit or a random check, and None once it is proved. Any
+        other class is a miss. It is quickest if a hit is labeled first.
+        """
+        self._do(start_search(self._class_name(name), recall, sampling_seed(self._seed)))
+
+    def proof(self) -> Proof | None:
+        """Say how the goal stands, or return None if there is none."""
+        if not (status := self._settled().status()):
+            return None
+        message = " ".join(filter(None, [status.headline, status.note]))
+        return Proof(status.target, status.stage == Stage.proved, status.answers_left, message)
+
+    def predictions(self) -> pd.DataFrame:
+        """Return one row for each item, with these columns.
+
+        - `label`: the class, or None where no label reaches.
+        - `source`: "human" for an answer, "bulk", "imported", "propagated" or "unreached".
+        - `confidence`: the probability that a propagated label is right, else NaN.
+        """
+        return self._settled().result.predictions()
+
+    def probabilities(self) -> pd.DataFrame:
+        """Return items by classes. A row sums to 1, or is NaN if it is unreached."""
+        return self._settled().result.probabilities()
+
+    @abstractmethod
+    def _do(self, action: actions.Action | Intent) -> None: ...
+
+    @abstractmethod
+    def _settled(self) -> Goals: ...
+
+    @abstractmethod
+    def _positions(self, rows: Any) -> list[int]: ...
+
+    @abstractmethod
+    def _class_name(self, name: Hashable) -> Hashable: ...
+
+
+class Labeler(LabelingMethods):
+    """A labeler suggests which row to label next, and spreads each label to the rows like it.
 
     Parameters
     ----------
     X : (n, d) array or sparse matrix
         One row of features per item. They are not scaled: standardize a table's columns first.
-    seed : int
-        The same seed and answers give the same questions and predictions.
+    seed : int or None
+        The same answers give the same questions and predictions. The random checks of a goal
+        repeat only if a seed is given.
     strategy : "expected-error", "expected-error-exact", "sigma", "margin" or "random"
     k : int
         Neighbours per row.
@@ -38,7 +133,7 @@ class Labeler:
     def __init__(
         self,
         X: Any,
-        seed: int = 0,
+        seed: int | None = None,
         *,
         strategy: str = Settings.strategy,
         k: int = Settings.k,
@@ -52,18 +147,19 @@ class Labeler:
         X = as_features(X)
         distance = distance or usual_distance(X)
         settings = Settings(k, distance, weights, strategy, rule, dict(priors or {}), refit)
-        graph = build_graph(X, settings.graph, seed=seed)
-        self._loop = Loop(Ledger.empty(X.shape[0], settings), lambda _: graph, seed=seed)
+        graph = build_graph(X, settings.graph, seed=seed or 0)
+        self._loop = Loop(Ledger(X.shape[0], settings), lambda _: graph, seed=seed)
+        self._seed = seed
 
     @classmethod
     def _driving(cls, loop: Loop) -> Self:
-        """For a loop that knows more than `X`, such as class names or guesses."""
+        """Wrap a loop that knows more than `X`, such as class names or guesses."""
         labeler = cls.__new__(cls)
-        labeler._loop = loop
+        labeler._loop, labeler._seed = loop, loop.seed
         return labeler
 
     def suggest(self) -> int | None:
-        """The row to ask about next, or None when all are labeled, skipped or copies of those.
+        """Return the row to ask about, or None when all are labeled, skipped or copies of those.
 
         A row whose answer the others contradict may come up again, twice at most.
         """
@@ -73,66 +169,21 @@ class Labeler:
             return question.row
         return None
 
-    def label(self, rows: int | Iterable[int], name: Hashable) -> None:
-        """Give a row, or several as one step, the class `name`: any text or number."""
-        listed, plain = _listed(rows), _plain(name)
-        self._loop.apply(label_by_name(listed, [plain] * len(listed)), actions.QUESTION)
+    def _do(self, action: actions.Action | Intent) -> None:
+        self._loop.apply(action)
 
-    def skip(self, rows: int | Iterable[int]) -> None:
-        """Never suggest these rows. They still get a prediction."""
-        self._loop.apply(actions.Skip(_listed(rows)))
-
-    def undo(self) -> None:
-        """Reverse the latest `label` or `skip`, if there is one."""
-        self._loop.apply(actions.Undo())
-
-    def redo(self) -> None:
-        """Reverse the latest `undo`, if nothing was labeled or skipped since."""
-        self._loop.apply(actions.Redo())
-
-    def prove(self, target: float | None) -> None:
-        """Set out to prove that at least `target` of all rows are right. None drops the goal.
-
-        `suggest` then mixes in random checks, which must be answered without a look at the
-        predictions, and gives None once it is proved. Call this again to renew a stale proof.
-        """
-        self._loop.apply(actions.SetGoal(target))
-
-    def find(self, name: Hashable, recall: float = 0.95) -> None:
-        """Set out to find at least `recall` of the rows of the class `name`, and to prove it.
-
-        `suggest` then gives the likeliest hit or a random check, and None once it is proved. Any
-        other class is a miss. It is quickest if a hit is labeled first.
-        """
-        self._loop.apply(start_finding(_plain(name), recall, self._loop.seed))
-
-    def proof(self) -> Proof | None:
-        """How the goal stands, or None if there is none."""
+    def _settled(self) -> Goals:
         self._loop.catch_up()
-        goal = self._loop.proving() or self._loop.finding()
-        return goal.summary() if goal else None
+        return self._loop.goals()
 
-    def predictions(self) -> pd.DataFrame:
-        """One row per item, with these columns.
+    def _positions(self, rows: Any) -> list[int]:
+        return list(rows) if np.iterable(rows) else [rows]
 
-        - `label`: the class, or None where no label reaches.
-        - `source`: "human" for a given label, "propagated" or "unreached".
-        - `confidence`: the probability that a propagated label is right, else NaN.
-        """
-        self._loop.catch_up()
-        return self._loop.result().predictions()
-
-    def probabilities(self) -> pd.DataFrame:
-        """One row per item and one column per class. A row sums to 1, or is NaN if unreached."""
-        self._loop.catch_up()
-        return self._loop.result().probabilities()
+    def _class_name(self, name: Hashable) -> Hashable:
+        if not isinstance(name, Hashable):
+            raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
+        return name.item() if isinstance(name, np.generic) else name
 
 
-def _plain(name: Hashable) -> Hashable:
-    if not isinstance(name, Hashable):
-        raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
-    return name.item() if isinstance(name, np.generic) else name
-
-
-def _listed(rows: Any) -> list[int]:
-    return list(rows) if np.iterable(rows) else [rows]
+def _is_mask(rows: Any) -> bool:
+    return pd.api.types.is_list_like(rows) and all(isinstance(x, bool | np.bool_) for x in rows)

@@ -11,7 +11,6 @@ from sslviz.errors import InputError, StorageError
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import SUFFIX
-from sslviz.store.migration import migrate
 from sslviz.store.records import fingerprint
 from sslviz.table.thumbnails import look_alike
 
@@ -92,8 +91,8 @@ def _has_smaller_copies(store: Store, rows: int, dataset: Dataset) -> bool:
 
 
 def _fingerprint_of(store: Store) -> str | None:
-    """Only a project that this command made has one. An older one's is worked out by migrating."""
+    """Only a project that this command made has one. Format 1 noted only that it had a source."""
     with suppress(InputError, StorageError):
         if store.document("source"):
-            migrate(store)
+            return fingerprint(unpack(store.parts("data")))
     return store.document("fingerprint")

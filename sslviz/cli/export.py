@@ -49,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
     check_destination(args.output, args.format)
     selection = Selection(args.source, args.classes, args.min_confidence)
     snapshot = open_project(args.project).settled()
+    if snapshot.problem:
+        print(snapshot.problem, file=sys.stderr)
     known = [str(each.name) for each in snapshot.state.classes]
     for name in args.classes:
         if name not in known:

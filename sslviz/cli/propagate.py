@@ -24,5 +24,4 @@ def run(args: argparse.Namespace) -> None:
     dataset = load_from_flags(args, needs_labels=True)
     graphs = partial(build_graph, dataset.features, empty=dataset.empty)
     loop = Loop(starting_ledger(dataset), graphs, dataset=dataset)
-    loop.adopt_refit()
-    write_export(dataset, loop.result().predictions(), args.output, args.format)
+    write_export(dataset, loop.catch_up().predictions(), args.output, args.format)

@@ -14,7 +14,7 @@ from sslviz.cli.flags import count, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.errors import InputError
 from sslviz.experiments.simulate import blank_labeler, simulate
-from sslviz.loop import Settings
+from sslviz.log import Settings
 from sslviz.queries import STRATEGIES
 
 

@@ -1,4 +1,4 @@
-"""A search for one class, with the person played by a column of known answers."""
+"""This simulation searches for one class, with a column of known answers as the person."""
 
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -9,23 +9,24 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError
+from sslviz.goals.recall import RecallGoal, start_search
 from sslviz.graph import Graph
-from sslviz.loop import Ledger, Loop, Settings, actions, add_classes, label_by_name
-from sslviz.loop.finding import start_finding
+from sslviz.log import Ledger, Settings, add_classes, label_by_name
+from sslviz.loop import Loop
 from sslviz.phrases import listed
 from sslviz.stats.recall import Search, allowed_misses
 
 
 class FindingRun(NamedTuple):
     read_to_reach: int
-    """Rows read when the recall was truly reached. After a false stop, this is every row."""
+    """So many rows were read when the recall was truly reached, or all after a false stop."""
     read_to_stop: int
     recall: float
-    """The truth at the stop."""
+    """This is the truth at the stop."""
 
 
 def hits_of(answers: Array, name: Hashable) -> Array:
-    """(n,) whether a row is of the class. A blank answer is no hit."""
+    """(n,) Say whether a row is of the class. A blank answer is no hit."""
     is_hit = answers == name
     if not is_hit.any():
         known = [str(each) for each in pd.unique(answers[pd.notna(answers)])]
@@ -37,7 +38,7 @@ def hits_of(answers: Array, name: Hashable) -> Array:
 
 
 def starting_rows(is_hit: Array, seed: int) -> list[int]:
-    """One random hit and one random miss."""
+    """Return one random hit and one random miss."""
     rng = np.random.default_rng(seed)
     return [int(rng.choice(np.flatnonzero(kind))) for kind in (is_hit, ~is_hit)]
 
@@ -50,17 +51,17 @@ def searches(
     seed: int,
     description: str = "",
 ) -> Iterator[Search]:
-    """The search after the starting rows and after each answer, until nothing more is asked."""
-    loop = Loop(Ledger.empty(len(is_hit), Settings()), lambda _: graph, dataset=dataset, seed=seed)
+    """Yield the search after the starting rows and after each answer, until nothing is asked."""
+    ledger = Ledger(len(is_hit), Settings(refit=False))
+    loop = Loop(ledger, lambda _: graph, dataset=dataset, seed=seed)
     loop.apply(add_classes({True: description}))
     loop.apply(label_by_name(starting_rows(is_hit, seed), [True, False]))
-    loop.apply(start_finding(True, target, seed))
-    while finding := loop.finding():
-        yield finding.search
+    loop.apply(start_search(True, target, seed))
+    while isinstance(goal := loop.goals().leading, RecallGoal):
+        yield goal.search
         if not (questions := loop.questions()):
             return
-        row = questions[0].row
-        loop.apply(label_by_name([row], [bool(is_hit[row])]), actions.QUESTION)
+        loop.apply(label_by_name([questions[0].row], [bool(is_hit[questions[0].row])]))
 
 
 def simulate_finding(

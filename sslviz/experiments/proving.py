@@ -1,4 +1,4 @@
-"""A whole run to a proof of accuracy, with the person played by a column of known answers."""
+"""This simulation runs to a proof of accuracy, with a column of known answers as the person."""
 
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from sslviz.labeler import Labeler
 
 class ProofRun(NamedTuple):
     answers: int
-    """Of every kind: for learning, about doubtful rows, and random checks."""
+    """It counts those for learning, those about doubtful rows, and the random checks."""
     proved: bool
     accuracy: float
-    """The truth about the labels at the end, over all rows with an answer."""
+    """This is the truth about the labels at the end, over all rows with an answer."""
 
 
 def simulate_proof(

@@ -1,4 +1,4 @@
-"""Labeling with the person played by a column of known answers."""
+"""In a simulation, a column of known answers plays the person."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,24 +12,25 @@ from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
 from sslviz.labeler import Labeler
-from sslviz.loop import Ledger, Loop, Settings, add_classes
-from sslviz.loop.knowledge import brought_classes
+from sslviz.log import Ledger, Settings, add_classes
+from sslviz.loop import Loop
+from sslviz.loop.weak_labels import brought_classes
 
 
 class Checkpoint(NamedTuple):
     budget: int
     accuracy: float
-    """Over all rows with an answer: the export's, in which an unreached row is wrong."""
+    """This is the export's, over all rows with an answer. An unreached row is wrong."""
     balanced_accuracy: float
-    """The mean over the classes of the share of their rows that is right."""
+    """This is the mean over the classes of the share of their rows that is right."""
     all_found_after: int | None
-    """How many questions it took to see every class, if they have all been seen."""
+    """It took so many questions to see every class, if all have been seen."""
 
 
 def blank_labeler(dataset: Dataset, seed: int, **settings: Any) -> Labeler:
     """It knows the data's list of classes and its guesses, and nothing of its labels."""
     graphs = partial(build_graph, dataset.features, empty=dataset.empty, seed=seed)
-    ledger = Ledger.empty(len(dataset), Settings(distance=dataset.labeling_distance, **settings))
+    ledger = Ledger(len(dataset), Settings(distance=dataset.labeling_distance, **settings))
     loop = Loop(ledger, graphs, dataset=dataset, seed=seed)
     if classes := brought_classes(dataset):
         loop.apply(add_classes(classes))
@@ -70,7 +71,7 @@ def simulate(
 
 
 def fallible(answer: int, classes: int, mistakes: float, rng: np.random.Generator) -> int:
-    """With the chance `mistakes`, any other of the classes."""
+    """Return the answer or, with the chance `mistakes`, any other of the classes."""
     if classes > 1 and rng.random() < mistakes:
         return int((answer + rng.integers(1, classes)) % classes)
     return answer

@@ -12,7 +12,7 @@ from typing import Protocol
 from sslviz.errors import InputError
 from sslviz.hosting.invitations import Invitations, hashed, new_token
 from sslviz.hosting.workspace import Workspace
-from sslviz.loop.actions import OWNER
+from sslviz.log.annotations import OWNER
 from sslviz.store import Catalog
 from sslviz.table import limits
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sslviz.data import replacing
 from sslviz.errors import InputError
-from sslviz.loop.actions import OWNER
+from sslviz.log.annotations import OWNER
 
 LONGEST_NAME = 40
 

@@ -63,7 +63,9 @@ class Workspace:
 
     def opened(self, path: Path) -> Project:
         with self._turn(path):
-            project = self._open.get(path) or Project(path, _REFITTER)
+            if (project := self._open.get(path)) and project.journal.replaced:
+                self.close(path)
+            project = self._open.get(path) or Project(path, _REFITTER, catalog=self.catalog)
             self._open[path] = project
         with self.lock:
             self._kept = [*(each for each in self._kept if each is not project), project]

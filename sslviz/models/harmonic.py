@@ -1,4 +1,4 @@
-"""Propagation as a scikit-learn estimator."""
+"""This module offers propagation as a scikit-learn estimator."""
 
 from typing import Any, Self
 
@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from sslviz.arrays import Array, Matrix
 from sslviz.errors import InputError, check_choice
 from sslviz.graph import build_graph, nearest
-from sslviz.loop import Ledger, Loop, Settings, label_by_name
+from sslviz.log import Ledger, Settings, label_by_name
+from sslviz.loop import Loop
 from sslviz.models.inputs import read_features, read_labels
 
 
@@ -55,7 +56,7 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
         self.refit = refit
 
     def fit(self, X: Any, y: Any) -> Self:
-        """`X` (n, d) is dense or sparse. `y` (n,) has classes, and -1, None or NaN if unlabeled."""
+        """Fit dense or sparse `X` (n, d) to classes `y` (n,), with -1, None or NaN if unlabeled."""
         check_choice("metric", self.metric, ("euclidean", "cosine"))
         settings = Settings(self.n_neighbors, self.metric, rule=self.rule, refit=self.refit)
         X = read_features(self, X, reset=True)
@@ -64,10 +65,9 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("y holds probabilities. Give each labeled row one class.")
 
         graph = build_graph(X, settings.graph)
-        loop = Loop(Ledger.empty(X.shape[0], settings), lambda _: graph)
+        loop = Loop(Ledger(X.shape[0], settings), lambda _: graph)
         loop.apply(label_by_name(given.rows.tolist(), given.targets.argmax(axis=1).tolist()))
-        loop.catch_up()
-        found = loop.result().probabilities()
+        found = loop.catch_up().probabilities()
         p = found.reindex(columns=range(len(given.classes)), fill_value=0.0).to_numpy(copy=True)
         if (lost := np.isnan(p).any(axis=1)).any():
             p[lost] = self._vote(X[~lost], p[~lost], X[lost])
@@ -76,7 +76,7 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Array:
-        """(n, K) the probability of each of `classes_`."""
+        """(n, K) Return the probability of each of `classes_`."""
         check_is_fitted(self, "transduction_")
         return self._vote(self.X_, self.label_distributions_, read_features(self, X, reset=False))
 
@@ -90,7 +90,7 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _vote(self, voters: Matrix, p: Array, X: Matrix) -> Array:
-        """By the kernel of the graph's edges, over the distance, so that a voter keeps its own."""
+        """Weigh votes by the edges' kernel over the distance, so that a voter keeps its own class."""
         if isinstance(voters, np.ndarray) != isinstance(X, np.ndarray):
             X = (
                 sparse.csr_array(X).toarray()

@@ -1,4 +1,4 @@
-"""What a model learns from a project: its given labels, or all that it believes.
+"""A model learns from a project's given labels, or from all that the project believes.
 
 Class names and guesses say something about rows that no label is near, and new rows bring neither.
 So where a project trusts them, the network learns the project's probabilities for its own rows.
@@ -11,18 +11,18 @@ import numpy as np
 from sklearn.base import clone
 
 from sslviz.data import Dataset
-from sslviz.loop import Result
 from sslviz.models.model_file import Model, model_of, train_model
 from sslviz.models.recipes import Recipe
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier
 from sslviz.models.training import BATCH_SIZE, FEWEST_EPOCHS, FULL_BATCH_EPOCHS
+from sslviz.result import Result
 from sslviz.table.cells import spread
 
 STUDENT = Recipe(weight_decay=0.003)
 """The beliefs have been smoothed on the graph already, and no label is left that they have not seen
 to choose a recipe by."""
 STEPS = 1500
-"""Three times the usual, since the rows near the borders between classes are learned last."""
+"""It takes three times the usual, since rows near the borders between classes are learned last."""
 MOST_ROWS = 100_000
 """Of the inferred rows, so many are learned from."""
 

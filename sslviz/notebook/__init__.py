@@ -1,4 +1,4 @@
-"""A project in a notebook: `sslviz.open`, and the Label page in a cell."""
+"""This package brings a project into a notebook: `sslviz.open`, and the Label page in a cell."""
 
 from sslviz.notebook.opening import open
 

@@ -1,17 +1,13 @@
 """A project numbers its rows and names its classes by text. A DataFrame's owner may do neither."""
 
-import io
 from collections.abc import Hashable, Iterable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from sslviz.arrays import Array
 from sslviz.errors import InputError
-from sslviz.project import Project
 from sslviz.table.cells import cell_text
 from sslviz.table.class_names import tidy
 
@@ -29,7 +25,7 @@ class RowNames:
         return self.index[row : row + 1].tolist()[0]
 
     def positions(self, rows: Any) -> Array:
-        """Of one name, of several, or of a mask, as `DataFrame.loc` takes them."""
+        """Find the rows of one name, of several, or of a mask, as `DataFrame.loc` takes them."""
         is_one = not pd.api.types.is_list_like(rows) or (type(rows) is tuple and rows in self.index)
         names = [rows] if is_one else list(rows)
         if names and all(isinstance(name, bool | np.bool_) for name in names):
@@ -44,21 +40,6 @@ class RowNames:
                 f"as in {self.name(0)!r}."
             )
         return found
-
-    def store_in(self, project: Project) -> None:
-        """An index that Parquet cannot hold is left out, and the rows reopen by number."""
-        with suppress(pa.ArrowException, ValueError, TypeError):
-            stored = pd.DataFrame(index=self.index).to_parquet(index=True)
-            project.store.write(folders={"index": {"parquet": stored}})
-
-    @classmethod
-    def stored_in(cls, project: Project) -> "RowNames":
-        """By number if rows have been added since, which have no names."""
-        count = len(project.dataset)
-        with project.store.decoding():
-            stored = project.store.parts("index").get("parquet")
-            index = pd.read_parquet(io.BytesIO(stored)).index if stored else pd.RangeIndex(count)
-        return cls(index if len(index) == count else pd.RangeIndex(count))
 
 
 class ClassNames:

@@ -1,4 +1,4 @@
-"""From a DataFrame, a file, a folder or a project to a `Session`."""
+"""This module turns a DataFrame, a file, a folder or a project into a `Session`."""
 
 import os
 import secrets
@@ -8,24 +8,29 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sslviz.data import (
     DEFAULT_MODEL,
     ImportOptions,
+    Table,
     prepare,
     read_classes,
     read_table,
     table_from_frame,
 )
 from sslviz.errors import InputError, check_seed
+from sslviz.io.class_list import as_classes
+from sslviz.log import actions, add_classes
 from sslviz.notebook.naming import ClassNames, RowNames
 from sslviz.notebook.session import UNNAMED, Session
 from sslviz.project import Project, create_project
+from sslviz.project.copying import check_project_path, holds_something, migrated_copy
+from sslviz.project.index import store_index, stored_index
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import SUFFIX
-from sslviz.store.migration import migrate
-from sslviz.table.cells import cell_text
+from sslviz.table.cells import as_text, cell_text
 
 Place = str | os.PathLike[str]
 
@@ -38,14 +43,15 @@ def open(
     guess_columns: Iterable[Hashable] = (),
     roles: Mapping[Any, str] | None = None,
     embed: bool | Place = False,
-    seed: int = 0,
+    seed: int | None = None,
+    project: Place | None = None,
 ) -> Session:
-    """Start labeling `source`, which is left as it is. Keep the work with `save`.
+    """Start labeling `source`, which is left as it is.
 
     Parameters
     ----------
     source : a DataFrame, a data file or folder, a project file, or the name of a project in the app
-        A project has made the choices below already, and takes only `seed`.
+        A project has made the choices below already, and takes only `seed` and `project`.
     label_column : the column of the labels so far, in which a blank is an unlabeled row
     classes : names, a mapping from names to descriptions, or a file that lists them
     guess_columns : columns of guesses, from a model or a rule, which are never given labels
@@ -53,13 +59,15 @@ def open(
         The other columns' roles are guessed.
     embed : True for the default pretrained model of text or pictures, or a hub name or a folder
         It is downloaded once.
-    seed : the same seed and answers give the same questions and predictions
+    seed : makes the random checks of a goal repeat. Questions and predictions repeat without one
+    project : a path ending in .sslviz, to which every answer is written at once
+        It is created, or resumed if it is there. Without it, work lasts until you call `save`.
 
     Examples
     --------
-    >>> session = sslviz.open(tickets, classes=["billing", "delivery"], embed=True)
+    >>> session = sslviz.open(tickets, classes=["billing", "delivery"], project="t.sslviz")
     >>> session.label(session.suggest(), "billing")
-    >>> tickets.join(session.predictions())
+    >>> tickets.join(session.predictions().add_prefix("sslviz_"))
     """
     check_seed(seed)
     if isinstance(classes, str | os.PathLike):
@@ -74,16 +82,24 @@ def open(
         guess_columns=tuple(map(cell_text, guessed)),
         classes=dict[Any, str](classes) if classes else (),
     )
+    original, path = _project_file(source), project and check_project_path(project)
+    if original and options != ImportOptions():
+        raise InputError(
+            f"{original.name} is a project, whose columns and classes are settled. "
+            "Open it with no option but the seed and the project."
+        )
+    frame = pd.DataFrame(source) if isinstance(source, pd.DataFrame | pd.Series) else None
     folder = tempfile.TemporaryDirectory(prefix="sslviz-", ignore_cleanup_errors=True)
-    if original := _project_file(source):
-        if options != ImportOptions():
-            raise InputError(
-                f"{original.name} is a project, whose columns and classes are settled. "
-                "Open it with no option but the seed."
-            )
-        session = _from_project(original, Path(folder.name), seed)
+    if path and holds_something(path):
+        opened = _resumed(Project(path, seed=seed), original or _table(source), frame, options)
     else:
-        session = _from_data(source, options, list(classes or ()), Path(folder.name), seed)
+        made = _made(original or _table(source), frame, options, Path(folder.name))
+        if path:
+            if made.document("name") == UNNAMED:
+                made.write(documents={"name": path.stem})
+            made.copy_to(path)
+        opened = Project(path or made.path, seed=seed)
+    session = Session(opened, _row_names(opened, frame), _class_names(opened, frame, classes or ()))
     weakref.finalize(session, folder.cleanup)
     return session
 
@@ -102,31 +118,76 @@ def _project_file(source: pd.DataFrame | Place) -> Path | None:
     return path if path.suffix.lower() == SUFFIX else None
 
 
-def _from_project(original: Path, folder: Path, seed: int) -> Session:
-    Store(original).version()
-    # A file's stem is the project's ID, by which a browser keeps the answers that it has not sent.
-    Store(original).copy_to(copy := folder / f"{original.stem}-{secrets.token_hex(3)}{SUFFIX}")
-    migrate(Store(copy), keep_copy=False)
-    project = Project(copy, seed=seed)
-    return Session(project, RowNames.stored_in(project), ClassNames(), original)
-
-
-def _from_data(
-    source: pd.DataFrame | Place, options: ImportOptions, listed: list, folder: Path, seed: int
-) -> Session:
+def _table(source: pd.DataFrame | Place) -> Table:
     if isinstance(source, pd.DataFrame | pd.Series):
-        frame = pd.DataFrame(source)
-        rows, table = RowNames(frame.index), table_from_frame(frame)
-    else:
-        frame, table = None, read_table(Path(source).expanduser())
-        rows = RowNames(pd.RangeIndex(len(table)))
-    dataset, names = prepare(table, options), ClassNames()
+        return table_from_frame(pd.DataFrame(source))
+    return read_table(Path(source).expanduser())
+
+
+def _made(
+    source: Path | Table, frame: pd.DataFrame | None, options: ImportOptions, folder: Path
+) -> Store:
+    """Make a project file in the folder, from a table or as a copy of another."""
+    if isinstance(source, Path):
+        # A file's stem is the project's ID, by which a browser keeps the answers not yet sent.
+        return migrated_copy(source, folder / f"{source.stem}-{secrets.token_hex(3)}{SUFFIX}")
+    rows = None if frame is None else RowNames(frame.index)
+    name = None if frame is None else UNNAMED
+    store = Store(create_project(prepare(source, options), name, catalog=Catalog(folder)))
+    store.write(documents={"options": _settled_options(options)})
+    if rows:
+        store_index(store, rows.index)
+    return store
+
+
+def _resumed(
+    project: Project, source: Path | Table, frame: pd.DataFrame | None, options: ImportOptions
+) -> Project:
+    """It must be about these very rows, read in the same way. Newly listed classes are added."""
+    name, remedy = project.path.name, "Name another project, or open that one by itself."
+    if isinstance(source, Path):
+        if not source.samefile(project.path):
+            raise InputError(f"{name} is there already, and is not {source.name}. {remedy}")
+        return project
+    stored, index = project.dataset.table, stored_index(project.store)
+    cells = stored.frame.iloc[: len(source)].reindex(columns=source.frame.columns)
+    same = len(stored) >= len(source) and all(
+        as_text(cells[column]).equals(as_text(column_cells))
+        for column, column_cells in source.frame.items()
+    )
+    if source.array is not None:
+        same = same and np.array_equal(source.array, np.asarray(stored.array)[: len(source)])
+    if frame is not None and index is not None:
+        same = same and index.map(str).equals(frame.index.map(str))
+    if not same:
+        raise InputError(f"{name} holds other rows or columns than these. {remedy}")
+    if project.store.document("options") not in (None, _settled_options(options)):
+        raise InputError(f"{name} was started with other options, which are settled. {remedy}")
+    listed, schema = as_classes(options.classes), project.ledger.schema
+    if new := {name: text for name, text in listed.items() if name not in schema.meanings}:
+        project.do(add_classes(new), actions.Origin("import"))
+    return project
+
+
+def _settled_options(options: ImportOptions) -> list[Any]:
+    roles = sorted([name, str(role)] for name, role in options.roles.items())
+    return [roles, options.label_column, options.embed, sorted(options.guess_columns)]
+
+
+def _row_names(project: Project, frame: pd.DataFrame | None) -> RowNames:
+    """Rows that were added since have no names, so a project that is opened by itself has none."""
+    index, numbers = stored_index(project.store), pd.RangeIndex(len(project.dataset))
+    if frame is not None and not frame.index.equals(numbers[: len(frame)]):
+        added = [f"added row {number}" for number in numbers[len(frame) :]]
+        return RowNames(frame.index.append(pd.Index(added)) if added else frame.index)
+    return RowNames(index if index is not None and len(index) == len(numbers) else numbers)
+
+
+def _class_names(project: Project, frame: pd.DataFrame | None, listed: Iterable[Any]) -> ClassNames:
+    names, dataset = ClassNames(), project.dataset
     for each in listed:
         names.text(each)
-    if frame is not None:
-        for column in filter(None, (dataset.label_column, *dataset.guesses)):
-            names.learn(frame.iloc[:, table.frame.columns.get_loc(column)])
-    name = None if frame is None else UNNAMED
-    project = Project(create_project(dataset, name, catalog=Catalog(folder)), seed=seed)
-    rows.store_in(project)
-    return Session(project, rows, names)
+    for column, cells in () if frame is None else frame.items():
+        if cell_text(column) in (dataset.label_column, *dataset.guesses):
+            names.learn(cells)
+    return names

@@ -1,126 +1,84 @@
-"""The labeling loop on a DataFrame's rows."""
+"""A session runs the labeling loop on a DataFrame's rows."""
 
 import importlib.util
 import os
 from collections.abc import Hashable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sslviz.data import check_place
 from sslviz.errors import InputError
-from sslviz.loop import Plan, actions, label_by_name
-from sslviz.loop.finding import start_finding
-from sslviz.loop.proving import Proof
+from sslviz.goals import Goals
+from sslviz.labeler import LabelingMethods
+from sslviz.log import Intent, actions
 from sslviz.notebook.naming import ClassNames, RowNames
 from sslviz.phrases import counted, listed
 from sslviz.project import Project
-from sslviz.store import Store
-from sslviz.store.catalog import SUFFIX
+from sslviz.project.copying import check_project_path, work_lost_by_replacing
 
 if TYPE_CHECKING:
-    from sslviz.notebook.view import View
+    from sslviz.notebook.view import LabelWidget
 
 UNNAMED = "Notebook"
 """A DataFrame's project has this name until it is saved."""
 NEEDS_WIDGETS = "To label in this cell, run pip install '.[notebook]' in sslviz's source folder."
 
 
-class Session:
-    """What `sslviz.open` returns. It has `Labeler`'s methods, with rows named by the index.
+class Session(LabelingMethods):
+    """`sslviz.open` returns a session. It has `Labeler`'s methods, with rows named by the index.
 
-    Shown in a notebook's cell, it is the Label page. It works on a project file of its own, which
-    ends with it.
+    Shown in a notebook's cell, it is the Label page.
     """
 
-    def __init__(
-        self, project: Project, rows: RowNames, classes: ClassNames, original: Path | None = None
-    ) -> None:
-        self._project, self._rows, self._classes = project, rows, classes
-        self._view: View | None = None
-        self._left_at = {original.resolve(): _log_length(original)} if original else {}
+    def __init__(self, project: Project, rows: RowNames, classes: ClassNames) -> None:
+        self._project, self._rows, self._classes, self._seed = project, rows, classes, project.seed
+        self._view: LabelWidget | None = None
 
     @property
     def roles(self) -> dict[str, str]:
-        """What each column is used for."""
+        """Each column is used for this."""
         return {name: str(role) for name, role in self._project.dataset.roles.items()}
 
     @property
     def notes(self) -> list[str]:
-        """What was assumed, filled in or left out when the data was read."""
+        """This was assumed, filled in or left out when the data was read."""
         return list(self._project.dataset.notes)
 
     def suggest(self) -> Hashable:
-        """The row to ask about next, or None when nothing is left or the goal is proved."""
-        self._project.settled()
-        with self._project.solving() as loop:
-            for question in loop.questions():
-                loop.expect(question.row)
-                return self._rows.name(question.row)
-        return None
-
-    def label(self, rows: Any, name: Hashable) -> None:
-        """Give a row, several or those of a mask, as one step, the class `name`."""
-        found, text = self._rows.positions(rows).tolist(), self._classes.text(name)
-        self._do(label_by_name(found, [text] * len(found)), actions.QUESTION)
-
-    def skip(self, rows: Any) -> None:
-        """Never suggest these rows. They still get a prediction."""
-        self._do(actions.Skip(self._rows.positions(rows).tolist()))
-
-    def undo(self) -> None:
-        """Reverse the latest step, whether it was taken in code or in the cell."""
-        self._do(actions.Undo())
-
-    def redo(self) -> None:
-        """Reverse the latest `undo`, if nothing was labeled or skipped since."""
-        self._do(actions.Redo())
-
-    def prove(self, target: float | None) -> None:
-        """Set out to prove that at least `target` of all rows are right. See `Labeler.prove`."""
-        self._do(actions.SetGoal(target))
-
-    def find(self, name: Hashable, recall: float = 0.95) -> None:
-        """Set out to find at least `recall` of the class `name`. See `Labeler.find`."""
-        self._do(start_finding(self._classes.text(name), recall, self._project.seed))
-
-    def proof(self) -> Proof | None:
-        """How the goal stands, or None if there is none."""
-        self._project.settled()
-        with self._project.solving() as loop:
-            goal = loop.proving() or loop.finding()
-            return goal.summary() if goal else None
+        """Return the row to ask about next, or None when nothing is left or the goal is proved."""
+        snapshot = self._project.settled(questions=1)
+        if not snapshot.questions:
+            return None
+        row = snapshot.questions[0].row
+        self._project.worker.run(lambda loop: loop.expect(row), snapshot)
+        return self._rows.name(row)
 
     def predictions(self) -> pd.DataFrame:
-        """By the frame's index: `label`, `source` and `confidence`, as `Labeler` gives them."""
-        found = self._project.settled().predictions().set_axis(self._rows.index)
+        """Return `label`, `source` and `confidence` as `Labeler` does, by the frame's index."""
+        found = super().predictions().set_axis(self._rows.index)
         labels = self._classes.values(found["label"])
         return found.assign(label=pd.Series(labels, found.index, object))
 
     def probabilities(self) -> pd.DataFrame:
-        """Rows by classes, under the frame's index. A row sums to 1, or is NaN if unreached."""
-        found = self._project.settled().probabilities().set_axis(self._rows.index)
+        """Return rows by classes, by the frame's index. A row sums to 1, or is NaN if unreached."""
+        found = super().probabilities().set_axis(self._rows.index)
         return found.set_axis(self._classes.values(found.columns).tolist(), axis=1)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a project file, which the app and `sslviz.open` read."""
-        path = Path(path).expanduser()
-        if path.suffix != SUFFIX:
-            raise InputError(f"A project's file ends in {SUFFIX}, and {path.name!r} does not.")
-        check_place(path)
-        if path.exists() and path.stat().st_size:
-            length = _log_length(path)
-            if self._left_at.get(path.resolve(), length) != length:
-                raise InputError(
-                    f"{path.name} has been worked on since this session opened or saved it, and "
-                    "that work would be lost. Save under another name."
-                )
-        self._project.settled()
-        if self._project.name == UNNAMED:
-            self._project.store.write(documents={"name": path.stem})
-        self._project.store.copy_to(path)
-        self._left_at[path.resolve()] = _log_length(path)
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write a project file. One with work that this session lacks takes `overwrite=True`."""
+        path, project = check_project_path(path), self._project
+        ledger = project.settled().ledger
+        if path.exists() and path.samefile(project.path):
+            return
+        if not overwrite and (lost := work_lost_by_replacing(path, ledger)):
+            raise InputError(
+                f"{path.name} holds {counted(lost, 'step')} of work that this session lacks. Go on "
+                f"with it by sslviz.open(..., project={str(path)!r}), save under another name, or "
+                "replace it with overwrite=True."
+            )
+        if project.name == UNNAMED:
+            project.store.write(documents={"name": path.stem})
+        project.store.copy_to(path)
 
     def __repr__(self) -> str:
         state = self._project.ledger.state
@@ -133,21 +91,22 @@ class Session:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         if not importlib.util.find_spec("anywidget"):
             return {"text/plain": f"{self!r}\n{NEEDS_WIDGETS}"}
-        from sslviz.notebook.view import View
+        from sslviz.notebook.view import LabelWidget
 
-        self._view = self._view or View(self._project)
+        self._view = self._view or LabelWidget(self._project)
         bundle, _ = self._view._repr_mimebundle_(**options) or ({}, {})
         return bundle | {"text/plain": repr(self)}
 
-    def _do(self, action: actions.Action | Plan, why: str = "") -> None:
-        self._project.do(action, actions.Origin(why))
+    def _do(self, action: actions.Action | Intent) -> None:
+        self._project.do(action, actions.Origin("question"))
         if self._view:
             self._view.refresh()
 
+    def _settled(self) -> Goals:
+        return self._project.settled().goals
 
-def _log_length(path: Path) -> int:
-    """It refuses a file that is no project."""
-    store = Store(path)
-    store.version()
-    with store.reading() as file:
-        return file.database.execute("SELECT count(*) FROM log").fetchone()[0]
+    def _positions(self, rows: Any) -> list[int]:
+        return self._rows.positions(rows).tolist()
+
+    def _class_name(self, name: Hashable) -> str:
+        return self._classes.text(name)

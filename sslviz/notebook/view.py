@@ -1,4 +1,4 @@
-"""The Label page as a widget. It carries between the page's own halves what the app's routes do."""
+"""This widget is the Label page. It carries between the page's halves what the app's routes do."""
 
 import json
 import secrets
@@ -17,12 +17,12 @@ from sslviz.ui.label.tab import LabelTab
 WEB = Path(__file__).parents[1] / "ui" / "web"
 
 
-class View(anywidget.AnyWidget):
+class LabelWidget(anywidget.AnyWidget):
     """All travels as messages and not as the widget's state, which a notebook may save."""
 
     _esm = (WEB / "notebook" / "widget.js").read_text("utf-8")
     edition = traitlets.Unicode(secrets.token_hex(4)).tag(sync=True)
-    """New with each kernel, which may have a newer sslviz than the browser has files of."""
+    """It is new with each kernel, which may be newer than the files that the browser has."""
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class View(anywidget.AnyWidget):
 
 
 def _files() -> dict[str, str]:
-    """By their paths on the app's server."""
+    """Return the page's files, by their paths on the app's server."""
     ours = [*WEB.rglob("*.js"), *WEB.rglob("*.css")]
     files = {file.relative_to(WEB).as_posix(): file.read_text("utf-8") for file in ours}
     plotly = resources.files("plotly") / "package_data" / "plotly.min.js"

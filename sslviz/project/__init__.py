@@ -1,4 +1,4 @@
-"""A labeling kept in a file: one writer that joins the loop and the store, and what comes out."""
+"""A project is a labeling kept in a file: one journal writes it, and one worker infers from it."""
 
 from sslviz.project.project import Project, open_project
 from sslviz.project.snapshot import Snapshot

@@ -1,4 +1,4 @@
-"""A project's rows, and what is made of them alone: the graph and the map."""
+"""A project's contents are its rows, and what is made of them alone: the graph and the map."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,24 +13,49 @@ from sslviz.errors import InputError, StorageError
 from sslviz.graph import Graph, GraphSettings, build_graph
 from sslviz.graph.growing import grow_graph
 from sslviz.graph.layout import pca_layout, umap_layout
-from sslviz.loop import Result
-from sslviz.loop.knowledge import encode_texts
+from sslviz.log import Labeling
+from sslviz.log.classes import Name
+from sslviz.loop.weak_labels import encode_texts
 from sslviz.progress import Cancelled, until
-from sslviz.project.snapshot import KnownAnswers, Snapshot
+from sslviz.project.index import with_index
+from sslviz.result import Result
 from sslviz.store import Store, records
 
 NICENESS = 10
 """Labeling goes on while UMAP runs, and matters more."""
 
 
+class KnownAnswers:
+    """A sample knows its answers. It starts with their classes in order, which gives each its ID."""
+
+    def __init__(self, answers: Array) -> None:
+        names, self._ids = np.unique(answers, return_inverse=True)
+        self.names: list[str] = names.tolist()
+
+    def of(self, row: int, state: Labeling) -> Name:
+        """Return the name that the row's class now has, or its first if the class was deleted."""
+        id = int(self._ids[row])
+        now = state.by_id.get(state.successor(id))
+        return now.name if now else self.names[id]
+
+    def accuracy(self, result: Result) -> float:
+        state = result.state
+        now = [
+            state.by_id.get(state.successor(id)) or state.by_name.get(name)
+            for id, name in enumerate(self.names)
+        ]
+        right = np.array([each.id if each else -2 for each in now])
+        return float(np.mean(right[self._ids] == result.row_classes))
+
+
 class Contents:
-    """The first rows, followed by those that the entries numbered `additions` brought.
+    """The first rows are followed by those that the entries numbered `additions` brought.
 
     Each addition has its own folders in the file, so undoing it finds everything as it was.
     """
 
     def __init__(self, store: Store, first: Dataset, additions: tuple[int, ...]) -> None:
-        self._store, self.additions = store, additions
+        self.store, self.additions = store, additions
         self._latest = max(additions, default=0)
         self.dataset, self._sizes = first, {0: len(first)}
         for number in additions:
@@ -39,27 +64,27 @@ class Contents:
         known = self.dataset.answers
         self.answers = None if known is None else KnownAnswers(known)
         self._map: Map | None = None
-        self._mapping, self.stopping = Lock(), Event()
+        self._graph: tuple[GraphSettings, Graph] | None = None
+        self._building, self._mapping, self.stopping = Lock(), Lock(), Event()
 
     @property
-    def has_graph(self) -> bool:
-        with self._store.reading() as file:
-            return file.holds(_folder("graph", self._latest))
-
-    def snapshot(self, result: Result) -> Snapshot:
-        solved = result.ledger, result.graph, result.setup, result.beliefs
-        return Snapshot(*solved, self.dataset, self.answers)
+    def has_map(self) -> bool:
+        with self.store.reading() as file:
+            return file.holds(_folder("map", self._latest)) or self.dataset.layout is not None
 
     def graph(self, settings: GraphSettings) -> Graph:
-        return self._graph_up_to(list(self._sizes), settings)
+        with self._building:
+            if not self._graph or self._graph[0] != settings:
+                self._graph = settings, self._graph_up_to(list(self._sizes), settings)
+            return self._graph[1]
 
     def _graph_up_to(self, additions: list[int], settings: GraphSettings) -> Graph:
         """Added rows are inserted, so the points of earlier ones are the same whatever follows."""
         folder, rows = _folder("graph", additions[-1]), slice(self._sizes[additions[-1]])
         features = self.dataset.features
         features = features if rows.stop == features.shape[0] else features[rows]
-        with self._store.decoding():
-            graph = records.decode_graph(self._store.parts(folder), features, settings)
+        with self.store.decoding():
+            graph = records.decode_graph(self.store.parts(folder), features, settings)
         if graph:
             return graph
         if earlier := additions[:-1]:
@@ -68,47 +93,54 @@ class Contents:
         else:
             empty, progress = self.dataset.empty[rows], until(self.stopping)
             graph = build_graph(features, settings, empty=empty, progress=progress)
-        self._store.write(folders={folder: records.encode_graph(graph, settings)})
+        self.store.write(folders={folder: records.encode_graph(graph, settings)})
         return graph
 
     def encode(self, texts: Sequence[str]) -> list[Array | None]:
-        """The vectors of class names. A model's are kept, so that reopening needs no model."""
+        """Return the vectors of class names. A model's are kept, so that reopening needs no model."""
         if not isinstance(self.dataset.features, np.ndarray):
             return encode_texts(self.dataset, texts)
-        with self._store.decoding():
-            stored = self._store.parts("names")
+        with self.store.decoding():
+            stored = self.store.parts("names")
             kept = {text: arrays.from_bytes(part)["vector"] for text, part in stored.items()}
         missing = [text for text in texts if text not in kept]
         made = zip(missing, encode_texts(self.dataset, missing) if missing else [], strict=True)
         if new := {text: vector for text, vector in made if vector is not None}:
             parts = {text: arrays.to_bytes({"vector": vector}) for text, vector in new.items()}
-            with self._store.writing() as file:
+            with self.store.writing() as file:
                 file.put(folders={"names": file.parts("names") | parts})
         return [kept.get(text, new.get(text)) for text in texts]
 
     def map(self, graph: Graph) -> "Map":
-        with self._mapping, self._store.decoding():
+        with self._mapping, self.store.decoding():
             folder = _folder("map", self._latest)
             shipped = self.dataset.layout
-            self._map = self._map or Map(self._store, folder, graph, shipped, self.stopping)
+            self._map = self._map or StoredMap(self.store, folder, graph, shipped, self.stopping)
             return self._map
-
-    def close(self) -> None:
-        """Stop the work in the background."""
-        self.stopping.set()
 
 
 class Map:
-    """The stored layout, else the one that came with the data, else PCA until UMAP is done."""
+    def __init__(self, layout: Array) -> None:
+        self.layout = layout  # (m, 2) by node
+        self.problem: str | None = None
 
-    layout: Array  # (m, 2) by node
+    @property
+    def drawing(self) -> bool:
+        return False
+
+    def redraw(self, graph: Graph) -> None:
+        """A fixed map stays as it is."""
+
+
+class StoredMap(Map):
+    """It has the stored layout, else that which came with the data, else PCA until UMAP is done."""
 
     def __init__(
         self, store: Store, folder: str, graph: Graph, shipped: Array | None, stop: Event
     ) -> None:
         self._store, self._folder, self._stop = store, folder, stop
         self._drawing: Thread | None = None
-        self.problem: str | None = None
+        self.problem = None
         stored = store.parts(folder)
         layout = arrays.from_bytes(stored["arrays"])["layout"] if stored else None
         if layout is not None and len(layout) == graph.size:
@@ -143,7 +175,7 @@ class Map:
 def packed(
     dataset: Dataset, graph: Graph | None, settings: GraphSettings
 ) -> dict[str, dict[str, bytes]]:
-    """Some rows and the graph of all rows so far, by the kind of folder that each goes in."""
+    """Pack some rows and the graph of all rows so far, by the kind of folder that each goes in."""
     return {"data": pack(dataset), "graph": records.encode_graph(graph, settings) if graph else {}}
 
 
@@ -156,7 +188,8 @@ def stored_dataset(store: Store, addition: int = 0) -> Dataset:
     folder = _folder("data", addition)
     with store.reading() as file:
         parts = file.parts(folder, without="pictures")
-    return unpack(parts, partial(store.stretch, folder, "pictures"))
+    dataset = unpack(parts, partial(store.stretch, folder, "pictures"))
+    return dataset if addition else with_index(dataset, store)
 
 
 def in_folders(parts: dict[str, dict[str, bytes]], addition: int) -> dict[str, dict[str, bytes]]:

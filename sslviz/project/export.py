@@ -11,7 +11,7 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.errors import InputError, check_choice
 from sslviz.io.exports import sealed
-from sslviz.loop import Labeling
+from sslviz.log import Labeling
 from sslviz.provenance import GIVEN, INFERRED
 from sslviz.table.cells import TEXT
 
@@ -60,8 +60,8 @@ class Selection:
 def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
     """With columns for whether each row is disputed, and for each person's answer."""
     added = {f"{provenance.PREFIX}disputed": predictions.index.isin(state.consensus.disputed)}
-    for who in sorted(state.said):
-        names = state.names(state.said[who].labels[predictions.index])
+    for who in state.people:
+        names = state.names(state.votes(who, predictions.index.to_numpy()))
         added[f"{provenance.PREFIX}answer_{who}"] = pd.array(names, TEXT)
     return predictions.assign(**added)
 

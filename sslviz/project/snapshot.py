@@ -1,45 +1,42 @@
-"""A project at one moment, which is all that a reader ever sees of it."""
+"""A snapshot is a project at one moment, which is all that a reader ever sees of it."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
 
-import numpy as np
-
-from sslviz.arrays import Array
 from sslviz.data import Dataset
-from sslviz.loop import Labeling, Result
-
-
-class KnownAnswers:
-    """Those of a sample. It starts with their classes in sorted order, which gives each its ID."""
-
-    def __init__(self, answers: Array) -> None:
-        names, self._ids = np.unique(answers, return_inverse=True)
-        self.names: list[str] = names.tolist()
-
-    def of(self, row: int, state: Labeling) -> Hashable:
-        """The name that the row's class now has, or its first if the class was deleted."""
-        id = int(self._ids[row])
-        heir = state.by_id.get(state.heir(id))
-        return heir.name if heir else self.names[id]
-
-    def accuracy(self, result: Result) -> float:
-        """The share of rows whose class is right."""
-        state = result.state
-        now = [
-            state.by_id.get(state.heir(id)) or state.by_name.get(name)
-            for id, name in enumerate(self.names)
-        ]
-        right = np.array([each.id if each else -2 for each in now])
-        return float(np.mean(right[self._ids] == result.row_classes))
+from sslviz.goals import Goals
+from sslviz.project.contents import Contents, KnownAnswers, Map
+from sslviz.result import Question, Result
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot(Result):
     dataset: Dataset
+    goals: Goals
     answers: KnownAnswers | None
+    map: Callable[[], Map]
+    """The map is made when it is first wanted, and may get a better layout afterwards."""
+    questions: Sequence[Question]
+    asked: int
+    """So many questions were asked for. There may be fewer."""
+    early: bool = False
+    """The loop is still being set up, so the predictions are stored ones or are about a sample."""
+    refitting: bool = False
+    problem: str | None = None
+    """This says why the latest refit failed."""
+    curve: Sequence[tuple[int, float]] = ()
+    """For a sample, this is the accuracy against the number of given labels."""
+
+    @classmethod
+    def of(
+        cls, goals: Goals, contents: Contents, questions: Sequence[Question], asked: int
+    ) -> "Snapshot":
+        result = (getattr(goals.result, each.name) for each in fields(Result))
+        map = partial(contents.map, goals.result.graph)
+        return cls(*result, goals, contents.answers, map, questions, asked)  # type: ignore[call-arg,arg-type]
 
     @property
     def position(self) -> int:
-        """The length of the log. An action gives it as what was `seen`."""
-        return len(self.ledger)
+        """This is the number of its last entry. An action gives it as what was `seen`."""
+        return self.ledger.position

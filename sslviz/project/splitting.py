@@ -1,4 +1,4 @@
-"""Splitting a class: its parts are proposed, and a few examples of each get the part's name.
+"""To split a class, its parts are proposed, and a few examples of each get the part's name.
 
 Only those examples were seen, so only they get a given label. The other rows follow by inference.
 """
@@ -15,8 +15,9 @@ from sklearn.utils.extmath import randomized_svd
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.graph import Graph
-from sslviz.loop import Ledger, Plan, Result, actions
-from sslviz.loop.classes import find
+from sslviz.log import Intent, Ledger, actions
+from sslviz.log.annotations import Annotation, Kind
+from sslviz.result import Result
 
 MOST_PARTS = 4
 EXAMPLES = 6
@@ -28,11 +29,11 @@ DIMENSIONS = 30
 class Part(NamedTuple):
     nodes: Array
     examples: Array
-    """Some of the nodes, which are spread over the part."""
+    """These of the nodes are spread over the part."""
 
 
 def propose_parts(result: Result, nodes: Array, count: int) -> list[Part]:
-    """The largest first. They are the k-means of the points, smoothed along the graph's edges."""
+    """Return the k-means of the points, smoothed along the graph's edges, the largest first."""
     if not 2 <= count <= MOST_PARTS:
         raise InputError(f"A class is split into 2 to {MOST_PARTS} parts, not {count}.")
     if len(nodes) < count:
@@ -49,18 +50,20 @@ def propose_parts(result: Result, nodes: Array, count: int) -> list[Part]:
 
 def split_class(
     id: int, rows: Sequence[int], names: Sequence[Hashable], opened: Sequence[int] | Array
-) -> Plan:
+) -> Intent:
     """Each of `rows` gets the name beside it. Those of `opened` that have the class lose it."""
 
-    def plan(ledger: Ledger) -> actions.SplitClass:
-        find(ledger.state.classes, id)
+    def intent(ledger: Ledger) -> actions.SplitClass:
+        ledger.schema.find(id)
         if len(set(names)) < 2:
             raise InputError("A split needs examples of two parts with different names.")
         ids, new = ledger.class_ids(names)
         lost = np.intersect1d(np.flatnonzero(ledger.state.labels == id), opened).astype(np.int64)
-        return actions.SplitClass(id, list(rows), ids, np.setdiff1d(lost, rows), new)
+        removal = Annotation(Kind.removal, np.setdiff1d(lost, rows), overrules=True)
+        examples = Annotation(Kind.answer, list(rows), ids, overrules=True)
+        return actions.SplitClass(id, [removal, examples], new)
 
-    return plan
+    return intent
 
 
 def _smoothed(graph: Graph, nodes: Array) -> Array:
@@ -77,7 +80,7 @@ def _smoothed(graph: Graph, nodes: Array) -> Array:
 
 
 def _clusters(points: Array, most: int) -> list[Array]:
-    """The places in `points` of each cluster's members."""
+    """Return the places in `points` of each cluster's members."""
     if len(points) <= most:
         return list(np.arange(len(points))[:, None])
     cluster = KMeans(most, n_init=3, random_state=0).fit_predict(points)
@@ -85,6 +88,6 @@ def _clusters(points: Array, most: int) -> list[Array]:
 
 
 def _example(patch: Array, points: Array, given: Array) -> int:
-    """The most central one, but rather one with a given label, which is surely of the class."""
+    """Choose the most central, but rather one with a given label, which is surely of the class."""
     away = np.linalg.norm(points[patch] - points[patch].mean(axis=0), axis=1)
     return int(patch[np.lexsort([away, ~given[patch]])[0]])

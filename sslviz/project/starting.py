@@ -1,6 +1,5 @@
-"""How a project comes to be: from data, from a sample, or from a project file."""
+"""A project starts from data, from a sample, or from a project file."""
 
-import time
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +11,15 @@ from sslviz.data import SAMPLES, Dataset, load_sample
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
 from sslviz.io.exports import is_export
-from sslviz.loop import Ledger, Plan, actions, add_classes, label_by_name
-from sslviz.loop.actions import Entry, Origin
-from sslviz.loop.knowledge import brought_classes
+from sslviz.log import Ledger, actions, add_classes
+from sslviz.log.actions import Origin
+from sslviz.log.annotations import Annotation, Kind
+from sslviz.log.classes import NewClass
+from sslviz.loop.weak_labels import brought_classes
 from sslviz.progress import Progress, part, silent
-from sslviz.project.contents import packed
-from sslviz.project.head_start import needs_head_start
+from sslviz.project.contents import KnownAnswers, packed
+from sslviz.project.early import can_start_on_sample
 from sslviz.project.project import Project, first_ledger
-from sslviz.project.snapshot import KnownAnswers
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import LONGEST_NAME, checked_name
 from sslviz.store.migration import migrate
@@ -27,32 +27,36 @@ from sslviz.table.cells import trimmed
 
 
 def starting_ledger(dataset: Dataset) -> Ledger:
-    """With the classes and the labels that the data brings, which undo does not reach."""
-    plans: list[Plan] = []
+    """Return the log of the classes and labels that the data brings, which undo does not reach."""
+    ledger, origin = first_ledger(dataset), Origin("import")
     known = [] if dataset.answers is None else KnownAnswers(dataset.answers).names
     if classes := dict.fromkeys(known, "") | brought_classes(dataset):
-        plans.append(add_classes(classes))
-    rows, sources = brought_labels(dataset)
-    for source in pd.unique(sources):
-        chosen = rows[sources == source]
-        plans.append(label_by_name(chosen, dataset.labels[chosen].tolist(), source))
-    ledger = first_ledger(dataset)
-    for plan in (*plans, lambda _: actions.Baseline()):
-        if action := plan(ledger):
-            entry = Entry(len(ledger) + 1, action, Origin(actions.IMPORT), time.time())
-            ledger = ledger.then(entry)
-    return ledger
+        ledger = ledger.doing(add_classes(classes), origin)
+    annotations, new = imported_labels(dataset, dataset.labels, ledger)
+    if annotations:
+        ledger = ledger.doing(actions.Annotate(annotations, new), origin)
+    return ledger.doing(actions.Baseline(), origin)
 
 
-def brought_labels(dataset: Dataset) -> tuple[Array, Array]:
-    """The rows that come with a label, and its source. An export's given labels keep theirs."""
-    rows = np.flatnonzero(pd.notna(dataset.labels))
+def imported_labels(
+    dataset: Dataset, names: Array, ledger: Ledger, first: int = 0
+) -> tuple[list[Annotation], list[NewClass]]:
+    """Turn `names` (n,) into labels of the rows from `first` on, with the classes that this takes.
+
+    An export's given labels keep their source. Nothing shows who saw them, so all are imported.
+    """
+    rows = np.flatnonzero(pd.notna(names))
     sources = np.full(len(rows), "imported", object)
     if is_export(frame := dataset.table.frame):
         exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
         same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
         sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
-    return rows, sources
+    ids, new = ledger.class_ids(names[rows])
+    masks = {source: sources == source for source in pd.unique(sources)}
+    return [
+        Annotation(Kind.imported, first + rows[mask], np.array(ids)[mask], source=source)
+        for source, mask in masks.items()
+    ], new
 
 
 def create_project(
@@ -64,7 +68,7 @@ def create_project(
     catalog: Catalog | None = None,
     progress: Progress = silent,
 ) -> Path:
-    """`ledger` is the work that was done on these rows so far, if any was.
+    """Put a new project in the catalog. `ledger` is any work that was done on these rows so far.
 
     The graph of many rows is left to whoever opens the project.
     """
@@ -72,7 +76,7 @@ def create_project(
     name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
     ledger = ledger or starting_ledger(dataset)
     settings, graph = ledger.state.settings.graph, None
-    if not needs_head_start(ledger):
+    if not can_start_on_sample(ledger):
         graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
     progress(1.0, "Saving the project")
     with catalog.draft() as draft:
@@ -81,9 +85,7 @@ def create_project(
                 file.append(entry, ledger.state.given)
             documents = {"rows": len(dataset), "sample": sample}
             file.put(folders=packed(dataset, graph, settings), documents=documents)
-        path = catalog.admit(draft, name)
-    Store(path).write(documents={"home": Store(path).place()})
-    return path
+        return catalog.admit(draft, name)
 
 
 def start_sample(sample: str, progress: Progress = silent, catalog: Catalog | None = None) -> Path:
@@ -115,7 +117,7 @@ def add_project_file(
             Store(draft).version(check_every_page=True)
             progress(0.3, "Reading the project")
             migrate(Store(draft), keep_copy=False)
-            project = Project(draft)
+            project = Project(draft, catalog=catalog)
             progress(0.7, "Spreading the labels")
             project.snapshot()
         except InputError as error:

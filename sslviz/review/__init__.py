@@ -1,1 +1,1 @@
-"""Looking at a labeling: audits, doubtful labels, tallies and the weights of the features."""
+"""This package looks at a labeling: audits, doubtful labels, tallies and a team's agreement."""

@@ -1,4 +1,4 @@
-"""The given labels that the other labels contradict, and correcting labels."""
+"""This module finds the given labels that the others contradict, and corrects labels."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -7,24 +7,23 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.learners import Reading, left_out
-from sslviz.loop import Ledger, actions
-from sslviz.loop.actions import CHANGED, CORRECTED, KEPT
+from sslviz.log import Labeling, Ledger, actions
+from sslviz.log.annotations import Kind, Numbers
 from sslviz.progress import Progress, silent
 from sslviz.project import Project, Snapshot
 from sslviz.propagation import HarmonicSolution
-from sslviz.provenance import GIVEN
 
 
 class Doubts(NamedTuple):
-    """The most doubtful first. Of the copies of a row that share a label, one stands for all."""
+    """The most doubtful comes first. Of the copies of a row that share a label, one stands for all."""
 
     rows: Array
     given: Array
-    """The class ID that each row has."""
+    """Each row has this class."""
     rival: Array
-    """The class ID that the other labels favour."""
+    """The other labels favour this class."""
     share: Array
-    """The rival's probability, if the row had no label."""
+    """The rival would have this probability if the row had no label."""
 
     def take(self, which: Array | slice) -> "Doubts":
         return Doubts(*(column[which] for column in self))
@@ -64,54 +63,45 @@ def find_doubts(
 
 
 def doubts_of(snapshot: Snapshot, progress: Progress = silent) -> Doubts:
-    """On a field of its own, so that nobody's keys wait for it."""
+    """Find them on a solution of their own, so that nobody's keys wait for it."""
     graph, prior, leak, reading = snapshot.setup
     field = HarmonicSolution(graph, graph.spreading(snapshot.state.labels), prior, leak=leak)
     return find_doubts(field, reading, progress)
 
 
-def unsettled(ledger: Ledger, doubts: Doubts) -> Doubts:
-    """Those whose label is still the one that was doubted, and that the person has not ruled on."""
-    same = ledger.state.labels[doubts.rows] == doubts.given
-    return doubts.take(same & ~ledger.because(KEPT, CHANGED)[doubts.rows])
+def unsettled(state: Labeling, doubts: Doubts) -> Doubts:
+    """Keep those whose label is still the one that was doubted, and that nobody has reviewed."""
+    same = state.labels[doubts.rows] == doubts.given
+    return doubts.take(same & ~state.agreed["reviewed"][doubts.rows])
 
 
 def settle(project: Project, seen: Snapshot, row: int, name: Hashable) -> None:
-    """Rule that a row, with the copies that share its label, is of the class `name`.
-
-    Keeping a label gives it again, from the same source. The log thereby remembers the ruling,
-    and undo takes it back.
-    """
-    labels, marks, node_of = seen.state.labels, seen.state.marks, seen.graph.node_of
-    alike = (node_of == node_of[row]) & (labels == labels[row])
-    if name == seen.state.names(labels[row]):
-        rows = np.flatnonzero(alike & (marks == marks[row]))
-        correct(project, seen, rows, name, KEPT, GIVEN[marks[row]])
-    else:
-        correct(project, seen, np.flatnonzero(alike), name, CHANGED)
+    """Answer that a row, with the copies that share its label, is of the class `name`."""
+    labels, node_of = seen.state.labels, seen.graph.node_of
+    rows = np.flatnonzero((node_of == node_of[row]) & (labels == labels[row]))
+    why = "doubt-kept" if name == seen.state.names(labels[row]) else "doubt-changed"
+    correct(project, seen, rows, name, why)
 
 
 def correct(
     project: Project,
     seen: Snapshot,
-    rows: actions.Numbers,
+    rows: Numbers,
     name: Hashable,
-    why: str = CORRECTED,
-    source: str = "human",
+    why: str = "table",
+    kind: Kind = Kind.answer,
 ) -> None:
     """Give rows the class that had this name on screen, or a new one. Twice is as once."""
 
-    def plan(ledger: Ledger) -> actions.Label | None:
+    def intent(ledger: Ledger) -> actions.Annotate | None:
         known = seen.state.by_name.get(name)
         (id,), new = ([known.id], []) if known else ledger.class_ids([name])
-        label, last = actions.Label(rows, [id] * len(rows), source, new), ledger.to_undo()
-        is_echo = last and last.number > seen.position and _same(last.action, label)
-        return None if is_echo else label
+        last = ledger.to_undo()
+        for each in (
+            actions.annotations_of(last.action) if last and last.number > seen.position else ()
+        ):
+            if np.array_equal(each.rows, rows) and set(each.values) == {id}:
+                return None
+        return actions.label(rows, [id] * len(rows), kind, new, overrules=True)
 
-    project.do(plan, actions.Origin(why), seen=seen.position)
-
-
-def _same(action: actions.Action, label: actions.Label) -> bool:
-    return isinstance(action, actions.Label) and all(
-        map(np.array_equal, (action.rows, action.classes), (label.rows, label.classes))
-    )
+    project.do(intent, actions.Origin(why), seen=seen.position)

@@ -1,4 +1,4 @@
-"""How far each column of guesses can be trusted, and where it and the beliefs disagree."""
+"""This module says how far each column of guesses can be trusted, and where sslviz disagrees."""
 
 from typing import NamedTuple
 
@@ -6,25 +6,24 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.loop.knowledge import guessed_ids
+from sslviz.loop.weak_labels import guessed_ids
 from sslviz.project import Snapshot
 
 
 class GuessReport(NamedTuple):
     guesses: Array
-    """(n,) the ID of each row's guess, or -1."""
+    """(n,) Each row has the ID of its guess here, or -1."""
     trust: float
-    """The share of its guesses that the beliefs expect to be right. It is no measurement."""
+    """The beliefs expect this share of its guesses to be right. It is no measurement."""
     by_class: pd.DataFrame
-    """For each class that it guesses: `rows`, `trust`, how many of those rows are `answered` and
+    """Each guessed class has its `rows`, `trust`, how many of those rows are `answered` and
     how many answers `agreed`, and the class that such a row most often is `instead`, or None."""
     disagreements: Array
-    """The rows whose class is not the guessed one: the surest first, the given last."""
+    """These rows have another class than the guess. The surest come first, and the given last."""
 
 
 def judge_guesses(snapshot: Snapshot) -> dict[str, GuessReport]:
-    """By column."""
-    columns = guessed_ids(snapshot.dataset, snapshot.ledger)
+    columns = guessed_ids(snapshot.dataset, snapshot.state)
     return {name: _judge(snapshot, guesses) for name, guesses in columns.items()}
 
 

@@ -1,21 +1,23 @@
-"""How far a labeling has come."""
+"""These counts say how far a labeling has come."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from sslviz.loop import Ledger, Result, actions
+from sslviz.log import Ledger, actions
 from sslviz.provenance import GIVEN
+from sslviz.result import Result
 from sslviz.store import Outcome
 
 
 def rows_by_class(result: Result) -> pd.DataFrame:
-    """A row for each class's name, and a count for each source of given labels and "inferred"."""
-    ids, marks, classes = result.row_classes, result.state.marks, result.state.classes
+    """Count each class's rows by the source of their given label, or as "inferred"."""
+    ids, state, classes = result.row_classes, result.state, result.state.classes
+    sources = np.where(state.labels >= 0, state.agreed["source"], len(GIVEN))
     reached = ids >= 0
     counts = np.zeros((result.ledger.next_id, len(GIVEN) + 1), int)
-    np.add.at(counts, (ids[reached], np.where(marks >= 0, marks, len(GIVEN))[reached]), 1)
+    np.add.at(counts, (ids[reached], sources[reached]), 1)
     return pd.DataFrame(
         counts[[each.id for each in classes]],
         index=[each.name for each in classes],
@@ -24,15 +26,14 @@ def rows_by_class(result: Result) -> pd.DataFrame:
 
 
 def changes_by_answer(ledger: Ledger, outcomes: Mapping[int, Outcome]) -> list[int]:
-    """How many inferred labels each answer changed, the earliest first.
-
-    An audit's rows are random and mostly right already, so they are left out.
-    """
+    """Return how many inferred labels each answer changed, the earliest first."""
     changes = (
         outcomes[entry.number].changed
-        for entry in ledger.standing
-        if isinstance(entry.action, actions.Label)
-        and entry.number in outcomes
-        and entry.origin.why not in (actions.AUDIT, actions.KEPT)
+        for entry in ledger.standing()
+        if entry.number in outcomes and is_labeling(entry.action)
     )
     return [changed for changed in changes if changed is not None]
+
+
+def is_labeling(action: actions.Action) -> bool:
+    return isinstance(action, actions.Annotate) and len(action.annotations[0].values) > 0

@@ -1,4 +1,4 @@
-"""A team's work: each person's record, the classes that people confuse, and settling disputes."""
+"""This module sums up a team's work: each person's record, and the classes that people confuse."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -9,43 +9,43 @@ import pandas as pd
 from scipy.stats import fisher_exact
 
 from sslviz.arrays import Array
-from sslviz.loop import Labeling, Ledger, actions
+from sslviz.log import Labeling, Ledger
 from sslviz.provenance import GIVEN
+from sslviz.review.tally import is_labeling
 
+HUMAN = GIVEN.index("human")
 BREAK = 120
-"""Seconds. A longer gap between two answers is no part of a person's pace."""
+"""A gap of more seconds between two answers is no part of a person's pace."""
 SURPRISE = 0.05
-"""The chance that anybody in a team of equals is singled out."""
+"""Somebody in a team of equals is singled out with this chance."""
 
 
 def shared_answers(state: Labeling) -> Array:
-    """(people, rows) for the rows that several people have labeled, with people as in `said`."""
+    """(people, rows) Return the votes on the rows that several people have answered."""
     rows = state.consensus.shared
-    return np.array([said.labels[rows] for said in state.said.values()]).reshape(
-        len(state.said), -1
-    )
+    votes = [state.votes(who, rows) for who in state.people]
+    return np.array(votes).reshape(len(votes), len(rows))
 
 
 def people(ledger: Ledger) -> pd.DataFrame:
-    """By person: `answers`, median `seconds` for one, the `shared` ones, the share of those that
-    looks `right`, and whether they `stand_out` as wrong more often than the others."""
-    state = ledger.state
-    records = {who: state.consensus.records.get(who, (0.0, 0)) for who in state.said}
-    table = {
-        who: {
-            "answers": int(np.count_nonzero(said.marks == GIVEN.index("human"))),
+    """Return each person's `answers`, median `seconds` for one, the `shared` ones, the share of
+    those that looks `right`, and whether they `stand_out` as wrong more often than the others."""
+    state, table = ledger.state, {}
+    for who in state.people:
+        right, shared = state.consensus.track_records.get(who, (0.0, 0))
+        said = state.said(who, np.arange(state.size))
+        table[who] = {
+            "answers": int(np.count_nonzero(said["is_vote"] & (said["source"] == HUMAN))),
             "seconds": _pace(ledger, who),
-            "shared": records[who][1],
-            "right": records[who][0] / records[who][1] if records[who][1] else np.nan,
+            "shared": shared,
+            "right": right / shared if shared else np.nan,
         }
-        for who, said in state.said.items()
-    }
     frame = pd.DataFrame.from_dict(table, orient="index")
     return frame.assign(stands_out=_stand_out(shared_answers(state)))
 
 
 def confusions(state: Labeling) -> list[tuple[Hashable, Hashable, int]]:
-    """Two classes, and on how many rows people differed between them, the commonest first."""
+    """Return pairs of classes with the rows on which people differed so, the commonest first."""
     pairs = Counter(
         pair
         for answers in shared_answers(state).T
@@ -56,26 +56,26 @@ def confusions(state: Labeling) -> list[tuple[Hashable, Hashable, int]]:
 
 
 def votes(state: Labeling, row: int) -> dict[Hashable, list[str]]:
-    """Who gave the row each class. The class that it has for now comes first."""
+    """Say who gave the row each class. The class that it has for now comes first."""
     found: dict[Hashable, list[str]] = {state.by_id[int(state.labels[row])].name: []}
-    for who, said in state.said.items():
-        if said.labels[row] >= 0:
-            found.setdefault(state.by_id[int(said.labels[row])].name, []).append(who)
-    return found
+    for who in state.people:
+        if (vote := int(state.votes(who, np.array([row]))[0])) >= 0:
+            found.setdefault(state.by_id[vote].name, []).append(who)
+    return {name: people for name, people in found.items() if people}
 
 
 def _pace(ledger: Ledger, who: str) -> float:
     times = [
         entry.time
         for entry in ledger.entries
-        if entry.origin.who == who and entry.time and isinstance(entry.action, actions.Label)
+        if entry.origin.who == who and entry.time and is_labeling(entry.action)
     ]
     gaps = np.diff(times)
     return float(np.median(gaps[gaps < BREAK])) if (gaps < BREAK).any() else np.nan
 
 
 def _stand_out(answers: Array) -> list[bool]:
-    """Whether people differ more on the rows that a person answered than on the other rows.
+    """Say whether people differ more on the rows that a person answered than on the other rows.
 
     Two people alone cannot be told apart, since every shared row is then both of theirs.
     """

@@ -1,1 +1,1 @@
-"""What random checks prove about the rows that nobody has read. Statistics, with no storage."""
+"""This package says what random checks prove about unread rows. It stores nothing."""

@@ -1,9 +1,12 @@
-"""Which rows are the random checks. It follows from the order of reading, so nobody can choose.
+"""The random checks follow from the order in which rows were read, so nobody can choose them.
 
 The rows wait in one shuffled order. As soon as a drawn row is read, the first unread one in that
 order is drawn next. It stays drawn until it is read, and counts in whichever way that happens.
+Only that one row may be asked about for its place in the order. If later ones were, people who
+answer some classes faster than others would pick the sample.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +15,7 @@ from sslviz.arrays import Array
 from sslviz.stats.sequential import Draws
 
 NEVER = np.iinfo(np.int32).max
-"""When an unread row was read."""
+"""An unread row was read at this time."""
 
 
 @lru_cache(4)
@@ -21,23 +24,29 @@ def shuffled(rows: int, *seed: int) -> Array:
     return np.random.RandomState([rows, *seed]).permutation(rows)
 
 
-def drawn_rows(order: Array, read_at: Array) -> tuple[Array, int | None]:
-    """The drawn rows that have been read, and the one that is waiting, if any is unread.
+class RandomSample:
+    """`read_at` (n,) is when each row was first read: 0 if before the draws began, or `NEVER`."""
 
-    `read_at` (n,) is when each row was first read: 0 if before the draws began, or `NEVER`.
-    """
-    times = read_at[order]
-    earlier = np.maximum.accumulate(np.concatenate([[0], times[:-1]]))
-    rows = order[times > earlier]
-    if len(rows) and read_at[rows[-1]] == NEVER:
-        return rows[:-1], int(rows[-1])
-    return rows, None
+    def __init__(self, order: Array, read_at: Array) -> None:
+        self.order, self.read_at = order, read_at
+        times = read_at[order]
+        drawn = order[times > np.maximum.accumulate(np.concatenate([[0], times[:-1]]))]
+        self.checked = drawn[read_at[drawn] < NEVER]
+        """These rows were drawn and have been read."""
+        self.waiting = int(drawn[-1]) if len(drawn) > len(self.checked) else None
+        """This row is drawn and not yet read."""
+        self._drawn_at = np.concatenate([[0], read_at[self.checked]])[:-1]
 
+    def aims(self, history: Sequence[tuple[int, float]]) -> Array:
+        """Return for each check the last value that was set before its draw, or else the first."""
+        times, values = zip(*history, strict=True)
+        return np.array(values)[np.maximum(np.searchsorted(times, self._drawn_at) - 1, 0)]
 
-def as_draws(rows: Array, read_at: Array, faulty: Array, allowed: int | Array) -> Draws:
-    """`rows` are from `drawn_rows`, and `faulty` (n,) tells the faults among the rows read."""
-    drawn_at = np.concatenate([[0], read_at[rows]])[:-1]
-    since = (read_at > 0) & (read_at < NEVER)
-    read = np.searchsorted(np.sort(read_at[since]), drawn_at, side="right")
-    found = np.searchsorted(np.sort(read_at[since & faulty]), drawn_at, side="right")
-    return Draws(np.count_nonzero(read_at) - read, found, faulty[rows], allowed)
+    def draws(self, faulty: Array, allowed: int | Array) -> Draws:
+        """Return the checks for the test. `faulty` (n,) tells the faults among the rows read."""
+        since = (self.read_at > 0) & (self.read_at < NEVER)
+        read, found = (
+            np.searchsorted(np.sort(self.read_at[rows]), self._drawn_at, side="right")
+            for rows in (since, since & faulty)
+        )
+        return Draws(np.count_nonzero(self.read_at) - read, found, faulty[self.checked], allowed)

@@ -1,64 +1,40 @@
-"""What a random sample of checked guesses says about all of them."""
+"""A confidence sequence says how many labels are right, wherever a random sample of them stops.
+
+It keeps each count under which the sample is at least α times as likely as under a beta-binomial
+prior. That ratio is a martingale, so the truth is ever dropped with a chance of at most α
+(Waudby-Smith and Ramdas 2020, "Confidence sequences for sampling without replacement").
+"""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
-from scipy.stats import hypergeom
+import numpy as np
+from scipy.stats import betabinom, hypergeom
 
-TAIL = 0.025
-"""The chance of missing the truth on either side, which makes a 95% interval."""
+from sslviz.stats.sequential import ALPHA
 
-
-@dataclass(frozen=True)
-class Verdict:
-    right: int
-    wrong: int
-    unsure: int
-    """Rows of which the person could not tell the class."""
-    low: float
-    high: float
-    confusions: list[tuple[Hashable, Hashable, int]]
-    """The guess, the answer, and how often that happened, the commonest first."""
-
-    @property
-    def accuracy(self) -> float | None:
-        """Among the rows that were answered, if any was."""
-        return self.right / (self.right + self.wrong) if self.right + self.wrong else None
+PRIOR = 3.0, 1.0
+"""It leans to labels that are mostly right, which narrows their interval. Any prior is valid."""
 
 
-def judge(checks: Iterable[tuple[Hashable, Hashable]], population: int) -> Verdict:
-    """`checks` are (guess, answer) for rows drawn without replacement from `population` rows.
+def share_right(right: int, unsure: int, drawn: int, population: int) -> tuple[float, float]:
+    """Return the 95% interval, from `drawn` rows of `population`. It closes as they become all.
 
-    An answer of None means "cannot tell". Those rows tend to be the hard ones, so leaving them
-    out would flatter the result. The interval's low end counts them wrong, and its high end right.
+    Rows of which nobody could tell tend to be the hard ones, so leaving them out would flatter the
+    result. The low end counts the `unsure` as wrong, and the high end as right.
     """
-    pairs = Counter(checks)
-    right = sum(count for (guess, answer), count in pairs.items() if guess == answer)
-    unsure = sum(count for (_, answer), count in pairs.items() if answer is None)
-    drawn = pairs.total()
-    wrong = drawn - right - unsure
-    low = _fewest(right, drawn, population) / population
-    high = 1 - _fewest(wrong, drawn, population) / population
-    confusions = [
-        (guess, answer, count)
-        for (guess, answer), count in pairs.most_common()
-        if answer is not None and answer != guess
-    ]
-    return Verdict(right, wrong, unsure, low, high, confusions)
+    fewest_right = _fewest(right, drawn, population, PRIOR)
+    fewest_wrong = _fewest(drawn - right - unsure, drawn, population, PRIOR[::-1])
+    return fewest_right / population, 1 - fewest_wrong / population
 
 
 @lru_cache(1024)
-def _fewest(found: int, drawn: int, population: int) -> int:
-    """The fewest of a kind that the population can hold, without `found` being a surprise.
-
-    This is Clopper and Pearson's bound for a finite population. It never covers less than it
-    says, and closes on the truth as the sample grows to the whole.
-    """
+def _fewest(found: int, drawn: int, population: int, prior: tuple[float, float]) -> int:
+    """Return the fewest of a kind that the population can hold, if the sample has `found`."""
+    bar = np.log(ALPHA) + betabinom.logpmf(found, drawn, *prior)
+    likeliest = min(found * (population + 1) // max(drawn, 1), population)
     return bisect_left(
-        range(population + 1),
+        range(likeliest),
         True,
-        key=lambda held: bool(hypergeom.sf(found - 1, population, held, drawn) > TAIL),
+        key=lambda held: bool(hypergeom.logpmf(found, population, held, drawn) > bar),
     )

@@ -1,4 +1,4 @@
-"""The cheapest way to a proof: how many rows to read for their doubt, and how many at random.
+"""A plan says how many rows to read for their doubt and how many at random, for a cheap proof.
 
 Reading a doubtful row proves nothing, but it removes faults, and the fewer faults are left, the
 fewer random checks it takes. A plan rests on forecasts. A bad one costs answers, never validity.
@@ -13,16 +13,16 @@ from sslviz.arrays import Array
 from sslviz.stats.sequential import Draws, evidence, expected_evidence
 
 REGRET = 0.4
-"""The log evidence that the test loses by not knowing the true number of faults."""
+"""The test loses this much log evidence by not knowing the true number of faults."""
 LEARNING = 0.6
 """While answers spread, the faults fall about as their number to the power of minus this."""
 TRUST = 2.0
 """The model's forecast counts as much as this many faults among the random checks."""
 
 
-class Plan(NamedTuple):
+class Budget(NamedTuple):
     chosen: int
-    """Answers about rows that are chosen for their doubt, or for what they teach."""
+    """So many rows are chosen for their doubt, or for what they teach."""
     drawn: float
 
     @property
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
         return self.chosen + self.drawn
 
 
-def plan_afresh(doubts: Array, allowed: int, alpha: float, answered: int) -> Plan:
+def plan_afresh(doubts: Array, allowed: int, alpha: float, answered: int) -> Budget:
     """Learn on from `answered` answers, then freeze. `doubts` (n,) are the chances of a fault."""
     counts, left = _left_after(doubts)
     learned = left[0] * (1 + counts / max(answered, 1)) ** -LEARNING
@@ -38,8 +38,8 @@ def plan_afresh(doubts: Array, allowed: int, alpha: float, answered: int) -> Pla
     return _cheapest(len(doubts), counts, np.minimum(left, learned), allowed, lambda _: needed)
 
 
-def plan_onward(doubts: Array, allowed: int, alpha: float, draws: Draws, found: int) -> Plan:
-    """Go on with frozen guesses. Each fault found makes the earlier `draws` weigh more."""
+def plan_onward(doubts: Array, allowed: int, alpha: float, draws: Draws, found: int) -> Budget:
+    """Go on with frozen labels. Each fault found makes the earlier `draws` weigh more."""
     counts, left = _left_after(doubts)
     more = np.linspace(0, np.sqrt(left[0]), 9) ** 2
     held = np.minimum(evidence(draws, found + more + allowed + 1)[:, -1], -np.log(alpha))
@@ -52,7 +52,7 @@ def plan_onward(doubts: Array, allowed: int, alpha: float, draws: Draws, found: 
 
 
 def surprise(draws: Draws, found: int, forecast: float, before: float = 1.0) -> float:
-    """By what factor to raise a `forecast` of the faults left, given the random checks.
+    """Return the factor by which to raise a `forecast` of the faults left, given the random checks.
 
     This is the mean of a gamma posterior, whose prior has the mean `before`.
     """
@@ -64,7 +64,7 @@ def surprise(draws: Draws, found: int, forecast: float, before: float = 1.0) -> 
 
 
 def _left_after(doubts: Array) -> tuple[Array, Array]:
-    """Counts of rows from 0 to all, and the faults left once so many doubtful ones are read."""
+    """Return counts of rows from 0 to all, and the faults left once so many doubtful ones are read."""
     counts = np.unique([0, *np.geomspace(1, max(len(doubts), 1), 60).round()]).astype(int)
     counts = counts[counts <= len(doubts)]
     left = np.concatenate([[0], np.sort(doubts).cumsum(dtype=float)])[::-1]
@@ -73,7 +73,7 @@ def _left_after(doubts: Array) -> tuple[Array, Array]:
 
 def _cheapest(
     unread: int, counts: Array, left: Array, allowed: int, needed: Callable[[Array], Array]
-) -> Plan:
+) -> Budget:
     """For each count, bisect for the share of the other rows whose draw gives what is `needed`."""
     low, high = np.zeros(len(counts)), np.ones(len(counts))
     for _ in range(24):
@@ -83,4 +83,4 @@ def _cheapest(
     rest = unread - counts
     drawn = np.minimum(high * rest, np.maximum(rest - allowed, 0))
     best = int(np.argmin(counts + drawn))
-    return Plan(int(counts[best]), float(drawn[best]))
+    return Budget(int(counts[best]), float(drawn[best]))

@@ -1,12 +1,13 @@
-"""A search for one class: what it has proved, and whether ranking or drawing pays better now.
+"""This module says what a search has proved, and whether ranking or drawing pays better now.
 
-Every unread row is guessed to be no hit, and that guess never changes. So one test runs from the
+Every unread row is taken to be no hit, and that never changes. So one test runs from the
 first answer on, with the hits as its faults, while the ranking is free to go on learning. The test
 takes nothing on trust from the ranking: hits that it ranks last are as likely to be drawn as any.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -14,45 +15,51 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.stats.drawing import NEVER, as_draws, drawn_rows
+from sslviz.stats.drawing import NEVER, RandomSample
 from sslviz.stats.sequential import ALPHA, Draws, evidence, most_left, rejects
 
-PATIENCE = 0.75
+DRY_RUN_SHARE = 0.75
 """The ranking is followed until a run of misses is this share of the gap that would lie between
 hits if the goal were just missed. The run only starts the draws, and is no part of the proof."""
-DEAR = 0.5
-"""A proof is dear if it takes more than this share of the unread rows."""
+COSTLY_SHARE = 0.5
+"""A proof is costly if it takes more than this share of the unread rows."""
 FEWEST_HITS = 5
 """From fewer, no curve is drawn to estimate the rest."""
 
 
 def allowed_misses(found: int, target: float) -> int:
-    """The most hits that may be left, for `found` to be `target` of them all."""
+    """Return the most hits that may be left, for `found` to be `target` of them all."""
     share = Fraction(str(target))
     return math.floor(found * (1 - share) / share)
 
 
 class Curve(NamedTuple):
     points: list[tuple[int, int]]
-    """Rows read and hits found, as steps."""
+    """Each step has the rows read and the hits found."""
     checks: list[tuple[int, int]]
-    """The stretches of the rows read that were random checks, each from and to."""
+    """These stretches of the rows read were random checks."""
     rows: int
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
     target: float
-    order: Array
-    """(n,) the rows in the shuffled order in which they are drawn."""
-    read_at: Array
-    """(n,) when each row was first read, from 1 on, or `NEVER`."""
+    sample: RandomSample
     hit: Array
-    """(n,) whether a row was answered with the class."""
+    """(n,) It says whether a row was answered with the class."""
     answered: Array
-    """(n,) whether it has an answer now. A row that was read and has none may be a missed hit."""
-    began: int = 0
-    """When the search began. The ranking had no part in what was read until then."""
+    """(n,) It says whether a row has an answer. One that was read and has none may be a hit."""
+    targets: Sequence[tuple[int, float]]
+    """Each target that was ever set is here, after the time at which it was set."""
+
+    @property
+    def read_at(self) -> Array:
+        return self.sample.read_at
+
+    @property
+    def began(self) -> int:
+        """The ranking had no part in what was read until then."""
+        return self.targets[0][0]
 
     @cached_property
     def found(self) -> int:
@@ -64,24 +71,14 @@ class Search:
 
     @cached_property
     def undecided(self) -> Array:
-        """The rows that were skipped, or on which people differ."""
+        """These rows were skipped, or people differ on them."""
         return np.flatnonzero((self.read_at != NEVER) & ~self.answered)
 
     @cached_property
     def sequence(self) -> Array:
-        """The rows read, the earliest first."""
-        rows = self.order[self.read_at[self.order] != NEVER]
+        """These rows were read, the earliest first."""
+        rows = self.sample.order[self.read_at[self.sample.order] != NEVER]
         return rows[np.argsort(self.read_at[rows], kind="stable")]
-
-    @property
-    def checked(self) -> Array:
-        """The rows that were drawn at random and have been read."""
-        return self._drawn[0]
-
-    @property
-    def waiting(self) -> int | None:
-        """The row that is drawn and not yet read."""
-        return self._drawn[1]
 
     @property
     def allowed(self) -> int:
@@ -93,12 +90,12 @@ class Search:
 
     @cached_property
     def hangs_on_undecided(self) -> bool:
-        """Whether only answers for the undecided rows are wanting."""
+        """It is true if only answers for the undecided rows are wanting."""
         return len(self.undecided) > 0 and not self.proved and self._leaves_at_most(self.allowed)
 
     @cached_property
     def most_missed(self) -> int:
-        """An upper bound on the hits not found, which holds at all times with 95% confidence."""
+        """This bound on the hits not found holds at all times, with 95% confidence."""
         return len(self.undecided) + most_left(self._draws, self._faults, self.unread, ALPHA)
 
     @property
@@ -106,20 +103,22 @@ class Search:
         return self.found / (self.found + self.most_missed) if self.found else 0.0
 
     @cached_property
-    def patience(self) -> int:
-        """How many more rows the ranking may offer without a hit before the draws take over."""
+    def ranked_left(self) -> int:
+        """The ranking may offer so many more rows without a hit before the draws take over."""
         if not self.found:
             return self.unread
         latest = max(self.read_at[self.hit].max(), self.began)
         dry = np.count_nonzero(self.read_at[self.sequence] > latest)
-        return max(math.ceil(PATIENCE * (self.unread + dry) / (self.allowed + 1)) - int(dry), 0)
+        return max(
+            math.ceil(DRY_RUN_SHARE * (self.unread + dry) / (self.allowed + 1)) - int(dry), 0
+        )
 
     @cached_property
     def answers_left(self) -> int:
-        """Until the proof, if no further hit turns up."""
+        """The proof takes so many more answers, if no further hit turns up."""
         if self.proved or self.hangs_on_undecided:
             return 0 if self.proved else len(self.undecided)
-        draws, unread = self._draws, self.unread - min(self.patience, self.unread)
+        draws, unread = self._draws, self.unread - min(self.ranked_left, self.unread)
         more = min(unread, math.ceil(-2 * np.log(ALPHA) * unread / (self.allowed + 1)))
         longer = Draws(
             np.concatenate([draws.unread, unread - np.arange(more)]),
@@ -133,14 +132,14 @@ class Search:
         return max(min(self.unread - unread + checks, self.unread - self.allowed), 1)
 
     @property
-    def dear(self) -> bool:
-        return not self.proved and self.answers_left > DEAR * self.unread
+    def is_costly(self) -> bool:
+        return not self.proved and self.answers_left > COSTLY_SHARE * self.unread
 
     @cached_property
     def likely_missed(self) -> int | None:
-        """An estimate from how the hits thin out, once they do. It proves nothing."""
+        """This estimate follows how the hits thin out, once they do. It proves nothing."""
         rows = self.sequence[self.read_at[self.sequence] > self.began]
-        is_drawn = np.isin(rows, self.checked)
+        is_drawn = np.isin(rows, self.sample.checked)
         places = np.flatnonzero(self.hit[rows[~is_drawn]]) + 0.5
         ranked, drawn = len(rows) - int(is_drawn.sum()), rows[is_drawn]
         if len(places) < FEWEST_HITS or np.mean(places > ranked / 2) > 1 / 3:
@@ -153,10 +152,10 @@ class Search:
         points = [(0, 0)]
         for found in reversed(range(self.found, 0, -1 - self.found // most_steps)):
             points += [(places[found - 1], points[-1][1]), (places[found - 1] + 1, found)]
-        is_check = np.isin(self.sequence, self.checked)
+        is_check = np.isin(self.sequence, self.sample.checked)
         edges = np.flatnonzero(np.diff(is_check, prepend=False, append=False)).tolist()
         checks = list(zip(edges[::2], edges[1::2], strict=True))
-        return Curve([*points, (len(self.sequence), self.found)], checks, len(self.order))
+        return Curve([*points, (len(self.sequence), self.found)], checks, len(self.hit))
 
     def _leaves_at_most(self, hits: int) -> bool:
         if hits < 0 or self.unread <= hits:
@@ -168,21 +167,17 @@ class Search:
         return self.found + len(self.undecided)
 
     @cached_property
-    def _drawn(self) -> tuple[Array, int | None]:
-        return drawn_rows(self.order, self.read_at)
-
-    @cached_property
     def _draws(self) -> Draws:
-        """Each aims at the misses that the hits before it would allow."""
+        """Each aims at the misses that the hits and the target of its time would allow."""
         faulty = self.hit | ((self.read_at != NEVER) & ~self.answered)
-        draws = as_draws(self.checked, self.read_at, faulty, 0)
-        counts, which = np.unique(draws.found, return_inverse=True)
-        allowed = np.array([allowed_misses(int(count), self.target) for count in counts], int)
-        return Draws(draws.unread, draws.found, draws.faulty, allowed[which], wide=True)
+        draws = self.sample.draws(faulty, 0)
+        aims = list(zip(draws.found.tolist(), self.sample.aims(self.targets).tolist(), strict=True))
+        allowed = {aim: allowed_misses(*aim) for aim in set(aims)}
+        return replace(draws, allowed=np.array([allowed[aim] for aim in aims], int), wide=True)
 
 
 def hits_to_come(places: Array, ranked: int, drawn: int, drawn_hits: int, unread: int) -> float:
-    """The hits among the `unread` rows: the median over curves, each weighted by its likelihood.
+    """Estimate the hits among the `unread` rows, as a median over curves by their likelihood.
 
     Of the first `ranked` places in the ranking, those in `places` were hits. So were `drawn_hits`
     of `drawn` random rows from the rest. On a curve, the chance of a hit at the place t goes as

@@ -1,6 +1,6 @@
-"""A bound on the faults among unread rows, which holds however often one looks at it.
+"""A sequential test bounds the faults among unread rows, however often one looks at it.
 
-A *fault* is a wrong guess or, in a search, a missed hit. The guesses are frozen, so the rows hold
+A *fault* is a wrong label or, in a search, a missed hit. The labels are frozen, so the rows hold
 a fixed, unknown number w of faults. With n rows unread and e faults found, a uniform draw is a
 fault with chance p = (w - e) / n. Had there been d fewer, the chance would be q = (w - d - e) / n.
 The product over the draws of q / p for a fault, and (1 - q) / (1 - p) for any other row, is a
@@ -21,42 +21,41 @@ from scipy.special import gammaln
 from sslviz.arrays import Array
 
 ALPHA = 0.05
-"""The chance of a false claim, over all attempts at a goal."""
+"""This is the chance of a false claim, over all attempts at a goal."""
 FIRST_SHARE = 0.8
 GAPS = np.array([1.0, 0.88, 0.75, 0.6, 0.4, 0.2])
-"""Each d, as a share of the fewest faults that would miss the goal."""
+"""Each is a d, as a share of the fewest faults that would miss the goal."""
 WEIGHTS = np.array([0.2, 0.3, 0.25, 0.15, 0.07, 0.03])
 WIDE_SHARES, WIDE_WEIGHTS = np.array([0.0, 0.3, 0.6]), np.array([0.04, 0.03, 0.03])
-"""Further alternatives, in which only a share of the w - e faults is left."""
+"""In these further alternatives, only a share of the w - e faults is left."""
 
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """The random checks of one attempt, in the order drawn."""
+    """These are the random checks of one attempt, in the order drawn."""
 
     unread: Array
-    """(T,) how many rows each was drawn from."""
+    """(T,) Each was drawn from so many rows."""
     found: Array
-    """(T,) the faults that had been found before it since the freeze, by any kind of reading."""
+    """(T,) So many faults had been found since the freeze, by any kind of reading."""
     faulty: Array
-    """(T,) whether it was a fault."""
+    """(T,) It says whether each was a fault."""
     allowed: int | Array
-    """The faults that the goal allowed at the freeze or, (T,), before each draw. It aims the test,
-    and any value is valid."""
+    """The goal allowed so many faults. It aims the test, and must be set before each draw."""
     wide: bool = False
-    """Whether to aim a little at a w far above the goal too, so that `most_left` falls early."""
+    """It aims a little at a w far above the goal too, so that `most_left` falls early."""
 
     def __len__(self) -> int:
         return len(self.unread)
 
 
 def alpha_of(attempt: int) -> float:
-    """The part of `ALPHA` for an attempt, counted from 0. The parts sum to `ALPHA`."""
+    """Return the part of `ALPHA` for an attempt, counted from 0. The parts sum to `ALPHA`."""
     return ALPHA * ((1 - FIRST_SHARE) / (attempt * (attempt + 1)) if attempt else FIRST_SHARE)
 
 
 def evidence(draws: Draws, faults: Array | float) -> Array:
-    """(..., T + 1) the log of the product against `faults` (...) at the freeze, from 0 draws on.
+    """Return (..., T + 1) the log evidence against `faults` (...) at the freeze, from 0 draws on.
 
     `faults` is at least the number found. Where there are too few rows for it, this is infinite.
     """
@@ -77,19 +76,19 @@ def evidence(draws: Draws, faults: Array | float) -> Array:
 
 
 def rejects(draws: Draws, faults: int, alpha: float) -> bool:
-    """Whether the draws rule out that there were `faults` or more at the freeze."""
+    """Say whether the draws rule out that there were `faults` or more at the freeze."""
     return bool(evidence(draws, faults).max() >= -np.log(alpha))
 
 
 def most_left(draws: Draws, found: int, unread: int, alpha: float) -> int:
-    """The most faults that the `unread` rows can hold, now that `found` have been found in all."""
+    """Return the most faults that the `unread` rows can hold, once `found` have been found."""
     return bisect_left(
         range(1, unread + 1), True, key=lambda left: rejects(draws, found + left, alpha)
     )
 
 
 def fewest_checks(unread: int, allowed: int, alpha: float) -> int:
-    """The draws that it takes to show that at most `allowed` faults are left, if none turns up."""
+    """Count the faultless draws that it takes to show that at most `allowed` faults are left."""
     if unread <= allowed:
         return 0
 
@@ -102,7 +101,7 @@ def fewest_checks(unread: int, allowed: int, alpha: float) -> int:
 
 
 def expected_evidence(share: Array, faults: Array, allowed: int) -> Array:
-    """About what a random `share` of rows that hold `faults` will add to `evidence`.
+    """Forecast what a random `share` of rows that hold `faults` will add to `evidence`.
 
     It finds k = share · faults of them, so the number to reject is w = k + allowed + 1. This is the
     log of the ratio of the binomial chances of k under the truth and under w, or 0 if w is no more.

@@ -1,10 +1,12 @@
-"""The user's projects, one file each in one folder."""
+"""The catalog is the folder of a user's projects, each in one file."""
 
 import itertools
 import re
+import secrets
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -25,20 +27,32 @@ class Listing(NamedTuple):
     path: Path
     name: str
     changed: float
-    """When, in seconds since 1970."""
+    """It is in seconds since 1970."""
     rows: int = 0
     given: int = 0
     sample: str | None = None
     problem: str | None = None
-    """Why the file cannot be opened."""
+    """This says why the file cannot be opened."""
 
 
 class Catalog:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or paths.home()).absolute()
 
+    @cached_property
+    def identity(self) -> str:
+        """This random code stands for whoever works with these projects, in every copy of them."""
+        path, fresh = self.folder / ".identity", secrets.token_hex(3)
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with path.open("x") as file:
+                file.write(fresh)
+        with suppress(OSError):
+            return path.read_text() or fresh
+        return fresh
+
     def listings(self) -> list[Listing]:
-        """The most recently changed first. Listing an older file does not migrate it."""
+        """List the most recently changed first. Listing an older file does not migrate it."""
         found = map(_listing, self.folder.glob(f"*{SUFFIX}"))
         return sorted(filter(None, found), key=lambda listing: -listing.changed)
 
@@ -64,7 +78,7 @@ class Catalog:
             Store(path).write(documents={"name": name})
 
     def delete(self, path: Path) -> None:
-        """Also its copies from before a migration, and a journal that a crash may have left."""
+        """Delete it with its copies from before a migration, and a journal that a crash may have left."""
         beside = [path.with_name(f"{path.name}-journal")]
         beside += [old_copy(path, version) for version in range(1, VERSION)]
         try:

@@ -1,9 +1,7 @@
-"""The project file: one SQLite database of named parts, small documents and a log."""
+"""A project file is one SQLite database of a log, named parts, small documents and caches."""
 
-import hashlib
 import json
 import os
-import platform
 import sqlite3
 import tempfile
 from collections import defaultdict
@@ -15,26 +13,16 @@ from urllib.parse import quote
 from zipfile import BadZipFile
 
 from sslviz.errors import InputError, NewerVersion, StorageError, check_version
-from sslviz.loop.actions import Entry, Origin
+from sslviz.log.actions import Entry, Origin
 from sslviz.store import records
 
 APPLICATION_ID = int.from_bytes(b"sslv")
-VERSION = 2
+VERSION = 3
 PIECE_BYTES = 100_000_000
 """A longer part is stored in pieces, since SQLite holds at most 1 GB in a cell."""
-PATIENCE = 3.0
-"""Seconds to wait for another program that is writing."""
+LOCK_SECONDS = 3.0
+"""A write waits so long for another program that is writing."""
 
-LOG_SCHEMA = """
-CREATE TABLE log (
-    number INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NOT NULL, arrays BLOB,
-    why TEXT NOT NULL, who TEXT NOT NULL, sender TEXT NOT NULL, sequence INTEGER NOT NULL,
-    place TEXT NOT NULL, time REAL, given INTEGER NOT NULL
-);
-CREATE TABLE outcomes (
-    number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
-)
-"""
 _SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {APPLICATION_ID};
@@ -44,26 +32,42 @@ CREATE TABLE parts (
     PRIMARY KEY (folder, name, piece)
 );
 CREATE TABLE documents (name TEXT PRIMARY KEY, content TEXT NOT NULL);
-{LOG_SCHEMA};
+CREATE TABLE log (
+    number INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NOT NULL, arrays BLOB,
+    why TEXT NOT NULL, who TEXT NOT NULL, sender TEXT NOT NULL, sequence INTEGER NOT NULL,
+    place TEXT NOT NULL, time REAL, given INTEGER NOT NULL, id INTEGER NOT NULL
+);
+CREATE TABLE outcomes (
+    number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
+);
+CREATE TABLE fits (key TEXT PRIMARY KEY, content BLOB NOT NULL);
 """
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 
 
 class Outcome(NamedTuple):
-    """What came of the entry with this number. No state depends on it, and it may be missing."""
+    """This came of the entry with that number. No state depends on it, and it may be missing."""
 
     number: int
     given: int
-    """How many rows had a given label afterwards."""
+    """So many rows had a given label afterwards."""
     changed: int | None
-    """How many inferred labels it changed."""
+    """It changed so many inferred labels."""
     accuracy: float | None
-    """Afterwards, where the answers are known."""
+    """This share was right afterwards, where the answers are known."""
 
 
 class ProjectDeleted(InputError):
     def __init__(self) -> None:
         super().__init__("This project was deleted. Open another on the Data page.")
+
+
+class ProjectReplaced(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} was replaced by another file while it was open, so nothing more is saved here. "
+            "Refresh the page, or open it again, to go on with the file as it is now."
+        )
 
 
 class Store:
@@ -94,11 +98,6 @@ class Store:
                 raise self.damaged()
             return version
 
-    def place(self) -> str:
-        """A name for whoever works on this copy of the file, which another copy does not share."""
-        where = f"{platform.node()} {self.path}".encode(errors="replace")
-        return f"{Path.home().name or 'copy'}-{hashlib.sha256(where).hexdigest()[:6]}"
-
     def damaged(self) -> InputError:
         return InputError(
             f"{self.path.name} is damaged, or is no sslviz project. It was left as it is."
@@ -121,7 +120,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator["Transaction"]:
-        """All or nothing. No other program writes meanwhile, so what is read in it stays true."""
+        """Write all or nothing. No other program writes meanwhile, so what is read stays true."""
         with self._connected() as database, database:
             database.execute("BEGIN IMMEDIATE")
             yield Transaction(self, database)
@@ -131,7 +130,7 @@ class Store:
             return file.parts(folder)
 
     def stretch(self, folder: str, name: str, start: int, end: int) -> bytes:
-        """These bytes of a part, without reading the rest of it."""
+        """Return these bytes of a part, without reading the rest of it."""
         found, query = b"", "SELECT rowid FROM parts WHERE folder = ? AND name = ? ORDER BY piece"
         wanted = end - start
         with self._connected() as database:
@@ -170,7 +169,9 @@ class Store:
     def _connected(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
         address = f"{uri(self.path)}?mode={mode}"
         try:
-            with closing(sqlite3.connect(address, PATIENCE, uri=True, isolation_level=None)) as db:
+            with closing(
+                sqlite3.connect(address, LOCK_SECONDS, uri=True, isolation_level=None)
+            ) as db:
                 yield db
         except sqlite3.Error as error:
             if mode == "rw" and not self.path.exists() and self.path.parent.exists():
@@ -197,7 +198,7 @@ class Transaction:
         return bool(found.fetchall())
 
     def document(self, name: str) -> Any:
-        """What was stored under `name`, or None."""
+        """Return what was stored under `name`, or None."""
         found = self.database.execute("SELECT content FROM documents WHERE name = ?", [name])
         with self.store.decoding():
             return next((json.loads(content) for (content,) in found.fetchall()), None)
@@ -206,24 +207,42 @@ class Transaction:
         found = self.database.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
         with self.store.decoding():
             return [
-                Entry(number, records.decode_action(kind, fields, arrays), Origin(*origin), time)
-                for number, kind, fields, arrays, *origin, time, _ in found.fetchall()
+                Entry(
+                    number, records.decode_action(kind, fields, arrays), Origin(*origin), time, id
+                )
+                for number, kind, fields, arrays, *origin, time, _, id in found.fetchall()
             ]
+
+    def has_entry(self, entry: Entry) -> bool:
+        """Say whether this is still a file of today's format, with that very entry in its log."""
+        if self.database.execute("PRAGMA user_version").fetchone()[0] != VERSION:
+            return False
+        found = self.database.execute("SELECT id FROM log WHERE number = ?", [entry.number])
+        return found.fetchall() == [(entry.id,)]
 
     def outcomes(self) -> dict[int, Outcome]:
         return {row[0]: Outcome(*row) for row in self.database.execute("SELECT * FROM outcomes")}
 
+    def fits(self) -> dict[str, bytes]:
+        return dict(self.database.execute("SELECT key, content FROM fits ORDER BY rowid"))
+
+    def keep_fit(self, key: str, content: bytes, most: int) -> None:
+        """Store a fit, and drop all but the latest `most`."""
+        self.database.execute("REPLACE INTO fits VALUES (?,?)", [key, content])
+        latest = "SELECT rowid FROM fits ORDER BY rowid DESC LIMIT ?"
+        self.database.execute(f"DELETE FROM fits WHERE rowid NOT IN ({latest})", [most])
+
     def given(self) -> int:
-        """How many rows have a given label, without a replay. Every version's log can tell."""
+        """Count the given labels without a replay. Every version's log can tell."""
         last = self.database.execute("SELECT given FROM log ORDER BY number DESC LIMIT 1")
         return next((given for (given,) in last.fetchall()), 0)
 
     def append(self, entry: Entry, given: int) -> None:
         row = entry.number, *records.encode_action(entry.action), *entry.origin, entry.time, given
-        self.database.execute("INSERT INTO log VALUES (?,?,?,?,?,?,?,?,?,?,?)", row)
+        self.database.execute("INSERT INTO log VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", [*row, entry.id])
 
     def record(self, *outcomes: Outcome) -> None:
-        self.database.executemany("INSERT OR IGNORE INTO outcomes VALUES (?,?,?,?)", outcomes)
+        self.database.executemany("REPLACE INTO outcomes VALUES (?,?,?,?)", outcomes)
 
     def put(
         self,

@@ -1,19 +1,20 @@
-"""The one way from every older project file to the present format, a version at a time."""
+"""A migration brings an older project file to the present format, a version at a time."""
 
 import uuid
 from collections.abc import Callable
 from pathlib import Path
+from sqlite3 import Connection
 
 from sslviz.errors import StorageError
-from sslviz.store import version_1
-from sslviz.store.file import VERSION, Store, Transaction
+from sslviz.store import version_1, version_2
+from sslviz.store.file import VERSION, Store
 
-STEPS: dict[int, Callable[[Transaction], None]] = {1: version_1.upgrade}
-"""By the version that each starts from."""
+STEPS: dict[int, Callable[[Connection], None]] = {1: version_1.upgrade, 2: version_2.upgrade}
+"""Each starts from that version. It is plain SQL and JSON, so that later code cannot change it."""
 
 
 def migrate(store: Store, *, keep_copy: bool = True) -> None:
-    """One transaction, which begins once the copy is whole. So a kill leaves the old or the new."""
+    """It is one transaction, after a whole copy is made. So a kill leaves the old or the new."""
     if store.version() == VERSION:
         return
     with store.writing() as file:
@@ -26,7 +27,7 @@ def migrate(store: Store, *, keep_copy: bool = True) -> None:
         try:
             with store.decoding():
                 for version in range(found, VERSION):
-                    STEPS[version](file)
+                    STEPS[version](file.database)
         except BaseException:
             copy.unlink(missing_ok=True)
             raise

@@ -1,54 +1,96 @@
-"""Actions and graphs in the form in which the project file holds them."""
+"""This module turns actions and graphs into the form in which the project file holds them."""
 
 import hashlib
 import json
-from dataclasses import asdict, replace
-from typing import get_args
+from dataclasses import asdict, fields, is_dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from sslviz import arrays
-from sslviz.arrays import Matrix
+from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset, pack
 from sslviz.errors import NewerVersion
 from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, to_points
-from sslviz.learners import Fit
-from sslviz.loop import actions
+from sslviz.log import actions
+from sslviz.log.annotations import Annotation, Kind
+from sslviz.log.classes import LabelClass, NewClass
+from sslviz.log.targets import Accuracy, Recall
 
 LONGEST_AS_TEXT = 100
 
-_KINDS = {kind.__name__: kind for kind in get_args(actions.Action)}
+TYPES: dict[str, Any] = {
+    "annotate": actions.Annotate,
+    "add-classes": actions.AddClasses,
+    "rename-class": actions.RenameClass,
+    "describe-classes": actions.DescribeClasses,
+    "merge-classes": actions.MergeClasses,
+    "split-class": actions.SplitClass,
+    "delete-class": actions.DeleteClass,
+    "add-rows": actions.AddRows,
+    "configure": actions.Configure,
+    "revert-refit": actions.RevertRefit,
+    "set-goal": actions.SetGoal,
+    "inherit": actions.Inherit,
+    "freeze": actions.Freeze,
+    "thaw": actions.Thaw,
+    "conclude": actions.Conclude,
+    "start-audit": actions.StartAudit,
+    "resize-audit": actions.ResizeAudit,
+    "baseline": actions.Baseline,
+    "undo": actions.Undo,
+    "redo": actions.Redo,
+    "annotation": Annotation,
+    "new-class": NewClass,
+    "class": LabelClass,
+    "accuracy": Accuracy,
+    "recall": Recall,
+}
+"""The file knows each by this name, so a class may be renamed in the code."""
+_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 def encode_action(action: actions.Action) -> tuple[str, str, bytes | None]:
-    """Its kind, its fields as JSON, and apart from them its long arrays or what a refit learned."""
-    fields = dict(vars(action))
-    if isinstance(action, actions.Refit) and (fit := action.fit):
-        apart = fit.parameters
-        fields["fit"] = {name: value for name, value in vars(fit).items() if value is not apart}
-    else:
-        apart = {name: fields.pop(name) for name in vars(action) if _is_long(fields[name])}
-    text = json.dumps(fields, default=lambda numbers: np.asarray(numbers).tolist())
-    return type(action).__name__, text, arrays.to_bytes(apart) if apart else None
+    """Return its name, its fields as JSON, and apart from those its long arrays."""
+    apart: dict[str, Array] = {}
+
+    def encoded(value: Any) -> Any:
+        if type(value) in _NAMES:
+            names = [each.name for each in fields(value)] if is_dataclass(value) else value._fields
+            return {"type": _NAMES[type(value)]} | {n: encoded(getattr(value, n)) for n in names}
+        if isinstance(value, np.ndarray) and value.size > LONGEST_AS_TEXT:
+            apart[name := f"array{len(apart)}"] = value
+            return {"type": "array", "name": name}
+        if isinstance(value, list | tuple | range):
+            return [encoded(each) for each in value]
+        return value.name if isinstance(value, Kind) else value
+
+    held = encoded(action)
+    name, text = held.pop("type"), json.dumps(held, default=lambda numbers: numbers.tolist())
+    return name, text, arrays.to_bytes(apart) if apart else None
 
 
-def decode_action(kind: str, text: str, apart: bytes | None) -> actions.Action:
-    fields, held = json.loads(text), arrays.from_bytes(apart) if apart else {}
-    if kind == "Refit" and fields["fit"]:
-        fields["fit"], held = Fit(held, **fields["fit"]), {}
-    if "new" in fields:
-        fields["new"] = [actions.NewClass(*each) for each in fields["new"]]
-    if kind not in _KINDS or not {*fields, *held} <= set(_KINDS[kind].__match_args__):
-        raise NewerVersion("This project")
-    return _KINDS[kind](**fields, **held)
+def decode_action(name: str, text: str, apart: bytes | None) -> actions.Action:
+    held = arrays.from_bytes(apart) if apart else {}
 
+    def decoded(value: Any) -> Any:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return [decoded(each) for each in value]
+        if not isinstance(value, dict) or "type" not in value:
+            return value
+        if (name := value.pop("type")) == "array":
+            return held[value["name"]]
+        if name not in TYPES or not set(value) <= set(TYPES[name].__match_args__):
+            raise NewerVersion("This project")
+        if name == "annotation":
+            value["kind"] = Kind[value["kind"]]
+        return TYPES[name](**{field: decoded(each) for field, each in value.items()})
 
-def _is_long(value: object) -> bool:
-    return isinstance(value, np.ndarray) and value.size > LONGEST_AS_TEXT
+    return decoded({**json.loads(text), "type": name})
 
 
 def fingerprint(dataset: Dataset) -> str:
-    """The same for the same rows, read in the same way. No name or note has a part in it."""
+    """Return a digest that is equal for the same rows, read in the same way, whatever their name."""
     table = replace(dataset.table, name="", originals=None)
     parts = pack(replace(dataset, name="", table=table, notes=[]))
     digest = hashlib.sha256()
@@ -68,11 +110,10 @@ def encode_graph(graph: Graph, settings: GraphSettings) -> dict[str, bytes]:
 
 
 def decode_graph(parts: dict[str, bytes], X: Matrix, wanted: GraphSettings) -> Graph | None:
-    """None unless the stored graph is the one of these features and settings."""
+    """Return None unless the stored graph is the one of these features and settings."""
     if not parts or GraphSettings(**json.loads(parts["settings"])) != wanted:
         return None
     stored = arrays.from_bytes(parts["arrays"])
-    stored = {"empty": np.zeros(len(stored["counts"]), bool), **stored}  # Format 1 marks none.
     copies = Copies(*(stored[name] for name in Copies._fields))
     if len(copies.node_of) != X.shape[0]:
         return None

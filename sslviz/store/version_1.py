@@ -1,142 +1,92 @@
-"""From version 1 of the project file to version 2.
+"""This migration leads from version 1 of the project file to version 2.
 
 Version 1 named classes by their names, kept audits in a document, and had one column for an
 action's sender and its purpose. It recorded neither who answered nor when.
 """
 
 import json
-from dataclasses import replace
+from collections.abc import Iterator
+from sqlite3 import Connection
 from typing import Any
 
-from sslviz import arrays
-from sslviz.data import unpack
-from sslviz.learners import Fit
-from sslviz.loop import Ledger, Settings, actions, label_by_name
-from sslviz.store.file import LOG_SCHEMA, Outcome, Transaction
-from sslviz.store.records import fingerprint
+PURPOSES = "audit", "doubt-kept", "doubt-changed", "table"
+LOG = """CREATE TABLE log (
+    number INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NOT NULL, arrays BLOB,
+    why TEXT NOT NULL, who TEXT NOT NULL, sender TEXT NOT NULL, sequence INTEGER NOT NULL,
+    place TEXT NOT NULL, time REAL, given INTEGER NOT NULL
+)"""
+OUTCOMES = """CREATE TABLE outcomes (
+    number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
+)"""
 
-PURPOSES = actions.AUDIT, actions.KEPT, actions.CHANGED, actions.CORRECTED
 
-
-def upgrade(file: Transaction) -> None:
-    database, dataset = file.database, unpack(file.parts("data"))
+def upgrade(database: Connection) -> None:
+    stored = database.execute("SELECT name, content FROM documents").fetchall()
+    documents = {name: json.loads(content) for name, content in stored}
     old = database.execute("SELECT * FROM log ORDER BY number").fetchall()
-    database.execute("DROP TABLE log")
-    for statement in LOG_SCHEMA.split(";"):
+    for statement in ("DROP TABLE log", LOG, OUTCOMES, "DELETE FROM documents"):
         database.execute(statement)
+    draws = (documents.pop("audits", None) or {}).get("draws", [])
+    for number, (kind, fields, sender, sequence, outcome) in enumerate(_entries(old, draws), 1):
+        why, sender = (sender, "") if sender in PURPOSES else ("", sender)
+        row = number, kind, json.dumps(fields), why, sender, sequence, outcome[0]
+        database.execute("INSERT INTO log VALUES (?,?,?,NULL,?,'owner',?,?,'',NULL,?)", row)
+        database.execute("INSERT INTO outcomes VALUES (?,?,?,?)", [number, *outcome])
 
-    log = _Translation(
-        file, Ledger.empty(len(dataset), Settings(distance=dataset.labeling_distance))
-    )
-    draws = (file.document("audits") or {"draws": []})["draws"]
-    for number, kind, fields, learned, sender, sequence, *outcome in old:
-        if log.take(kind, json.loads(fields), learned, sender, sequence):
-            file.record(Outcome(len(log.ledger), *outcome))
+    for kind in ("curves", "race"):
+        documents[f"runs/{kind}"] = (documents.pop(f"studies/{kind}", None) or {}).get("studies")
+    (documents.get("training") or {}).pop("version", None)
+    kept = [(name, json.dumps(each)) for name, each in documents.items() if each is not None]
+    database.executemany("INSERT INTO documents VALUES (?,?)", kept)
+
+
+def _entries(old: list[Any], draws: list[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
+    """Yield the entries without the refits, and with each audit after the entry that it followed."""
+    classes = _ClassIds()
+    for number, kind, fields, _, sender, sequence, *outcome in old:
+        if kind != "Refit":
+            yield kind, classes.translate(kind, json.loads(fields)), sender, sequence, outcome
         for draw in draws:
             if draw["position"] == number:
-                log.start_audit(draw)
-    log.hold_fit()
-
-    documents = {"source": None, "fingerprint": file.document("source") and fingerprint(dataset)}
-    for kind in ("curves", "race"):
-        documents[f"runs/{kind}"] = (file.document(f"studies/{kind}") or {}).get("studies")
-    if training := file.document("training"):
-        documents["training"] = {name: each for name, each in training.items() if name != "version"}
-    file.put(documents=documents)
-    database.execute(
-        "DELETE FROM documents WHERE name = 'audits' OR name LIKE 'studies/%' OR content = 'null'"
-    )
+                fields = {name: draw[name] for name in ("size", "population", "rows", "asked")}
+                fields["guesses"] = [classes.ids[name] for name in draw["guesses"]]
+                fields["count"] = len(draw["rows"])
+                yield "StartAudit", fields, "audit", 0, (outcome[0], None, None)
 
 
-class _Translation:
-    """Writes the new log while it follows the fit that version 1 had in force."""
+class _ClassIds:
+    """It follows which ID each name stands for, through undo and redo."""
 
-    def __init__(self, file: Transaction, ledger: Ledger) -> None:
-        self._file, self.ledger = file, ledger
-        self._fit: Fit | None = None
-        self._held: Fit | None = None
-        self._done: list[Fit | None] = []
-        self._undone: list[Fit | None] = []
+    def __init__(self) -> None:
+        self.ids: dict[str, int] = {}
+        self._count = 0
+        self._done: list[dict[str, int]] = []
+        self._undone: list[dict[str, int]] = []
 
-    def take(
-        self, kind: str, fields: dict[str, Any], learned: bytes | None, sender: str, sequence: int
-    ) -> bool:
-        """Says whether the new log has an entry for it."""
-        length = len(self.ledger)
-        if kind == "Refit":
-            # What was learned before rows were added was never applied again.
-            if learned is None or fields["rows"] == self.ledger.state.size:
-                parameters = None if learned is None else arrays.from_bytes(learned)
-                self._fit = None if parameters is None else Fit(parameters, fields["summary"])
-                self.hold_fit()
-        else:
-            graph, action = self.ledger.state.settings.graph, self._action(kind, fields)
-            self._append(action, _origin(action, sender, sequence))
-            self._follow_fit(action, graph != self.ledger.state.settings.graph)
-        return len(self.ledger) > length
-
-    def start_audit(self, draw: dict[str, Any]) -> None:
-        self.hold_fit()
-        guesses = [self._id(name) for name in draw["guesses"]]
-        rows, asked, population = draw["rows"], draw["asked"], draw["population"]
-        size = draw["size"]
-        start = actions.StartAudit(len(rows), size, population, rows, guesses, asked)
-        self._append(start, actions.Origin(actions.AUDIT))
-
-    def hold_fit(self) -> None:
-        """Log the old fit as the one that belongs here, so that the project shows what it did."""
-        basis = self.ledger.basis
-        if basis and (self.ledger.due or self._held is not self._fit):
-            # Even no fit is logged as one, lest class names that never counted begin to.
-            fit = replace(self._fit or Fit({}, ""), knowledge=self.ledger.listing)
-            self._append(actions.Refit(basis.points, basis.answers, fit), actions.Origin())
-            self._held = self._fit
-
-    def _action(self, kind: str, fields: dict[str, Any]) -> Any:
+    def translate(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
+        if kind in ("Undo", "Redo"):
+            source, sink = (self._done, self._undone)[:: 1 if kind == "Undo" else -1]
+            if source:
+                sink.append(self.ids)
+                self.ids = source.pop()
+            return fields
+        self._done, self._undone = [] if kind == "Baseline" else [*self._done, self.ids], []
+        ids = self.ids = dict(self.ids)
         match kind:
-            case "Label":
-                return label_by_name(**fields)(self.ledger)
-            case "AddClasses":
-                return actions.AddClasses(self.ledger.class_ids(fields["names"])[1])
+            case "Label" | "AddClasses":
+                names = fields.pop("names")
+                unknown = [name for name in dict.fromkeys(names) if name not in ids]
+                new = [[id, name, ""] for id, name in enumerate(unknown, self._count)]
+                self._count += len(new)
+                ids |= {name: id for id, name, _ in new}
+                labels = {"classes": [ids[name] for name in names]} if kind == "Label" else {}
+                return fields | labels | {"new": new}
             case "RenameClass":
-                return actions.RenameClass(self._id(fields["name"]), fields["to"])
+                ids[fields["to"]] = ids.pop(fields["name"])
+                return {"id": ids[fields["to"]], "name": fields["to"]}
             case "MergeClasses":
-                merged = [self._id(name) for name in fields["names"]]
-                return actions.MergeClasses(merged, self._id(fields["into"]))
+                merged = dict.fromkeys(name for name in fields["names"] if name != fields["into"])
+                return {"ids": [ids.pop(name) for name in merged], "into": ids[fields["into"]]}
             case "DeleteClass":
-                return actions.DeleteClass(self._id(fields["name"]))
-        return getattr(actions, kind)(**fields)
-
-    def _follow_fit(self, action: actions.Action, new_graph: bool) -> None:
-        match action:
-            case actions.Undo() if self._done:
-                self._undone.append(self._fit)
-                self._fit = self._done.pop()
-            case actions.Redo() if self._undone:
-                self._done.append(self._fit)
-                self._fit = self._undone.pop()
-            case actions.Baseline():
-                self._done, self._undone = [], []
-            case edit if isinstance(edit, actions.Edit):
-                self._done, self._undone = [*self._done, self._fit], []
-                drops = actions.MergeClasses | actions.DeleteClass | actions.RevertRefit
-                if new_graph or isinstance(edit, drops):
-                    self._fit = None
-
-    def _id(self, name: str) -> int:
-        return self.ledger.state.by_name[name].id
-
-    def _append(self, action: actions.Action, origin: actions.Origin) -> None:
-        if self.ledger.baseline:  # Nothing tells which of these a copy shares, so each has its own.
-            origin = origin._replace(place=self._file.store.place())
-        entry = actions.Entry(len(self.ledger) + 1, action, origin)
-        self.ledger = self.ledger.then(entry)
-        self._file.append(entry, self.ledger.state.given)
-
-
-def _origin(action: actions.Action, sender: str, sequence: int) -> actions.Origin:
-    if sender in PURPOSES:
-        return actions.Origin(sender)
-    if not sender and isinstance(action, actions.Label):
-        return actions.Origin(actions.IMPORT if action.source == "imported" else "")
-    return actions.Origin(sender=sender, sequence=sequence)
+                return {"id": ids.pop(fields["name"])}
+        return fields

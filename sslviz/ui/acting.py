@@ -1,4 +1,4 @@
-"""Changing a project from Streamlit's own widgets: refusals, what happened, and Undo."""
+"""Streamlit's own widgets change a project through these, which show refusals and offer Undo."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from sslviz.errors import InputError, StorageError
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project
 from sslviz.ui import narration
 from sslviz.ui.words import literal
@@ -15,8 +15,8 @@ _REFUSAL = "refusal"
 
 
 def attempt(change: Callable[..., object], *args: Any, **options: Any) -> None:
-    """A widget's callback. Its arguments were bound when the widget was drawn, so they are what
-    was on screen. A refusal is shown by the next `show_refusal`."""
+    """Run a widget's callback, whose arguments were bound when it was drawn and so are what was
+    on screen. The next `show_refusal` shows a refusal."""
     try:
         change(*args, **options)
     except (InputError, StorageError) as error:
@@ -29,9 +29,9 @@ def show_refusal() -> None:
             st.error(literal(refusal))
 
 
-def show_last_deed(project: Project) -> None:
-    """For a horizontal container. It is always there, so that nothing moves under the pointer."""
-    position = len(ledger := project.ledger)
+def show_last_action(project: Project) -> None:
+    """Draw it in a horizontal container. It is always there, so nothing moves under the pointer."""
+    position = (ledger := project.ledger).position
     taken_back = narration.what_undo_takes_back(ledger)
     st.caption(literal(narration.what_happened(ledger) or ""), width="content")
     st.button(

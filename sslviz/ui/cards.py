@@ -1,4 +1,4 @@
-"""Items and classes in the form in which the browser draws them."""
+"""Cards hold items and classes in the form in which the browser draws them."""
 
 import base64
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.data import Dataset, Item
-from sslviz.loop import Ledger
+from sslviz.log import Ledger
 from sslviz.project import Snapshot
 from sslviz.ui.palette import class_colour
 
@@ -16,7 +16,7 @@ LONGEST_LINE = 200
 
 
 def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
-    """A row's item, its point on the map, what is believed of it, and its nearest neighbours."""
+    """Return a row's item, its point on the map, its likeliest classes and its neighbours."""
     graph, node = snapshot.graph, int(snapshot.graph.node_of[row])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
     return {
@@ -35,12 +35,12 @@ def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
 
 
 def blind_card(dataset: Dataset, row: int) -> dict[str, Any]:
-    """Nothing in it hints at the guess, not even the row's place on the map."""
+    """Nothing in it hints at the label, not even the row's place on the map."""
     return item_card(dataset.item(row)) | {"row": int(row), "blind": True}
 
 
 def glimpse(snapshot: Snapshot, row: int) -> dict[str, Any]:
-    """Enough of an item for a list of several."""
+    """Return enough of an item for a list of several."""
     shown, node = item_card(snapshot.dataset.item(row)), int(snapshot.graph.node_of[row])
     return {"row": int(row), "node": node, "picture": shown["picture"], "line": shown["line"]}
 
@@ -61,9 +61,11 @@ def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
     labels = ledger.state.labels
     given = np.bincount(labels[labels >= 0], minlength=ledger.next_id)
     return [
-        each._asdict()
-        | {
+        {
+            "id": each.id,
             "name": str(each.name),
+            "description": each.description,
+            "key": each.key,
             "colour": class_colour(each.colour),
             "given": int(given[each.id]),
         }
@@ -86,13 +88,10 @@ def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
 
 
 def _guesses(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
-    """The class that each column of guesses names for the row, through renames and merges."""
-    state, said = snapshot.state, []
-    for column, names in snapshot.dataset.guesses.items():
-        known = state.by_name.get(names[row])
-        id = state.heir(known.id if known else state.former.get(names[row], -1))
-        said += [{"column": column, "id": id}] if id >= 0 else []
-    return said
+    """Return the class that each column of guesses names, through renames and merges."""
+    meanings, columns = snapshot.state.guess_meanings, snapshot.dataset.guesses
+    ids = {column: meanings.get(names[row], -1) for column, names in columns.items()}
+    return [{"column": column, "id": id} for column, id in ids.items() if id >= 0]
 
 
 def _cut(text: str, longest: int) -> str:

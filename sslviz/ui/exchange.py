@@ -1,4 +1,4 @@
-"""The server's half of `web/common/link.js`: events in, each exactly once, and arrays out.
+"""This is the server's half of `web/common/link.js`. It takes each event exactly once.
 
 The browser sends every event again until it is acknowledged. Besides its `type`, each names its
 `project`, says `why` it was given and which position of the log was `seen`, and has a `sequence`
@@ -13,32 +13,33 @@ from typing import Any, NoReturn
 import numpy as np
 
 from sslviz.errors import InputError, StorageError
-from sslviz.loop import Ledger, actions
+from sslviz.log import Ledger, actions
+from sslviz.log.classes import NewClass
 from sslviz.project import Project
 
 OUTDATED = "This page is older than the app. Refresh it."
 
 Event = dict[str, Any]
 Interpreter = Callable[[Event, Ledger], actions.Action | None]
-"""What an event comes to. It runs inside the write, so it must not call the project."""
+"""It turns an event into an action. It runs inside the write, so it must not call the project."""
 
 
 class Fields(dict[str, Any]):
-    """What the browser sent. A field that is missing is a refusal, and no fault of the server's."""
+    """The browser sent these. A field that is missing is a refusal, and no fault of the server's."""
 
     def __missing__(self, name: str) -> NoReturn:
         raise InputError(OUTDATED)
 
 
 def index(sent: object, size: int) -> int:
-    """A row's or a node's number, as the browser sent it."""
+    """Check a row's or a node's number that the browser sent."""
     if not isinstance(sent, int) or not 0 <= sent < size:
         raise InputError("The project has no such row. Refresh the page.")
     return sent
 
 
 class Inbox:
-    """One tab's events. The log remembers those that were done, and this those that were not."""
+    """An inbox takes one tab's events. It remembers those that were refused, and the log the rest."""
 
     def __init__(self, project: Project, who: str) -> None:
         self.project, self.who = project, who
@@ -77,14 +78,14 @@ class Inbox:
             self._refused[sender, sequence] = str(error)
 
 
-def labeling(rows: Sequence[int], event: Event, ledger: Ledger) -> actions.Label:
+def chosen_class(event: Event, ledger: Ledger) -> tuple[int, list[NewClass]]:
     """The event has the ID of a `class`, or the `name` of one that the person asked to add."""
-    ids, new = ([event["class"]], []) if "class" in event else ledger.class_ids([event["name"]])
-    return actions.Label(rows, ids * len(rows), new=new)
+    [id], new = ([event["class"]], []) if "class" in event else ledger.class_ids([event["name"]])
+    return id, new
 
 
 def packed(data: Mapping[str, Any]) -> bytes:
-    """The length of a JSON header, the header, and the arrays' bytes one after another."""
+    """Join the length of a JSON header, the header, and the arrays' bytes."""
     arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
     header = {
         "values": {name: value for name, value in data.items() if name not in arrays},

@@ -1,10 +1,11 @@
-"""Choosing a goal of accuracy, on the Label page and on the Review page alike."""
+"""This form sets a goal of accuracy, on the Label page and on the Review page alike."""
 
 import streamlit as st
 
-from sslviz.loop import actions
-from sslviz.loop.goals import Accuracy
-from sslviz.loop.proving import Proving, rounded
+from sslviz.goals.accuracy import AccuracyGoal
+from sslviz.goals.forecast import rounded
+from sslviz.log import actions
+from sslviz.log.targets import Accuracy
 from sslviz.phrases import counted, percent
 from sslviz.project import Project, Snapshot
 from sslviz.ui import workspace
@@ -15,8 +16,8 @@ EXAMPLES = (0.9, 0.95, 0.98, 0.99)
 
 def ask_target(project: Project, snapshot: Snapshot) -> None:
     """Setting or dropping the goal reruns the page."""
-    goal = snapshot.state.goal
-    current = goal.target if isinstance(goal, Accuracy) else None
+    goal = snapshot.state.target
+    current = goal.share if isinstance(goal, Accuracy) else None
     # A form sends the typed number along with the click, however soon that follows.
     with st.form(f"target-{project.id}", border=False):
         per_cent = st.number_input(
@@ -41,21 +42,21 @@ def ask_target(project: Project, snapshot: Snapshot) -> None:
         st.rerun()
 
 
-def set_goal(project: Project, target: float | None) -> None:
+def set_goal(project: Project, share: float | None) -> None:
+    target = None if share is None else Accuracy(share)
     project.do(actions.SetGoal(target), actions.Origin(who=workspace.person()))
-    project.sync()
 
 
-def _cost(snapshot: Snapshot, target: float) -> str:
-    proving = Proving(snapshot, Accuracy(target))
-    if proving.skips_block:
-        cost = "too many rows are skipped or disputed"
-    elif proving.reads_nearly_all:
-        cost = "nearly every row"
-    elif proving.answers_left is None:
-        cost = f"{counted(rounded(proving.fewest_answers), 'answer')} or more"
-    elif proving.answers_left:
-        cost = f"about {counted(rounded(proving.answers_left), 'more answer')}"
-    else:
+def _cost(snapshot: Snapshot, share: float) -> str:
+    batch = AccuracyGoal(snapshot, Accuracy(share)).batch
+    if not batch or batch.answers_left == 0:
         cost = "no more answers"
-    return f"**{percent(target)}**: {cost}"
+    elif batch.forecast.spare < 0:
+        cost = "too many rows are skipped or disputed"
+    elif batch.forecast.reads_nearly_all:
+        cost = "nearly every row"
+    elif batch.answers_left is None:
+        cost = f"{counted(rounded(batch.forecast.fewest_answers), 'answer')} or more"
+    else:
+        cost = f"about {counted(rounded(batch.answers_left), 'more answer')}"
+    return f"**{percent(share)}**: {cost}"

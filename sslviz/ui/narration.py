@@ -1,28 +1,23 @@
-"""What an action did, and what undoing it would take back, in the words of the page."""
+"""This module says what an action did, and what undo would take back, in the page's words."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
-from sslviz.loop import Ledger, actions
-from sslviz.loop.actions import Entry
+from sslviz.log import Ledger, actions
+from sslviz.log.actions import Entry
+from sslviz.log.annotations import OWNER, Annotation, Kind, Numbers
+from sslviz.log.schema import Schema
+from sslviz.log.targets import Recall
 from sslviz.phrases import counted, percent
 
 LONGEST_NAME = 40
 
 
-def latest_deed(ledger: Ledger, who: str = actions.OWNER) -> Entry | None:
-    """The latest edit, undo or redo of this person's."""
-    for entry in reversed(ledger.entries[ledger.baseline :]):
-        is_deed = isinstance(entry.action, actions.Edit | actions.Undo | actions.Redo)
-        if is_deed and entry.origin.who == who:
-            return entry
-    return None
-
-
-def what_happened(ledger: Ledger, who: str = actions.OWNER) -> str | None:
-    """Such as "Merged 9 into 4: 177 rows", of this person's latest deed."""
-    match deed := latest_deed(ledger, who):
+def what_happened(ledger: Ledger, who: str = OWNER) -> str | None:
+    """Describe this person's latest action, as in "Merged 9 into 4: 177 rows"."""
+    match latest := ledger.latest_by.get(who):
         case None:
             return None
         case Entry(_, actions.Undo()):
@@ -31,75 +26,80 @@ def what_happened(ledger: Ledger, who: str = actions.OWNER) -> str | None:
         case Entry(_, actions.Redo()):
             redone = what_undo_takes_back(ledger, who)
             return redone and f"Redone: {redone}"
-    return describe(ledger, deed)
+    return describe(ledger, latest)
 
 
-def what_undo_takes_back(ledger: Ledger, who: str = actions.OWNER) -> str | None:
+def what_undo_takes_back(ledger: Ledger, who: str = OWNER) -> str | None:
     entry = ledger.to_undo(who)
     return describe(ledger, entry) if entry else None
 
 
-def what_redo_brings_back(ledger: Ledger, who: str = actions.OWNER) -> str | None:
+def what_redo_brings_back(ledger: Ledger, who: str = OWNER) -> str | None:
     entry = ledger.to_redo(who)
     return describe(ledger, entry) if entry else None
 
 
 def describe(ledger: Ledger, edit: Entry) -> str:
-    """Counts of rows are those of given labels. The text is the user's: show it literally."""
+    """The text holds the user's own names, so show it literally."""
+    before = ledger.schema_at(edit.number - 1)
+
+    def was(id: int) -> str:
+        return _short(before.every_class[id].name) if id in before.every_class else "a class"
+
     match edit.action:
-        case actions.Label(rows, classes, _, new):
-            if len(ids := np.unique(classes)) != 1:
-                return f"Labeled {_rows(rows)}"
-            names = {id: name for id, name, *_ in (*new, *ledger.state.classes)}
-            name = names.get(ids[0]) or _before(ledger, edit)[ids[0]][0]
-            verb = "Kept" if edit.origin.why == actions.KEPT else "Labeled"
-            return f"{verb} {_rows(rows)} as {_short(name)}{', a new class' if new else ''}"
-        case actions.Unlabel(rows):
-            return f"Removed the label of {_rows(rows)}"
-        case actions.Skip(rows):
+        case actions.Annotate([Annotation(Kind.skip, rows)]):
             return f"Skipped {_rows(rows)}"
+        case actions.Annotate([Annotation(Kind.removal, rows), *_]):
+            return f"Removed the label of {_rows(rows)}"
+        case actions.Annotate(annotations, new):
+            rows = np.concatenate([each.rows for each in annotations])
+            ids = np.unique(np.concatenate([each.values for each in annotations]))
+            if len(ids) != 1:
+                return f"Labeled {_rows(rows)}"
+            known = {each.id: _short(each.name) for each in (*new, *ledger.schema.classes)}
+            verb = "Kept" if edit.origin.why == "doubt-kept" else "Labeled"
+            name = known.get(ids[0]) or was(ids[0])
+            return f"{verb} {_rows(rows)} as {name}{', a new class' if new else ''}"
         case actions.AddClasses(new):
             added = f"the class {_short(new[0].name)}" if len(new) == 1 else None
             return f"Added {added or counted(len(new), 'class')}"
         case actions.RenameClass(id, name):
-            return f"Renamed {_before(ledger, edit)[id][0]} to {_short(name)}"
-        case actions.DescribeClasses([id]):
-            return f"Described {_before(ledger, edit)[id][0]}"
+            return f"Renamed {was(id)} to {_short(name)}"
         case actions.DescribeClasses(ids):
-            return f"Described {counted(len(ids), 'class')}"
+            return f"Described {was(ids[0]) if len(ids) == 1 else counted(len(ids), 'class')}"
         case actions.MergeClasses(ids, into):
-            before = _before(ledger, edit)
-            merged = [before[id] for id in ids if id != into]
-            moved = counted(sum(given for _, given in merged), "row")
-            return f"Merged {', '.join(name for name, _ in merged)} into {before[into][0]}: {moved}"
-        case actions.SplitClass(id, rows, classes):
-            parts = counted(len(np.unique(classes)), "part")
-            return f"Split {_before(ledger, edit)[id][0]} into {parts}, by {_rows(rows)}"
+            merged = [id for id in ids if id != into]
+            moved = counted(_given(ledger, before, merged), "row")
+            return f"Merged {', '.join(map(was, merged))} into {was(into)}: {moved}"
+        case actions.SplitClass(id, [_, examples]):
+            parts = counted(len(np.unique(examples.values)), "part")
+            return f"Split {was(id)} into {parts}, by {_rows(examples.rows)}"
         case actions.DeleteClass(id):
-            name, given = _before(ledger, edit)[id]
-            return f"Deleted {name} and its {counted(given, 'label')}"
-        case actions.AddRows(_, count, rows):
-            return f"Added {counted(count, 'row')} with {counted(len(rows), 'label')}"
+            return f"Deleted {was(id)} and its {counted(_given(ledger, before, [id]), 'label')}"
+        case actions.AddRows(_, count, annotations):
+            labels = sum(len(each.rows) for each in annotations)
+            return f"Added {counted(count, 'row')} with {counted(labels, 'label')}"
         case actions.Configure(changes):
             return f"Changed {counted(len(changes), 'setting')}"
         case actions.RevertRefit():
             return "Reverted the refit"
+        case actions.SetGoal(Recall(share, id), new):
+            name = _short(new[0].name) if new and new[0].id == id else was(id)
+            return f"Set the goal of finding {percent(share)} of {name}"
         case actions.SetGoal(target):
-            return f"Set the goal of {percent(target)} right" if target else "Dropped the goal"
-        case actions.Find(id, target):
-            name = ledger.at(edit.number).state.by_id[id].name
-            return f"Set the goal of finding {percent(target)} of {_short(name)}"
+            return (
+                f"Set the goal of {percent(target.share)} right" if target else "Dropped the goal"
+            )
     raise ValueError(f"{edit.action} is no edit.")
 
 
-def _before(ledger: Ledger, edit: Entry) -> dict[int, tuple[str, int]]:
-    """By ID, each class's name and how many given labels it had before the edit."""
-    state = ledger.at(edit.number - 1).state
-    given = np.bincount(state.labels[state.labels >= 0], minlength=ledger.next_id)
-    return {each.id: (_short(each.name), int(given[each.id])) for each in state.classes}
+def _given(ledger: Ledger, before: Schema, ids: list[int]) -> int:
+    """Count the rows that were given these classes. A record keeps its class through a merge."""
+    then = replace(ledger.state, every_class=before.every_class)
+    return int(np.isin(then.labels, ids).sum())
 
 
-def _rows(rows: actions.Numbers) -> str:
+def _rows(rows: Numbers) -> str:
     return f"row {rows[0] + 1:,}" if len(rows) == 1 else counted(len(rows), "row")
 
 

@@ -54,7 +54,7 @@ def show_views(
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(project.name)}**", width="stretch")
         if with_undo:
-            acting.show_last_deed(project)
+            acting.show_last_action(project)
     acting.show_refusal()
     absent = {name for name, applies in (only_if or {}).items() if not applies(project)}
     views = {name: view for name, view in views.items() if name not in absent}

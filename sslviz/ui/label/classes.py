@@ -1,4 +1,4 @@
-"""The dialog in which classes are added, renamed, described, merged and deleted.
+"""In this dialog, classes are added, renamed, described, merged and deleted.
 
 Each button is bound to the class and the ledger that were on screen when it was drawn.
 """
@@ -13,11 +13,11 @@ import streamlit as st
 
 from sslviz.data import parse_classes, read_classes
 from sslviz.errors import InputError
-from sslviz.loop import Ledger, Plan, actions, add_classes
-from sslviz.loop.classes import LabelClass
+from sslviz.log import Intent, Ledger, actions, add_classes
+from sslviz.log.classes import LabelClass
+from sslviz.log.conflicts import Conflict
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.project.conflicts import Conflict
 from sslviz.ui import workspace
 from sslviz.ui.acting import attempt, show_refusal
 from sslviz.ui.words import literal
@@ -30,11 +30,11 @@ class _Screen:
     project: Project
     ledger: Ledger
 
-    def do(self, action: actions.Action | Plan) -> None:
-        self.project.do(action, actions.Origin(who=workspace.person()), seen=len(self.ledger))
+    def do(self, action: actions.Action | Intent) -> None:
+        self.project.do(action, actions.Origin(who=workspace.person()), seen=self.ledger.position)
 
     def submit(self, title: str, change: Callable[[], None], **options: Any) -> None:
-        """A form's button, which closes the dialog unless `change` is refused."""
+        """Draw a form's button, which closes the dialog unless `change` is refused."""
 
         def change_and_close() -> None:
             change()
@@ -43,7 +43,10 @@ class _Screen:
         st.form_submit_button(title, on_click=attempt, args=[change_and_close], **options)
 
     def submit_about(
-        self, chosen: LabelClass | None, title: str, action: Callable[[int], actions.Action | Plan]
+        self,
+        chosen: LabelClass | None,
+        title: str,
+        action: Callable[[int], actions.Action | Intent],
     ) -> None:
         def change() -> None:
             # A click may overtake the page's redrawing for another choice.
@@ -137,13 +140,13 @@ def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
     def given(ledger: Ledger, id: int) -> int:
         return int(np.count_nonzero(ledger.state.labels == id))
 
-    def delete(id: int) -> Plan:
-        def plan(ledger: Ledger) -> actions.DeleteClass:
+    def delete(id: int) -> Intent:
+        def intent(ledger: Ledger) -> actions.DeleteClass:
             if given(ledger, id) > given(screen.ledger, id):
                 raise Conflict("That class has got more labels meanwhile.")
             return actions.DeleteClass(id)
 
-        return plan
+        return intent
 
     if chosen:
         labels = counted(given(screen.ledger, chosen.id), "given label")
@@ -156,7 +159,7 @@ def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
 def _field(
     widget: Callable[..., object], title: str, text: str | None, chosen: LabelClass | None
 ) -> Callable[[], str]:
-    """A box that starts anew with each class. The function gives what it holds, on one line."""
+    """Draw a box that starts anew with each class. The function gives its text, on one line."""
     key = f"class-{title}-{chosen and chosen.id}"
     widget(title, text or "", key=key, disabled=not chosen)
     return lambda: " ".join(unicodedata.normalize("NFC", st.session_state[key]).split())

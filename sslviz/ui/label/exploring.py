@@ -1,4 +1,4 @@
-"""The server's half of `web/explore/`: the rows of a lasso, search or class, and splitting one.
+"""This is the server's half of `web/explore/`: the rows of a lasso, a search or a class.
 
 A set of rows or nodes comes as a bit for each, and a list goes as 32-bit numbers, both in base 64.
 No reply holds a row that a blind question is waiting for, and no event labels one.
@@ -13,31 +13,30 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.features.words import Words
-from sslviz.loop import Ledger, actions
-from sslviz.loop.classes import find
+from sslviz.log import Ledger, actions
+from sslviz.log.annotations import Annotation, Kind
+from sslviz.log.conflicts import ROWS_CHANGED, Conflict
 from sslviz.project import Snapshot, search, topics
-from sslviz.project.conflicts import Conflict
 from sslviz.project.splitting import propose_parts, split_class
-from sslviz.review.audit import hidden_rows
 from sslviz.table.cells import spread
 from sslviz.ui.cards import item_card
-from sslviz.ui.exchange import Event, index, labeling
+from sslviz.ui.exchange import Event, chosen_class, index
 from sslviz.ui.label.solved import Solved
 
 Request = dict[str, Any]
 
 SHORT_TEXT = 120
-"""Characters. Where most texts are longer, a page holds fewer."""
+"""Where most texts have more characters, a page holds fewer."""
 
 
 def searching(solved: Solved, ledger: Ledger) -> dict[str, Any]:
-    """The part of the scene that says by what, beside its words, a text can be found."""
+    """Say by what, beside its words, a text can be found."""
     block = solved.snapshot.dataset.pipeline.text_block
     return {"findsBy": block and ("wording" if isinstance(block[0], Words) else "meaning")}
 
 
 def group(solved: Solved, request: Request) -> dict[str, Any]:
-    """Its nodes, least sure first and given last, and node by node the rows that belong to it."""
+    """Return a group's nodes, least sure first and given last, and their rows node by node."""
     snapshot, hidden = _current(solved, request), _hidden(solved)
     graph, rows = snapshot.graph, _found(snapshot, request, hidden)
     rows = rows[graph.node_of[rows] < len(solved.layout)]
@@ -59,7 +58,7 @@ def group(solved: Solved, request: Request) -> dict[str, Any]:
 
 
 def items(solved: Solved, request: Request) -> list[dict[str, Any] | None]:
-    """None for a row that a blind question has begun to wait for."""
+    """Return cards, and None for a row that a blind question has begun to wait for."""
     dataset, hidden = _current(solved, request).dataset, _hidden(solved)
     rows = [index(row, len(hidden)) for row in request["rows"]]
     return [None if hidden[row] else item_card(dataset.item(row)) for row in rows]
@@ -72,10 +71,10 @@ def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
 
 
 def parts(solved: Solved, request: Request) -> dict[str, Any]:
-    """A proposal to split the `class` into `count`. Each part names its rows with a given label."""
+    """Propose to split the `class` into `count`. Each part names its rows with a given label."""
     snapshot, id = _current(solved, request), request["class"]
     graph, dataset, labels = snapshot.graph, snapshot.dataset, snapshot.state.labels
-    find(snapshot.state.classes, id)
+    snapshot.state.find(id)
     rows = np.flatnonzero((snapshot.row_classes == id) & ~_hidden(solved))
     # A row with a given label stands for its copies.
     rows = rows[np.argsort(labels[rows] < 0, kind="stable")]
@@ -98,13 +97,23 @@ def parts(solved: Solved, request: Request) -> dict[str, Any]:
     return {"parts": [described(*part) for part in proposed], "look": _look(dataset, rows)}
 
 
-def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Label:
-    """Of the `rows`, one with a given label keeps it unless it is among those to `replace`."""
+def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
+    """Of the `rows`, one with a given label keeps it unless it is among those to `replace`.
+
+    Those that were `shown` get an answer, and the others a bulk label.
+    """
     labels, size = ledger.state.labels, _size(solved, event, ledger)
     free = (labels < 0) | _bits(event["replace"], size)
     if not len(rows := np.flatnonzero(_bits(event["rows"], size) & free & ~_hidden(solved))):
         raise InputError("All of these have got a label or a check meanwhile. Nothing was changed.")
-    return labeling(rows.tolist(), event, ledger)
+    (id, new), shown = chosen_class(event, ledger), _bits(event["shown"], size)[rows]
+    by_kind = {Kind.answer: rows[shown], Kind.bulk: rows[~shown]}
+    annotations = [
+        Annotation(kind, some, np.full(len(some), id), overrules=True)
+        for kind, some in by_kind.items()
+        if len(some)
+    ]
+    return actions.Annotate(annotations, new)
 
 
 def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
@@ -116,7 +125,7 @@ def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None
 
 
 def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
-    """The rows that were asked for. Of those that are ranked, the closest come first."""
+    """Return the rows that were asked for. Of those that are ranked, the closest come first."""
     graph = snapshot.graph
     if "class" in request:
         return np.flatnonzero(snapshot.row_classes == request["class"])
@@ -139,7 +148,7 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
 def _hidden(solved: Solved) -> Array:
     node_of = solved.snapshot.graph.node_of
     blind = [question.row for question in solved.questions if question.blind]
-    return hidden_rows(solved.snapshot) | np.isin(node_of, node_of[blind])
+    return solved.snapshot.goals.hidden_rows() | np.isin(node_of, node_of[blind])
 
 
 def _look(dataset: Dataset, rows: Array) -> str:
@@ -152,13 +161,13 @@ def _look(dataset: Dataset, rows: Array) -> str:
 
 def _current(solved: Solved, request: Request) -> Snapshot:
     if request["points"] != solved.points:
-        raise Conflict("The project's rows have changed meanwhile.")
+        raise Conflict(ROWS_CHANGED)
     return solved.snapshot
 
 
 def _size(solved: Solved, event: Event, ledger: Ledger) -> int:
     if _current(solved, event).state.additions != ledger.state.additions:
-        raise Conflict("The project's rows have changed meanwhile.")
+        raise Conflict(ROWS_CHANGED)
     return ledger.state.size
 
 

@@ -1,12 +1,12 @@
-"""The dialog that sets a goal: an accuracy to prove, or a class to find."""
+"""This dialog sets a goal: an accuracy to prove, or a class to find."""
 
 from collections.abc import Hashable
 from functools import cache, partial
 
 import streamlit as st
 
-from sslviz.loop import Ledger, actions
-from sslviz.loop.goals import Recall
+from sslviz.log import Ledger, actions
+from sslviz.log.targets import Recall
 from sslviz.phrases import percent
 from sslviz.project import Project, Snapshot
 from sslviz.stats.recall import allowed_misses
@@ -20,7 +20,7 @@ PROVE, FIND = "Prove the labels", "Find a class"
 @st.dialog("Goal", on_dismiss="rerun")
 def edit_goal(project: Project) -> None:
     snapshot = project.snapshot()
-    searching = isinstance(snapshot.state.goal, Recall)
+    searching = isinstance(snapshot.state.target, Recall)
     proving, finding = st.tabs([PROVE, FIND], default=FIND if searching else PROVE)
     with proving:
         st.markdown(
@@ -34,7 +34,7 @@ def edit_goal(project: Project) -> None:
 
 def _ask_class(project: Project, snapshot: Snapshot) -> None:
     state = snapshot.state
-    goal = state.goal if isinstance(state.goal, Recall) else None
+    goal = state.target if isinstance(state.target, Recall) else None
     classes = {str(each.name): each for each in state.classes}
     chosen = st.selectbox(
         "The class to find. Rows that have it already are its examples",
@@ -51,7 +51,7 @@ def _ask_class(project: Project, snapshot: Snapshot) -> None:
             "Find at least this many per cent of its rows",
             50.0,
             99.99,
-            round(100 * (goal.target if goal else USUAL_TARGET), 6),
+            round(100 * (goal.share if goal else USUAL_TARGET), 6),
             1.0,
             format="%g",
         )
@@ -72,7 +72,9 @@ def _ask_class(project: Project, snapshot: Snapshot) -> None:
             dropped = goal is not None and st.form_submit_button("Stop searching")
     if begun and name:
         origin, target = actions.Origin(who=workspace.person()), round(per_cent / 100, 8)
-        project.do(partial(_find, known.name if known else name, target), origin)
+        project.do(
+            partial(_find, known.name if known else name, target, project.sampling_seed()), origin
+        )
         if description is not None:
             project.do(partial(_describe, description.strip()), origin)
     elif dropped:
@@ -81,18 +83,18 @@ def _ask_class(project: Project, snapshot: Snapshot) -> None:
         st.rerun()
 
 
-def _find(name: Hashable, target: float, ledger: Ledger) -> actions.Find | None:
+def _find(name: Hashable, share: float, seed: int, ledger: Ledger) -> actions.SetGoal | None:
     """If there is no other class, the misses get one."""
     alone = set(ledger.state.by_name) <= {name}
     misses = ["rest" if name == "other" else "other"] if alone else []
     (id, *_), new = ledger.class_ids([name, *misses])
-    goal = ledger.state.goal
-    seed = goal.seed if isinstance(goal, Recall) else 0
-    return None if goal == Recall(id, target, seed) else actions.Find(id, target, seed, new)
+    goal = ledger.state.target
+    is_set = isinstance(goal, Recall) and (goal.id, goal.share) == (id, share)
+    return None if is_set else actions.SetGoal(Recall(share, id, seed), new)
 
 
 def _describe(description: str, ledger: Ledger) -> actions.DescribeClasses | None:
-    goal = ledger.state.goal
+    goal = ledger.state.target
     if isinstance(goal, Recall) and ledger.state.by_id[goal.id].description != description:
         return actions.DescribeClasses([goal.id], [description])
     return None

@@ -1,4 +1,4 @@
-"""The bulky parts of a scene. Each is made beside the solver, and sent as far as it is new."""
+"""Layers are the bulky parts of a scene. Each is sent only as far as it is new."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
@@ -8,10 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from sslviz.arrays import Array
+from sslviz.project.team import SECOND_REASON
 from sslviz.queries import value_of_asking
 from sslviz.ui.cards import blind_card, card
-from sslviz.ui.label.finding import finding_status
-from sslviz.ui.label.proof import proof_status
 from sslviz.ui.label.solved import Solved
 
 MOST_EDGES = 150_000
@@ -24,14 +23,14 @@ KEPT = 3
 """So many versions of a layer are remembered here and in `layers.js`, to send changes against."""
 
 Made = Mapping[str, tuple[str, Any]]
-"""By name, a layer's version and its content, which is an array or JSON."""
+"""By name, this is a layer's version and its content, which is an array or JSON."""
 
 
 class Layer(NamedTuple):
     make: Callable[[Solved], Any]
     version: Callable[[Solved], str] = lambda solved: _moment(solved)
     optional: bool = False
-    """Whether it is made only while the browser `wants` it."""
+    """It is made only while the browser `wants` it."""
 
 
 class Layers:
@@ -53,7 +52,7 @@ class Layers:
         return made
 
     def news(self, made: Made, has: Mapping[str, str]) -> dict[str, Any]:
-        """Each layer that the browser lacks, whole or as changes to the version that it `has`."""
+        """Return each layer that the browser lacks, whole or as changes to what it `has`."""
         news: dict[str, Any] = {"versions": {name: version for name, (version, _) in made.items()}}
         for name, (version, content) in made.items():
             sent = self._sent.get(name, {})
@@ -67,7 +66,7 @@ class Layers:
 
 
 def _few_changes(old: Any, new: Any) -> Array | None:
-    """Where two arrays differ, if saying that takes fewer bytes than the new one does."""
+    """Return where two arrays differ, if that takes fewer bytes than the new one does."""
     if not (isinstance(old, np.ndarray) and isinstance(new, np.ndarray)):
         return None
     if new.ndim != 1 or (old.shape, old.dtype) != (new.shape, new.dtype):
@@ -80,13 +79,18 @@ def _questions(solved: Solved) -> list[dict[str, Any]]:
     snapshot = solved.snapshot
     return [
         (blind_card(snapshot.dataset, row) if blind else card(snapshot, row))
-        | {"reason": reason, "why": why}
-        for row, reason, why, blind in solved.questions
+        | {"reason": reason, "why": "second" if reason == SECOND_REASON else "question"}
+        for row, reason, blind in solved.questions
     ]
 
 
+def _goal(solved: Solved) -> dict[str, Any] | None:
+    status = solved.snapshot.goals.status()
+    return status and status._asdict() | {"curve": status.curve and status.curve._asdict()}
+
+
 def _roomy(solved: Solved) -> bool:
-    """Whether the items need a column of their own, as photos and long texts do."""
+    """Say whether the items need a column of their own, as photos and long texts do."""
     dataset = solved.snapshot.dataset
     items = [dataset.item(row) for row in np.linspace(0, len(dataset) - 1, 15).astype(int)]
     lengths = [len(item.text or "") + FIELD_LENGTH * len(item.fields) for item in items]
@@ -94,7 +98,7 @@ def _roomy(solved: Solved) -> bool:
 
 
 def _numbers(solved: Solved) -> Array:
-    """Each node's class ID plus one, so 0 where it is unreached. A given label comes first."""
+    """Return each node's class ID plus one, or 0 if unreached. A given label comes first."""
     snapshot = solved.snapshot
     numbers = snapshot.row_classes[snapshot.graph.first_row] + 1
     rows = np.flatnonzero(snapshot.state.labels >= 0)
@@ -103,7 +107,7 @@ def _numbers(solved: Solved) -> Array:
 
 
 def _shades(solved: Solved) -> Array:
-    """Each node's confidence as a byte, of which the highest value marks a given label."""
+    """Return each node's confidence as a byte. The highest value marks a given label."""
     snapshot = solved.snapshot
     confidence = snapshot.row_confidence[snapshot.graph.first_row]
     shades = (confidence * (GIVEN_SHADE - 1)).astype(np.uint8)
@@ -113,19 +117,25 @@ def _shades(solved: Solved) -> Array:
 
 
 def _edges(solved: Solved) -> Array:
-    """(e, 2) the ends of each edge, or of an even sample of too many."""
-    edges = sparse.triu(solved.snapshot.learned_graph.weights).tocoo()
+    """(e, 2) Return the ends of each edge, or of an even sample of too many."""
+    edges = sparse.triu(solved.snapshot.setup.graph.weights).tocoo()
     return np.column_stack(edges.coords)[:: 1 + edges.nnz // MOST_EDGES].astype(np.uint32)
 
 
 def _values(solved: Solved) -> Array:
-    with solved.solver.solving() as loop:
-        value = np.maximum(value_of_asking(loop.situation()), 0)[: len(solved.layout)]
+    asking = solved.project.worker.run(
+        lambda loop: value_of_asking(loop.situation()), solved.snapshot
+    )
+    value = np.zeros(len(solved.layout)) if (found := asking.result()) is None else found
+    value = np.maximum(value, 0)[: len(solved.layout)]
     return (255 * value / (value.max() or 1)).astype(np.uint8)
 
 
 def _moment(solved: Solved) -> str:
-    return f"{solved.snapshot.position}-{solved.points}"
+    snapshot = solved.snapshot
+    return (
+        f"{snapshot.position}-{solved.points}-{snapshot.early}-{snapshot.fit and id(snapshot.fit)}"
+    )
 
 
 def _fingerprint(array: Array) -> str:
@@ -135,13 +145,12 @@ def _fingerprint(array: Array) -> str:
 LAYERS = {
     "questions": Layer(_questions, lambda s: f"{_moment(s)}-{hash(tuple(s.questions))}"),
     "layout": Layer(lambda s: s.layout.astype(np.float32), lambda s: _fingerprint(s.layout)),
-    "proof": Layer(proof_status),
-    "finding": Layer(finding_status),
+    "goal": Layer(_goal),
     "roomy": Layer(_roomy, lambda s: s.points),
     "numbers": Layer(_numbers),
     "shades": Layer(_shades),
     "edges": Layer(
-        _edges, lambda s: _fingerprint(s.snapshot.learned_graph.weights.indices), optional=True
+        _edges, lambda s: _fingerprint(s.snapshot.setup.graph.weights.indices), optional=True
     ),
     "values": Layer(_values, optional=True),
 }

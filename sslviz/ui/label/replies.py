@@ -1,4 +1,4 @@
-"""What the browser may ask for beside the scene. None of it changes the project."""
+"""The browser may ask for these beside the scene. None of it changes the project."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ EXAMPLES = 4
 
 
 def _card(solved: Solved, request: Request) -> dict[str, Any]:
-    """Of a `row`, or of a `node` of the map that had these `points`."""
+    """Return the card of a `row`, or of a `node` of the map that had these `points`."""
     if request["points"] != solved.points:
         raise InputError("The project's rows have changed meanwhile. Try again.")
     snapshot = solved.snapshot
@@ -33,7 +33,7 @@ def _card(solved: Solved, request: Request) -> dict[str, Any]:
 
 
 def _examples(solved: Solved, request: Request) -> list[list[dict[str, Any]]]:
-    """For each of the `classes`, a few of the rows that were given it."""
+    """Return for each of the `classes` a few of the rows that were given it."""
     labels = solved.snapshot.state.labels
     rows = [_evenly(np.flatnonzero(labels == id), EXAMPLES) for id in request["classes"]]
     return [[cards.glimpse(solved.snapshot, row) for row in some] for some in rows]

@@ -1,4 +1,4 @@
-"""The small parts of what the browser draws, which go with every reply to a key.
+"""A scene holds the small parts of what the browser draws, and goes with every reply to a key.
 
 None may wait for the solver. The ledger is the latest, and `solved` may be some answers older.
 """
@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from sslviz.loop import Ledger, actions
-from sslviz.loop.said import SKIPPED
+from sslviz.log import Ledger
+from sslviz.log.actions import annotations_of
+from sslviz.log.annotations import OWNER, Kind
 from sslviz.propagation.iterative import UNCONVERGED
+from sslviz.table.cells import spread
 from sslviz.ui import narration
 from sslviz.ui.cards import class_cards
 from sslviz.ui.label.exploring import searching
@@ -20,30 +22,31 @@ from sslviz.ui.palette import UNREACHED
 Part = dict[str, Any]
 
 TEAM_POLL = 2000
-"""Milliseconds between a tab's looks at what the others have answered."""
+"""A tab looks at what the others have answered after so many milliseconds."""
+MOST_POINTS = 500
 
 
 def scene(solved: Solved, ledger: Ledger) -> Part:
     return {name: value for part in PARTS for name, value in part(solved, ledger).items()}
 
 
-def _whereabouts(solved: Solved, ledger: Ledger) -> Part:
-    position, at = solved.snapshot.position, ledger.state.agreed.at
+def _position(solved: Solved, ledger: Ledger) -> Part:
+    position, at = solved.snapshot.position, ledger.state.agreed["at"]
     asked = [ask.row for ask in solved.questions]
     return {
         "project": solved.project.id,
         "points": solved.points,
         "additions": solved.snapshot.state.additions,
-        "position": len(ledger),
+        "position": ledger.position,
         "solved": position,
-        "behind": (solved.snapshot.state, solved.snapshot.ledger.fit) != (ledger.state, ledger.fit),
+        "behind": solved.snapshot.state is not ledger.state,
         "answered": [row for row in asked if row >= len(at) or at[row] > position],
     }
 
 
 def _team(solved: Solved, ledger: Ledger) -> Part:
-    owner = solved.who == actions.OWNER
-    alone = owner and len(ledger.state.said) < 2 and not solved.project.leases.others(solved.who)
+    owner = solved.who == OWNER
+    alone = owner and len(ledger.state.people) < 2 and not solved.project.leases.others(solved.who)
     return {"owner": owner, "poll": None if alone else TEAM_POLL}
 
 
@@ -61,21 +64,23 @@ def _tally(solved: Solved, ledger: Ledger) -> Part:
     return {
         "rows": state.size,
         "given": state.given,
-        "skipped": int(np.count_nonzero(state.marks == SKIPPED)),
+        "skipped": int(np.count_nonzero(state.skipped & (state.labels < 0))),
         "waiting": (waiting := min(solved.waiting, state.size - state.given)),
         "unreached": min(unreached, state.size - state.given) - waiting,
     }
 
 
-def _deeds(solved: Solved, ledger: Ledger) -> Part:
-    deed = narration.latest_deed(ledger, solved.who)
-    spreads = deed and not isinstance(deed.action, actions.Skip)
-    outcome = solved.project.outcomes.get(deed.number) if deed and spreads else None
+def _history(solved: Solved, ledger: Ledger) -> Part:
+    last = ledger.latest_by.get(solved.who)
+    kinds = {each.kind for each in annotations_of(last.action)} if last else set()
+    outcome = (
+        solved.project.journal.outcomes.get(last.number) if last and kinds != {Kind.skip} else None
+    )
     return {
-        "deed": {
+        "last": {
             "text": narration.what_happened(ledger, solved.who),
-            "number": deed and deed.number,
-            "sender": deed and deed.origin.sender,
+            "number": last and last.number,
+            "sender": last and last.origin.sender,
             "changed": outcome and outcome.changed,
         },
         "undo": narration.what_undo_takes_back(ledger, solved.who),
@@ -84,34 +89,30 @@ def _deeds(solved: Solved, ledger: Ledger) -> Part:
 
 
 def _background(solved: Solved, ledger: Ledger) -> Part:
+    snapshot, map = solved.snapshot, solved.snapshot.map()
     return {
-        "refit": ledger.fit and ledger.fit.summary,
-        "refitting": solved.refitting,
-        "drawing": solved.drawing,
-        "warning": None if solved.snapshot.beliefs.converged else UNCONVERGED,
-        "mapProblem": solved.map_problem,
+        "refit": snapshot.fit and snapshot.fit.summary,
+        "refitting": snapshot.refitting or snapshot.early,
+        "reopening": snapshot.early and not solved.waiting,
+        "drawing": map.drawing or map.layout is not solved.layout,
+        "warning": snapshot.problem or (None if snapshot.beliefs.converged else UNCONVERGED),
+        "mapProblem": map.problem,
     }
 
 
 def _curve(solved: Solved, ledger: Ledger) -> Part:
-    """A sample's accuracy against the number of given labels, without points that were undone."""
-    if not solved.answers:
-        return {"curve": None}
-    curve = [(0, 0.0)]
-    for outcome in sorted(solved.project.outcomes.values()):
-        if outcome.accuracy is not None:
-            while curve and curve[-1][0] >= outcome.given:
-                curve.pop()
-            curve.append((outcome.given, outcome.accuracy))
-    return {"curve": curve}
+    """Return a sample's accuracy against the number of given labels."""
+    curve = solved.snapshot.curve
+    kept = [curve[place] for place in spread(len(curve), MOST_POINTS)]
+    return {"curve": kept if solved.answers and kept else None}
 
 
 PARTS: list[Callable[[Solved, Ledger], Part]] = [
-    _whereabouts,
+    _position,
     _team,
     _classes,
     _tally,
-    _deeds,
+    _history,
     _background,
     _curve,
     searching,

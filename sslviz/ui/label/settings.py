@@ -1,4 +1,4 @@
-"""The dialog for the graph, the decision rule and the choice of questions."""
+"""This dialog sets the graph, the decision rule and the choice of questions."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.graph.build import MOST_NEIGHBOURS
-from sslviz.loop import Labeling, actions
+from sslviz.log import Labeling, actions
 from sslviz.project import Project
 from sslviz.ui import workspace
 
@@ -51,7 +51,7 @@ def edit_settings(project: Project, state: Labeling) -> None:
         if changes:
             project.do(actions.Configure(changes), actions.Origin(who=workspace.person()))
         if redraw:
-            project.map.redraw(project.snapshot().learned_graph)
+            project.map.redraw(project.snapshot().setup.graph)
     st.rerun()
 
 

@@ -1,4 +1,4 @@
-"""The Label page for one person at one project, whether in a tab or in a notebook."""
+"""This is the server's half of one person's Label page, in a browser's tab or a notebook."""
 
 import secrets
 import time
@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any
 
 from sslviz.errors import InputError, StorageError
-from sslviz.loop.actions import OWNER
+from sslviz.log.annotations import OWNER
 from sslviz.project import Project
 from sslviz.ui.exchange import Inbox
 from sslviz.ui.label.events import interpret
@@ -18,8 +18,8 @@ from sslviz.ui.label.replies import REPLIES
 from sslviz.ui.label.scene import scene
 from sslviz.ui.label.solved import Solved, solve
 
-PATIENCE = 0.25
-"""Seconds that a scene waits for the labels to spread. After that it goes without them."""
+SPREAD_SECONDS = 0.25
+"""A scene waits so long for the labels to spread. After that it goes without them."""
 
 
 class LabelTab:
@@ -39,7 +39,7 @@ class LabelTab:
         self._latest: tuple[Solved, Made] = solved, self._layers.make(solved, ())
 
     def answer(self, message: dict[str, Any]) -> dict[str, Any]:
-        """The scene after a message from `web/label/main.js`, or the first after an empty one."""
+        """Return the scene after a message from `web/label/main.js`, which may be empty."""
         with self._answering:
             receipt = self._inbox.take(
                 message.get("events", []), partial(interpret, self._latest[0])
@@ -56,14 +56,14 @@ class LabelTab:
             }
 
     def reply(self, name: str, request: dict[str, Any]) -> Any:
-        """JSON for the browser's `ask(name, request)`. The text of an `InputError` is shown."""
+        """Return JSON for the browser's `ask(name, request)`. The text of an `InputError` is shown."""
         if name not in REPLIES:
             raise InputError("This page is older than the app. Refresh it.")
         return REPLIES[name](self._latest[0], request)
 
     @property
     def _is_slow(self) -> bool:
-        return min(self._durations) > PATIENCE
+        return min(self._durations) > SPREAD_SECONDS
 
     def _follow(self, wants: Collection[str], showing: int | None) -> dict[str, Any]:
         if self._following:
@@ -74,7 +74,7 @@ class LabelTab:
         self._solver.submit(self._expect, showing)
         # The last snapshot is of no use for other rows.
         same_rows = then.state.additions == now.state.additions
-        if not wait([following], (0 if hopeless else PATIENCE) if same_rows else None).done:
+        if not wait([following], (0 if hopeless else SPREAD_SECONDS) if same_rows else None).done:
             return {"working": True, "problem": None}
         try:
             following.result()
@@ -87,14 +87,12 @@ class LabelTab:
         solved = solve(self.project, self.who, before, showing)
         self._latest = solved, self._layers.make(solved, wants)
         answered = solved.snapshot.state is not before.snapshot.state
-        if answered and solved.snapshot.ledger.fit is before.snapshot.ledger.fit:
+        if answered and solved.snapshot.fit is before.snapshot.fit:
             self._durations = [self._durations[-1], time.perf_counter() - started]
 
     def _expect(self, showing: int | None) -> None:
         """While the person thinks, do the part of the work that their answer has no bearing on."""
         solved = self._latest[0]
         row = next((each.row for each in solved.questions), None) if showing is None else showing
-        if row is not None and solved.snapshot.ledger is self.project.ledger:
-            with solved.solver.solving() as loop:
-                if loop.ledger is solved.snapshot.ledger and row < loop.ledger.state.size:
-                    loop.expect(row)
+        if isinstance(row, int) and 0 <= row < solved.snapshot.state.size:
+            self.project.worker.run(lambda loop: loop.expect(row), solved.snapshot)

@@ -1,48 +1,60 @@
-"""One page about a project, for someone who was not there. It has no script and fetches nothing."""
+"""The report is one page for someone who was not there. It has no script and fetches nothing."""
 
 import time
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
-from sslviz.loop import Ledger, actions
+from sslviz.goals.audit import confusions
+from sslviz.goals.goal import Check
+from sslviz.log import Ledger, actions
+from sslviz.log.annotations import Annotation, Kind
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.ui.palette import UNREACHED, class_colour
-from sslviz.ui.report.claims import claims_of
 from sslviz.ui.report.map import draw_map
 from sslviz.version import VERSION
 
 SOURCES = {
     "human": "By a person",
+    "bulk": "In bulk",
     "imported": "Imported",
     "sample": "From the sample's answers",
     "propagated": "Inferred",
     "model": "By a model",
     "unreached": "Unreached",
 }
+KINDS = {Kind.skip: "skipped", Kind.bulk: "in bulk", Kind.imported: "imported"}
 REASONS = {
-    actions.QUESTION: "to questions",
-    actions.CLICK: "by click",
-    actions.LASSO: "by lasso",
-    actions.GRID: "in a grid",
-    actions.SPLIT: "in a split",
-    actions.SECOND: "as a second opinion",
-    actions.SETTLED: "settling a dispute",
-    actions.MERGED: "from a merged project",
-    actions.AUDIT: "in an audit",
-    actions.IMPORT: "imported",
-    actions.KEPT: "kept on review",
-    actions.CHANGED: "changed on review",
-    actions.CORRECTED: "in the table",
+    "question": "to questions",
+    "grid": "in a grid",
+    "split": "in a split",
+    "second": "as a second opinion",
+    "settled": "settling a dispute",
+    "merge": "from a merged project",
+    "audit": "in an audit",
+    "doubt-kept": "kept on review",
+    "doubt-changed": "changed on review",
+    "table": "in the table",
 }
 PAUSE = 30 * 60
 """After so many seconds without an answer, the next begins another sitting."""
+
+
+class ClassAccuracy(NamedTuple):
+    name: Hashable
+    right: int
+    checked: int
+    low: float
+    high: float
 
 
 @dataclass
@@ -51,7 +63,7 @@ class Sitting:
     first: float | None
     last: float | None
     rows: dict[str, int] = field(default_factory=lambda: defaultdict(int))
-    """By how they were answered."""
+    """They are counted by how they were answered."""
 
 
 def report_html(project: Project) -> str:
@@ -67,11 +79,13 @@ def report_html(project: Project) -> str:
         "n": "{:,}".format,
         "share": "{:.0%}".format,
         "counted": counted,
+        "by_class": by_class,
+        "confusions": confusions,
         "moment": lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M}",
     }
     state = snapshot.state
     colours = {each.id: class_colour(each.colour) for each in state.classes} | {-1: UNREACHED}
-    claims = claims_of(snapshot)
+    claims = snapshot.goals.claims()
     return environment.get_template("page.html").render(
         name=project.name,
         state=state,
@@ -80,7 +94,7 @@ def report_html(project: Project) -> str:
         claims=claims,
         samples=[claim for claim in claims if claim.checks],
         colours=colours,
-        map=draw_map(snapshot, project.map.layout, colours),
+        map=draw_map(snapshot, snapshot.map().layout, colours),
         counts=_counts(snapshot),
         sittings=sittings(snapshot.ledger),
     )
@@ -96,27 +110,39 @@ def _counts(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def sittings(ledger: Ledger) -> list[Sitting]:
-    """The answers that were not undone, the earliest first."""
+    """Group the answers that were not undone, the earliest first."""
     every: list[Sitting] = []
     latest: dict[str, Sitting] = {}
-    for _, action, origin, when in ledger.standing:
-        if not isinstance(
-            action, actions.Label | actions.Skip | actions.AddRows | actions.SplitClass
-        ):
-            continue
-        if not (rows := np.size(action.rows)):
-            continue
-        sitting = latest.get(origin.who)
-        if sitting is None or abs((when or 0) - (sitting.last or 0)) > PAUSE:
-            every.append(sitting := Sitting(origin.who, when, when))
-        latest[origin.who], sitting.last = sitting, when
-        sitting.rows[_how(action, origin.why)] += rows
+    for _, action, origin, when, _ in ledger.standing():
+        for each in actions.annotations_of(action):
+            if each.kind == Kind.removal or not len(each.rows):
+                continue
+            sitting = latest.get(origin.who)
+            if sitting is None or abs((when or 0) - (sitting.last or 0)) > PAUSE:
+                every.append(sitting := Sitting(origin.who, when, when))
+            latest[origin.who], sitting.last = sitting, when
+            sitting.rows[_how(each, origin.why)] += len(each.rows)
     return every
 
 
-def _how(action: actions.Action, why: str) -> str:
-    if isinstance(action, actions.Skip):
-        return "skipped"
-    if isinstance(action, actions.Label) and action.source == "sample":
+def _how(annotation: Annotation, why: str) -> str:
+    if annotation.source == "sample":
         return "from the sample's answers"
-    return REASONS.get(why, f"by {why}" if why else "labeled")
+    return KINDS.get(annotation.kind) or REASONS.get(why, f"by {why}" if why else "labeled")
+
+
+def by_class(checks: Sequence[Check]) -> list[ClassAccuracy]:
+    """Return the checks by their label, the least often right first, with Clopper-Pearson bounds.
+
+    "Cannot tell" counts as wrong for the low end, and as right for the high end.
+    """
+    answers = defaultdict(list)
+    for label, answer in checks:
+        answers[label].append(answer)
+    rows = []
+    for label, given in answers.items():
+        right = 0 if label is None else given.count(label)
+        low = binomtest(right, len(given)).proportion_ci().low
+        high = binomtest(right + given.count(None), len(given)).proportion_ci().high
+        rows.append(ClassAccuracy(label, right, len(given), low, high))
+    return sorted(rows, key=lambda row: (row.right / row.checked, -row.checked, str(row.name)))

@@ -1,12 +1,12 @@
-"""Starting an audit, its result, and extending it."""
+"""This view starts or extends an audit, and shows its result."""
 
 import pandas as pd
 import streamlit as st
 
+from sslviz.goals.audit import MOST_ROWS, Audit, audits_of, confusions, under_way
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.review import audit
-from sslviz.stats.interval import Verdict
+from sslviz.review.auditing import start_audit
 from sslviz.ui import layout
 from sslviz.ui.acting import attempt
 from sslviz.ui.review import questions
@@ -16,19 +16,18 @@ USUAL_ROWS = 50
 
 def show(project: Project) -> None:
     snapshot = project.snapshot()
-    if running := audit.under_way(snapshot.ledger):
+    if running := under_way(snapshot.ledger):
         questions.show(project, running)
         return
-    latest, inferred = audit.latest_audit(snapshot.ledger), len(snapshot.inferred_rows)
-    latest = None if latest and latest.waiting else latest
-    stale = audit.why_stale(latest, snapshot) if latest else None
+    finished = (each for each in audits_of(snapshot.ledger) if each.count and not each.waiting)
+    latest, inferred = next(finished, None), len(snapshot.inferred_rows)
     if latest or inferred:
         controls, result = layout.sides()
         with controls:
-            _offer(project, inferred, None if stale else latest, again=latest is not None)
+            _offer(project, inferred, latest)
         with result:
             if latest:
-                _show_result(latest.verdict(snapshot.ledger), latest.draw.population, stale)
+                _show_result(latest)
             else:
                 st.info("No audit yet. It measures how many of the inferred labels are right.")
     elif snapshot.state.given:
@@ -37,59 +36,41 @@ def show(project: Project) -> None:
         layout.need_labels("An audit measures how many inferred labels are right. There are none.")
 
 
-def _offer(project: Project, inferred: int, current: audit.Audit | None, *, again: bool) -> None:
+def _offer(project: Project, inferred: int, latest: Audit | None) -> None:
     st.markdown(
-        "You label a random sample of the inferred rows without seeing the guesses. "
+        "You label a random sample of the inferred rows without seeing the predictions. "
         "Your answers are kept as labels too."
     )
     if not inferred:
         return
-    most, key = min(inferred, audit.MOST_ROWS), f"audit-rows-{project.id}"
+    most, key = min(inferred, MOST_ROWS), f"audit-rows-{project.id}"
     # A form sends the typed number along with the click, however soon that follows.
     with st.form("audit", border=False, enter_to_submit=False):
         st.number_input("Rows to check", 1, most, min(USUAL_ROWS, most), 10, key=key)
-        st.caption("At 90% right, 50 rows measure it to about ±9 points, and 200 rows to ±4.")
-        with st.container(horizontal=True):
-            st.form_submit_button(
-                "Start another audit" if again else "Start an audit",
-                type="primary",
-                on_click=lambda: attempt(audit.start_audit, project, st.session_state[key]),
-            )
-            if current and current.spare:
-                st.form_submit_button(
-                    "Extend this audit",
-                    help="Checks so many more rows against the same guesses, for a narrower "
-                    "interval. Extending until the result pleases would flatter it: a goal on the "
-                    "Label page may be looked at any number of times.",
-                    on_click=lambda: attempt(
-                        audit.extend_audit, project, current, st.session_state[key]
-                    ),
-                )
+        st.caption("At 90% right, 50 rows measure it to about ±12 points, and 200 rows to ±6.")
+        title = "Start another audit" if latest else "Start an audit"
+        st.form_submit_button(
+            "Extend this audit" if latest and latest.spare and not latest.stale else title,
+            type="primary",
+            on_click=lambda: attempt(start_audit, project, st.session_state[key]),
+        )
 
 
-def _show_result(verdict: Verdict, population: int, stale: str | None) -> None:
-    if stale:
-        st.warning(f"{stale} since this audit, so it is out of date. Start another.")
+def _show_result(audit: Audit) -> None:
+    (right, wrong, unsure), (low, high) = audit.tally, audit.interval
+    if audit.stale:
+        st.warning(f"{audit.stale} since this audit, so it is out of date. Start another.")
     with st.container(horizontal=True):
-        measured = "Unknown" if verdict.accuracy is None else f"{verdict.accuracy:.0%}"
+        measured = f"{right / (right + wrong):.0%}" if right + wrong else "Unknown"
         st.metric("Inferred labels that were right", measured)
-        st.metric("95% interval", f"{verdict.low:.1%} to {verdict.high:.1%}")
-    st.markdown(_sentence(verdict, population))
-    if verdict.confusions:
-        confusions = [(str(guess), str(answer), n) for guess, answer, n in verdict.confusions]
-        table = pd.DataFrame(confusions, columns=["Inferred as", "You said", "Rows"])
+        st.metric("95% interval", f"{low:.1%} to {high:.1%}")
+    either = "the interval allows for all or none being right."
+    st.markdown(
+        f"{right:,} right and {wrong:,} wrong, drawn at random from "
+        f"{counted(audit.draw.population, 'inferred row')}. Given labels and unreached rows do not "
+        "count." + (f" You could not tell {counted(unsure, 'row')}: {either}" if unsure else "")
+    )
+    if pairs := [(str(label), str(answer), n) for label, answer, n in confusions(audit.checks)]:
+        table = pd.DataFrame(pairs, columns=["Inferred as", "You said", "Rows"])
         st.markdown("**Classes that get confused**")
         st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 320))
-
-
-def _sentence(verdict: Verdict, population: int) -> str:
-    sentence = (
-        f"{verdict.right:,} right and {verdict.wrong:,} wrong, drawn at random from "
-        f"{counted(population, 'inferred row')}. Given labels and unreached rows do not count."
-    )
-    if verdict.unsure:
-        sentence += (
-            f" You could not tell {counted(verdict.unsure, 'row')}: the interval allows for all "
-            "or none being right."
-        )
-    return sentence

@@ -1,10 +1,10 @@
-"""The given labels that the others contradict, each to keep or to change."""
+"""This view lists the given labels that the others contradict, each to keep or to change."""
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from sslviz.loop import actions
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.review.doubts import Doubts, doubts_of, settle, unsettled
@@ -17,21 +17,34 @@ AT_ONCE = 8
 PICTURE_WIDTH = 240
 
 
+class _Found:
+    """Ruling on these doubts leaves their list as it is, so that nothing moves under the pointer."""
+
+    def __init__(self, project: Project, snapshot: Snapshot, doubts: Doubts) -> None:
+        self.doubts, self._about = doubts, (project.id, snapshot.ledger.schema.additions)
+        self.shown: Doubts | None = None
+        self._others = ~np.isin(snapshot.graph.node_of, snapshot.graph.node_of[doubts.rows])
+        self._labels, self._settings = snapshot.state.labels[self._others], snapshot.state.settings
+
+    def holds_for(self, project: Project, now: Snapshot) -> bool:
+        same = (
+            project.id,
+            now.state.additions,
+        ) == self._about and now.state.settings == self._settings
+        return same and np.array_equal(now.state.labels[self._others], self._labels)
+
+
 def show(project: Project) -> None:
     snapshot = project.snapshot()
     if len(set(snapshot.state.labels.tolist()) - {-1}) < 2:
         layout.need_labels("Labels can contradict each other once two classes have some.")
         return
-    # A ruling leaves the list as it is, so that nothing moves under the pointer.
-    rulings = actions.KEPT, actions.CHANGED
-    basis = (
-        project.id,
-        max(e.number for e in snapshot.ledger.standing if e.origin.why not in rulings),
-    )
-    doubts = unsettled(snapshot.ledger, _doubts(basis, snapshot))
-    if st.session_state.get("doubts", [None])[0] != basis:
-        st.session_state["doubts"] = basis, doubts.take(slice(AT_ONCE))
-    shown: Doubts = st.session_state["doubts"][1]
+    found = st.session_state.get("doubts")
+    if not (found and found.holds_for(project, snapshot)):
+        with st.spinner("Checking each label against the others"):
+            found = st.session_state["doubts"] = _Found(project, snapshot, doubts_of(snapshot))
+    doubts = unsettled(snapshot.state, found.doubts)
+    shown = found.shown = found.shown or doubts.take(slice(AT_ONCE))
     if not len(shown.rows):
         st.success("No given label is contradicted by the others, or you have ruled on them all.")
         return
@@ -42,13 +55,8 @@ def show(project: Project) -> None:
     )
     for row, given, rival, share in zip(*(column.tolist() for column in shown), strict=True):
         _show_doubt(project, snapshot, row, given, rival, share, is_open=row in doubts.rows)
-    if len(doubts.rows) > len(unsettled(snapshot.ledger, shown).rows):
-        st.button("Show the next ones", on_click=st.session_state.pop, args=["doubts", None])
-
-
-@st.cache_resource(max_entries=4, show_spinner="Checking each label against the others")
-def _doubts(basis: tuple[str, int], _snapshot: Snapshot) -> Doubts:
-    return doubts_of(_snapshot)
+    if len(doubts.rows) > len(unsettled(snapshot.state, shown).rows):
+        st.button("Show the next ones", on_click=setattr, args=[found, "shown", None])
 
 
 def _show_doubt(

@@ -1,4 +1,4 @@
-"""Downloading the rows with their labels."""
+"""This view downloads the rows with their labels."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,8 +9,7 @@ from sslviz.errors import InputError
 from sslviz.io.class_folders import find_originals
 from sslviz.io.excel_writer import check_fits_excel
 from sslviz.io.write import formats_for
-from sslviz.loop import Labeling
-from sslviz.loop.statement import statement_of
+from sslviz.log import Labeling
 from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.project.export import Selection, export_frame, with_answers
@@ -19,7 +18,7 @@ from sslviz.table import thumbnails
 from sslviz.table.cells import as_text
 from sslviz.ui import layout
 from sslviz.ui.review.filters import ask_selection
-from sslviz.ui.review.proof import show_statement
+from sslviz.ui.review.proof import show_claim
 
 FORMATS = {
     "csv": "CSV",
@@ -52,7 +51,7 @@ def show(project: Project) -> None:
         about = st.empty()
         selection = ask_selection(seen.state, f"export-{project.id}")
         chosen = predictions[selection(seen.state).of(predictions)]
-        answers = len(seen.state.said) > 1 and st.checkbox("With each person's answer")
+        answers = len(seen.state.people) > 1 and st.checkbox("With each person's answer")
         if answers:
             chosen = with_answers(chosen, seen.state)
         if kind == "xlsx":
@@ -67,11 +66,12 @@ def show(project: Project) -> None:
             disabled=chosen.empty,
         )
     with preview:
-        if statement := statement_of(seen.ledger):
-            show_statement(statement)
+        for claim in seen.goals.claims():
+            show_claim(claim)
         st.markdown(
-            "Your rows keep their order and their columns, and gain three: the label, where it "
-            "came from, and the confidence of an inferred one."
+            "Your rows keep their order and their columns, and gain four: the label, where it "
+            "came from, the confidence of an inferred one, and the prediction, by which your later "
+            "edits can be told."
         )
         head = export_frame(dataset, chosen.head(PREVIEW_ROWS))
         ours = head.columns.str.startswith(PREFIX)
@@ -101,7 +101,7 @@ def _about_zip(table: Table, rows: Sequence[int]) -> str:
 def _file(
     project: Project, selection: Callable[[Labeling], Selection], kind: str, answers: bool
 ) -> bytes:
-    """Made at the click, from the project as it then is."""
+    """Make it at the click, from the project as it then is."""
     now = project.settled()
     predictions = now.predictions()
     chosen = predictions[selection(now.state).of(predictions)]

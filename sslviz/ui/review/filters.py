@@ -1,15 +1,16 @@
-"""The controls that choose rows by their labels."""
+"""These controls choose rows by their labels."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
-from sslviz.loop import Labeling
+from sslviz.log import Labeling
 from sslviz.project.export import Selection
 
 SOURCES = {
     "given": "Given",
     "human": "Given by you",
+    "bulk": "Given in bulk",
     "imported": "Given in the file",
     "sample": "Given by the sample",
     "inferred": "Inferred",
@@ -18,7 +19,7 @@ SOURCES = {
 
 
 def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
-    """The choice in any later state too, where its classes may have other names or none."""
+    """The choice holds in any later state too, where its classes may have other names or none."""
     sources = st.multiselect(
         "Source",
         SOURCES,

@@ -7,7 +7,6 @@ import streamlit as st
 from sslviz.arrays import Array
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
-from sslviz.review.audit import hidden_rows
 from sslviz.review.doubts import correct
 from sslviz.review.guesses import judge_guesses
 from sslviz.ui.acting import attempt
@@ -48,7 +47,7 @@ def show(project: Project) -> None:
     trust.dataframe(table, column_config=COLUMNS)  # type: ignore[arg-type]
     rows = report.disagreements
     with differences:
-        _show_disagreements(project, seen, report.guesses, rows[~hidden_rows(seen)[rows]])
+        _show_disagreements(project, seen, report.guesses, rows[~seen.goals.hidden_rows()[rows]])
 
 
 def _show_disagreements(project: Project, seen: Snapshot, guesses: Array, rows: Array) -> None:

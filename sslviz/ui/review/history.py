@@ -1,4 +1,4 @@
-"""Rows by class and source, and how much each answer changed."""
+"""This view counts the rows by class and source, and how much each answer changed."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -34,7 +34,7 @@ def show(project: Project) -> None:
     with left:
         _show_classes(counts)
     with right:
-        _show_changes(changes_by_answer(snapshot.ledger, project.outcomes))
+        _show_changes(changes_by_answer(snapshot.ledger, project.journal.outcomes))
 
 
 def _show_classes(counts: pd.DataFrame) -> None:

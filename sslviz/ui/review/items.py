@@ -1,4 +1,4 @@
-"""An item, and the choice of its class, in Streamlit's own widgets."""
+"""This module shows an item, and the choice of its class, in Streamlit's own widgets."""
 
 import unicodedata
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from sslviz.data import Item
-from sslviz.loop import Labeling
+from sslviz.log import Labeling
 from sslviz.ui.acting import attempt
 from sslviz.ui.cards import item_card
 from sslviz.ui.words import literal
@@ -30,7 +30,7 @@ def show_item(item: Item, width: int) -> None:
 def choose_class(
     state: Labeling, key: str, prompt: str, chosen: Callable[[str], object], disabled: bool = False
 ) -> None:
-    """A box that calls `chosen` with the name of a class of `state` or a new one, and empties."""
+    """Draw a box that calls `chosen` with a known or a new class's name, and empties."""
 
     def take() -> None:
         typed, st.session_state[key] = st.session_state[key], None

@@ -1,21 +1,22 @@
-"""An audit that is under way. The browser gets its items, and never the guesses."""
+"""This view asks an audit's questions. The browser gets the items, and never the predictions."""
 
 from functools import partial
 
 import streamlit as st
 
-from sslviz.loop import Ledger, actions
+from sslviz.goals.audit import Audit, under_way
+from sslviz.log import Ledger, actions
 from sslviz.project import Project
-from sslviz.review import audit
+from sslviz.review import auditing
 from sslviz.ui import cards, component, workspace
 from sslviz.ui.acting import attempt
-from sslviz.ui.exchange import Event, Inbox, labeling
+from sslviz.ui.exchange import Event, Inbox, chosen_class
 
 AHEAD = 12
 """The questions are fixed, so the browser holds this many and need not wait between them."""
 
 
-def show(project: Project, running: audit.Audit) -> None:
+def show(project: Project, running: Audit) -> None:
     _, middle, _ = st.columns([1, 3, 1])
     with middle:
         who = workspace.person()
@@ -24,16 +25,15 @@ def show(project: Project, running: audit.Audit) -> None:
             st.button(
                 "Stop here",
                 on_click=attempt,
-                args=[audit.end_audit, project, running.number],
-                help="The result then rests on the answers so far. Stopping because they look "
-                "good would flatter it.",
+                args=[auditing.end_audit, project, running.number],
+                help="The result then rests on the answers so far, with a wider interval.",
             )
             if project.dataset.answers is not None:
                 title = "Answer the rest from the sample"
                 st.button(
                     title,
                     on_click=attempt,
-                    args=[audit.answer_from_sample, project, running.number],
+                    args=[auditing.answer_from_sample, project, running.number],
                 )
 
 
@@ -50,25 +50,28 @@ def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
     message = component.last_message(key) or {}
     receipt = inbox.take(message.get("events", []), partial(_action, number, who))
     ledger = project.ledger
-    if not (current := audit.under_way(ledger)) or current.number != number:
+    if not (current := under_way(ledger)) or current.number != number:
         st.rerun()
     scene = {
         "project": project.id,
         "audit": number,
         "ticket": message.get("ticket"),
-        "position": len(ledger),
+        "position": ledger.position,
         "classes": cards.class_cards(ledger),
         "questions": [cards.blind_card(project.dataset, row) for row in current.waiting[:AHEAD]],
         "answered": list(current.answers),
-        "total": len(current.questions),
+        "total": len(current.asked),
     }
     component.show("audit", scene | receipt, key=key)
 
 
 def _action(number: int, who: str, event: Event, ledger: Ledger) -> actions.Action:
-    rows = [event["row"]]
+    row = event["row"]
     if event["type"] == "undo":
-        audit.check_last_answer(ledger, number, event["row"], who)
+        auditing.check_last_answer(ledger, number, row, who)
         return actions.Undo()
-    audit.check_waiting(ledger, number, rows)
-    return actions.Skip(rows) if event["type"] == "skip" else labeling(rows, event, ledger)
+    auditing.check_waiting(ledger, number, row)
+    if event["type"] == "skip":
+        return actions.skip([row])
+    id, new = chosen_class(event, ledger)
+    return actions.label([row], [id], new=new)

@@ -1,12 +1,11 @@
-"""Downloading the report, with a word on what it will claim."""
+"""This view downloads the report, and says what it will claim."""
 
 import streamlit as st
 
 from sslviz.project import Project
 from sslviz.ui import layout
 from sslviz.ui.report import report_html
-from sslviz.ui.report.claims import claims_of
-from sslviz.ui.words import literal
+from sslviz.ui.review.proof import show_claim
 
 
 def show(project: Project) -> None:
@@ -24,10 +23,9 @@ def show(project: Project) -> None:
             type="primary",
         )
     with preview:
-        claims = claims_of(project.snapshot())
+        claims = project.snapshot().goals.claims()
         for claim in claims:
-            text = f"**{claim.title}.** {literal(claim.caveat or claim.sentence)}"
-            (st.warning if claim.caveat else st.success)(text)
+            show_claim(claim)
         if not claims:
             st.info(
                 "It will claim nothing about how right the labels are. For that, reach a goal on "

@@ -1,4 +1,4 @@
-"""Every row, to search and correct: a table, or a gallery of pictures."""
+"""This view shows every row, to search and correct, as a table or a gallery of pictures."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,6 @@ from sslviz.data import Role
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.search import search
-from sslviz.review.audit import hidden_rows
 from sslviz.review.doubts import correct
 from sslviz.table.numerals import as_numbers
 from sslviz.ui.review.filters import SOURCES, ask_selection
@@ -27,7 +26,7 @@ Correct = Callable[[list[int], str], object]
 
 def show(project: Project) -> None:
     seen, key = project.snapshot(), f"rows-{project.id}"
-    dataset, predictions, hidden = seen.dataset, seen.predictions(), hidden_rows(seen)
+    dataset, predictions, hidden = seen.dataset, seen.predictions(), seen.goals.hidden_rows()
     controls, shown = st.columns([1, 4], gap="medium")
     with controls:
         query = st.text_input(
@@ -42,7 +41,7 @@ def show(project: Project) -> None:
         if by_doubt := st.toggle("Least sure first", key=f"{key}-order", persist_state="session"):
             rows = rows[np.argsort(predictions["confidence"].to_numpy()[rows], kind="stable")]
         if hidden.any():
-            st.caption("The rows that the audit will ask about are left out.")
+            st.caption("The rows that random checks will ask about are left out.")
     with shown:
         pictures = dataset.item(0).picture is not None
         body = st.container()
@@ -94,7 +93,7 @@ def _table(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> None:
         if name not in dataset.roles or dataset.roles[name] == Role.number:
             fields[name] = as_numbers(fields[name], dataset.table.decimal)
     # Ticks are places in the table, so they go when other rows take those places.
-    edits = len(seen.ledger.standing)
+    edits = seen.position
     picked = st.dataframe(
         # The space keeps a column of the user's apart from one of ours with the same name.
         table.join(fields.add_suffix(" ")),

@@ -1,4 +1,4 @@
-"""Inviting people, how well they agree, and settling their disputes."""
+"""This view invites people, shows how well they agree, and settles their disputes."""
 
 from functools import partial
 
@@ -8,11 +8,13 @@ import streamlit as st
 from sslviz.hosting.doors import TeamDoor
 from sslviz.hosting.gate import JOIN
 from sslviz.hosting.invitations import LONGEST_NAME, Invitations
-from sslviz.loop import Labeling, Ledger, actions
+from sslviz.log import Labeling, Ledger, actions
+from sslviz.log.annotations import Kind
 from sslviz.phrases import listed
 from sslviz.project import Project, Snapshot
 from sslviz.review import team
 from sslviz.review.doubts import correct
+from sslviz.stats.agreement import agreement
 from sslviz.ui import server, workspace
 from sslviz.ui.acting import attempt
 from sslviz.ui.review.items import choose_class, show_item
@@ -33,7 +35,7 @@ def show(project: Project) -> None:
         else:
             st.info("A sandbox is private. Copies of a project can be merged on the Data page.")
     with work:
-        if len(seen.state.said) < 2:
+        if len(seen.state.people) < 2:
             st.info("Once two people have answered, their agreement and disputes show here.")
             return
         _agreement(seen.state)
@@ -89,8 +91,6 @@ def _ask_share(project: Project, seen: Snapshot) -> None:
 
 
 def _agreement(state: Labeling) -> None:
-    from sslviz.stats.agreement import agreement  # NLTK takes a second to import.
-
     found = agreement(team.shared_answers(state))
     with st.container(horizontal=True):
         meaning = "Krippendorff's α. 1 is full agreement, and 0 no more than chance."
@@ -138,7 +138,7 @@ def _disputes(project: Project, seen: Snapshot) -> None:
 
 def _dispute(project: Project, seen: Snapshot, row: int, *, is_open: bool) -> None:
     state, key = seen.state, f"{project.id}-{row}"
-    rule = partial(correct, project, seen, [row], why=actions.SETTLED)
+    rule = partial(correct, project, seen, [row], why="settled", kind=Kind.ruling)
     frame = st.container(border=True, key=f"dispute-{row}")
     item, ruling = frame.columns([3, 2], vertical_alignment="center")
     with item:

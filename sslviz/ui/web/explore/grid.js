@@ -84,7 +84,8 @@ export class Grid {
     if (!items.length || performance.now() - this.#shownAt < GLANCE) {
       return this.#parts.verdict.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
     }
-    const [rows, replace] = [items, items.filter(ticks.isGiven)].map((some) =>
+    const onScreen = items.filter((item) => this.#tiles.has(item));
+    const [rows, replace, shown] = [items, items.filter(ticks.isGiven), onScreen].map((some) =>
       asBits(ticks.rowsOf(some)),
     );
     const [page, before, unsettle] = [this.#page, this.#choice, ticks.settle(items)];
@@ -94,7 +95,7 @@ export class Grid {
       this.#turnTo(page);
     });
     this.#choice = choice;
-    this.#tab.post({ type: "ticked", why: this.why, rows, replace, ...choice });
+    this.#tab.post({ type: "ticked", why: this.why, rows, replace, shown, ...choice });
     const next = this.all.findIndex((item) => item >= (page + 1) * this.#size && ticks.has(item));
     if (next >= 0) this.#turnTo(Math.floor(next / this.#size));
   }

@@ -64,7 +64,7 @@ export class Belief {
     const { subject, open } = turns;
     if (!open || !subject.likeliest || scene.behind || subject.position >= scene.solved) return;
     const elsewhere =
-      scene.deed.sender !== link.outbox.sender && scene.deed.number > subject.position;
+      scene.last.sender !== link.outbox.sender && scene.last.number > subject.position;
     if (subject.likeliest.length && !elsewhere) return;
     subject.position = scene.solved;
     const card = await this.#tab.ask("card", { row: subject.row }).catch(() => null);

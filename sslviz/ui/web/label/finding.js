@@ -17,30 +17,31 @@ export class Finding {
 
   update() {
     const { layers, parts, turns } = this.#tab;
-    const { finding } = layers;
+    const finding = layers.goal?.curve ? layers.goal : null;
+    const proved = finding?.stage === "proved";
     if (finding && !turns.subject) {
       const next =
-        "The rows found are those with a given label: an export's other labels are only guesses. " +
+        "The rows found are those with a given label: an export's other labels are predictions. " +
         "The Review page has the method and a report.";
-      const [title, text] = finding.proved ? ["Proved", next] : ["Nothing to ask", finding.note];
+      const [title, text] = proved ? ["Proved", next] : ["Nothing to ask", finding.note];
       fill(parts.subject, element("h2", {}, title), element("p", {}, text));
     }
     if (finding === this.#shown) return;
     this.#shown = finding;
     this.root.hidden = !finding;
     if (!finding) return;
-    const { goal, proved, headline, standing, note } = finding;
+    const { title, headline, so_far, note, curve } = finding;
     this.root.dataset.proved = proved;
-    const first = proved ? [`✓ ${headline}`] : [`${goal}. `, headline];
+    const first = proved ? [`✓ ${headline}`] : [`${title}. `, headline];
     fill(
       this.root,
       element(
         "div",
         { role: "status" },
         element("p", { title: first.join("") }, element("b", {}, first[0]), first[1]),
-        [standing, note].map((text) => text && element("p", { title: text }, text)),
+        [so_far, note].map((text) => text && element("p", { title: text }, text)),
       ),
-      plot(finding),
+      plot(curve),
     );
   }
 }

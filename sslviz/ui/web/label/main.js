@@ -23,7 +23,7 @@ import { Turns } from "./turns.js";
 
 /**
  * Each is made once, as `new Feature(tab)`, and puts its elements into `tab.parts`. Its
- * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every deed.
+ * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every action.
  */
 const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample];
 
@@ -52,7 +52,7 @@ export default class LabelTab {
     const before = this.scene ?? scene;
     this.scene = scene;
     this.layers = this.#stock.latest;
-    if (refused || (link.outbox.empty && scene.deed.sender !== link.outbox.sender)) turns.forget();
+    if (refused || (link.outbox.empty && scene.last.sender !== link.outbox.sender)) turns.forget();
     if (before.points !== scene.points) this.#renumber(before.additions);
     this.parts.tab.classList.toggle("roomy", this.layers.roomy);
     this.#showMap();
@@ -105,7 +105,8 @@ export default class LabelTab {
     if (!open) return subject && this.#flinch();
     if (subject.answer) return subject.answer(event);
     // What others said of the row shows only once it has spread.
-    const about = { why: subject.why, row: subject.row, seen: this.scene.solved };
+    const { why, picked, row } = subject;
+    const about = { why, picked, row, seen: this.scene.solved };
     this.post({ ...about, ...event }, () => this.turns.answer(patience));
   }
 
@@ -151,7 +152,7 @@ export default class LabelTab {
       if (!this.turns.open || !this.turns.subject.reason) this.turns.dismiss();
     },
     picked: (node) =>
-      this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click" }))),
+      this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click", picked: true }))),
     lassoed: ({ nodes }) => nodes.length && this.explore({ lasso: asBits(nodes) }),
     like: (row) => this.explore({ like: row, count: CLOSEST }),
     names: (shown) => this.map.showNames(shown),

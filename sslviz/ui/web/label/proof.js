@@ -3,7 +3,7 @@
 import { element, fill, once } from "../common/dom.js";
 
 // Only the next check brings the proof nearer, so it is worth a longer wait than a question is.
-const PATIENCE = 3000;
+const CHECK_WAIT = 3000;
 
 /** By stage, what stands in for a question when the goal has none to ask. */
 const PAUSES = {
@@ -11,6 +11,8 @@ const PAUSES = {
   stale: ["Nothing to ask", "Undo the change, or renew the proof above."],
   blocked: ["Nothing to ask", "Answer the rows that count as wrong, or choose a lower goal."],
 };
+
+const REMEDIES = { renew: "Renew", unskip: "Ask about them again" };
 
 export class Proof {
   root = element("div.proof", { hidden: true, role: "status" });
@@ -26,7 +28,8 @@ export class Proof {
 
   update() {
     const { layers, parts, turns } = this.#tab;
-    const { proof } = layers;
+    const proof = layers.goal?.curve ? null : layers.goal;
+    turns.patience = layers.goal?.stage === "checking" ? CHECK_WAIT : this.#usualPatience;
     const pause = !turns.subject && PAUSES[proof?.stage];
     if (pause) fill(parts.subject, element("h2", {}, pause[0]), element("p", {}, pause[1]));
     const said = JSON.stringify(proof);
@@ -34,22 +37,21 @@ export class Proof {
     if (said === this.#shown) return;
     this.#shown = said;
     this.root.hidden = !proof;
-    turns.patience = proof?.stage === "checking" ? PATIENCE : this.#usualPatience;
     if (!proof) return;
-    const { goal, stage, headline, note, remedy } = proof;
+    const { title, stage, headline, note, remedy } = proof;
     this.root.dataset.stage = stage;
     fill(
       this.root,
-      element("b", {}, stage === "proved" ? `✓ ${headline}` : goal),
+      element("b", {}, stage === "proved" ? `✓ ${headline}` : title),
       stage !== "proved" && element("span", {}, headline),
       note && element("span.note", { title: note }, note),
       remedy &&
         this.#tab.scene.owner &&
-        element("button.quiet", { onclick: once(() => this.#do(remedy)) }, remedy.text),
+        element("button.quiet", { onclick: once(() => this.#do(remedy)) }, REMEDIES[remedy]),
     );
   }
 
-  #do({ type }) {
+  #do(type) {
     const { turns } = this.#tab;
     this.#tab.post({ type }, () => {
       turns.forget();

@@ -10,7 +10,7 @@ export function subjectView(subject, on) {
     return [element("h2", {}, "Nothing left to ask"), element("p", {}, advice)];
   }
   if (subject.view) return subject.view(on);
-  const picked = subject.why === "click";
+  const { picked } = subject;
   const copies = subject.copies > 1 ? `, one of ${subject.copies.toLocaleString("en")} copies` : "";
   return [
     element(

@@ -1,4 +1,4 @@
-"""From several people's answers to one label: a vote, in which each counts by their record.
+"""A vote turns several people's answers into one label. Each counts by their track record.
 
 Person p is right with the chance a_p, and else names any other of the K classes (the one-coin form
 of Dawid and Skene 1979). A vote then weighs log((K - 1) a_p / (1 - a_p)). The a_p are found by EM
@@ -20,12 +20,12 @@ ROUNDS = 50
 class Tally(NamedTuple):
     winners: Array  # (rows,)
     right: Array
-    """(people,) how many of each person's answers to these rows are expected to be right."""
+    """(people,) So many of each person's answers to these rows are expected to be right."""
     answered: Array  # (people,)
 
 
 def tally(answers: Array, rulings: Array, classes: int) -> Tally:
-    """`answers` (people, rows) hold class IDs or -1, and `rulings` (rows,) those that are certain.
+    """Count `answers` (people, rows) of class IDs or -1, given the `rulings` (rows,).
 
     Of equal votes, that of the person who comes first wins.
     """

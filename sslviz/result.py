@@ -1,4 +1,4 @@
-"""Every row's class, at one moment."""
+"""A result holds every row's class at one moment."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.data import Dataset
 from sslviz.graph import Graph
-from sslviz.learners import Beliefs, Setup
-from sslviz.loop.labeling import Labeling
-from sslviz.loop.ledger import Ledger
+from sslviz.learners import Beliefs, Fit, Setup
+from sslviz.log import Labeling, Ledger
+from sslviz.log.freezes import Frozen, freezes_in_force
 from sslviz.provenance import GIVEN, UNREACHED
 
 SOURCES = np.array([*GIVEN, "propagated", UNREACHED], dtype=object)
@@ -21,41 +22,43 @@ class Question(NamedTuple):
     row: int
     reason: str
     blind: bool = False
-    """Whether nothing may give the guess away while it is asked."""
+    """Nothing may give the row's present label away while it is asked."""
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Never changed once made, so any thread may read it."""
+    """It never changes, so any thread may read it."""
 
     ledger: Ledger
+    dataset: Dataset | None
     graph: Graph
-    """The one that owes nothing to the labels."""
+    """This graph owes nothing to the labels. They spread on that of the `setup`."""
     setup: Setup
     beliefs: Beliefs
-
-    @property
-    def learned_graph(self) -> Graph:
-        """The one on which the labels spread."""
-        return self.setup.graph
+    fit: Fit | None
 
     @property
     def state(self) -> Labeling:
         return self.ledger.state
 
     @cached_property
+    def freezes(self) -> list[Frozen]:
+        return freezes_in_force(self.ledger)
+
+    @cached_property
     def row_classes(self) -> Array:
-        """(n,) the ID of each row's class, given or inferred, and -1 if unreached."""
-        given, attempt = self.state.labels, self.ledger.attempts.current
-        guesses = attempt.guesses if attempt else self.beliefs.best[self.graph.node_of]
-        return np.where(given >= 0, given, guesses)
+        """(n,) Each row has the ID of its class: given, frozen or predicted, or -1 if unreached."""
+        inferred = self.beliefs.best[self.graph.node_of]
+        for _, freeze, *_ in self.freezes:
+            inferred[freeze.first : freeze.rows.stop] = freeze.labels
+        return np.where(self.state.labels >= 0, self.state.labels, inferred)
 
     @cached_property
     def row_confidence(self) -> Array:
-        """(n,) in each inferred class. The model may have changed its mind about a frozen one."""
+        """(n,) Each row's class has this probability. The model may since doubt a frozen one."""
         nodes = self.graph.node_of
         confidence = self.beliefs.confidence[nodes]
-        if self.ledger.attempts.current:
+        if self.freezes:
             moved = np.flatnonzero(self.row_classes != self.beliefs.best[nodes])
             confidence[moved] = self.beliefs.chance(nodes[moved], self.row_classes[moved])
         return confidence
@@ -64,15 +67,20 @@ class Result:
     def inferred_rows(self) -> Array:
         return np.flatnonzero((self.state.labels < 0) & (self.row_classes >= 0))
 
+    def least_sure(self, count: int) -> list[int]:
+        """Return up to `count` open rows, the least sure first."""
+        rows = np.flatnonzero(self.state.is_open & ~self.graph.empty[self.graph.node_of])
+        return highest(rows, -self.row_confidence[rows], count)
+
     def given_names(self) -> Array:
-        """(n,) the name of each row's given class, or None."""
+        """(n,) Return the name of each row's given class, or None."""
         return self.state.names(self.state.labels)
 
     def predictions(self) -> pd.DataFrame:
-        ids, marks = self.row_classes, self.state.marks
-        sources = np.where(marks >= 0, marks, len(GIVEN) + (ids < 0))
+        ids, is_given = self.row_classes, self.state.labels >= 0
+        sources = np.where(is_given, self.state.agreed["source"], len(GIVEN) + (ids < 0))
         confidence = self.row_confidence.astype(float)
-        confidence[(marks >= 0) | (ids < 0)] = np.nan
+        confidence[is_given | (ids < 0)] = np.nan
         columns = {
             "label": pd.Series(self.state.names(ids), dtype=object, copy=False),
             "source": pd.Series(SOURCES[sources], dtype=object, copy=False),
@@ -81,7 +89,7 @@ class Result:
         return pd.DataFrame(columns, copy=False)
 
     def probabilities(self) -> pd.DataFrame:
-        """Rows by classes. A given label is certain, and an unreached row is NaN."""
+        """Return rows by classes. A given label is certain, and an unreached row is NaN."""
         ids = np.array([each.id for each in self.state.classes], np.intp)
         given = self.state.labels[:, None]
         chances = self.beliefs.chance(self.graph.node_of[:, None], ids).astype(float)
@@ -90,3 +98,11 @@ class Result:
         chances /= chances.sum(axis=1, keepdims=True)
         names = pd.Index([each.name for each in self.state.classes], tupleize_cols=False)
         return pd.DataFrame(chances, columns=names, copy=False)
+
+
+def highest(rows: Array, scores: Array, count: int) -> list[int]:
+    """Return the `count` rows of the highest score. Of equals, the first comes first."""
+    if len(rows) > count > 0:
+        high = scores >= np.partition(scores, -count)[-count]
+        rows, scores = rows[high], scores[high]
+    return rows[np.argsort(-scores, kind="stable")[:count]].tolist()

@@ -1,4 +1,4 @@
-"""The latest neighbours under a learned distance, kept so that large data are searched once."""
+"""The project file caches what refits have learned, so that reopening need not learn it again."""
 
 from contextlib import suppress
 
@@ -11,15 +11,38 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import Neighbours
 from sslviz.graph.growing import grow_neighbours
+from sslviz.learners import Fit
 from sslviz.learners.distance import search_afresh
+from sslviz.loop.refits import FitCache, FitKey
 from sslviz.store import Store
+from sslviz.version import VERSION
 
 WORTH_KEEPING = 50_000
 """Fewer points are searched again within seconds."""
 
 
+class StoredFits(FitCache):
+    """Another release's fits, and damaged ones, are simply learned again."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        with store.reading() as file:
+            stored = file.fits()
+        for name, content in stored.items():
+            version, *key = name.split(" ")
+            with suppress(InputError), store.decoding():
+                if version == VERSION:
+                    super().keep(FitKey(*key), Fit.from_bytes(content))
+
+    def keep(self, key: FitKey, fit: Fit) -> None:
+        super().keep(key, fit)
+        with suppress(InputError, StorageError), self._store.writing() as file:
+            file.keep_fit(" ".join([VERSION, *key]), fit.to_bytes(), len(self.fits))
+
+
 def remembered_search(store: Store, points: Array, k: int, seed: int) -> Neighbours:
-    """Points that were added since are inserted, until the refit that they bring on."""
+    """Search large data only once. Points that were added since are inserted."""
     if len(points) <= WORTH_KEEPING:
         return search_afresh(points, k, seed)
     with store.decoding():
@@ -34,7 +57,7 @@ def remembered_search(store: Store, points: Array, k: int, seed: int) -> Neighbo
 
 
 def _belong(kept: Neighbours, points: Array) -> bool:
-    """Whether they are those of the first `points`: each is as far from its last as they say."""
+    """Say whether they are those of the first `points`: each is as far from its last as they say."""
     last, gaps = (each[:, -1] for each in kept)
     if len(last) > len(points):
         return False

@@ -1,4 +1,4 @@
-"""Everything about the loop that the user can choose."""
+"""The settings are all that a user can choose about the labeling loop."""
 
 import math
 from collections.abc import Hashable, Mapping
@@ -19,10 +19,10 @@ class Settings:
     strategy: str = "expected-error"
     rule: str = "centred"
     priors: Mapping[Hashable, float] | None = None
-    """The expected size of each class, in any unit, for the rule "class-mass"."""
+    """The rule "class-mass" expects these sizes of the classes, in any unit."""
     refit: bool = True
     second_share: float = 0.0
-    """In a team, the share of the answered items that a second person is asked about."""
+    """In a team, a second person is asked about this share of the answered items."""
 
     def __post_init__(self) -> None:
         _ = self.graph

@@ -1,0 +1,216 @@
+"""The goal of recall asks about the likeliest hits until they dry up, and then draws at random.
+
+Nothing is logged but the target and a seed. The draws follow from one shuffled order of the rows
+and from the order of reading, so undoing answers or starting over leads to the same sample.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from sslviz.arrays import Array
+from sslviz.goals.goal import Claim, Stage, Status
+from sslviz.graph import Graph
+from sslviz.log import Intent, Ledger, actions
+from sslviz.log.annotations import SEEN, Kind
+from sslviz.log.classes import Name
+from sslviz.log.targets import Recall
+from sslviz.phrases import counted, percent
+from sslviz.queries.finding import Ranker, views_of
+from sslviz.result import Question, Result, highest
+from sslviz.stats.drawing import NEVER, RandomSample, shuffled
+from sslviz.stats.recall import Search
+from sslviz.stats.sequential import ALPHA
+
+LIKELIEST = "The likeliest of the unread rows"
+RANDOM = "A random check for hits that the ranking has missed"
+SKIPPED = "You skipped this, and it may be a hit. The proof waits for it"
+
+_RANKERS: WeakKeyDictionary[Graph, Ranker] = WeakKeyDictionary()
+
+
+def start_search(name: Name, share: float, seed: int) -> Intent:
+    """The class appears if it is new."""
+
+    def intent(ledger: Ledger) -> actions.SetGoal:
+        [id], new = ledger.class_ids([name])
+        return actions.SetGoal(Recall(share, id, seed), new)
+
+    return intent
+
+
+class RecallGoal:
+    """It is about the latest search whose class is still there, even if another goal followed."""
+
+    def __init__(self, result: Result) -> None:
+        self._result, self._state = result, result.state
+        self.leads = isinstance(result.state.target, Recall)
+
+    @cached_property
+    def search(self) -> Search:
+        """Imported decisions count as read, and bulk labels do not."""
+        kinds = [*SEEN, Kind.imported]
+        if self._state.agreed["at"].max() <= self._target.trusted_until:
+            stored = self._search_trusting([*kinds, Kind.bulk])
+            if stored.proved:
+                return stored
+        return self._search_trusting(kinds)
+
+    def status(self) -> Status | None:
+        search, share = self.search, self._target.share
+        stage = Stage.learning if search.ranked_left else Stage.checking
+        left = search.answers_left if search.found else None
+        headline = f"{search.found:,} found in {counted(len(search.sequence), 'row')} read."
+        if search.proved:
+            stage, headline = Stage.proved, self._sentence
+        elif left is not None:
+            headline += f" If no more turn up, the proof takes {counted(left, 'more answer')}."
+        title, said = f"Find {percent(share)} of “{self._name}”", (headline, self._note)
+        return Status(title, share, stage, left, *said, None, self._so_far, search.curve())
+
+    def questions(self, count: int) -> list[Question] | None:
+        """Only one random check is open at a time. The likeliest hits follow it, to spare."""
+        search, state, graph = self.search, self._state, self._result.graph
+        if search.proved:
+            return []
+        if search.hangs_on_undecided or not search.unread:
+            rows = np.setdiff1d(search.undecided, state.consensus.disputed)
+            rows = rows[np.argsort(state.agreed["at"][rows], kind="stable")]
+            return [Question(int(row), SKIPPED) for row in rows[:count]]
+        checks = [Question(row, RANDOM, blind=True) for row in self.blind_rows()]
+        if len(checks) >= count:
+            return checks
+        if graph not in _RANKERS:
+            _RANKERS[graph] = Ranker(views_of(graph, self._result.dataset))
+        hits, misses = np.flatnonzero(search.hit), np.flatnonzero(search.answered & ~search.hit)
+        description = state.by_id[self._target.id].description
+        if (scores := _RANKERS[graph].scores(hits, misses, description)) is None:
+            return None
+        unread = np.setdiff1d(np.flatnonzero(search.read_at == NEVER), self.blind_rows(), True)
+        best = highest(unread, scores[unread], count - len(checks))
+        return checks + [Question(row, LIKELIEST) for row in best]
+
+    def blind_rows(self) -> list[int]:
+        drawing = self.leads and not (self.search.proved or self.search.ranked_left)
+        return [row] if drawing and (row := self.search.sample.waiting) is not None else []
+
+    def due_step(self, seed: Callable[[], int]) -> None:
+        return None
+
+    def claims(self) -> list[Claim]:
+        if not self._latest or not (search := self.search).found:
+            return []
+        goal = percent(self._target.share)
+        short = f"The search is not finished: its goal of {goal} is not proved."
+        said = self._sentence, self._assumption, self._method(), None if search.proved else short
+        return [Claim("Proof of recall", *said, curve=search.curve())]
+
+    @cached_property
+    def _latest(self) -> Recall | None:
+        edits = (entry.action for entry in reversed(self._result.ledger.schema_edits))
+        targets = (each.target for each in edits if isinstance(each, actions.SetGoal))
+        latest = next((each for each in targets if isinstance(each, Recall)), None)
+        return latest if latest and latest.id in self._state.by_id else None
+
+    @property
+    def _target(self) -> Recall:
+        assert self._latest
+        return self._latest
+
+    def _search_trusting(self, kinds: list[Kind]) -> Search:
+        """A row that has lost its label is unread, until an answer gives it its old place back."""
+        ledger, state, id = self._result.ledger, self._state, self._target.id
+        history = [
+            (number, step.target)
+            for number, step, *_ in ledger.steps
+            if isinstance(step, actions.SetGoal)
+            and isinstance(step.target, Recall)
+            and step.target.id == id
+        ]
+        decided = state.answered | np.isin(state.agreed["kind"], kinds)
+        decided[state.consensus.disputed] = False
+        read_at = ledger.first_read([*kinds, Kind.skip])
+        read_at[state.unchecked & ~decided] = NEVER
+        sample = RandomSample(shuffled(state.size, history[0][1].seed), read_at)
+        targets = [(number, target.share) for number, target in history]
+        return Search(self._target.share, sample, decided & (state.labels == id), decided, targets)
+
+    @property
+    def _name(self) -> Name:
+        return self._state.by_id[self._target.id].name
+
+    @property
+    def _note(self) -> str | None:
+        search = self.search
+        if search.proved:
+            return self._assumption
+        if not search.found:
+            if not search.unread:
+                return "Every row is read, and none was given this class."
+            return "The search is quicker once it has an example of the class, or a description."
+        if search.hangs_on_undecided or not search.unread:
+            if disputed := len(self._state.consensus.disputed):
+                return f"The proof waits for a ruling on {counted(disputed, 'disputed row')}."
+            skipped = counted(len(search.undecided), "skipped row")
+            return f"A skipped row may be a missed hit, so the proof waits for {skipped}."
+        if not search.is_costly:
+            return None
+        missed = f"only {search.allowed:,}" if search.allowed else "none"
+        return (
+            f"With {search.found:,} found, {percent(search.target)} allows {missed} to be missed, "
+            f"and proving that means reading {search.answers_left / search.unread:.0%} of the "
+            "unread rows. More hits or a lower goal make it cheaper."
+        )
+
+    @property
+    def _so_far(self) -> str | None:
+        if not (search := self.search).found:
+            return None
+        proved = f"Proved: at most {search.most_missed:,} missed"
+        if not search.proved:
+            proved += f", so at least {percent(self._shown)} found"
+        if (left := search.likely_missed) is None:
+            return f"{proved}. No estimate until the hits thin out."
+        return f"{proved}. Estimated, without proof: about {left:,} missed."
+
+    @property
+    def _shown(self) -> float:
+        search = self.search
+        return search.target if search.proved else int(100 * search.least_recall) / 100
+
+    @property
+    def _sentence(self) -> str:
+        return (
+            f"At least {percent(self._shown)} of the rows of “{self._name}” are found, "
+            f"with {percent(1 - ALPHA)} confidence."
+        )
+
+    @property
+    def _assumption(self) -> str:
+        decided: Array = self.search.answered
+        unseen = self._state.agreed["kind"][decided & ~self._state.answered]
+        counts = {"answered row": int(np.count_nonzero(decided)) - len(unseen)}
+        counts["imported decision"] = int(np.count_nonzero(unseen == Kind.imported))
+        counts["bulk label"] = len(unseen) - counts["imported decision"]
+        trusted = " and ".join(counted(count, what) for what, count in counts.items() if count)
+        found = counted(self.search.found, "row")
+        return f"This counts the {found} given this class as found, and takes {trusted} as right."
+
+    def _method(self) -> list[str]:
+        search, checked = self.search, self.search.sample.checked
+        read, drawn, skipped = map(len, (search.sequence, checked, search.undecided))
+        drawn_hits = int(search.hit[checked].sum())
+        return [
+            f"Of {counted(len(search.hit), 'row')}, {read:,} were read and {search.unread:,} "
+            "were not.",
+            f"{read - drawn:,} were ranked first by a model, chosen or imported. "
+            f"They held {counted(search.found - drawn_hits, 'hit')}.",
+            f"{drawn:,} were drawn at random from all rows then unread. "
+            f"They held {counted(drawn_hits, 'hit')}.",
+            *([f"Skipped or disputed rows count as missed: {skipped:,}."] if skipped else []),
+            f"The random checks rule out more than {counted(search.most_missed, 'missed hit')}, by "
+            "a sequential test for sampling without replacement, which holds whenever one stops "
+            "(Waudby-Smith and Ramdas 2020). It assumes nothing about the model's ranking.",
+        ]

@@ -1,0 +1,46 @@
+"""A freeze holds the labels of a batch of rows still, while they are checked and once proved."""
+
+from typing import NamedTuple
+
+from sslviz.log import actions
+from sslviz.log.ledger import Ledger
+from sslviz.log.targets import Accuracy
+
+
+class Frozen(NamedTuple):
+    number: int
+    """This entry holds the freeze."""
+    freeze: actions.Freeze
+    attempt: int
+    """So many freezes began at the same row before it."""
+    concluded: bool = False
+
+
+def freezes_in_force(ledger: Ledger) -> list[Frozen]:
+    """Return them in the order of their rows. No two overlap."""
+    latest: dict[int, Frozen] = {}
+    attempts: list[int] = []
+    for number, step, *_ in ledger.steps:
+        if isinstance(step, actions.Freeze):
+            latest = {k: v for k, v in latest.items() if not overlap(v.freeze.rows, step.rows)}
+            latest[step.first] = Frozen(number, step, attempts.count(step.first))
+            attempts.append(step.first)
+        elif isinstance(step, actions.Thaw):
+            latest.pop(step.first, None)
+        elif isinstance(step, actions.Conclude) and step.first in latest:
+            latest[step.first] = latest[step.first]._replace(concluded=True)
+    schema = ledger.schema
+    return [
+        frozen
+        for _, frozen in sorted(latest.items())
+        if (isinstance(schema.target, Accuracy) or (schema.keeps_proved and frozen.concluded))
+        and schema.additions[: len(frozen.freeze.additions)] == tuple(frozen.freeze.additions)
+        and all(
+            id in schema.by_id and schema.split_at.get(id, 0) < frozen.number
+            for id in frozen.freeze.classes
+        )
+    ]
+
+
+def overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop

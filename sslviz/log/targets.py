@@ -1,0 +1,38 @@
+"""A target is what a person sets out to prove."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sslviz.errors import InputError
+
+
+@dataclass(frozen=True)
+class Target:
+    share: float
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.share, float) or not 0 < self.share < 1:
+            raise InputError(
+                f"The target is {self.share!r:.60}. Use a share between 0 and 1, such as 0.98."
+            )
+
+
+@dataclass(frozen=True)
+class Accuracy(Target):
+    """At least `share` of the rows have the right label."""
+
+    def allowed(self, rows: int) -> int:
+        """Return how many may be wrong. In floats, 1 - 0.9 of 100 would be less than 10."""
+        return math.floor((1 - Fraction(str(self.share))) * rows)
+
+
+@dataclass(frozen=True)
+class Recall(Target):
+    """At least `share` of the rows of the class `id` have been given it."""
+
+    id: int
+    seed: int
+    """The first seed that is logged for a class orders its random checks for good."""
+    trusted_until: int = 0
+    """Up to this entry, a search that project format 2 holds took bulk labels as read."""

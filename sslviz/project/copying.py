@@ -1,0 +1,48 @@
+"""These checks keep a project file from being replaced by one that lacks its work."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from sslviz.data import check_place
+from sslviz.errors import InputError
+from sslviz.log import Ledger, actions
+from sslviz.store import Store
+from sslviz.store.catalog import SUFFIX
+from sslviz.store.migration import migrate
+
+
+def check_project_path(path: str | os.PathLike[str]) -> Path:
+    path = Path(path).expanduser()
+    if path.suffix != SUFFIX:
+        raise InputError(f"A project's file ends in {SUFFIX}, and {path.name!r} does not.")
+    check_place(path)
+    return path
+
+
+def holds_something(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def migrated_copy(original: Path, copy: Path) -> Store:
+    """Copy a project in today's format, and leave the original as it is."""
+    Store(original).version()
+    Store(original).copy_to(copy)
+    migrate(Store(copy), keep_copy=False)
+    return Store(copy)
+
+
+def work_lost_by_replacing(path: Path, ledger: Ledger) -> int:
+    """Count the edits in the file that `ledger` lacks. Those of starting a project are no work."""
+    if not holds_something(path):
+        return 0
+    with tempfile.TemporaryDirectory() as folder:
+        with migrated_copy(path, Path(folder, path.name)).reading() as file:
+            entries = file.log()
+    is_merged = isinstance(entries[0].action, actions.Inherit)
+    start = next((e.number for e in entries if isinstance(e.action, actions.Baseline)), 0)
+    edits = (e for e in entries if isinstance(e.action, actions.Edit))
+    ids = [entry.id for entry in edits if is_merged or entry.number > start]
+    return int(np.count_nonzero(~np.isin(ids, ledger.known_entries())))
