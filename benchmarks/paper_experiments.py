@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from sslviz.data import ImportOptions, load
-from sslviz.experiments.compare import Plan, compare, curves
+from sslviz.experiments.compare import Plan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
 from sslviz.experiments.methods import METHODS, Overrides
 
@@ -64,7 +64,7 @@ def main():
     for name in args.only:
         X, y, test, plan = EXPERIMENTS[name](args.data, name, args.seeds)
         X = StandardScaler().fit(X[~test]).transform(X)
-        means = curves(compare(X, y, plan, test=test, jobs=args.jobs))["mean"].unstack("method")
+        means = mean_accuracies(compare(X, y, plan, test=test, jobs=args.jobs))
         print(f"{name}: {(~test).sum():,} training rows, {test.sum():,} test rows")
         print((100 * means[list(plan.methods)]).round(1), end="\n\n", flush=True)
 

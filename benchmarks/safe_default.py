@@ -15,7 +15,7 @@ from held_out import keel
 from sklearn import datasets
 
 from sslviz.data import ImportOptions, load, prepare, read_table
-from sslviz.experiments.compare import Plan, compare, curves
+from sslviz.experiments.compare import Plan, compare, mean_accuracies
 
 LABELS = (30, 100)
 MOST_BEHIND = 1.5
@@ -82,7 +82,7 @@ def main():
             scores = compare(
                 dataset.features, dataset.labels, plan, distance=dataset.distance, jobs=args.jobs
             )
-            means = 100 * curves(scores)["mean"].groupby("method").mean()
+            means = 100 * mean_accuracies(scores).mean()
             leads.append(means["ssl-mlp"] - means["mlp"])
             row = f"{name:<18}{means['mlp']:6.1f}{means['ssl-mlp']:9.1f}{leads[-1]:+7.1f}"
             print(row, flush=True)

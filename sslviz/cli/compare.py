@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sslviz.cli.flags import count, counts
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.experiments.compare import Plan, compare, curves
+from sslviz.experiments.compare import Plan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
 from sslviz.store.runs import score_table
 
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
             file=sys.stderr,
         )
 
-    means = curves(scores)["mean"].unstack("method").loc[list(plan.labels), list(plan.methods)]
+    means = mean_accuracies(scores).loc[list(plan.labels), list(plan.methods)]
     if args.json:
         every = score_table(scores).rename(columns={"series": "method"}).to_dict("records")
         print(json.dumps({"labels": plan.labels, "accuracy": means.to_dict("list"), "runs": every}))

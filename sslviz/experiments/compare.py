@@ -1,7 +1,6 @@
 """Accuracy against the number of labels, for several methods on the same draws."""
 
 from collections.abc import Generator, Iterable
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import product
 from numbers import Integral
@@ -78,22 +77,13 @@ def compare(
     if jobs is not None:
         check_number("The number of jobs", jobs, Integral, 1)
     split = _split(X, labels, plan, test, distance, part(progress, 0, GRAPH_SHARE))
-    points, done = plan.points, 0
-
-    def pulse() -> None:
-        share = GRAPH_SHARE + (1 - GRAPH_SHARE) * done / len(points)
-        progress(share, f"{done} of {len(points)} scores done")
-
-    with closing(run_all(_score, split, points, pulse, jobs, scheduler)) as results:
-        for score in results:
-            done += 1
-            yield score
+    scoring = part(progress, GRAPH_SHARE, 1)
+    yield from run_all(_score, split, plan.points, scoring, "scores", jobs, scheduler)
 
 
-def curves(scores: Iterable[Score]) -> pd.DataFrame:
-    """By method and labels: the mean, min and max of accuracy, and the count of seeds."""
-    table = score_table(scores).rename(columns={"series": "method"})
-    return table.groupby(["method", "labels"])["accuracy"].agg(["mean", "min", "max", "count"])
+def mean_accuracies(scores: Iterable[Score]) -> pd.DataFrame:
+    """Average over the seeds, with a row for each number of labels and a column for each method."""
+    return score_table(scores).pivot_table("accuracy", index="labels", columns="series")
 
 
 def _split(
@@ -104,7 +94,7 @@ def _split(
     y, classes = pd.factorize(np.asarray(labels, object), sort=True)
     if len(classes) < 2:
         raise InputError(f"A comparison needs two classes or more, and found {len(classes)}.")
-    test = hold_out(y, seed=0) if test is None else np.asarray(test, bool)
+    test = hold_out(y) if test is None else np.asarray(test, bool)
     train, scored = np.flatnonzero(~test), np.flatnonzero(test & (y >= 0))
     if not len(scored):
         raise InputError("No test row has a label to score against. Label more rows.")

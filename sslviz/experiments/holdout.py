@@ -23,10 +23,10 @@ def read_split(table: Table, column: str) -> Array:
     return words.isin(TEST_WORDS).to_numpy()
 
 
-def hold_out(y: Array, seed: int) -> Array:
+def hold_out(y: Array) -> Array:
     """(n,) marks a quarter of each class of `y` (n,) for testing. Unknown rows, -1, are not."""
     test = np.zeros(len(y), bool)
-    rows, rank = _ranked_in_class(y, seed)
+    rows, rank = _ranked_in_class(y, seed=0)
     test[rows] = rank < np.rint(TEST_SHARE * np.bincount(y[rows]))[y[rows]]
     return test
 

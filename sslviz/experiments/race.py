@@ -1,7 +1,6 @@
 """Several query strategies, each labeling the same data from nothing."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
 from itertools import product
 from typing import Any
 
@@ -32,22 +31,14 @@ def race(
     questions: int,
     seeds: int,
     distance: str | None = None,
-    jobs: int | None = None,
     progress: Progress = silent,
 ) -> Generator[list[Score], None, None]:
     """Yield the scores of each strategy and seed, as they end. `jobs` is as in `run_all`."""
     for strategy in strategies:
         check_choice("strategy", strategy, STRATEGIES)
-    calls, done = list(product(range(seeds), strategies)), 0
-
-    def pulse() -> None:
-        progress(done / len(calls), f"{done} of {len(calls)} curves done")
-
+    calls = list(product(range(seeds), strategies))
     shared = X, answers, budgets(questions), distance
-    with closing(run_all(_curve, shared, calls, pulse, jobs)) as results:
-        for scores in results:
-            done += 1
-            yield scores
+    yield from run_all(_curve, shared, calls, progress, "curves")
 
 
 def _curve(

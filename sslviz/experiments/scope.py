@@ -37,7 +37,7 @@ class Scope:
     @cached_property
     def test(self) -> Array:
         """(n,) marks the test rows: without a split, those that `sslviz compare` holds out."""
-        return hold_out(self._classes, seed=0) if self.split is None else self.split
+        return hold_out(self._classes) if self.split is None else self.split
 
     @cached_property
     def scored(self) -> int:
@@ -84,7 +84,7 @@ class Scope:
         return None
 
     def _stock(self) -> str:
-        classes = "1 class" if self.class_count == 1 else f"{self.class_count} classes"
+        classes = counted(self.class_count, "class")
         held = f"{counted(self.known, 'given label')}, of {classes}" if self.known else "none yet"
         return f"This project has {held}."
 

@@ -11,12 +11,13 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from sslviz.cluster import connect
+from sslviz.progress import Progress
 
 Result = TypeVar("Result")
 
 MOST_PROCESSES = 8
 """Each holds its own copy of the data."""
-PULSE = 0.2
+POLL_SECONDS = 0.2
 """Seconds between chances to cancel."""
 
 
@@ -24,34 +25,38 @@ def run_all(
     function: Callable[..., Result],
     shared: Any,
     calls: Sequence[tuple],
-    pulse: Callable[[], None],
+    progress: Progress,
+    noun: str,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `function(shared, *call)` for each call, as it finishes.
 
-    `pulse` is called while waiting. If it raises, or the iterator is closed, the rest is dropped.
-    That is why this drives the executor itself: `joblib.Parallel` blocks until a call ends.
+    `progress` counts the results as `noun`. If it raises, or the iterator is closed, the rest is
+    dropped. That is why this drives the executor: `joblib.Parallel` blocks until a call ends.
     `jobs` is the number of processes, one per core unless given. With 1, calls run in this thread.
     """
+
+    def report(finished: int) -> None:
+        progress(finished / len(calls), f"{finished} of {len(calls)} {noun} done")
+
     if jobs == 1 and not scheduler:
-        for call in calls:
-            pulse()
+        for finished, call in enumerate(calls):
+            report(finished)
             yield function(shared, *call)
         return
     count = min(jobs or min(cpu_count(), MOST_PROCESSES), len(calls))
     width = len(calls) if scheduler else count
-    waiting, pending = iter(calls), set[Future]()
+    waiting, pending, finished = iter(calls), set[Future](), 0
     place = _cluster(scheduler, shared) if scheduler else _processes(count, shared, pending)
     with place as (pool, sent):
-        while True:
+        while finished < len(calls):
             for call in islice(waiting, width - len(pending)):
                 pending.add(pool.submit(function, sent, *call))
-            if not pending:
-                return
-            pulse()
-            done = wait(pending, PULSE, FIRST_COMPLETED).done
+            report(finished)
+            done = wait(pending, POLL_SECONDS, FIRST_COMPLETED).done
             pending -= done
+            finished += len(done)
             yield from (future.result() for future in done)
 
 

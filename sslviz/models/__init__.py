@@ -6,11 +6,10 @@ from sslviz.models.model_file import Model, load_model, train_model
 from sslviz.models.objective import Losses
 from sslviz.models.recipes import Recipe
 from sslviz.models.selection import HeldOut
-from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update, step_through
+from sslviz.models.ssl_mlp import SSLMLPClassifier, Update, step_through
 from sslviz.models.teaching import can_train, learn_from
 
 __all__ = [
-    "Callback",
     "HarmonicClassifier",
     "HeldOut",
     "LapRLSClassifier",

@@ -61,12 +61,6 @@ def read_labels(y: Any, row_count: int) -> Given:
     return given
 
 
-def one_hot(classes: Array, y: Array) -> Given:
-    """The labels of `y` (n,), which holds positions in `classes` (K,), and -1."""
-    rows = np.flatnonzero(y != UNLABELED)
-    return Given(classes, rows, np.eye(len(classes), dtype=np.float32)[y[rows]])
-
-
 def _hard(y: Array) -> Given:
     y = column_or_1d(y, warn=True)
     blank = pd.isna(y)
@@ -78,15 +72,14 @@ def _hard(y: Array) -> Given:
         # One class is nothing to learn from, so this can only be the other common use of -1.
         warnings.warn("y holds only -1 and 1, so -1 is read as a class.", stacklevel=4)
         known = ~blank
-    positions = np.full(len(y), UNLABELED)
     # Numbers that stood beside None are objects, which scikit-learn takes for no kind of class.
     names = pd.Series(y[known]).infer_objects().to_numpy() if y.dtype == object else y[known]
     if len(names):
         check_array(names, ensure_2d=False, dtype=None, input_name="y")
         # Thrice, or one label for each class draws a warning that y may not be classes at all.
         check_classification_targets(np.tile(names, 3))
-    classes, positions[known] = np.unique(names, return_inverse=True)
-    return one_hot(classes, positions)
+    classes, positions = np.unique(names, return_inverse=True)
+    return Given(classes, np.flatnonzero(known), np.eye(len(classes), dtype=np.float32)[positions])
 
 
 def _soft(y: Array) -> Given:

@@ -19,7 +19,6 @@ from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
 from sslviz.models.selection import HeldOut
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier
-from sslviz.progress import Progress, silent
 
 FORMAT = "sslviz-model"
 VERSION = 1
@@ -41,12 +40,13 @@ class Model:
     inferred: int = 0
     """How many inferred rows it learned from, beside the given labels."""
 
-    def predict(self, table: Table, *, progress: Progress = silent) -> pd.DataFrame:
+    def predict(self, table: Table) -> pd.DataFrame:
         """By row: label, source and confidence. An empty row has no label."""
-        features = self.pipeline.transform(table, progress=progress)
-        return self.predict_features(features, self.pipeline.empty_rows(table))
+        found = self.predict_features(self.pipeline.transform(table))
+        found.loc[self.pipeline.empty_rows(table)] = None, provenance.UNREACHED, np.nan
+        return found
 
-    def predict_features(self, features: Matrix, empty: Array | None = None) -> pd.DataFrame:
+    def predict_features(self, features: Matrix) -> pd.DataFrame:
         """The same for `features` (n, d) that the pipeline has already made.
 
         Confidence is the best class's lead over the second. A network is surest far from all that
@@ -59,12 +59,9 @@ class Model:
         if not isinstance(features, np.ndarray):
             familiar *= lengths > 0
         labels = np.array(self.classes, object)[p.argmax(axis=1)]
-        found = pd.DataFrame(
+        return pd.DataFrame(
             {"label": labels, "source": "model", "confidence": (first - second) * familiar}
         )
-        if empty is not None:
-            found.loc[empty] = None, provenance.UNREACHED, np.nan
-        return found
 
     def to_bytes(self) -> bytes:
         """An `.npz` of numbers and JSON, whose zip checksums reveal damage."""

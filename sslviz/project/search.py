@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Array, Matrix
@@ -55,7 +54,7 @@ def like(graph: Graph, node: int, count: int) -> Array:
 
 
 def _first_row(X: Matrix) -> Array:
-    return (X if isinstance(X, np.ndarray) else sparse.csr_array(X).toarray())[0]
+    return (X if isinstance(X, np.ndarray) else X.toarray())[0]
 
 
 def _lowest(scores: Array, count: int) -> Array:

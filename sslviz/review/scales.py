@@ -22,8 +22,6 @@ STEPS = 15
 class Scales(NamedTuple):
     features: Array
     """(d,) the columns that took part."""
-    scales: Array
-    """(d,) σ of each."""
     weights: Array
     """(d,) how many times as much a difference in each counts as before: the first σ over σ."""
     entropies: tuple[float, float]
@@ -47,11 +45,10 @@ def learn_scales(
         features = _largest(np.bincount(part.indices), MOST_SPARSE_FEATURES)
         part = part[:, features].toarray()
     steps = descend(part, y, steps=STEPS, progress=progress)
-    first = last = next(steps)
-    for step in steps:
-        last = step
+    path = list(steps)
+    first, last = path[0], path[-1]
     weights, entropies = first.scales / last.scales, (first.entropy, last.entropy)
-    return Scales(features, last.scales, weights, entropies, len(rows), int((y >= 0).sum()))
+    return Scales(features, weights, entropies, len(rows), int((y >= 0).sum()))
 
 
 def _some_rows(graph: Graph, labels: Array) -> tuple[Array, Array]:

@@ -75,10 +75,9 @@ class StoredRuns:
             if number in runs:
                 runs[number].scores.extend(scores)
 
-    def delete(self, *numbers: int) -> None:
+    def delete(self, number: int) -> None:
         with self._changed() as (runs, _):
-            for number in numbers:
-                runs.pop(number, None)
+            runs.pop(number, None)
 
     def _decoded(self, stored: list[dict[str, Any]] | None) -> dict[int, Run]:
         with self._store.decoding():

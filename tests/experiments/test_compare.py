@@ -7,7 +7,7 @@ from distributed import LocalCluster
 from sklearn.datasets import make_blobs, make_moons
 
 from sslviz.errors import InputError
-from sslviz.experiments.compare import Plan, compare, curves
+from sslviz.experiments.compare import Plan, compare, mean_accuracies
 from sslviz.experiments.methods import METHODS, Answer, Method, Overrides
 from sslviz.progress import Cancelled
 from sslviz.store.runs import Score
@@ -47,6 +47,15 @@ def test_overrides_reach_both_perceptrons(here):
 
 def test_processes_give_the_same_results(here):
     assert sorted(compare(X, Y, PLAN, jobs=2)) == here
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_progress_counts_the_scores_that_were_yielded(jobs):
+    plan, heard = Plan((6,), seeds=3, methods=("harmonic",)), []
+    scores = compare(X, Y, plan, jobs=jobs, progress=lambda share, doing: heard.append(doing))
+    for yielded, _ in enumerate(scores):
+        assert heard[-1] in {f"{count} of 3 scores done" for count in range(yielded + 1)}
+    assert yielded == 2 and heard[-1] != "0 of 3 scores done"
 
 
 def test_a_cluster_gives_the_same_results(here):
@@ -113,9 +122,9 @@ def test_a_single_label_is_a_single_class():
     assert {score.accuracy for score in compare(X, np.arange(160) % 2, plan, jobs=1)} == {0.5}
 
 
-def test_curves_are_the_mean_and_range_over_seeds():
+def test_accuracies_are_averaged_over_seeds():
     scores = [Score("mlp", 5, 0, 0.5), Score("mlp", 9, 0, 0.9), Score("mlp", 5, 1, 0.75)]
-    assert curves(scores).loc["mlp", 5].tolist() == [0.625, 0.5, 0.75, 2]
+    assert mean_accuracies(scores).to_dict() == {"mlp": {5: 0.625, 9: 0.9}}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ Y = np.repeat([-1, 0, 1, 2, 3], [9, 40, 20, 4, 1])
 
 
 def test_a_quarter_of_each_known_class_is_held_out():
-    assert np.bincount(Y[hold_out(Y, 0)] + 1, minlength=5).tolist() == [0, 10, 5, 1, 0]
+    assert np.bincount(Y[hold_out(Y)] + 1, minlength=5).tolist() == [0, 10, 5, 1, 0]
 
 
 def test_a_short_class_gives_all_it_has():

@@ -22,7 +22,6 @@ TITLES = {name: method.title for name, method in METHODS.items()}
 
 
 def _footnote(run: Run) -> str:
-    bands = "Lines are means, and bands run from the worst seed to the best."
     if run.answers == "sample":
         basis = f"Scored on {counted(run.scored, 'row')} of the sample that no method saw."
     else:
@@ -30,7 +29,7 @@ def _footnote(run: Run) -> str:
             f"Scored on {counted(run.scored, 'given label')} that no method saw, which is not "
             "the accuracy over the whole file: an audit on the Review page measures that."
         )
-    return f"{bands} {basis} {roughness(run.scored)}".strip()
+    return f"{basis} {roughness(run.scored)}".strip()
 
 
 def _ask(dataset: Dataset, scope: Scope, runs: Runs) -> None:

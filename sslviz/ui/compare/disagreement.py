@@ -8,6 +8,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.phrases import counted
+from sslviz.table.cells import spread
 
 MOST_AGREED = 2500
 MOST_DISPUTED = 1000
@@ -69,4 +70,4 @@ class Disagreement:
 
 
 def _sample(rows: Array, most: int) -> Array:
-    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
+    return rows[spread(len(rows), most)]

@@ -26,10 +26,7 @@ def _footnote(run: Run) -> str:
             f"the {counted(run.scored, 'row')} with a given label, the only ones that could be "
             "asked about, so it is not the accuracy over the whole file"
         )
-    return (
-        "Lines are means, and bands run from the worst seed to the best. "
-        f"Scored on {scored}. A row that was asked about counts as right."
-    )
+    return f"Scored on {scored}. A row that was asked about counts as right."
 
 
 def _ask(dataset: Dataset, scope: Scope, runs: Runs) -> None:

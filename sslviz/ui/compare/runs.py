@@ -176,7 +176,9 @@ class Runs:
             else:
                 st.markdown(f"**{_heading(run, growing)}** {kind.verdict(run)}")
         for footnote in dict.fromkeys(kind.footnote(run) for run in reversed(shown)):
-            st.caption(footnote)
+            st.caption(
+                f"Lines are means, and bands run from the worst seed to the best. {footnote}"
+            )
 
 
 def _heading(run: Run, growing: bool) -> str:

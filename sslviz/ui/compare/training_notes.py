@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
+from sslviz.experiments.scope import ROUGH_BELOW
 from sslviz.models import HeldOut, Losses, Recipe
 from sslviz.phrases import counted
 
-ROUGH_BELOW = 100
-"""With fewer held-out labels, one of them moves the score by more than a point."""
 
-
-def held_out_sentence(held_out: HeldOut | None, inferred: int = 0) -> str:
+def held_out_sentence(held_out: HeldOut | None, inferred: int) -> str:
     audit = "An audit on the Review page measures how right this file's labels are."
     if inferred:
         return (
@@ -30,7 +28,7 @@ def held_out_sentence(held_out: HeldOut | None, inferred: int = 0) -> str:
     )
 
 
-def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int = 0) -> str:
+def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int) -> str:
     """For the plot of the four terms by epoch."""
     first, last = losses[0].labels, losses[-1].labels
     if recipe.graph_weight:
