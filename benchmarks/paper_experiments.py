@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from sslviz.data import ImportOptions, load
-from sslviz.experiments.compare import Plan, compare, mean_accuracies
+from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
 from sslviz.experiments.methods import METHODS, Overrides
 
@@ -33,7 +33,7 @@ def uci(data, name, seeds):
         order = order[np.argsort(read_split(dataset.table, "split")[order], kind="stable")]
     rows = np.r_[order[:train_count], order[-test_count:]]
     X = dataset.table.frame.drop(columns=["label", "split"], errors="ignore").to_numpy(float)
-    plan = Plan(labels, seeds, tuple(METHODS), Overrides(hidden_units=hidden_units))
+    plan = ComparisonPlan(labels, seeds, tuple(METHODS), Overrides(hidden_units=hidden_units))
     return X[rows], dataset.labels[rows], np.arange(len(rows)) >= train_count, plan
 
 
@@ -46,7 +46,7 @@ def speech(data, name, seeds):
     is_test = np.arange(len(y)) // SPEECH_TEST_BLOCK % 4 == 3
     whole = (np.ptp(y[windows], axis=1) == 0) & (np.ptp(is_test[windows] * 1, axis=1) == 0)
     X, centres = frames[windows[whole]].reshape(whole.sum(), -1), centres[whole]
-    plan = Plan((800, 8000), seeds, ("ssl-mlp", "mlp"), Overrides(hidden_units=50, k=20))
+    plan = ComparisonPlan((800, 8000), seeds, ("ssl-mlp", "mlp"), Overrides(hidden_units=50, k=20))
     return X, y[centres], is_test[centres], plan
 
 

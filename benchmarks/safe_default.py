@@ -15,7 +15,7 @@ from held_out import keel
 from sklearn import datasets
 
 from sslviz.data import ImportOptions, load, prepare, read_table
-from sslviz.experiments.compare import Plan, compare, mean_accuracies
+from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 
 LABELS = (30, 100)
 MOST_BEHIND = 1.5
@@ -71,7 +71,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
-    plan = Plan(LABELS, args.seeds, ("ssl-mlp", "mlp"))
+    plan = ComparisonPlan(LABELS, args.seeds, ("ssl-mlp", "mlp"))
 
     holds = True
     for group in args.groups:

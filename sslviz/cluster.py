@@ -12,9 +12,9 @@ from sslviz.errors import InputError
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-PATIENCE = 60
+WORKER_WAIT_SECONDS = 60
 """Seconds to wait for a worker, once all are gone."""
-MOST_UNDER_WAY = 64
+MOST_PENDING = 64
 
 
 def connect(address: str) -> Any:
@@ -47,15 +47,15 @@ def map_in_order(
     work of a worker that dies, where scattered data would be lost with it.
     """
     with connect(address) as client:
-        most = min(2 * sum(client.nthreads().values()), MOST_UNDER_WAY)
+        most = min(2 * sum(client.nthreads().values()), MOST_PENDING)
         sent = _submit(client, lambda: shared)
-        under_way: deque[tuple[Piece, Any]] = deque()
+        pending: deque[tuple[Piece, Any]] = deque()
         for piece in pieces:
-            under_way.append((piece, _submit(client, function, sent, piece)))
-            if len(under_way) > most:
-                yield _first_done(client, under_way)
-        while under_way:
-            yield _first_done(client, under_way)
+            pending.append((piece, _submit(client, function, sent, piece)))
+            if len(pending) > most:
+                yield _first_done(client, pending)
+        while pending:
+            yield _first_done(client, pending)
 
 
 def _submit(client: Any, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -64,19 +64,21 @@ def _submit(client: Any, function: Callable[..., Any], *arguments: Any) -> Any:
         return client.submit(function, *arguments, pure=False)
 
 
-def _first_done(client: Any, under_way: deque[tuple[Piece, Any]]) -> tuple[Piece, Any]:
+def _first_done(client: Any, pending: deque[tuple[Piece, Any]]) -> tuple[Piece, Any]:
     from distributed import KilledWorker
 
-    piece, future = under_way.popleft()
-    staffed = time.monotonic()
+    piece, future = pending.popleft()
+    worker_seen = time.monotonic()
     try:
-        while time.monotonic() - staffed < PATIENCE:
+        while time.monotonic() - worker_seen < WORKER_WAIT_SECONDS:
             try:
                 return piece, future.result(timeout=5)
             except TimeoutError:
-                staffed = time.monotonic() if client.nthreads() else staffed
+                worker_seen = time.monotonic() if client.nthreads() else worker_seen
     except KilledWorker as error:
         raise InputError("The same rows killed several workers. Give them more memory.") from error
     except (CancelledError, OSError) as error:
         raise InputError("The Dask scheduler went away. Start it, and try again.") from error
-    raise InputError(f"The cluster has had no worker for {PATIENCE} s. Run `dask worker`.")
+    raise InputError(
+        f"The cluster has had no worker for {WORKER_WAIT_SECONDS} s. Run `dask worker`."
+    )

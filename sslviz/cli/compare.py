@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sslviz.cli.flags import count, counts
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.experiments.compare import Plan, compare, mean_accuracies
+from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
 from sslviz.store.runs import score_table
 
@@ -23,18 +23,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--labels",
         metavar="N,N,...",
         type=counts,
-        default=Plan.labels,
+        default=ComparisonPlan.labels,
         help="how many labels to draw from the training rows (default: 20,40,100)",
     )
     parser.add_argument(
-        "--seeds", metavar="N", type=count, default=Plan.seeds, help="draws to average (default: 3)"
+        "--seeds",
+        metavar="N",
+        type=count,
+        default=ComparisonPlan.seeds,
+        help="draws to average (default: 3)",
     )
     parser.add_argument(
         "--methods",
         metavar="NAME,...",
         type=_names,
-        default=Plan.methods,
-        help=f"any of {','.join(Plan.methods)} (default: all)",
+        default=ComparisonPlan.methods,
+        help=f"any of {','.join(ComparisonPlan.methods)} (default: all)",
     )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster (needs the cluster extra)"
@@ -44,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    plan = Plan(args.labels, args.seeds, args.methods)
+    plan = ComparisonPlan(args.labels, args.seeds, args.methods)
     dataset = load_from_flags(args)
     test = None if args.split_column is None else read_split(dataset.table, args.split_column)
     scores = []

@@ -26,7 +26,7 @@ GRAPH_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Plan:
+class ComparisonPlan:
     """One score for each method, number of labels and seed."""
 
     labels: tuple[int, ...] = (20, 40, 100)
@@ -54,13 +54,13 @@ class Plan:
 class _Split(NamedTuple):
     task: Task
     known: Array  # (n,) the training rows' classes, or -1
-    answers: Array  # (t,) the test rows' classes
+    truth: Array  # (t,) the test rows' classes
 
 
 def compare(
     X: Any,
     labels: Any,
-    plan: Plan,
+    plan: ComparisonPlan,
     *,
     test: Array | None = None,
     distance: str = "euclidean",
@@ -87,7 +87,7 @@ def mean_accuracies(scores: Iterable[Score]) -> pd.DataFrame:
 
 
 def _split(
-    X: Any, labels: Any, plan: Plan, test: Array | None, distance: str, progress: Progress
+    X: Any, labels: Any, plan: ComparisonPlan, test: Array | None, distance: str, progress: Progress
 ) -> _Split:
     """Split the rows and build the graph, after refusing whatever would fail later."""
     X = as_features(X)
@@ -112,6 +112,6 @@ def _split(
 def _score(split: _Split, method: str, labels: int, seed: int) -> Score:
     # The number of threads changes how sums are rounded, and training magnifies that.
     with threadpool_limits(1):
-        answer = METHODS[method].answer(split.task, reveal(split.known, labels, seed), seed)
-    chosen = answer.recipe._asdict() if answer.recipe else {}
-    return Score(method, labels, seed, float(np.mean(answer.classes == split.answers)), chosen)
+        result = METHODS[method].predict(split.task, reveal(split.known, labels, seed), seed)
+    chosen = result.recipe._asdict() if result.recipe else {}
+    return Score(method, labels, seed, float(np.mean(result.classes == split.truth)), chosen)

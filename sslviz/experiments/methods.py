@@ -42,28 +42,28 @@ class Task(NamedTuple):
     overrides: Overrides
 
 
-class Answer(NamedTuple):
+class MethodResult(NamedTuple):
     classes: Array  # (t,)
     recipe: Recipe | None = None
 
 
-def ssl_mlp(task: Task, y: Array, seed: int) -> Answer:
+def ssl_mlp(task: Task, y: Array, seed: int) -> MethodResult:
     model = task.overrides.perceptron(seed).fit(task.train, _as_names(y), graph=task.graph)
-    return Answer(model.predict(task.test).astype(int), model.recipe_)
+    return MethodResult(model.predict(task.test).astype(int), model.recipe_)
 
 
-def mlp(task: Task, y: Array, seed: int) -> Answer:
+def mlp(task: Task, y: Array, seed: int) -> MethodResult:
     """The same network, training and choice of λ, without the terms on unlabeled rows."""
     supervised = replace(task.overrides, graph_weight=0, entropy_weight=0, pretrain=False)
     return ssl_mlp(task._replace(graph=None, overrides=supervised), y, seed)
 
 
-def laprls(task: Task, y: Array, seed: int) -> Answer:
+def laprls(task: Task, y: Array, seed: int) -> MethodResult:
     model = LapRLSClassifier(graph_weight="auto").fit(task.train, _as_names(y), graph=task.graph)
-    return Answer(model.predict(task.test).astype(int))
+    return MethodResult(model.predict(task.test).astype(int))
 
 
-def harmonic(task: Task, y: Array, seed: int) -> Answer:
+def harmonic(task: Task, y: Array, seed: int) -> MethodResult:
     """Propagation has no answer off its graph, so a test row's nearest training rows vote."""
     assert task.graph is not None
     inferred = np.where(y >= 0, y, propagate(task.graph, y).best[task.graph.node_of])
@@ -73,7 +73,7 @@ def harmonic(task: Task, y: Array, seed: int) -> Answer:
     weights = np.exp(-4 * (distances / np.maximum(distances[:, -1:], 1e-30)) ** 2)
     votes = np.zeros((len(voters), y.max() + 1))
     np.add.at(votes, (np.arange(len(voters))[:, None], inferred[reached[voters]]), weights)
-    return Answer(votes.argmax(axis=1))
+    return MethodResult(votes.argmax(axis=1))
 
 
 def _as_names(y: Array) -> Array:
@@ -83,7 +83,7 @@ def _as_names(y: Array) -> Array:
 
 class Method(NamedTuple):
     title: str
-    answer: Callable[[Task, Array, int], Answer]
+    predict: Callable[[Task, Array, int], MethodResult]
 
 
 METHODS = {

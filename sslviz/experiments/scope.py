@@ -16,7 +16,7 @@ FEWEST_FOR_CURVES = 20
 FEWEST_FOR_RACE = 100
 ROUGH_BELOW = 100
 """With fewer test rows, one of them moves a score by more than a point."""
-LADDER = (2, 4, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000)
+LABEL_COUNTS = (2, 4, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,8 @@ class Scope:
     def label_counts(self) -> list[int]:
         """The numbers of labels to offer: from one for each class to all that are not held out."""
         most = self.known - self.scored
-        rungs = [rung for rung in LADDER if self.class_count <= rung < most]
-        return [*rungs, most] if most <= LADDER[-1] else rungs
+        counts = [count for count in LABEL_COUNTS if self.class_count <= count < most]
+        return [*counts, most] if most <= LABEL_COUNTS[-1] else counts
 
     @property
     def first_label_counts(self) -> list[int]:
@@ -66,7 +66,7 @@ class Scope:
         if self.known < FEWEST_FOR_CURVES or self.class_count < 2:
             return (
                 "Curves hold some labels back to score against, so they need at least "
-                f"{FEWEST_FOR_CURVES} given labels, of two classes or more. {self._stock()}"
+                f"{FEWEST_FOR_CURVES} given labels, of two classes or more. {self._label_summary()}"
             )
         if not self.scored:
             return "No test row has a given label to score against. Label more rows."
@@ -79,11 +79,11 @@ class Scope:
             return (
                 "In a race the computer answers each question for you, so it needs at least "
                 f"{FEWEST_FOR_RACE} rows whose answers are known, of two classes or more. "
-                f"{self._stock()}"
+                f"{self._label_summary()}"
             )
         return None
 
-    def _stock(self) -> str:
+    def _label_summary(self) -> str:
         classes = counted(self.class_count, "class")
         held = f"{counted(self.known, 'given label')}, of {classes}" if self.known else "none yet"
         return f"This project has {held}."
@@ -105,7 +105,7 @@ def split_columns(table: Table) -> dict[str, Array]:
     return {name: test for name, test in splits.items() if 0 < test.sum() < len(test)}
 
 
-def roughness(scored: int) -> str:
+def small_test_warning(scored: int) -> str:
     """A warning about scores on so few test rows, or nothing."""
     if scored >= ROUGH_BELOW:
         return ""

@@ -6,6 +6,7 @@ best, and `scored` is the number of rows that each accuracy is a share of.
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
+from statistics import fmean
 from typing import NamedTuple
 
 import pandas as pd
@@ -20,7 +21,7 @@ FEWEST_ROWS = 6
 BASELINE_STRATEGY = "random"
 
 
-class Outcome(Enum):
+class Standing(Enum):
     ahead = auto()
     behind = auto()
     overlap = auto()
@@ -32,7 +33,7 @@ class Gap(NamedTuple):
     labels: int
     points: float
     """The mean lead, in hundredths."""
-    outcome: Outcome
+    standing: Standing
 
 
 def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[Gap]:
@@ -43,14 +44,14 @@ def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[
         ours, theirs = seeds[series], seeds[baseline]
         lead = float((ours - theirs).mean())
         if len(seeds) < FEWEST_SEEDS:
-            outcome = Outcome.few_seeds
+            standing = Standing.few_seeds
         elif ours.min() <= theirs.max() and theirs.min() <= ours.max():
-            outcome = Outcome.overlap
+            standing = Standing.overlap
         elif round(abs(lead) * scored, 6) < FEWEST_ROWS:
-            outcome = Outcome.few_rows
+            standing = Standing.few_rows
         else:
-            outcome = Outcome.ahead if lead > 0 else Outcome.behind
-        found.append(Gap(int(labels), 100 * lead, outcome))
+            standing = Standing.ahead if lead > 0 else Standing.behind
+        found.append(Gap(int(labels), 100 * lead, standing))
     return found
 
 
@@ -66,67 +67,65 @@ def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
             f"{counted(most['labels'].max(), 'label')}, but it takes both SSL-MLP and the "
             "supervised MLP to tell whether the unlabeled rows help."
         )
-    groups = {outcome: [gap for gap in found if gap.outcome is outcome] for outcome in Outcome}
-    clauses = [_clause(outcome, group, scored) for outcome, group in groups.items() if group]
-    return f"{_headline({gap.outcome for gap in found})}: {'; '.join(clauses)}."
+    groups = {standing: [gap for gap in found if gap.standing is standing] for standing in Standing}
+    clauses = [_clause(standing, group, scored) for standing, group in groups.items() if group]
+    return f"{_headline({gap.standing for gap in found})}: {'; '.join(clauses)}."
 
 
 def race_verdict(scores: pd.DataFrame, scored: int, titles: Mapping[str, str]) -> str:
     """How the strategy with the highest curve stands against asking at random."""
     rivals = sorted(set(scores["series"]) - {BASELINE_STRATEGY})
-    found = {
-        name: stand for name in rivals if (stand := gaps(scores, name, BASELINE_STRATEGY, scored))
-    }
-    if not found:
+    found = {name: gaps(scores, name, BASELINE_STRATEGY, scored) for name in rivals}
+    leads = {name: fmean(gap.points for gap in each) for name, each in found.items() if each}
+    if not leads:
         return "No strategy can be held against asking at random yet."
-    leads = {name: sum(gap.points for gap in stand) / len(stand) for name, stand in found.items()}
     best = max(leads, key=leads.__getitem__)
-    outcomes = [gap.outcome for gap in found[best]]
-    ahead, behind = outcomes.count(Outcome.ahead), outcomes.count(Outcome.behind)
+    standings = [gap.standing for gap in found[best]]
+    ahead, behind = standings.count(Standing.ahead), standings.count(Standing.behind)
     side = "above" if leads[best] >= 0 else "below"
-    standing = f"“{titles[best]}” averages {abs(leads[best]):.1f} points {side} asking at random"
-    if Outcome.few_seeds in outcomes:
-        return f"{standing}, but it takes {FEWEST_SEEDS} seeds to tell that from luck."
+    summary = f"“{titles[best]}” averages {abs(leads[best]):.1f} points {side} asking at random"
+    if Standing.few_seeds in standings:
+        return f"{summary}, but it takes {FEWEST_SEEDS} seeds to tell that from luck."
     if ahead and leads[best] > 0:
         setback = f" and clearly behind at {behind}" if behind else ""
         return (
-            f"Choosing the questions paid off: {standing}, and is clearly ahead at {ahead} of "
-            f"{counted(len(outcomes), 'checkpoint')}{setback}."
+            f"Choosing the questions paid off: {summary}, and is clearly ahead at {ahead} of "
+            f"{counted(len(standings), 'checkpoint')}{setback}."
         )
     if behind:
-        why = f"and is clearly behind at {behind} of {counted(len(outcomes), 'checkpoint')}"
-    elif set(outcomes) == {Outcome.overlap}:
+        why = f"and is clearly behind at {behind} of {counted(len(standings), 'checkpoint')}"
+    elif set(standings) == {Standing.overlap}:
         why = "and the bands overlap throughout"
     else:
         why = f"and wherever the bands part, the gap is under {FEWEST_ROWS} rows"
-    return f"Choosing the questions did not clearly pay off: at best, {standing}, {why}."
+    return f"Choosing the questions did not clearly pay off: at best, {summary}, {why}."
 
 
-def _headline(outcomes: set[Outcome]) -> str:
-    helped, hurt = Outcome.ahead in outcomes, Outcome.behind in outcomes
+def _headline(standings: set[Standing]) -> str:
+    helped, hurt = Standing.ahead in standings, Standing.behind in standings
     if helped and hurt:
         return "The unlabeled rows both helped and hurt"
     if helped:
-        return "The unlabeled rows helped" + (" in part" if len(outcomes) > 1 else "")
+        return "The unlabeled rows helped" + (" in part" if len(standings) > 1 else "")
     if hurt:
         return "The unlabeled rows did not help"
-    if Outcome.overlap in outcomes:
+    if Standing.overlap in standings:
         return "The unlabeled rows made no clear difference"
     return "This cannot tell whether the unlabeled rows help"
 
 
-def _clause(outcome: Outcome, group: list[Gap], scored: int) -> str:
+def _clause(standing: Standing, group: list[Gap], scored: int) -> str:
     at = f"at {_joined(f'{gap.labels:,}' for gap in group)} labels"
     sizes = _joined(f"{abs(gap.points):.1f}" for gap in group)
     signed = _joined(f"{round(gap.points, 1) + 0:+.1f}".replace("-", "−") for gap in group)
     lead = f"(SSL-MLP {signed} points)"
     return {
-        Outcome.ahead: f"{at} SSL-MLP beats the supervised MLP by {sizes} points",
-        Outcome.behind: f"{at} SSL-MLP trails the supervised MLP by {sizes} points",
-        Outcome.overlap: f"{at} the two MLPs' bands overlap {lead}",
-        Outcome.few_rows: f"{at} the gap {lead} is too small for {counted(scored, 'test row')}",
-        Outcome.few_seeds: f"{at} the gap {lead} rests on fewer than {FEWEST_SEEDS} seeds",
-    }[outcome]
+        Standing.ahead: f"{at} SSL-MLP beats the supervised MLP by {sizes} points",
+        Standing.behind: f"{at} SSL-MLP trails the supervised MLP by {sizes} points",
+        Standing.overlap: f"{at} the two MLPs' bands overlap {lead}",
+        Standing.few_rows: f"{at} the gap {lead} is too small for {counted(scored, 'test row')}",
+        Standing.few_seeds: f"{at} the gap {lead} rests on fewer than {FEWEST_SEEDS} seeds",
+    }[standing]
 
 
 def _joined(words: Iterable[str]) -> str:

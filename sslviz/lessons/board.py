@@ -25,7 +25,7 @@ class Board:
     names: tuple[str, ...]
     seed: int = 0
     distance: str = "euclidean"
-    nicknames: Mapping[int, str] = field(default_factory=dict)
+    point_names: Mapping[int, str] = field(default_factory=dict)
     """Of the points that a lesson's text speaks of."""
     focus: int | None = None
     """The point that was picked, in a lesson that looks at one."""
@@ -63,9 +63,9 @@ def example_board() -> Board:
     nine = [(x, y) for x in (0.1, 0.2, 0.3) for y in (-0.1, 0, 0.1)]
     points = np.array([(1, 1), (-1, 1), (0, 2), *nine])
     given = np.r_[0, 1, np.full(10, -1)]
-    nicknames = {2: "a"} | dict.fromkeys(range(3, 12), "B")
+    point_names = {2: "a"} | dict.fromkeys(range(3, 12), "B")
     places = 0.85 * in_square(points)
-    return Board(places, points, np.full(12, -1), given, ("0", "1"), nicknames=nicknames)
+    return Board(places, points, np.full(12, -1), given, ("0", "1"), point_names=point_names)
 
 
 def with_points(board: Board, places: Sequence[tuple[float, float]]) -> Board:

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sslviz.lessons.board import EXAMPLE, Board, example_board, toy_board, with_labels, with_points
-from sslviz.lessons.course import LESSONS, VIEWS
+from sslviz.lessons.course import DEMOS, LESSONS
+from sslviz.lessons.demo import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Demo, Values
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, Plane
 from sslviz.lessons.toys import SHAPES
-from sslviz.lessons.view import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Values, View
 
 VERSION = 1
 """Every link says it, so that a later change to a default or a toy can tell the old links."""
@@ -27,7 +27,7 @@ RESHUFFLING = ("data", "classes", "draw")
 
 @dataclass(frozen=True)
 class Link:
-    view: View
+    demo: Demo
     values: Values
     labels: Mapping[int, int] = field(default_factory=dict)
     """Class numbers by point, and -1 where a label was taken away."""
@@ -38,12 +38,12 @@ class Link:
 
     @classmethod
     def read(cls, parameters: Mapping[str, str]) -> Self:
-        view = VIEWS.get(parameters.get("lesson", ""), LESSONS[0].views[0])
-        values = {each.key: each.read(parameters.get(each.key, "")) for each in _controls(view)}
+        demo = DEMOS.get(parameters.get("lesson", ""), LESSONS[0].demos[0])
+        values = {each.key: each.read(parameters.get(each.key, "")) for each in _controls(demo)}
         labels = _pairs(parameters.get("given", ""))[-MOST_RELABELED:]
         added = _pairs(parameters.get("added", ""))[:MOST_ADDED]
         return cls(
-            view,
+            demo,
             values,
             {point: number for point, number in labels if point >= 0 and number >= -1},
             tuple((x, y) for x, y in added if max(abs(x), abs(y)) <= 100),
@@ -55,7 +55,7 @@ class Link:
         """The lesson, and whatever is not at its default."""
         changed = {
             control.key: self.values[control.key]
-            for control in _controls(self.view)
+            for control in _controls(self.demo)
             if self.values[control.key] != control.default
         }
         clicks = {
@@ -64,12 +64,12 @@ class Link:
             "focus": self.focus,
             "step": self.step,
         }
-        everything = {"v": VERSION, "lesson": self.view.key, **changed, **clicks}
+        everything = {"v": VERSION, "lesson": self.demo.key, **changed, **clicks}
         return {key: str(value) for key, value in everything.items() if value is not None}
 
     def but(self, **values: Any) -> Self:
         """With other values of the controls."""
-        base = type(self)(self.view, self.values) if set(values) & set(RESHUFFLING) else self
+        base = type(self)(self.demo, self.values) if set(values) & set(RESHUFFLING) else self
         return self.read(base.parameters() | {key: str(value) for key, value in values.items()})
 
     def after(self, clicks: Iterable[Mapping[str, Any]]) -> Self:
@@ -96,33 +96,33 @@ class Link:
     @property
     def points(self) -> str:
         """The same for two links if a point's number means the same point in both."""
-        return " ".join([self.view.key, *(str(self.values[key]) for key in RESHUFFLING)])
+        return " ".join([self.demo.key, *(str(self.values[key]) for key in RESHUFFLING)])
 
     @property
     def task(self) -> str:
         """Something to try with the controls that are on show."""
-        return (self.on_project and self.view.project_task) or self.view.task
+        return (self.on_project and self.demo.project_task) or self.demo.task
 
     def controls(self) -> list[Control]:
         """Those that make a difference with the data that is chosen."""
-        data, classes, noise, labels, draw, *own = _controls(self.view)
+        data, classes, noise, labels, draw, *own = _controls(self.demo)
         if self.values["data"] not in SHAPES:
-            return [data, *(each for each in own if each.key not in self.view.toy_only)]
-        most = min(SHAPES[self.values["data"]].most_classes, self.view.most_classes)
+            return [data, *(each for each in own if each.key not in self.demo.toy_only)]
+        most = min(SHAPES[self.values["data"]].most_classes, self.demo.most_classes)
         classes = [replace(classes, stops=range(2, most + 1))] if most > 2 else []
-        return [data, *classes, noise, *([labels] if self.view.needs_labels else []), draw, *own]
+        return [data, *classes, noise, *([labels] if self.demo.needs_labels else []), draw, *own]
 
     def board(self, project: Board | None = None) -> Board:
         """The data with the clicks applied. `project` is for a link to the user's own data."""
-        values, view = self.values, self.view
+        values, demo = self.values, self.demo
         if project:
             board = project
         elif values["data"] == EXAMPLE:
             board = example_board()
         else:
-            classes, noise = min(values["classes"], view.most_classes), values["noise"] / 100
+            classes, noise = min(values["classes"], demo.most_classes), values["noise"] / 100
             board = toy_board(
-                values["data"], view.size, classes, noise, values["labels"], values["draw"]
+                values["data"], demo.size, classes, noise, values["labels"], values["draw"]
             )
         board = with_points(board, [(x / 100, y / 100) for x, y in self.added])
         in_board = self.focus is not None and self.focus < len(board.given)
@@ -130,33 +130,33 @@ class Link:
 
     def picture(self, board: Board) -> Picture:
         """The lesson's picture, or the bare points and what they lack."""
-        if self.view.needs_labels and len(set(board.given) - {-1}) < 2:
+        if self.demo.needs_labels and len(set(board.given) - {-1}) < 2:
             lack = "Label points of two classes"
         elif board.given.min() >= 0:
             lack = "Take some labels away"
         else:
-            return self.view.draw(board, self.values)
+            return self.demo.draw(board, self.values)
         return Picture([[Plane(lack, one_hot(board.given, max(1, len(board.names))))]])
 
 
-def opening(view: View) -> Link:
-    return Link.read({"lesson": view.key})
+def opening(demo: Demo) -> Link:
+    return Link.read({"lesson": demo.key})
 
 
-def failing(view: View) -> Link:
-    return opening(view).but(**view.failing)
+def failing(demo: Demo) -> Link:
+    return opening(demo).but(**demo.failing)
 
 
-def _controls(view: View) -> list[Any]:
+def _controls(demo: Demo) -> list[Any]:
     """Those of the data, with this view's defaults, and then its own."""
     titles = {
-        **({EXAMPLE: "a or B"} if view.start.get("data") == EXAMPLE else {}),
+        **({EXAMPLE: "a or B"} if demo.start.get("data") == EXAMPLE else {}),
         **DATA.titles,
-        **({PROJECT: "My project"} if view.project_task else {}),
+        **({PROJECT: "My project"} if demo.project_task else {}),
     }
     shared: list[Any] = [replace(DATA, titles=titles), CLASSES, NOISE, LABELS, DRAW]
-    defaults = [replace(each, default=view.start.get(each.key, each.default)) for each in shared]
-    return [*defaults, *view.controls]
+    defaults = [replace(each, default=demo.start.get(each.key, each.default)) for each in shared]
+    return [*defaults, *demo.controls]
 
 
 def _pairs(text: str) -> list[tuple[int, int]]:

@@ -68,7 +68,7 @@ class Picture:
     legend: str = "A large point has a given label. Faint is unsure, grey is unreached, × is wrong."
 
 
-def verdict(board: Board, title: str, shares: Array, **more: Any) -> Plane:
+def scored_plane(board: Board, title: str, shares: Array, **more: Any) -> Plane:
     """A plane of inferred classes, scored against the truth."""
     shares = np.nan_to_num(shares)
     best = np.where(shares.any(axis=1), shares.argmax(axis=1), -1)

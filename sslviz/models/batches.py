@@ -72,12 +72,12 @@ class Minibatches:
         shares = np.divide([count, n - count], np.maximum(sizes, 1) * n)
         self.shares = np.repeat(shares, sizes)[:, None].astype(problem.features.dtype)
         graph = problem.graph
-        self.walk = _Walk(graph) if graph is not None and graph.sum() > 0 else None
+        self.walk = _RandomWalk(graph) if graph is not None and graph.sum() > 0 else None
 
     def epoch(self, rng: np.random.Generator) -> Iterator[Batch]:
         problem, dtype = self.problem, self.shares.dtype
-        labels = _deal(len(problem.labeled), (self.per_epoch, self.labeled_size), rng)
-        others = _deal(len(self.unlabeled), (self.per_epoch, self.unlabeled_size), rng)
+        labels = _shuffled(len(problem.labeled), (self.per_epoch, self.labeled_size), rng)
+        others = _shuffled(len(self.unlabeled), (self.per_epoch, self.unlabeled_size), rng)
         rows = np.hstack([problem.labeled[labels], self.unlabeled[others]])
         if self.walk:
             weights = (self.walk.relative_degree[rows, None] * self.shares).astype(dtype)
@@ -93,7 +93,7 @@ class Minibatches:
             )
 
 
-class _Walk:
+class _RandomWalk:
     """One step of the graph's random walk, from every row at once."""
 
     def __init__(self, graph: Sparse) -> None:
@@ -110,6 +110,6 @@ class _Walk:
         return self.graph.indices[np.minimum(edges, self.graph.indptr[1:] - 1)]
 
 
-def _deal(count: int, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+def _shuffled(count: int, shape: tuple[int, int], rng: np.random.Generator) -> Array:
     """0..count-1 in a random order, repeated until they fill `shape`."""
     return np.resize(rng.permutation(count), shape)

@@ -13,7 +13,7 @@ ENOUGH_HELD_OUT = 1000
 """Once this many labels have been held out, more folds would cost time and change little."""
 
 
-def deal_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
+def stratified_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
     """Disjoint sets of positions in `targets` (l, K), each class dealt evenly among them.
 
     A class's only label is in no fold: nothing could get it right, and the rest need it.
@@ -26,7 +26,7 @@ def deal_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
     return [fold for i, fold in enumerate(folds) if i * len(fold) < ENOUGH_HELD_OUT]
 
 
-def without_each(problem: Problem, folds: list[Array]) -> Iterator[tuple[Problem, Array]]:
+def training_splits(problem: Problem, folds: list[Array]) -> Iterator[tuple[Problem, Array]]:
     """For each fold, the problem with those labels hidden, and the rows that they belong to."""
     for fold in folds:
         labeled, targets = np.delete(problem.labeled, fold), np.delete(problem.targets, fold, 0)

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.errors import InputError
 from sslviz.graph import GraphSettings, build_graph
-from sslviz.models.folds import deal_folds
+from sslviz.models.folds import stratified_folds
 from sslviz.models.inputs import Given, check_number, read_features, read_graph, read_labels
 from sslviz.models.scaling import ROW_LENGTH, Scaling
 from sslviz.models.selection import brier, winner
@@ -98,7 +98,7 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _choose(self, given: Given, weights: Sparse) -> float:
-        folds = deal_folds(given.targets, np.random.default_rng(0))
+        folds = stratified_folds(given.targets, np.random.default_rng(0))
         if not folds:
             return GRAPH_WEIGHTS[0]
         targets = given.targets[np.concatenate(folds)]

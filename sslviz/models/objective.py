@@ -104,12 +104,12 @@ def objective(network: Network, batch: Batch, strengths: Strengths) -> tuple[Los
     rows = batch.labeled
     labels, at_logits[rows] = label_term(batch.targets, p[rows], log_p[rows])
     if strengths.graph and batch.edges:
-        graph, pull = batch.edges.term(p, log_p)
-        at_logits += strengths.graph * pull
+        graph, at_term = batch.edges.term(p, log_p)
+        at_logits += strengths.graph * at_term
     if strengths.entropy:
         rows = slice(len(batch.shares))
-        entropy, pull = entropy_term(batch.shares, p[rows], log_p[rows])
-        at_logits[rows] += strengths.entropy * pull
+        entropy, at_term = entropy_term(batch.shares, p[rows], log_p[rows])
+        at_logits[rows] += strengths.entropy * at_term
 
     gradient = network.backward(batch.features, hidden, at_logits)
     weights, decay = network.weights, strengths.decay / batch.label_count

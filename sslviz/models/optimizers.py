@@ -9,8 +9,8 @@ class Adam:
     """Kingma and Ba (2015): each parameter's step is scaled by its own recent gradients."""
 
     RATE = 0.03
-    MEAN_MEMORY = 0.9
-    SQUARE_MEMORY = 0.99
+    MEAN_DECAY = 0.9
+    SQUARE_DECAY = 0.99
 
     def __init__(self, parameters: Array) -> None:
         self.parameters = parameters
@@ -22,12 +22,12 @@ class Adam:
         # `mean` and `square` are decayed sums. Their divisors go into the one scalar below,
         # which saves passes over the parameters.
         self.steps += 1
-        self.mean *= self.MEAN_MEMORY
+        self.mean *= self.MEAN_DECAY
         self.mean += gradient
-        self.square *= self.SQUARE_MEMORY
+        self.square *= self.SQUARE_DECAY
         self.square += np.square(gradient, out=gradient)
-        mean_count = (1 - self.MEAN_MEMORY**self.steps) / (1 - self.MEAN_MEMORY)
-        square_count = (1 - self.SQUARE_MEMORY**self.steps) / (1 - self.SQUARE_MEMORY)
+        mean_count = (1 - self.MEAN_DECAY**self.steps) / (1 - self.MEAN_DECAY)
+        square_count = (1 - self.SQUARE_DECAY**self.steps) / (1 - self.SQUARE_DECAY)
 
         move = np.sqrt(self.square, out=gradient)
         move += 1e-8

@@ -11,9 +11,6 @@ from sslviz.models.objective import Losses, Strengths
 from sslviz.models.training import Schedule, train
 from sslviz.models.warm_start import propagated
 
-WARM_PACE = 1 / 3
-"""After a warm start the steps are shorter, or the first few would undo it."""
-
 
 class Recipe(NamedTuple):
     """γ, κ and λ as in `Strengths`, and whether to start from the propagated labels."""
@@ -32,7 +29,9 @@ class Epoch(NamedTuple):
     losses: Losses
 
 
-def follow(recipe: Recipe, problem: Problem, schedule: Schedule, seed: int) -> Iterator[Epoch]:
+def train_recipe(
+    recipe: Recipe, problem: Problem, schedule: Schedule, seed: int
+) -> Iterator[Epoch]:
     """Train a new network on `problem`, and yield after each epoch."""
     rng = np.random.default_rng(seed)
     shape = problem.features.shape[1], schedule.hidden_units, problem.targets.shape[1]
@@ -44,6 +43,5 @@ def follow(recipe: Recipe, problem: Problem, schedule: Schedule, seed: int) -> I
         decay = Strengths(decay=strengths.decay)
         warming = train(network, propagated(problem), decay, schedule, rng)
         yield from (Epoch(network, start * share, losses) for share, losses in warming)
-    pace = WARM_PACE if recipe.pretrain else 1.0
-    epochs = train(network, problem, strengths, schedule, rng, ramp=not recipe.pretrain, pace=pace)
+    epochs = train(network, problem, strengths, schedule, rng, warm=recipe.pretrain)
     yield from (Epoch(network, start + (1 - start) * share, losses) for share, losses in epochs)

@@ -8,9 +8,9 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.models.batches import Problem
-from sslviz.models.folds import deal_folds, without_each
+from sslviz.models.folds import stratified_folds, training_splits
 from sslviz.models.objective import Losses
-from sslviz.models.recipes import Recipe, follow
+from sslviz.models.recipes import Recipe, train_recipe
 from sslviz.models.training import Schedule
 
 SUPERVISED = tuple(Recipe(weight_decay=decay) for decay in (0.03, 0.003, 0.3))
@@ -20,12 +20,12 @@ SEMI_SUPERVISED = (
     Recipe(1.0, 0.1, 0.003, pretrain=False),
 )
 """Trust the graph, only start from it, or let it nudge. In each list the first is the best bet."""
-TRIAL_STEPS = 1000
+VALIDATION_STEPS = 1000
 
-Setting = TypeVar("Setting")
+Candidate = TypeVar("Candidate")
 
 
-class Fixed(NamedTuple):
+class FixedSettings(NamedTuple):
     """The parts of a `Recipe` that the caller has set. None is left to be chosen."""
 
     graph_weight: float | None = None
@@ -50,44 +50,44 @@ class HeldOut(NamedTuple):
 
 def choose(
     problem: Problem,
-    fixed: Fixed,
+    fixed: FixedSettings,
     schedule: Schedule,
     seed: int,
     report: Callable[[float, Losses], None],
 ) -> tuple[Recipe, HeldOut | None]:
     """The best supervised recipe, unless one that uses the graph clearly beats it."""
-    plain = fixed.applied(SUPERVISED)
-    bold = [] if fixed.graph_weight == 0 else fixed.applied(SEMI_SUPERVISED)
-    bold = [recipe for recipe in bold if recipe not in plain]
-    folds = deal_folds(problem.targets, np.random.default_rng(seed))
+    supervised = fixed.applied(SUPERVISED)
+    semi = [] if fixed.graph_weight == 0 else fixed.applied(SEMI_SUPERVISED)
+    semi = [recipe for recipe in semi if recipe not in supervised]
+    folds = stratified_folds(problem.targets, np.random.default_rng(seed))
     if not folds or None not in fixed:
-        return (bold or plain)[0], None
+        return (semi or supervised)[0], None
 
-    schedule = replace(schedule, most_steps=TRIAL_STEPS)
-    recipes, found = plain + bold, {}
+    schedule = replace(schedule, most_steps=VALIDATION_STEPS)
+    recipes, found = supervised + semi, {}
     for i, recipe in enumerate(recipes):
         parts = []
-        for j, (rest, rows) in enumerate(without_each(problem, folds)):
-            for epoch in follow(recipe, rest, schedule, seed):
+        for j, (rest, rows) in enumerate(training_splits(problem, folds)):
+            for epoch in train_recipe(recipe, rest, schedule, seed):
                 report((i + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
             parts.append(epoch.network.probabilities(problem.features[rows]))
         found[recipe] = np.vstack(parts)
 
     targets = problem.targets[np.concatenate(folds)]
-    best = winner(plain, bold, found, targets)
+    best = winner(supervised, semi, found, targets)
     return best, HeldOut(_accuracy(found[best], targets), len(targets))
 
 
 def winner(
-    plain: Sequence[Setting],
-    bold: Sequence[Setting],
-    found: Mapping[Setting, Array],
+    supervised: Sequence[Candidate],
+    semi: Sequence[Candidate],
+    found: Mapping[Candidate, Array],
     targets: Array,
-) -> Setting:
+) -> Candidate:
     """`found` has each setting's probabilities (h, K) for `targets` that were hidden from it."""
-    baseline = min(plain, key=lambda setting: brier(found[setting], targets))
-    better = [setting for setting in bold if _beats(found[setting], found[baseline], targets)]
-    return max(better, key=lambda setting: np.sum(found[setting] * targets), default=baseline)
+    baseline = min(supervised, key=lambda candidate: brier(found[candidate], targets))
+    better = [candidate for candidate in semi if _beats(found[candidate], found[baseline], targets)]
+    return max(better, key=lambda candidate: np.sum(found[candidate] * targets), default=baseline)
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:

@@ -16,9 +16,9 @@ from sslviz.models.batches import Problem
 from sslviz.models.inputs import check_number, read_features, read_graph, read_labels
 from sslviz.models.objective import Losses
 from sslviz.models.optimizers import OPTIMIZERS
-from sslviz.models.recipes import follow
+from sslviz.models.recipes import train_recipe
 from sslviz.models.scaling import Scaling
-from sslviz.models.selection import Fixed, choose
+from sslviz.models.selection import FixedSettings, choose
 from sslviz.models.training import Schedule
 
 GRAPH_SHARE = 0.05
@@ -155,7 +155,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
 
         start = GRAPH_SHARE + (CHOOSING_SHARE if self.held_out_ else 0)
         curve = []
-        for network, share, losses in follow(self.recipe_, problem, schedule, seed):
+        for network, share, losses in train_recipe(self.recipe_, problem, schedule, seed):
             callback(Update(1 - (1 - start) * (1 - share), "Training", losses, final=True))
             self.network_ = network
             curve.append(losses)
@@ -163,7 +163,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         self.loss_curve_ = np.array(curve)
 
 
-def read_settings(model: SSLMLPClassifier) -> tuple[Fixed, Schedule, GraphSettings]:
+def read_settings(model: SSLMLPClassifier) -> tuple[FixedSettings, Schedule, GraphSettings]:
     """The model's parameters, checked, with None for "auto"."""
 
     def number(name: str, kind: type, least: float) -> Any:
@@ -173,7 +173,7 @@ def read_settings(model: SSLMLPClassifier) -> tuple[Fixed, Schedule, GraphSettin
     if model.pretrain not in (True, False, "auto"):
         raise InputError(f"pretrain is {model.pretrain!r}. Use True, False or 'auto'.")
     check_choice("solver", model.solver, OPTIMIZERS)
-    fixed = Fixed(
+    fixed = FixedSettings(
         number("graph_weight", Real, 0),
         number("entropy_weight", Real, 0),
         number("weight_decay", Real, 0),

@@ -18,6 +18,8 @@ MINIBATCH_STEPS = 500
 FEWEST_EPOCHS = 20
 RAMP = 0.3
 """The share of training over which the graph and entropy terms rise from nothing."""
+WARM_RATE_FACTOR = 1 / 3
+"""The learning rate is lower after a warm start, or the first few steps would undo it."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,7 @@ def train(
     schedule: Schedule,
     rng: np.random.Generator,
     *,
-    ramp: bool = True,
-    pace: float = 1.0,
+    warm: bool = False,
 ) -> Iterator[tuple[float, Losses]]:
     """Move `network` down the objective, in place. Yield the share done and the epoch's losses.
 
@@ -54,15 +55,15 @@ def train(
         problem = Problem(problem.features, problem.labeled, problem.targets)
         if not strengths.entropy:
             problem = problem.labeled_only()
-    batches, epochs = _plan(problem, schedule)
+    batches, epochs = _batching(problem, schedule)
     optimizer = OPTIMIZERS[schedule.optimizer](network.parameters)
-    rate = pace * (schedule.learning_rate or optimizer.RATE)
+    rate = (WARM_RATE_FACTOR if warm else 1) * (schedule.learning_rate or optimizer.RATE)
 
     for epoch in range(epochs):
         history = []
         for step, batch in enumerate(batches.epoch(rng)):
             done = (epoch + (step + 0.5) / batches.per_epoch) / epochs
-            risen = min(1, done / RAMP) if ramp else 1
+            risen = 1 if warm else min(1, done / RAMP)
             now = Strengths(risen * strengths.graph, risen * strengths.entropy, strengths.decay)
             losses, gradient = objective(network, batch, now)
             optimizer.step(gradient, rate * min(1, 2 * (1 - done)))
@@ -71,7 +72,7 @@ def train(
         yield (epoch + 1) / epochs, Losses(*means)
 
 
-def _plan(problem: Problem, schedule: Schedule) -> tuple[FullBatches | Minibatches, int]:
+def _batching(problem: Problem, schedule: Schedule) -> tuple[FullBatches | Minibatches, int]:
     """The batches, and how many epochs of them to take."""
     n = problem.features.shape[0]
     size = schedule.batch_size or (n if n <= FULL_BATCH_ROWS else BATCH_SIZE)

@@ -7,8 +7,8 @@ from sslviz.models.batches import Problem
 from sslviz.propagation.rules import centred
 from sslviz.propagation.solution import spread
 
-FAINTEST = 1e-4
-FAINT = 0.3
+LEAST_REACH_ONE_SHOT = 1e-4
+LEAST_REACH = 0.3
 """A row gets no target if the labels reach it less than this share of the average. Far from all
 labels the nearest one wins however rare its class, and the network guesses better by itself."""
 
@@ -29,8 +29,8 @@ def propagated(problem: Problem) -> Problem:
     field = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
     reach = field.sum(axis=0)
     # With one label a class, no class is rarer than another, and the network has no better guess.
-    faint = FAINT if len(problem.labeled) > class_count else FAINTEST
-    reached = reach > faint * reach.mean()
+    least = LEAST_REACH if len(problem.labeled) > class_count else LEAST_REACH_ONE_SHOT
+    reached = reach > least * reach.mean()
     tilt = centred(field, reached, np.ones(class_count))
     inferred = np.eye(class_count, dtype=np.float32)[tilt.scores(field[:, reached]).argmax(axis=0)]
     rows = np.concatenate([problem.labeled, free[reached]])

@@ -61,7 +61,7 @@ class WordCounts:
         """None if the rows have no words."""
         if Role.text not in dataset.roles.values():
             return None
-        texts = [_telling_words(dataset.item(row).text or "") for row in rows]
+        texts = [_content_words(dataset.item(row).text or "") for row in rows]
         return cls(texts) if any(texts) else None
 
     def typical(self, chosen: Array) -> list[str]:
@@ -77,6 +77,6 @@ class WordCounts:
         return list(by_stem.values())[:WORDS]
 
 
-def _telling_words(text: str) -> list[str]:
+def _content_words(text: str) -> list[str]:
     words = words_of(text[:LONGEST_TEXT])
     return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]

@@ -15,7 +15,7 @@ from sslviz.store.file import Store
 
 COLUMNS = ["series", "labels", "seed", "accuracy"]
 
-Kind = Literal["curves", "race"]
+ExperimentName = Literal["curves", "race"]
 
 
 @dataclass(frozen=True, order=True)
@@ -52,7 +52,7 @@ def score_table(scores: Iterable[Score]) -> pd.DataFrame:
 
 
 class StoredRuns:
-    def __init__(self, store: Store, kind: Kind) -> None:
+    def __init__(self, store: Store, kind: ExperimentName) -> None:
         self._store, self._name = store, f"runs/{kind}"
         self._last = f"runs/{kind}/last"
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from sslviz.data import load_sample
-from sslviz.lessons import VIEWS, opening
+from sslviz.lessons import DEMOS, opening
 from sslviz.lessons.picture import EXTENT
 from sslviz.project import Project, create_project
 
@@ -37,26 +37,26 @@ PIXELS = "() => [...document.querySelectorAll('figure canvas')].map(c => c.toDat
 
 
 def test_each_lesson_opens_from_its_link_fits_the_screen_and_answers_a_control(page, server):
-    for lesson, view in VIEWS.items():
+    for lesson, demo in DEMOS.items():
         visit(page, server, lesson)
-        expect(page.get_by_role("heading", name=view.title)).to_be_visible()
+        expect(page.get_by_role("heading", name=demo.title)).to_be_visible()
         expect(page.locator(".katex-display")).to_be_visible()
         for part in (page.get_by_test_id("stMain"), page.locator(".katex-display")):
             assert part.evaluate("e => e.scrollWidth <= e.clientWidth"), lesson
         assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
         before = pixels(page)
         if lesson == "what-if":
-            page.mouse.click(*pixel(page, opening(view).board().places[2]))
+            page.mouse.click(*pixel(page, opening(demo).board().places[2]))
             expect(page.locator(".caption")).to_contain_text("this point: 2.9")
         else:
             page.get_by_role("slider", name="Noise").press("ArrowRight")
-            expect(page).to_have_url(re.compile(f"noise={opening(view).values['noise'] + 5}"))
+            expect(page).to_have_url(re.compile(f"noise={opening(demo).values['noise'] + 5}"))
         expect_new_picture(page, before)
 
 
 def test_quick_clicks_and_a_step_reach_a_student_through_the_link(page, server):
     visit(page, server, "energy")
-    places = opening(VIEWS["energy"]).board().places
+    places = opening(DEMOS["energy"]).board().places
     press(page, "labels B")
     for point in (20, 21, 22):
         page.mouse.click(*pixel(page, places[point]))

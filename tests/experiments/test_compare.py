@@ -7,14 +7,14 @@ from distributed import LocalCluster
 from sklearn.datasets import make_blobs, make_moons
 
 from sslviz.errors import InputError
-from sslviz.experiments.compare import Plan, compare, mean_accuracies
-from sslviz.experiments.methods import METHODS, Answer, Method, Overrides
+from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
+from sslviz.experiments.methods import METHODS, Method, MethodResult, Overrides
 from sslviz.progress import Cancelled
 from sslviz.store.runs import Score
 
 X, Y = make_blobs(160, n_features=8, centers=3, cluster_std=7, random_state=0)
 FIXED = Overrides(1.0, 0.0, 0.01, False, hidden_units=8, k=5)
-PLAN = Plan((6, 12), seeds=2, overrides=FIXED)
+PLAN = ComparisonPlan((6, 12), seeds=2, overrides=FIXED)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_processes_give_the_same_results(here):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_progress_counts_the_scores_that_were_yielded(jobs):
-    plan, heard = Plan((6,), seeds=3, methods=("harmonic",)), []
+    plan, heard = ComparisonPlan((6,), seeds=3, methods=("harmonic",)), []
     scores = compare(X, Y, plan, jobs=jobs, progress=lambda share, doing: heard.append(doing))
     for yielded, _ in enumerate(scores):
         assert heard[-1] in {f"{count} of 3 scores done" for count in range(yielded + 1)}
@@ -92,13 +92,13 @@ def test_methods_get_the_same_labels_and_no_test_row(monkeypatch):
 
     def spy(task, y, seed):
         seen.append((task, y))
-        return Answer(np.zeros(task.test.shape[0], int))
+        return MethodResult(np.zeros(task.test.shape[0], int))
 
     for name in METHODS:
         monkeypatch.setitem(METHODS, name, Method(name, spy))
     test = np.arange(160) >= 100
     labels = np.where(np.arange(160) % 10 == 0, None, Y)
-    scores = list(compare(X, labels, Plan((9,), seeds=1), test=test, jobs=1))
+    scores = list(compare(X, labels, ComparisonPlan((9,), seeds=1), test=test, jobs=1))
 
     scored = test & (np.arange(160) % 10 > 0)
     assert {score.accuracy for score in scores} == {np.mean(Y[scored] == 0)}
@@ -111,14 +111,14 @@ def test_methods_get_the_same_labels_and_no_test_row(monkeypatch):
 
 def test_the_graph_helps_on_two_moons():
     moons, truth = make_moons(400, noise=0.06, random_state=0)
-    plan = Plan((2,), seeds=1, methods=("ssl-mlp", "mlp", "harmonic"))
+    plan = ComparisonPlan((2,), seeds=1, methods=("ssl-mlp", "mlp", "harmonic"))
     accuracy = {score.series: score.accuracy for score in compare(moons, truth, plan, jobs=1)}
     assert min(accuracy["ssl-mlp"], accuracy["harmonic"]) > 0.97
     assert accuracy["mlp"] < 0.9
 
 
 def test_a_single_label_is_a_single_class():
-    plan = Plan((1,), seeds=4, overrides=FIXED)
+    plan = ComparisonPlan((1,), seeds=4, overrides=FIXED)
     assert {score.accuracy for score in compare(X, np.arange(160) % 2, plan, jobs=1)} == {0.5}
 
 
@@ -130,11 +130,11 @@ def test_accuracies_are_averaged_over_seeds():
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: Plan(labels=(0,)), "number of labels is 0"),
-        (lambda: Plan(seeds=0), "number of seeds is 0"),
-        (lambda: Plan(methods=("svm",)), "Unknown method 'svm'"),
+        (lambda: ComparisonPlan(labels=(0,)), "number of labels is 0"),
+        (lambda: ComparisonPlan(seeds=0), "number of seeds is 0"),
+        (lambda: ComparisonPlan(methods=("svm",)), "Unknown method 'svm'"),
         (lambda: Overrides(hidden_units=0), "hidden_units is 0"),
-        (lambda: list(compare(X, Y, Plan((500,)))), "Cannot draw 500"),
+        (lambda: list(compare(X, Y, ComparisonPlan((500,)))), "Cannot draw 500"),
         (lambda: list(compare(X, Y * 0, PLAN)), "two classes"),
         (lambda: list(compare(X, Y, PLAN, test=np.zeros(160))), "No test row"),
         (lambda: list(compare(np.tile(X, (200, 1)), np.tile(Y, 200), PLAN)), "LapRLS takes"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from sslviz.experiments.verdicts import FEWEST_ROWS, Outcome, curves_verdict, gaps, race_verdict
+from sslviz.experiments.verdicts import FEWEST_ROWS, Standing, curves_verdict, gaps, race_verdict
 from sslviz.store.runs import Score, score_table
 
 LOW, HIGH, WIDE = (0.70, 0.71, 0.72), (0.80, 0.81, 0.82), (0.60, 0.75, 0.90)
@@ -56,7 +56,7 @@ def test_equal_methods_are_told_apart_one_time_in_ten():
     """Of the 20 orders of three and three seeds, two have separate bands."""
     ours, theirs = np.random.default_rng(0).random((2, 400, 3))
     found = gaps(table({"a": ours, "b": theirs}), "a", "b", scored=10**6)
-    apart = np.mean([gap.outcome is not Outcome.overlap for gap in found])
+    apart = np.mean([gap.outcome is not Standing.overlap for gap in found])
     assert apart == pytest.approx(0.1, abs=0.04)
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components
 
-from sslviz.lessons import VIEWS, failing, opening
+from sslviz.lessons import DEMOS, failing, opening
 
 
 @cache
 def shown(lesson, start=opening, **values):
-    link = start(VIEWS[lesson]).but(**values)
+    link = start(DEMOS[lesson]).but(**values)
     board = link.board()
     return board, link.picture(board)
 
@@ -54,7 +54,7 @@ def test_a_graph_in_pieces_has_no_energy():
 
 
 def test_a_task_on_a_project_asks_for_no_control_that_is_gone():
-    toy, own = opening(VIEWS["rules"]), opening(VIEWS["rules"]).but(data="project")
+    toy, own = opening(DEMOS["rules"]), opening(DEMOS["rules"]).but(data="project")
     assert "hidden features" in toy.task and "hidden features" not in own.task
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from sslviz.data import load, load_sample
-from sslviz.lessons import MOST_POINTS, VIEWS, excerpt, opening
+from sslviz.lessons import DEMOS, MOST_POINTS, excerpt, opening
 from sslviz.project import Project, create_project
 from tests.projects import label
 
-LINKS = [opening(view).but(data="project") for view in VIEWS.values() if view.project_task]
+LINKS = [opening(demo).but(data="project") for demo in DEMOS.values() if demo.project_task]
 
 
 def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
@@ -25,7 +25,7 @@ def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
         clicked = link.after([{"label": (30, board.truth[30])}, {"add": (0, 0)}])
         plane = clicked.picture(clicked.board(board)).films[-1][-1]
         assert len(plane.shares) == MOST_POINTS
-        assert not link.view.needs_labels or plane.accuracy > 0.6
+        assert not link.demo.needs_labels or plane.accuracy > 0.6
     assert project.path.read_bytes() == before
     assert Project(project.path).ledger.state.given == 0
 
@@ -45,4 +45,4 @@ def test_a_few_texts_with_copies_keep_their_own_labels(tmp_path, labels):
     for link in LINKS:
         plane = link.picture(link.board(board)).films[-1][-1]
         assert plane.accuracy is None
-        assert ("two classes" in plane.title) == (link.view.needs_labels and len(labels) < 2)
+        assert ("two classes" in plane.title) == (link.demo.needs_labels and len(labels) < 2)

@@ -13,7 +13,7 @@ from scipy.stats import multivariate_normal
 from sslviz import harmonic
 from sslviz.lessons.methods.energy import averaging, energy, gaussian_graph, mincut
 from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.methods.scales import alignment, ascend, evidence, judge
+from sslviz.lessons.methods.scales import alignment, ascend, evaluate, evidence
 from sslviz.lessons.methods.spectrum import diffusion_kernel, spectrum, walk_kernel
 from sslviz.lessons.methods.walks import circuit, walk
 
@@ -111,10 +111,11 @@ def test_a_criterion_has_the_gradient_of_finite_differences_and_rises(criterion)
     X, y = np.random.default_rng(0).random((20, 3)), np.r_[0, 0, 1, 1, 2, [-1] * 15]
     scales = np.array([0.3, 0.5, 0.4])
     slopes = [
-        (judge(criterion, X, y, scales * by)[0] - judge(criterion, X, y, scales / by)[0]) / 2e-5
+        (evaluate(criterion, X, y, scales * by)[0] - evaluate(criterion, X, y, scales / by)[0])
+        / 2e-5
         for by in np.exp(1e-5 * np.eye(3))
     ]
-    np.testing.assert_allclose(judge(criterion, X, y, scales)[1], slopes, rtol=1e-4)
+    np.testing.assert_allclose(evaluate(criterion, X, y, scales)[1], slopes, rtol=1e-4)
     values = [value for _, value in ascend(criterion, X, y, scales, 5)]
     assert len(values) > 1
     assert all(later > earlier for earlier, later in pairwise(values))

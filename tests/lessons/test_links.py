@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sslviz.lessons import LESSONS, VIEWS, Choice, Link, opening
+from sslviz.lessons import DEMOS, LESSONS, Choice, Link, opening
 from sslviz.lessons.link import MOST_ADDED
 from sslviz.ui.learn.frames import frames
 
@@ -33,7 +33,7 @@ clicks = st.lists(
 
 @st.composite
 def links(draw, lesson):
-    link, values = opening(VIEWS[lesson]), {}
+    link, values = opening(DEMOS[lesson]), {}
     for control in link.but(data="moons").controls():
         stops = (
             control.titles.keys() - {"project"} if isinstance(control, Choice) else control.stops
@@ -63,7 +63,7 @@ def test_a_link_of_version_1_opens_the_same_points():
 
 def test_the_lessons_keep_their_names():
     assert len(LESSONS) == 9
-    assert " ".join(VIEWS) == (
+    assert " ".join(DEMOS) == (
         "unlabeled energy walks rules what-if race scales spectrum kernels ssl-mlp "
         "em tsvm co-training triangle"
     )
@@ -78,7 +78,7 @@ def test_a_link_survives_its_address_and_a_repeat_of_its_clicks(link, more):
 @pytest.mark.parametrize("text", ["", "nan", "x", "<b>", "1.2.3", "_", "-", "5.y_-1.x"])
 def test_nonsense_is_left_at_its_default(text):
     keys = dict(parse_qsl(VERSION_1))
-    assert Link.read(dict.fromkeys(keys, text)) == opening(VIEWS["unlabeled"])
+    assert Link.read(dict.fromkeys(keys, text)) == opening(DEMOS["unlabeled"])
 
 
 def test_a_link_cannot_ask_for_endless_work():
@@ -94,13 +94,13 @@ def test_clicks_outlive_a_change_of_noise_but_not_of_the_data():
     assert not link.but(draw=2).labels
 
 
-@pytest.mark.parametrize("lesson", VIEWS)
+@pytest.mark.parametrize("lesson", DEMOS)
 @settings(max_examples=3)
 @given(st.data())
 def test_any_link_gives_frames_that_a_browser_can_read(lesson, data):
     link = data.draw(links(lesson))
     board = link.board()
-    sent = frames(link.view, board, link.picture(board))
+    sent = frames(link.demo, board, link.picture(board))
     json.dumps({k: v for k, v in sent.items() if not isinstance(v, np.ndarray)}, allow_nan=False)
     assert max(map(len, sent["films"])) == len(sent["captions"])
     assert {len(sent[plane["best"]]) for film in sent["films"] for plane in film} == {
@@ -113,12 +113,12 @@ def test_too_few_labels_or_too_many_say_what_to_do():
         ({0: -1}, "Label points of two"),
         (dict.fromkeys(range(1, 12), 1), "Take"),
     ]:
-        link = opening(VIEWS["what-if"]).after({"label": pair} for pair in labels.items())
+        link = opening(DEMOS["what-if"]).after({"label": pair} for pair in labels.items())
         assert link.picture(link.board()).films[0][0].title.startswith(advice)
 
 
 def test_the_guide_links_to_every_lesson_and_each_link_is_taken_as_written():
     queries = re.findall(r"/learn\?([^)\s]+)\)", GUIDE.read_text(encoding="utf-8"))
-    assert {read(query).view.key for query in queries} == set(VIEWS)
+    assert {read(query).demo.key for query in queries} == set(DEMOS)
     for query in queries:
         assert read(query).parameters() == dict(parse_qsl(query))

@@ -46,7 +46,7 @@ def test_the_transductive_svm_starts_as_an_svm_and_every_swap_lowers_its_objecti
     lines = list(transductive_svm(X, y))
     svm = SVC(kernel="linear", C=COST).fit(X[y >= 0], y[y >= 0])
     np.testing.assert_allclose(lines[0](X), svm.decision_function(X), atol=1e-2)
-    swaps = [(a, b) for a, b in pairwise(lines) if a.guess_cost == b.guess_cost]
+    swaps = [(a, b) for a, b in pairwise(lines) if a.unlabeled_cost == b.unlabeled_cost]
     assert swaps
     assert all(after.objective < before.objective for before, after in swaps)
 
@@ -61,12 +61,12 @@ def test_one_view_teaches_what_the_other_could_not_know():
 
 @given(seeds)
 def test_true_errors_never_break_the_triangle_inequality(seed):
-    truth, *guesses = np.random.default_rng(seed).integers(3, size=(6, 12))
-    assert excess_disagreement(np.array(guesses), truth).max() < 1e-12
+    truth, *predicted = np.random.default_rng(seed).integers(3, size=(6, 12))
+    assert excess_disagreement(np.array(predicted), truth).max() < 1e-12
 
 
 def test_a_model_that_fits_the_labels_and_strays_elsewhere_is_passed_over():
     y = np.array([0, 0, 1, 1, -1, -1, -1, -1])
-    guesses = np.array([list(map(int, each)) for each in ("00010011", "00110011", "00111101")])
-    np.testing.assert_allclose(excess_disagreement(guesses, y), [0, 0, 3 / 8])
-    assert last_consistent(guesses, y) == 1
+    predicted = np.array([list(map(int, each)) for each in ("00010011", "00110011", "00111101")])
+    np.testing.assert_allclose(excess_disagreement(predicted, y), [0, 0, 3 / 8])
+    assert last_consistent(predicted, y) == 1

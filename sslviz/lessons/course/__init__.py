@@ -13,7 +13,7 @@ from sslviz.lessons.course.triangle import TRIANGLE
 from sslviz.lessons.course.unlabeled import UNLABELED
 from sslviz.lessons.course.walks import WALKS
 from sslviz.lessons.course.what_if import WHAT_IF
-from sslviz.lessons.view import Lesson
+from sslviz.lessons.demo import Lesson
 
 LESSONS = (
     Lesson("Unlabeled data", [UNLABELED]),
@@ -26,4 +26,4 @@ LESSONS = (
     Lesson("SSL-MLP", [NETWORKS]),
     Lesson("Other families", [MIXTURE, MARGIN, COTRAINING, TRIANGLE]),
 )
-VIEWS = {view.key: view for lesson in LESSONS for view in lesson.views}
+DEMOS = {demo.key: demo for lesson in LESSONS for demo in lesson.demos}

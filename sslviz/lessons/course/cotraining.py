@@ -4,10 +4,10 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.cotraining import cotrain
 from sslviz.lessons.methods.labels import nearest_label, one_hot
-from sslviz.lessons.picture import GROUND, Picture, Plane, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import GROUND, Picture, Plane, scored_plane
 
 PER_ROUND = 4
 TITLES = ("Sees only left and right", "Sees only up and down")
@@ -25,13 +25,13 @@ def _plane(board: Board, axis: int, shared: Array) -> Plane:
     """The points that neither has taught yet are faint."""
     view = board.places[:, [axis]]
     lines, line_of = np.unique(GROUND[:, axis], return_inverse=True)
-    guesses = one_hot(nearest_label(view, shared, np.vstack([view, lines[:, None]]))[0])
-    shares, ground = guesses[: len(view)], guesses[len(view) :][line_of]
+    predicted = one_hot(nearest_label(view, shared, np.vstack([view, lines[:, None]]))[0])
+    shares, ground = predicted[: len(view)], predicted[len(view) :][line_of]
     strength = np.where(shared >= 0, 1, 0.02)[:, None]
-    return verdict(board, TITLES[axis], shares * strength, ground=ground)
+    return scored_plane(board, TITLES[axis], shares * strength, ground=ground)
 
 
-COTRAINING = View(
+COTRAINING = Demo(
     key="co-training",
     tab="Co-training",
     title="Co-training",

@@ -3,10 +3,10 @@
 import numpy as np
 
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import NEIGHBOURS, Demo, Slider, Values
 from sslviz.lessons.methods.energy import averaging, energy, gaussian_graph, mincut
 from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.picture import Picture, edges_of, time_lapse, verdict
-from sslviz.lessons.view import NEIGHBOURS, Slider, Values, View
+from sslviz.lessons.picture import Picture, edges_of, scored_plane, time_lapse
 from sslviz.propagation import harmonic
 
 ROUNDS = 2000
@@ -24,13 +24,13 @@ def draw(board: Board, values: Values) -> Picture:
     }
     states["The exact solution"] = exact
     left, *right = (
-        verdict(board, title, F, note=f"energy {round(energy(W, F), 12):.3g}", edges=edges)
+        scored_plane(board, title, F, note=f"energy {round(energy(W, F), 12):.3g}", edges=edges)
         for title, F in [("Mincut", cut), *(("Harmonic function", F) for F in states.values())]
     )
     return Picture([[left], right], list(states))
 
 
-ENERGY = View(
+ENERGY = Demo(
     key="energy",
     title="From energy to the harmonic function",
     text=(

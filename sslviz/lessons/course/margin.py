@@ -3,16 +3,16 @@
 import numpy as np
 
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.transductive_svm import COST, Line, transductive_svm
-from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, scored_plane
 
 
 def draw(board: Board, values: Values) -> Picture:
     lines = list(transductive_svm(board.places, board.given))
     film = [_plane(board, "Transductive SVM", line) for line in lines]
     captions = [
-        f"An unlabeled point counts {100 * line.guess_cost / COST:.3g}% of a label"
+        f"An unlabeled point counts {100 * line.unlabeled_cost / COST:.3g}% of a label"
         for line in lines
     ]
     return Picture([[_plane(board, "SVM on the labels", lines[0])], film], captions)
@@ -25,10 +25,10 @@ def _plane(board: Board, title: str, line: Line) -> Plane:
     along = np.outer([-2, 2], [-across[1], across[0]])
     margins = [along + across * (side - line.offset) / length for side in (-1, 1)]
     note = f"{np.count_nonzero(np.abs(line(board.places)) < 0.999)} in the margin"
-    return verdict(board, title, shares, note=note, ground=ground, curves=margins)
+    return scored_plane(board, title, shares, note=note, ground=ground, curves=margins)
 
 
-MARGIN = View(
+MARGIN = Demo(
     key="tsvm",
     tab="TSVM",
     title="Transductive SVM",

@@ -6,13 +6,13 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.methods.mixture import Mixture, expectation_maximization
-from sslviz.lessons.picture import GROUND, Chart, Picture, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import GROUND, Chart, Picture, scored_plane
 
 MOST_ROUNDS = 60
-SETTLED = 1e-5
+TOLERANCE = 1e-5
 
 
 def draw(board: Board, values: Values) -> Picture:
@@ -20,9 +20,11 @@ def draw(board: Board, values: Values) -> Picture:
     film, likelihoods = [], []
     for mixture, likelihood in expectation_maximization(board.places, board.given):
         shares, ground = (mixture.posterior(X) @ columns for X in (board.places, GROUND))
-        film.append(verdict(board, "With EM", shares, ground=ground, curves=_ellipses(mixture)))
+        film.append(
+            scored_plane(board, "With EM", shares, ground=ground, curves=_ellipses(mixture))
+        )
         likelihoods.append(likelihood)
-        if len(film) > MOST_ROUNDS or (len(film) > 1 and likelihood - likelihoods[-2] < SETTLED):
+        if len(film) > MOST_ROUNDS or (len(film) > 1 and likelihood - likelihoods[-2] < TOLERANCE):
             break
     rounds = range(len(film))
     alone = replace(film[0], title="Labels alone")
@@ -37,7 +39,7 @@ def _ellipses(mixture: Mixture) -> list[Array]:
     return list(mixture.means[:, None] + circle * mixture.spreads[:, None] @ mixture.axes.mT)
 
 
-MIXTURE = View(
+MIXTURE = Demo(
     key="em",
     tab="EM",
     title="Mixture model",

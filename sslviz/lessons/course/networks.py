@@ -6,9 +6,9 @@ import numpy as np
 
 from sslviz.graph import Graph
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Slider, Values
 from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, verdict
-from sslviz.lessons.view import Slider, Values, View
+from sslviz.lessons.picture import GROUND, Picture, Plane, as_shares, scored_plane
 from sslviz.models import LapRLSClassifier, SSLMLPClassifier, step_through
 
 EPOCHS = 400
@@ -43,7 +43,7 @@ def _training(board: Board, graph: Graph, title: str, terms: Values) -> Iterator
                 model.predict_proba(X) @ one_hot(model.classes_) for X in (board.places, GROUND)
             )
             note = f"{shares.max(axis=1).mean():.0%} sure"
-            yield verdict(board, title, shares, note=note, ground=ground)
+            yield scored_plane(board, title, shares, note=note, ground=ground)
 
 
 def _laprls(board: Board, graph: Graph) -> Plane:
@@ -54,10 +54,10 @@ def _laprls(board: Board, graph: Graph) -> Plane:
         as_shares(np.column_stack([-f / 2, f / 2]) if f.ndim == 1 else f) @ one_hot(model.classes_)
         for f in scores
     )
-    return verdict(board, "LapRLS", shares, note="closed form", ground=ground)
+    return scored_plane(board, "LapRLS", shares, note="closed form", ground=ground)
 
 
-NETWORKS = View(
+NETWORKS = Demo(
     key="ssl-mlp",
     title="A network that uses the graph",
     text=(

@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.race import COSTS, ask
-from sslviz.lessons.picture import Chart, Picture, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import Chart, Picture, scored_plane
 
 QUESTIONS = 24
 NEIGHBOURS, SIGMA = 40, 0.15
@@ -21,8 +21,8 @@ def draw(board: Board, values: Values) -> Picture:
     for title, cost in COSTS.items():
         answers = ask(cost, W, board.given, board.truth, np.random.default_rng(board.seed))
         films[title] = [
-            verdict(board, title, odds, given=y, tags={} if point is None else {point: ""})
-            for y, odds, point in islice(answers, QUESTIONS + 1)
+            scored_plane(board, title, F, given=y, tags={} if point is None else {point: ""})
+            for y, F, point in islice(answers, QUESTIONS + 1)
         ]
     curves = {title: [plane.accuracy or 0 for plane in film] for title, film in films.items()}
     asked = range(len(films["Random"]))
@@ -30,7 +30,7 @@ def draw(board: Board, values: Values) -> Picture:
     return Picture(list(films.values()), [f"Questions asked: {count}" for count in asked], chart)
 
 
-RACE = View(
+RACE = Demo(
     key="race",
     tab="A race",
     title="Three ways to ask",

@@ -4,9 +4,9 @@ import numpy as np
 
 from sslviz.learners import Reading, believe
 from sslviz.lessons.board import Board, with_noise_features
+from sslviz.lessons.demo import Demo, Slider, Values
 from sslviz.lessons.methods.labels import one_hot
-from sslviz.lessons.picture import Picture, verdict
-from sslviz.lessons.view import Slider, Values, View
+from sslviz.lessons.picture import Picture, scored_plane
 from sslviz.propagation import HarmonicSolution
 
 RULES = {"plain": "Plain", "class-mass": "Class mass", "centred": "Centred"}
@@ -22,11 +22,11 @@ def draw(board: Board, values: Values) -> Picture:
         shares = one_hot(believe(field, Reading(rule)).best, len(board.names))
         largest = int(np.argmax(shares.sum(axis=0)))
         note = f"{shares[:, largest].mean():.0%} go to {board.names[largest]}"
-        planes.append([verdict(board, title, shares, note=note)])
+        planes.append([scored_plane(board, title, shares, note=note)])
     return Picture(planes)
 
 
-DECISIONS = View(
+DECISIONS = Demo(
     key="rules",
     title="From values to classes",
     text=(

@@ -5,11 +5,11 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.learners.entropy import descend, label_entropy
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps
 from sslviz.lessons.methods.scales import alignment, ascend, evidence
-from sslviz.lessons.picture import Picture, Plane, edges_of, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import Picture, Plane, edges_of, scored_plane
 
 STEPS = 15
 START = 0.4
@@ -33,7 +33,7 @@ def draw(board: Board, values: Values) -> Picture:
 def _plane(board: Board, title: str, scales: Array) -> Plane:
     """However the scales were found, the labels spread over them in the same way."""
     classes, y = without_gaps(board.given)
-    return verdict(
+    return scored_plane(
         board,
         title,
         label_entropy(board.places, y, scales).shares @ one_hot(classes),
@@ -42,7 +42,7 @@ def _plane(board: Board, title: str, scales: Array) -> Plane:
     )
 
 
-SCALES = View(
+SCALES = Demo(
     key="scales",
     title="Learning the graph",
     text=(

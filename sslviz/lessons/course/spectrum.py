@@ -4,9 +4,9 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import NEIGHBOURS, Demo, Values
 from sslviz.lessons.methods.spectrum import diffusion_kernel, rbf_kernel, spectrum, walk_kernel
 from sslviz.lessons.picture import Chart, Picture, Plane, edges_of
-from sslviz.lessons.view import NEIGHBOURS, Values, View
 
 MODES = 24
 TIMES = np.unique(np.geomspace(1, 300, 28).round().astype(int))
@@ -56,7 +56,7 @@ def _signed(quantity: Array) -> Array:
     return np.clip(np.column_stack([quantity, -quantity]) / np.abs(quantity).max(), 0, 1)
 
 
-SPECTRUM = View(
+SPECTRUM = Demo(
     key="spectrum",
     tab="Modes",
     title="The spectrum",
@@ -79,7 +79,7 @@ SPECTRUM = View(
     project_task="Step to the faster modes, and see which of them part your classes.",
 )
 
-KERNELS = View(
+KERNELS = Demo(
     key="kernels",
     tab="Kernels",
     title="Graph kernels",

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.triangle import excess_disagreement, last_consistent, polynomial_scores
-from sslviz.lessons.picture import GROUND, Chart, Picture, as_shares, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import GROUND, Chart, Picture, as_shares, scored_plane
 
 DEGREES = range(1, 9)
 
@@ -15,18 +15,18 @@ DEGREES = range(1, 9)
 def draw(board: Board, values: Values) -> Picture:
     X, y, n = board.places, board.given, len(board.given)
     scores = [as_shares(polynomial_scores(X, y, d, np.vstack([X, GROUND]))) for d in DEGREES]
-    guesses = np.array([each[:n].argmax(axis=1) for each in scores])
-    errors = (guesses != y)[:, y >= 0].mean(axis=1)
+    predicted = np.array([each[:n].argmax(axis=1) for each in scores])
+    errors = (predicted != y)[:, y >= 0].mean(axis=1)
     film = [
-        verdict(
+        scored_plane(
             board, f"Degree {d}", each[:n], note=f"fits {1 - error:.0%} of labels", ground=each[n:]
         )
         for d, each, error in zip(DEGREES, scores, errors, strict=True)
     ]
-    chosen = film[last_consistent(guesses, y)]
+    chosen = film[last_consistent(predicted, y)]
     curves = {
         "Errors on the labels": list(errors),
-        "Disagreement beyond the bound": list(excess_disagreement(guesses, y)),
+        "Disagreement beyond the bound": list(excess_disagreement(predicted, y)),
     }
     return Picture(
         [film, [replace(chosen, title=f"Chosen: {chosen.title.lower()}")]],
@@ -35,7 +35,7 @@ def draw(board: Board, values: Values) -> Picture:
     )
 
 
-TRIANGLE = View(
+TRIANGLE = Demo(
     key="triangle",
     tab="Selection",
     title="Model selection",

@@ -8,9 +8,9 @@ from sslviz.arrays import Array
 from sslviz.graph import GraphSettings, build_graph, nearest
 from sslviz.learners import propagate
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.labels import nearest_label, one_hot
-from sslviz.lessons.picture import GROUND, Picture, Plane, edges_of, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.picture import GROUND, Picture, Plane, edges_of, scored_plane
 
 FRAMES = 11
 
@@ -45,7 +45,7 @@ def _plane(board: Board, title: str, known: Array, **more: object) -> Plane:
     classes = len(board.names)
     shares = one_hot(nearest_label(board.features, known, board.features)[0], classes)
     if not board.is_flat:
-        return verdict(board, title, shares, **more)
+        return scored_plane(board, title, shares, **more)
     # Distances rather than winners, so that the boundary stays smooth between the ground's places.
     closeness = np.zeros((len(GROUND), classes))
     for each in np.unique(known[known >= 0]):
@@ -53,10 +53,10 @@ def _plane(board: Board, title: str, known: Array, **more: object) -> Plane:
             -nearest(board.places[known == each], GROUND, 1).distances[:, 0]
         )
     ground = closeness**4 / (closeness**4).sum(axis=1, keepdims=True)
-    return verdict(board, title, shares, ground=ground, **more)
+    return scored_plane(board, title, shares, ground=ground, **more)
 
 
-UNLABELED = View(
+UNLABELED = Demo(
     key="unlabeled",
     title="Why unlabeled data helps",
     text=(

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from sslviz.lessons.board import Board
+from sslviz.lessons.demo import NEIGHBOURS, Demo, Values
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.walks import circuit, walk
 from sslviz.lessons.picture import Edges, Picture, Plane, edges_of, time_lapse
-from sslviz.lessons.view import NEIGHBOURS, Values, View
 from sslviz.propagation import harmonic
 
 WALKERS = 500
@@ -50,7 +50,7 @@ def draw(board: Board, values: Values) -> Picture:
     return Picture([film, [network]], captions)
 
 
-WALKS = View(
+WALKS = Demo(
     key="walks",
     title="Walkers and voltages",
     text=(

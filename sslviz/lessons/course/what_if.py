@@ -4,11 +4,11 @@ import numpy as np
 
 from sslviz.arrays import Array, Sparse
 from sslviz.lessons.board import EXAMPLE, Board
+from sslviz.lessons.demo import Demo, Values
 from sslviz.lessons.methods.energy import gaussian_graph
 from sslviz.lessons.methods.labels import one_hot, without_gaps
-from sslviz.lessons.methods.race import cheapest, odds_of
-from sslviz.lessons.picture import Picture, Plane, verdict
-from sslviz.lessons.view import Values, View
+from sslviz.lessons.methods.race import cheapest, probabilities_of
+from sslviz.lessons.picture import Picture, Plane, scored_plane
 from sslviz.queries import expected_error
 
 
@@ -16,17 +16,17 @@ def draw(board: Board, values: Values) -> Picture:
     # Classes without a label are left out, or an unreached point would be expected to be one.
     classes, y = without_gaps(board.given)
     W = _weights(board, values)
-    F, risks = odds_of(W, y), expected_error(W, y)
+    F, risks = probabilities_of(W, y), expected_error(W, y)
     best, doubtful = cheapest(risks, y < 0), cheapest(F.max(axis=1), y < 0)
     asked = best if board.focus is None or y[board.focus] >= 0 else board.focus
 
     def plane(title: str, y: Array, tags: dict[int, str]) -> Plane:
-        odds = odds_of(W, y)
-        note = f"{abs((1 - odds.max(axis=1)).sum()):.1f} errors expected"
-        shares, given = odds @ one_hot(classes), np.where(y >= 0, classes[y], -1)
-        for point in tags.keys() & board.nicknames.keys():
-            tags[point] = f"{board.nicknames[point]}: {tags[point]}"
-        return verdict(board, title, shares, note=note, given=given, tags=tags)
+        F = probabilities_of(W, y)
+        note = f"{abs((1 - F.max(axis=1)).sum()):.1f} errors expected"
+        shares, given = F @ one_hot(classes), np.where(y >= 0, classes[y], -1)
+        for point in tags.keys() & board.point_names.keys():
+            tags[point] = f"{board.point_names[point]}: {tags[point]}"
+        return scored_plane(board, title, shares, note=note, given=given, tags=tags)
 
     planes = [plane("Now", y, {doubtful: "most uncertain", best: "best question"})]
     for answer in sorted(np.argsort(-F[asked].round(6), kind="stable")[:2]):
@@ -47,7 +47,7 @@ def _weights(board: Board, values: Values) -> Sparse:
     return board.graph().weights
 
 
-WHAT_IF = View(
+WHAT_IF = Demo(
     key="what-if",
     tab="What if",
     title="Which point to ask",

@@ -17,8 +17,8 @@ def cotrain(views: Sequence[Array], y: Array, per_round: int) -> Iterator[Array]
     while (y < 0).any():
         y = y.copy()
         for view in views:
-            guesses, distances = nearest_label(view, y, view)
+            predicted, distances = nearest_label(view, y, view)
             free = np.flatnonzero(y < 0)
             surest = free[np.argsort(distances[free], kind="stable")[:per_round]]
-            y[surest] = guesses[surest]
+            y[surest] = predicted[surest]
         yield y

@@ -15,23 +15,21 @@ from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.graph import find_neighbours
 from sslviz.lessons.methods.labels import one_hot
 
-FAINTEST = 1e-9
+LEAST_WEIGHT = 1e-9
 """No edge weighs less, or a tiny σ would leave the harmonic system singular in floating point."""
+CAPACITY = 2**29
+"""Flows are whole numbers of 32 bits, so all the weights together are scaled to this."""
 
 
 def gaussian_graph(points: Matrix, k: int, sigma: float) -> Sparse:
     """w_ij = exp(-d_ij² / σ²) where either point is among the other's `k` nearest."""
     indices, distances = find_neighbours(points, k, "euclidean", seed=0)
-    weights = np.maximum(np.exp(-((distances.astype(float) / sigma) ** 2)), FAINTEST)
+    weights = np.maximum(np.exp(-((distances.astype(float) / sigma) ** 2)), LEAST_WEIGHT)
     rows = np.indices(indices.shape)[0]
     directed = sparse.csr_array(
         (weights.ravel(), (rows.ravel(), indices.ravel())), shape=(len(rows), len(rows))
     )
     return directed.maximum(directed.T)
-
-
-CAPACITY = 2**29
-"""Flows are whole numbers of 32 bits, so all the weights together are scaled to this."""
 
 
 def energy(W: Sparse, F: Array) -> float:

@@ -8,7 +8,7 @@ from scipy.special import logsumexp, softmax
 
 from sslviz.arrays import Array
 
-NARROWEST = 0.04
+LEAST_SPREAD = 0.04
 """The least standard deviation. Without one, a Gaussian on a single point is infinitely likely."""
 
 
@@ -48,4 +48,6 @@ def _maximize(X: Array, memberships: Array) -> Mixture:
     means = memberships.T @ X / masses[:, None]
     gaps = X - means[:, None]
     variances, axes = np.linalg.eigh(np.einsum("nk,kni,knj->kij", memberships / masses, gaps, gaps))
-    return Mixture(masses / masses.sum(), means, axes, np.sqrt(np.maximum(variances, NARROWEST**2)))
+    return Mixture(
+        masses / masses.sum(), means, axes, np.sqrt(np.maximum(variances, LEAST_SPREAD**2))
+    )

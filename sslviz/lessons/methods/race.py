@@ -12,13 +12,13 @@ Cost = Callable[[Sparse, Array, Array, np.random.Generator], Array]
 """(n,) from W, y and the odds. The point where it is lowest is asked about."""
 
 COSTS: dict[str, Cost] = {
-    "Expected error": lambda W, y, odds, rng: expected_error(W, y),
-    "Most uncertain": lambda W, y, odds, rng: odds.max(axis=1),
-    "Random": lambda W, y, odds, rng: rng.random(len(y)),
+    "Expected error": lambda W, y, F, rng: expected_error(W, y),
+    "Most uncertain": lambda W, y, F, rng: F.max(axis=1),
+    "Random": lambda W, y, F, rng: rng.random(len(y)),
 }
 
 
-def odds_of(W: Sparse, y: Array) -> Array:
+def probabilities_of(W: Sparse, y: Array) -> Array:
     """(n, K) the harmonic function, with even odds where no label reaches."""
     return np.nan_to_num(harmonic(W, y), nan=1 / (y.max() + 1))
 
@@ -34,9 +34,9 @@ def ask(
     """The labels, the odds and the point just asked: at the start, and after each answer."""
     point = None
     while True:
-        odds = odds_of(W, y)
-        yield y, odds, point
+        F = probabilities_of(W, y)
+        yield y, F, point
         if not (answerable := (y < 0) & (truth >= 0)).any():
             return
-        point = cheapest(cost(W, y, odds, rng), answerable)
+        point = cheapest(cost(W, y, F, rng), answerable)
         y = np.where(np.arange(len(y)) == point, truth, y)

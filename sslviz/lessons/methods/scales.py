@@ -14,7 +14,7 @@ from scipy.special import softmax
 from sslviz.arrays import Array
 from sslviz.propagation import LEAK
 
-REACH = 4.0
+MOST_LOG_CHANGE = 4.0
 """No log σ moves further than this from its start."""
 
 Criterion = Callable[[Array, Array], tuple[float, Array]]
@@ -24,9 +24,9 @@ Criterion = Callable[[Array, Array], tuple[float, Array]]
 def evidence(K: Array, Y: Array) -> tuple[float, Array]:
     """The log density of the labels, per entry, if each column of Y is drawn from N(0, K)."""
     inverse = np.linalg.inv(K)
-    pull = inverse @ Y
-    value = (Y * pull).sum() + Y.shape[1] * np.linalg.slogdet(2 * np.pi * K)[1]
-    return float(-value / (2 * Y.size)), (pull @ pull.T - Y.shape[1] * inverse) / (2 * Y.size)
+    alpha = inverse @ Y
+    value = (Y * alpha).sum() + Y.shape[1] * np.linalg.slogdet(2 * np.pi * K)[1]
+    return float(-value / (2 * Y.size)), (alpha @ alpha.T - Y.shape[1] * inverse) / (2 * Y.size)
 
 
 def alignment(K: Array, Y: Array) -> tuple[float, Array]:
@@ -36,7 +36,7 @@ def alignment(K: Array, Y: Array) -> tuple[float, Array]:
     return float(cosine), (ideal - cosine * K / size) / size
 
 
-def judge(criterion: Criterion, X: Array, y: Array, scales: Array) -> tuple[float, Array]:
+def evaluate(criterion: Criterion, X: Array, y: Array, scales: Array) -> tuple[float, Array]:
     """The criterion at these scales (d,), and its gradient by log σ."""
     n, labeled = len(y), y >= 0
     gaps = ((X[:, None] - X) / scales) ** 2
@@ -58,16 +58,16 @@ def ascend(
     """The scales and the criterion at the start, and after each of up to `steps` steps uphill."""
 
     def loss(logs: Array) -> tuple[float, Array]:
-        value, gradient = judge(criterion, X, y, np.exp(logs))
+        value, gradient = evaluate(criterion, X, y, np.exp(logs))
         return -value, -gradient
 
-    path = [(scales, judge(criterion, X, y, scales)[0])]
+    path = [(scales, evaluate(criterion, X, y, scales)[0])]
     minimize(
         loss,
         np.log(scales),
         jac=True,
         method="L-BFGS-B",
-        bounds=np.log(scales)[:, None] + [-REACH, REACH],
+        bounds=np.log(scales)[:, None] + [-MOST_LOG_CHANGE, MOST_LOG_CHANGE],
         options={"maxiter": steps, "maxfun": 2 * steps, "ftol": 1e-4},
         callback=lambda intermediate_result: path.append(
             (np.exp(intermediate_result.x), -intermediate_result.fun)

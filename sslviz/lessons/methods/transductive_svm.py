@@ -23,7 +23,7 @@ MOST_ROUNDS = 12
 class Line(NamedTuple):
     normal: Array  # (d,) w
     offset: float
-    guess_cost: float  # C*
+    unlabeled_cost: float  # C*
     objective: float
 
     def __call__(self, X: Array) -> Array:
@@ -39,9 +39,9 @@ def transductive_svm(X: Array, y: Array) -> Iterator[Line]:
     yield line
     ranked = np.flatnonzero(free)[np.argsort(-line(X[free]), kind="stable")]
     signs[ranked[: round(len(ranked) * np.mean(y[~free]))]] = 1
-    for guess_cost in COST * np.geomspace(1e-4, 1, STAGES):
+    for unlabeled_cost in COST * np.geomspace(1e-4, 1, STAGES):
         for _ in range(MOST_ROUNDS):
-            line = _fit(X, signs, np.where(free, guess_cost, COST), guess_cost)
+            line = _fit(X, signs, np.where(free, unlabeled_cost, COST), unlabeled_cost)
             yield line
             switched = _worth_switching(line(X), signs, free)
             if not len(switched):
@@ -49,11 +49,11 @@ def transductive_svm(X: Array, y: Array) -> Iterator[Line]:
             signs[switched] *= -1
 
 
-def _fit(X: Array, signs: Array, costs: Array, guess_cost: float) -> Line:
+def _fit(X: Array, signs: Array, costs: Array, unlabeled_cost: float) -> Line:
     svm = SVC(kernel="linear", tol=1e-4).fit(X, signs, sample_weight=costs)
     normal, offset = svm.coef_[0], float(svm.intercept_[0])
     hinge = np.maximum(0, 1 - signs * (X @ normal + offset))
-    return Line(normal, offset, guess_cost, float(normal @ normal / 2 + costs @ hinge))
+    return Line(normal, offset, unlabeled_cost, float(normal @ normal / 2 + costs @ hinge))
 
 
 def _worth_switching(f: Array, signs: Array, free: Array) -> Array:

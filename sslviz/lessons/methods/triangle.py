@@ -19,16 +19,16 @@ def polynomial_scores(X: Array, y: Array, degree: int, queries: Array) -> Array:
     return model.fit(X[y >= 0], np.eye(y.max() + 1)[y[y >= 0]]).predict(queries)
 
 
-def excess_disagreement(guesses: Array, y: Array) -> Array:
+def excess_disagreement(predicted: Array, y: Array) -> Array:
     """(models,) by how much each breaks the inequality with a simpler one; 0 if it does not.
 
     `guesses` (models, n) are classes, from the simplest model on.
     """
-    errors = (guesses != y)[:, y >= 0].mean(axis=1)
-    disagreement = (guesses[:, None] != guesses).mean(axis=2)
+    errors = (predicted != y)[:, y >= 0].mean(axis=1)
+    disagreement = (predicted[:, None] != predicted).mean(axis=2)
     return np.tril(disagreement - errors[:, None] - errors).max(axis=1).clip(0)
 
 
-def last_consistent(guesses: Array, y: Array) -> int:
+def last_consistent(predicted: Array, y: Array) -> int:
     """The most flexible model that keeps the inequality with every simpler one."""
-    return int(np.flatnonzero(excess_disagreement(guesses, y) < 1e-9)[-1])
+    return int(np.flatnonzero(excess_disagreement(predicted, y) < 1e-9)[-1])

@@ -7,9 +7,9 @@ import streamlit as st
 
 from sslviz.data import Dataset
 from sslviz.errors import InputError
-from sslviz.experiments.compare import Plan, compare
+from sslviz.experiments.compare import ComparisonPlan, compare
 from sslviz.experiments.methods import METHODS
-from sslviz.experiments.scope import Scope, roughness, split_columns
+from sslviz.experiments.scope import Scope, small_test_warning, split_columns
 from sslviz.experiments.verdicts import curves_verdict
 from sslviz.models.laprls import check_size
 from sslviz.phrases import counted
@@ -29,7 +29,7 @@ def _footnote(run: Run) -> str:
             f"Scored on {counted(run.scored, 'given label')} that no method saw, which is not "
             "the accuracy over the whole file: an audit on the Review page measures that."
         )
-    return f"{basis} {roughness(run.scored)}".strip()
+    return f"{basis} {small_test_warning(run.scored)}".strip()
 
 
 def _ask(dataset: Dataset, scope: Scope, runs: Runs) -> None:
@@ -56,13 +56,13 @@ def _ask(dataset: Dataset, scope: Scope, runs: Runs) -> None:
     )
     seeds = runs.ask_seeds()
     overrides = settings.ask_overrides("curves")
-    if dataset.answers is None and (warning := roughness(scope.scored)):
+    if dataset.answers is None and (warning := small_test_warning(scope.scored)):
         st.caption(f"Your given labels are the only known answers. {warning}")
     if not (counts and methods):
         st.caption("Choose at least one method and one number of labels.")
     disabled = runs.running or not (counts and methods)
     if st.button("Draw the curves", type="primary", disabled=disabled):
-        plan = Plan(tuple(sorted(counts)), seeds, methods, overrides)
+        plan = ComparisonPlan(tuple(sorted(counts)), seeds, methods, overrides)
         runs.start(
             lambda progress: _scores(dataset, scope, plan, progress),
             settings.changed(overrides) | ({} if column is None else {"split_column": column}),
@@ -96,7 +96,7 @@ def _ask_methods(scope: Scope) -> tuple[str, ...]:
 
 
 def _scores(
-    dataset: Dataset, scope: Scope, plan: Plan, progress: Progress
+    dataset: Dataset, scope: Scope, plan: ComparisonPlan, progress: Progress
 ) -> Generator[list[Score], None, None]:
     features, distance = dataset.features, dataset.distance
     scores = compare(

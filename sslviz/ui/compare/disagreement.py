@@ -11,7 +11,7 @@ from sslviz.phrases import counted
 from sslviz.table.cells import spread
 
 MOST_AGREED = 2500
-MOST_DISPUTED = 1000
+MOST_DIFFERING = 1000
 """How many rows of each kind the map draws."""
 
 
@@ -28,31 +28,31 @@ class Disagreement:
         return np.flatnonzero(self._inferred & self._same)
 
     @cached_property
-    def disputed(self) -> Array:
+    def differing(self) -> Array:
         return np.flatnonzero(self._inferred & ~self._same)
 
     def drawn(self) -> tuple[Array, Array]:
         """The agreed and the disputed rows, each cut to a sample that a browser can draw."""
-        return _sample(self.agreed, MOST_AGREED), _sample(self.disputed, MOST_DISPUTED)
+        return _sample(self.agreed, MOST_AGREED), _sample(self.differing, MOST_DIFFERING)
 
     def sentence(self) -> str:
-        disputed, inferred = len(self.disputed), len(self.agreed) + len(self.disputed)
+        differing, inferred = len(self.differing), len(self.agreed) + len(self.differing)
         if not inferred:
             return "No row has an inferred label, so the model has nothing to disagree with."
-        if not disputed:
+        if not differing:
             return (
                 "The model and the propagation agree on every inferred label, which does not "
                 "prove them right: both learned from the same labels."
             )
         return (
-            f"The model and the propagation disagree on {disputed:,} of "
+            f"The model and the propagation disagree on {differing:,} of "
             f"{counted(inferred, 'inferred label')}: in each of those rows at least one of them "
             "is wrong, so more labels there should help."
         )
 
     def left_out(self) -> str:
         """What the map does not draw, or nothing."""
-        kinds = ("agree", self.agreed, MOST_AGREED), ("disagree", self.disputed, MOST_DISPUTED)
+        kinds = ("agree", self.agreed, MOST_AGREED), ("disagree", self.differing, MOST_DIFFERING)
         cuts = [
             f"{most:,} of the {len(rows):,} rows where they {verb}"
             for verb, rows, most in kinds

@@ -20,7 +20,7 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 MOST_IN_LEGEND = 20
 
 
-def losses_figure(losses: Sequence[Losses], *, trial: bool = False) -> go.Figure:
+def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.Figure:
     """One panel for each term, since their sizes differ by orders of magnitude."""
     terms = np.array(losses, float).reshape(-1, len(TERMS)).T
     titles = [
@@ -28,7 +28,7 @@ def losses_figure(losses: Sequence[Losses], *, trial: bool = False) -> go.Figure
         for title, term in zip(TERMS, terms, strict=True)
     ]
     figure = make_subplots(1, len(TERMS), subplot_titles=titles, horizontal_spacing=0.07)
-    line = {"color": UNREACHED if trial else CLASS_COLOURS[0], "width": 1.5}
+    line = {"color": UNREACHED if validating else CLASS_COLOURS[0], "width": 1.5}
     for column, (title, term) in enumerate(zip(TERMS, terms, strict=True), 1):
         hover = "Epoch %{x}: %{y:.3g}<extra></extra>"
         trace = go.Scatter(y=term, x0=1, name=title, mode="lines", line=line, hovertemplate=hover)
@@ -36,7 +36,7 @@ def losses_figure(losses: Sequence[Losses], *, trial: bool = False) -> go.Figure
         if not term.any():
             figure.update_yaxes(range=[0, 1], tickvals=[0], row=1, col=column)
     figure.update_annotations(font_size=13)
-    figure.update_xaxes(fixedrange=True, showticklabels=not trial, nticks=4, tickangle=0)
+    figure.update_xaxes(fixedrange=True, showticklabels=not validating, nticks=4, tickangle=0)
     figure.update_yaxes(fixedrange=True, rangemode="tozero", nticks=4, exponentformat="e")
     return figure.update_layout(showlegend=False)
 
@@ -64,7 +64,7 @@ def disagreement_figure(
     disagreement: Disagreement, places: Array, numbers: Mapping[Hashable, int]
 ) -> go.Figure:
     """`places` (n, 2) are the rows on the map, and `numbers` those of the classes."""
-    agreed, disputed = disagreement.drawn()
+    agreed, differing = disagreement.drawn()
     inferred, model = disagreement.predictions["label"].to_numpy(object), disagreement.model
 
     def dots(rows: Array, **style: object) -> go.Scatter:
@@ -74,18 +74,18 @@ def disagreement_figure(
         return [class_colour(numbers[name]) for name in names]
 
     faint = {"size": 5, "opacity": 0.3, "color": colours(inferred[agreed])}
-    ring = {"width": 2.5, "color": colours(model[disputed])}
+    ring = {"width": 2.5, "color": colours(model[differing])}
     notes = [
         f"Row {row + 1:,}<br>Propagation: {plot_literal(inferred[row])}"
         f"<br>Model: {plot_literal(model[row])}"
-        for row in disputed
+        for row in differing
     ]
-    bold = {"size": 10, "color": colours(inferred[disputed]), "line": ring}
+    bold = {"size": 10, "color": colours(inferred[differing]), "line": ring}
     figure = go.Figure(
         [
             dots(agreed, name="Agreed", marker=faint, hoverinfo="skip", showlegend=False),
             dots(
-                disputed,
+                differing,
                 name="Disputed",
                 marker=bold,
                 text=notes,

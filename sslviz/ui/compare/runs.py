@@ -11,7 +11,7 @@ from sslviz.data import Dataset, table_bytes
 from sslviz.experiments.scope import Scope
 from sslviz.progress import Progress
 from sslviz.project import Project
-from sslviz.store.runs import Kind, Run, Score, StoredRuns, download_frame
+from sslviz.store.runs import ExperimentName, Run, Score, StoredRuns, download_frame
 from sslviz.ui import acting, jobs, layout
 from sslviz.ui.compare import figures, settings
 from sslviz.ui.words import literal
@@ -26,7 +26,7 @@ Work = Callable[[Progress], Generator[list[Score], None, None]]
 class RunKind:
     """All that the curves and the race differ in."""
 
-    name: Kind
+    name: ExperimentName
     question: str
     invitation: str
     """What stands in place of the plot before the first run."""

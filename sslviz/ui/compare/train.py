@@ -20,15 +20,15 @@ from sslviz.ui.compare import figures, settings
 from sslviz.ui.compare.disagreement import Disagreement
 from sslviz.ui.compare.training_notes import held_out_sentence, losses_sentence
 
-TRIAL_EPOCHS = 600
+VALIDATION_EPOCHS = 600
 """How many of the trials' latest epochs are drawn."""
 LOSSES_HEIGHT, MAP_HEIGHT = 135, 340
 
 
-class Tape(NamedTuple):
+class LiveLosses(NamedTuple):
     """The losses of a training that is under way."""
 
-    trials: deque[Losses]
+    validation: deque[Losses]
     final: list[Losses]
 
 
@@ -61,17 +61,17 @@ def show(project: Project) -> None:
             st.caption("You can go on labeling meanwhile, and come back.")
         elif training:
             rows = project.id, snapshot.state.additions
-            model, guesses = _opened(training.model_digest, repr(rows), project, dataset)
+            model, by_model = _opened(training.model_digest, repr(rows), project, dataset)
             _offer(project, training, model, labels)
     with plots:
         if job and running:
-            layout.live(lambda: _show_tape(job.interim), running)
+            layout.live(lambda: _show_live_losses(job.interim), running)
         elif training:
             layout.plot(
                 figures.losses_figure(training.losses), "losses", LOSSES_HEIGHT, toolbar=False
             )
             st.markdown(losses_sentence(training.losses, model.recipe, model.inferred))
-            _show_map(project, model, Disagreement(predictions, guesses))
+            _show_map(project, model, Disagreement(predictions, by_model))
         else:
             also = ", and the class names and guesses" * knows_more_than_labels(snapshot)
             st.info(
@@ -85,20 +85,20 @@ def _start(project: Project, overrides: Overrides) -> None:
     estimator = None
     if settings.changed(overrides):
         estimator = overrides.perceptron(seed=0).set_params(metric=project.dataset.distance)
-    tape = Tape(deque(maxlen=TRIAL_EPOCHS), [])
+    live = LiveLosses(deque(maxlen=VALIDATION_EPOCHS), [])
 
     def work(progress: Progress) -> None:
-        def hear(update: Update) -> None:
+        def record(update: Update) -> None:
             progress(update.share, update.doing)
             if update.losses:
-                (tape.final if update.final else tape.trials).append(update.losses)
+                (live.final if update.final else live.validation).append(update.losses)
 
         snapshot = project.settled()
-        model = learn_from(snapshot.dataset, snapshot, estimator=estimator, callback=hear)
+        model = learn_from(snapshot.dataset, snapshot, estimator=estimator, callback=record)
         progress(1, "Saving the model")
-        trained.keep_model(project.store, model, snapshot.given_names(), tape.final)
+        trained.keep_model(project.store, model, snapshot.given_names(), live.final)
 
-    jobs.start(("train", project.path), work, tape)
+    jobs.start(("train", project.path), work, live)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Asking the model about every row")
@@ -108,10 +108,10 @@ def _opened(digest: str, rows: str, _project: Project, _dataset: Dataset) -> tup
     return model, model.predict_features(_dataset.features)["label"].to_numpy(object)
 
 
-def _show_tape(tape: Tape) -> None:
-    final = tape.final.copy()
-    losses = final or list(tape.trials.copy())
-    figure = figures.losses_figure(losses, trial=not final)
+def _show_live_losses(live: LiveLosses) -> None:
+    final = live.final.copy()
+    losses = final or list(live.validation.copy())
+    figure = figures.losses_figure(losses, validating=not final)
     layout.plot(figure, "live-losses", 2 * LOSSES_HEIGHT, toolbar=False)
     if final:
         st.markdown("The model is learning from all the labels, by lowering these terms' sum.")
@@ -148,10 +148,10 @@ def _show_map(project: Project, model: Model, disagreement: Disagreement) -> Non
     if not {*model.classes, *disagreement.predictions["label"].dropna().unique()} <= set(numbers):
         st.info("The classes have changed since this model learned them. Train again for the map.")
         return
-    if len(disagreement.agreed) or len(disagreement.disputed):
+    if len(disagreement.agreed) or len(disagreement.differing):
         figure = figures.disagreement_figure(disagreement, places, numbers)
         layout.plot(figure, "disagreement", MAP_HEIGHT)
     st.markdown(disagreement.sentence())
     key = "A large dot has the propagation's colour inside and the model's around it."
-    if notes := f"{key if len(disagreement.disputed) else ''} {disagreement.left_out()}".strip():
+    if notes := f"{key if len(disagreement.differing) else ''} {disagreement.left_out()}".strip():
         st.caption(notes)

@@ -13,10 +13,10 @@ def show() -> None:
     st.html(component.WEB / "learn" / "page.css")
     stage.take_clicks()
     link = address.current()
-    address.lesson_tabs(link.view)
+    address.lesson_tabs(link.demo)
     words, playground = st.columns([28, 72], gap="medium")
     with words:
-        address.view_tabs(link.view)
+        address.demo_tabs(link.demo)
         _words(link)
     with playground:
         with st.container(horizontal=True, vertical_alignment="center", key="lesson-controls"):
@@ -37,13 +37,13 @@ def _project() -> Project:
 
 
 def _words(link: Link) -> None:
-    view = link.view
+    demo = link.demo
     with st.container(key="lesson-words", gap="xsmall"):
-        st.subheader(view.title, anchor=False)
-        st.markdown(view.text)
-        st.latex(view.formula)
+        st.subheader(demo.title, anchor=False)
+        st.markdown(demo.text)
+        st.latex(demo.formula)
         st.markdown(f"**Try it.** {link.task}")
-        st.markdown(f"**When it fails.** {view.failure}")
+        st.markdown(f"**When it fails.** {demo.failure}")
     with st.container(horizontal=True):
-        st.button("Show the failure", on_click=address.go, args=[failing(view)])
-        st.button("Start again", on_click=address.go, args=[opening(view)], type="tertiary")
+        st.button("Show the failure", on_click=address.go, args=[failing(demo)])
+        st.button("Start again", on_click=address.go, args=[opening(demo)], type="tertiary")

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from sslviz.lessons import LESSONS, VIEWS, Choice, Control, Link, View, opening
+from sslviz.lessons import DEMOS, LESSONS, Choice, Control, Demo, Link, opening
 from sslviz.ui.layout import bound
 
 
@@ -23,14 +23,14 @@ def go(link: Link) -> None:
         st.query_params.from_dict(parameters)
 
 
-def lesson_tabs(view: View) -> None:
-    titles = {each.views[0].key: f"{n} {each.title}" for n, each in enumerate(LESSONS, start=1)}
-    _tabs("lesson", titles, _siblings(view)[0])
+def lesson_tabs(demo: Demo) -> None:
+    titles = {each.demos[0].key: f"{n} {each.title}" for n, each in enumerate(LESSONS, start=1)}
+    _tabs("lesson", titles, _siblings(demo)[0])
 
 
-def view_tabs(view: View) -> None:
-    if len(views := _siblings(view)) > 1:
-        _tabs("part", {each.key: each.tab for each in views}, view)
+def demo_tabs(demo: Demo) -> None:
+    if len(demos := _siblings(demo)) > 1:
+        _tabs("part", {each.key: each.tab for each in demos}, demo)
 
 
 def controls(link: Link) -> None:
@@ -38,11 +38,11 @@ def controls(link: Link) -> None:
         _control(control, link)
 
 
-def _siblings(view: View) -> list[View]:
-    return next(list(lesson.views) for lesson in LESSONS if view in lesson.views)
+def _siblings(demo: Demo) -> list[Demo]:
+    return next(list(lesson.demos) for lesson in LESSONS if demo in lesson.demos)
 
 
-def _tabs(name: str, titles: dict[str, str], chosen: View) -> None:
+def _tabs(name: str, titles: dict[str, str], chosen: Demo) -> None:
     st.segmented_control(
         name.title(),
         titles,
@@ -51,13 +51,13 @@ def _tabs(name: str, titles: dict[str, str], chosen: View) -> None:
         label_visibility="collapsed",
         width="stretch",
         **bound(
-            f"learn-{name}", chosen.key, lambda key: go(opening(VIEWS[key])), default_is="default"
+            f"learn-{name}", chosen.key, lambda key: go(opening(DEMOS[key])), default_is="default"
         ),
     )
 
 
 def _control(control: Control, link: Link) -> None:
-    key, value = f"learn-{link.view.key}-{control.key}", link.values[control.key]
+    key, value = f"learn-{link.demo.key}-{control.key}", link.values[control.key]
 
     def change(new: Any) -> None:
         go(current().but(**{control.key: new}))

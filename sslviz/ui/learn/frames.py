@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons import Board, Picture, Plane, View
+from sslviz.lessons import Board, Demo, Picture, Plane
 from sslviz.ui.palette import UNREACHED, class_colour
 
 SIGNS = ("#8a3ffc", "#2f9e44")
@@ -24,12 +24,12 @@ class _Arrays(dict[str, Array]):
         return name
 
 
-def frames(view: View, board: Board, picture: Picture) -> dict[str, Any]:
+def frames(demo: Demo, board: Board, picture: Picture) -> dict[str, Any]:
     arrays = _Arrays()
     films = [[_plane(plane, board, arrays) for plane in film] for film in picture.films]
     chart = picture.chart and picture.chart._asdict() | {"x": list(picture.chart.x)}
     return arrays | {
-        "lesson": view.key,
+        "lesson": demo.key,
         "places": board.places.astype(np.float32),
         "classes": [
             {"name": name, "colour": class_colour(number)}
@@ -38,7 +38,7 @@ def frames(view: View, board: Board, picture: Picture) -> dict[str, Any]:
         "signs": SIGNS,
         "grey": UNREACHED,
         "legend": picture.legend,
-        "tools": {"picks": view.picks, "labels": view.needs_labels, "adds": board.is_flat},
+        "tools": {"picks": demo.picks, "labels": demo.needs_labels, "adds": board.is_flat},
         "films": films,
         "captions": picture.captions,
         "opening": picture.opening % len(picture.captions),

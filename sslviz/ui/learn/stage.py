@@ -41,4 +41,4 @@ def show(link: Link, project: Project | None) -> None:
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _frames(identity: str, _link: Link, _project: Project | None) -> dict[str, Any]:
     board = _link.board(excerpt(_project.snapshot(), _project.map.layout) if _project else None)
-    return frames(_link.view, board, _link.picture(board))
+    return frames(_link.demo, board, _link.picture(board))

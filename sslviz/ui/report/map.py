@@ -12,14 +12,14 @@ from sslviz.project import Snapshot
 from sslviz.table.cells import spread
 
 WIDTH, HEIGHT, MARGIN = 900, 560, 16
-SHARPNESS = 2
+PIXEL_RATIO = 2
 """Pixels of the map's picture for each unit of `WIDTH`."""
 MOST_DOTS = 60_000
 LETTER, LINE, LONGEST = 6.6, 16, 28
 """The room that a name takes on the map, and the letters after which it is cut."""
 
 
-class Name(NamedTuple):
+class PlacedName(NamedTuple):
     text: str
     x: float
     y: float
@@ -28,7 +28,7 @@ class Name(NamedTuple):
 class MapFigure(NamedTuple):
     picture: str
     """A data URL."""
-    names: list[Name]
+    names: list[PlacedName]
     width: int = WIDTH
     height: int = HEIGHT
 
@@ -41,32 +41,32 @@ def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapF
     rows = np.random.default_rng(0).permutation(snapshot.state.size)[:MOST_DOTS]
     places, ids = places[snapshot.graph.node_of[rows]], snapshot.row_classes[rows]
 
-    picture = Image.new("RGBA", (SHARPNESS * WIDTH, SHARPNESS * HEIGHT))
+    picture = Image.new("RGBA", (PIXEL_RATIO * WIDTH, PIXEL_RATIO * HEIGHT))
     pen, radius = ImageDraw.Draw(picture), np.clip(130 / np.sqrt(len(rows)), 0.8, 4.5)
-    for place, id in zip((SHARPNESS * places).tolist(), ids.tolist(), strict=True):
-        pen.circle(place, SHARPNESS * radius, colours[id])
+    for place, id in zip((PIXEL_RATIO * places).tolist(), ids.tolist(), strict=True):
+        pen.circle(place, PIXEL_RATIO * radius, colours[id])
     picture.save(stored := io.BytesIO(), "PNG")
     url = "data:image/png;base64," + base64.b64encode(stored.getvalue()).decode()
     texts = {each.id: str(each.name) for each in snapshot.state.classes}
     return MapFigure(url, _names(places, ids, texts))
 
 
-def _names(places: Array, ids: Array, texts: dict[int, str]) -> list[Name]:
+def _names(places: Array, ids: Array, texts: dict[int, str]) -> list[PlacedName]:
     """Each at the densest spot of its class that is free, the largest class first."""
-    names: list[Name] = []
+    names: list[PlacedName] = []
     present, sizes = np.unique(ids[ids >= 0], return_counts=True)
     for id in present[np.argsort(-sizes, kind="stable")]:
         text = texts[id] if len(texts[id]) <= LONGEST else texts[id][: LONGEST - 1] + "…"
         own = places[ids == id]
         own = own[spread(len(own), 200)]
-        crowd = np.exp(-np.linalg.norm(own[:, None] - own, axis=2) / 30).sum(axis=1)
+        density = np.exp(-np.linalg.norm(own[:, None] - own, axis=2) / 30).sum(axis=1)
         half = LETTER * len(text) / 2 + 3
-        for x, y in own[np.argsort(-crowd)[: len(own) // 2 + 1]]:
+        for x, y in own[np.argsort(-density)[: len(own) // 2 + 1]]:
             x = np.clip(x, half, WIDTH - half)
             if all(
                 abs(y - other.y) > LINE or abs(x - other.x) > half + LETTER * len(other.text) / 2
                 for other in names
             ):
-                names.append(Name(text, round(float(x), 1), round(float(y), 1)))
+                names.append(PlacedName(text, round(float(x), 1), round(float(y), 1)))
                 break
     return names

@@ -64,7 +64,7 @@ NEIGHBOURS = Slider(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class View:
+class Demo:
     key: str
     """Its name in a link, which must never change."""
     title: str
@@ -96,4 +96,4 @@ class View:
 
 class Lesson(NamedTuple):
     title: str
-    views: Sequence[View]
+    demos: Sequence[Demo]
