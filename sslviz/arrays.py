@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between packages, and their form as bytes."""
+"""This module names the array types that packages share, and converts arrays to and from bytes."""
 
 import io
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ def stacked(top: Matrix, bottom: Matrix) -> Matrix:
 
 
 def to_bytes(arrays: Mapping[str, Array]) -> bytes:
-    """Named arrays as an uncompressed `.npz`, without pickle."""
+    """Return the named arrays as an uncompressed `.npz`, without pickle."""
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()

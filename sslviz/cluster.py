@@ -1,4 +1,4 @@
-"""Work on a Dask cluster, which the `cluster` extra installs."""
+"""This module runs work on a Dask cluster, which needs the `cluster` extra."""
 
 import time
 import warnings
@@ -13,12 +13,12 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 WORKER_WAIT_SECONDS = 60
-"""Seconds to wait for a worker, once all are gone."""
+"""Once all workers are gone, the client waits this long for a new one."""
 MOST_PENDING = 64
 
 
 def connect(address: str) -> Any:
-    """A client of the scheduler at `address`, which has workers. The caller closes it."""
+    """Connect to the scheduler at `address`, if it has workers. The caller closes the client."""
     try:
         from distributed import Client
     except ImportError as error:
@@ -41,7 +41,7 @@ def connect(address: str) -> Any:
 def map_in_order(
     function: Callable[[Any, Piece], Result], shared: Any, pieces: Iterable[Piece], address: str
 ) -> Iterator[tuple[Piece, Result]]:
-    """Each piece with `function(shared, piece)`, once, and with only a few under way at a time.
+    """Yield each piece with `function(shared, piece)`, in order, with only a few pending at once.
 
     `shared` and the pieces travel as parts of tasks, which the scheduler keeps. So it repeats the
     work of a worker that dies, where scattered data would be lost with it.

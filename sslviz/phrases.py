@@ -1,10 +1,10 @@
-"""Pieces of English that messages in every package are made of."""
+"""This module formats the lists, counts and percentages in messages."""
 
 from collections.abc import Sequence
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
-    """Names for a sentence, cut short when there are many."""
+    """Quote `names` for a sentence, and cut the list short when there are many."""
     shown = ", ".join(repr(name[:60]) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
@@ -15,5 +15,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """With the digits that it was given with: 98% and 99.5%."""
+    """Format `share` with the digits that it was given with, such as 98% or 99.5%."""
     return f"{100 * share:.10g}%"

@@ -1,10 +1,10 @@
-"""How long work reports its progress, and how it is stopped."""
+"""This module lets a long computation report its progress and be cancelled."""
 
 from collections.abc import Callable
 from threading import Event
 
 Progress = Callable[[float, str], None]
-"""Called with the share done, from 0 to 1, and a few words. It raises `Cancelled` to stop."""
+"""This callback gets the share done, from 0 to 1, and a few words. It may raise `Cancelled`."""
 
 
 class Cancelled(Exception):
@@ -12,16 +12,16 @@ class Cancelled(Exception):
 
 
 def silent(share: float, doing: str) -> None:
-    """The progress of a caller who does not want to know."""
+    """Ignore the progress."""
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a stage that takes the whole from `start` to `end`."""
+    """Return the callback for a stage that takes the whole work from `start` to `end`."""
     return lambda share, doing: progress(start + share * (end - start), doing)
 
 
 def until(stop: Event) -> Progress:
-    """The progress of work in the background, which ends once `stop` is set."""
+    """Return a callback that cancels the work once `stop` is set."""
 
     def go_on(share: float, doing: str) -> None:
         if stop.is_set():

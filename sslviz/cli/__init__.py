@@ -1,4 +1,4 @@
-"""The command `sslviz`. Each subcommand is a module with `add_arguments` and `run`."""
+"""This package is the `sslviz` command. A subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
 import sys
@@ -19,7 +19,7 @@ COMMANDS = {
     "train": "Train a model on a project",
     "predict": "Label a new file with a trained model",
 }
-"""Each is a module here. Only the chosen one is imported, since that takes seconds."""
+"""Each command is a module here. Only the chosen one is imported, since that takes seconds."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""`simulate --find`: how many rows must be read to find most of one class, and to prove it."""
+"""This module runs `simulate --find`, which counts the rows read to find and prove one class."""
 
 import argparse
 import json

@@ -1,1 +1,1 @@
-"""Experiments on data with known answers."""
+"""This package runs experiments on data whose true classes are known."""

@@ -1,4 +1,4 @@
-"""Accuracy against the number of labels, for several methods on the same draws."""
+"""This module computes learning curves: each method's accuracy against the number of labels."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ GRAPH_SHARE = 0.05
 
 @dataclass(frozen=True)
 class ComparisonPlan:
-    """One score for each method, number of labels and seed."""
+    """A plan asks for one score for each method, number of labels and seed."""
 
     labels: tuple[int, ...] = (20, 40, 100)
     seeds: int = 3
@@ -46,7 +46,7 @@ class ComparisonPlan:
 
     @property
     def points(self) -> list[tuple[str, int, int]]:
-        """(method, labels, seed), seed by seed, so that whole curves appear early."""
+        """List each (method, labels, seed), seed by seed, so that whole curves appear early."""
         every = product(range(self.seeds), dict.fromkeys(self.labels), dict.fromkeys(self.methods))
         return [(method, labels, seed) for seed, labels, method in every]
 

@@ -1,4 +1,4 @@
-"""Which rows a comparison learns from, which labels it reveals, and which rows it scores."""
+"""This module splits rows into training and test sets, and draws the labels that a method sees."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ TRAINING_WORDS = ("train", "training", "dev", "val", "valid", "validation")
 
 
 def read_split(table: Table, column: str) -> Array:
-    """(n,) marks the rows that `column` gives to the test."""
+    """Return a mask (n,) of the rows that `column` puts in the test set."""
     words = trimmed(table.column(column)).str.casefold()
     if strange := list(words[~words.isin(TEST_WORDS + TRAINING_WORDS)].unique()):
         raise InputError(
@@ -24,7 +24,7 @@ def read_split(table: Table, column: str) -> Array:
 
 
 def hold_out(y: Array) -> Array:
-    """(n,) marks a quarter of each class of `y` (n,) for testing. Unknown rows, -1, are not."""
+    """Return a test mask (n,) with a quarter of each class of `y` (n,), and no row that is -1."""
     test = np.zeros(len(y), bool)
     rows, rank = _ranked_in_class(y, seed=0)
     test[rows] = rank < np.rint(TEST_SHARE * np.bincount(y[rows]))[y[rows]]
@@ -32,9 +32,9 @@ def hold_out(y: Array) -> Array:
 
 
 def reveal(y: Array, count: int, seed: int) -> Array:
-    """`y` (n,) with all but `count` labels set to -1, drawn evenly by class.
+    """Return `y` (n,) with all but `count` labels set to -1. Those are drawn evenly by class.
 
-    A short class gives all it has. With one seed, a larger draw holds every smaller one.
+    A small class gives all it has. With one seed, a larger draw holds every smaller one.
     """
     rows, rank = _ranked_in_class(y, seed)
     if count > len(rows):
@@ -50,7 +50,7 @@ def reveal(y: Array, count: int, seed: int) -> Array:
 
 
 def _ranked_in_class(y: Array, seed: int) -> tuple[Array, Array]:
-    """The rows that have a class, and each one's place in a random order of its class."""
+    """Return the rows that have a class, and each one's rank in a random order of its class."""
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(y >= 0))
     rows = rows[np.argsort(y[rows], kind="stable")]
     return rows, np.arange(len(rows)) - np.searchsorted(y[rows], y[rows])

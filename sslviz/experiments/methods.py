@@ -1,4 +1,4 @@
-"""The methods that can be compared. Each learns from the training rows and labels the test rows."""
+"""This module lists the methods to compare. Each learns from training rows and labels test rows."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
@@ -15,7 +15,7 @@ from sslviz.models.ssl_mlp import read_settings
 
 @dataclass(frozen=True)
 class Overrides:
-    """Settings to use in place of the defaults. γ and κ are for SSL-MLP, k for the graph."""
+    """These settings replace the defaults. γ and κ are for SSL-MLP, and k is for the graph."""
 
     graph_weight: float | None = None
     entropy_weight: float | None = None
@@ -33,7 +33,7 @@ class Overrides:
 
 
 class Task(NamedTuple):
-    """All that a method may see. The test rows' classes are not here."""
+    """A task holds all that a method may see, which leaves out the test rows' classes."""
 
     train: Matrix  # (n, d)
     test: Matrix  # (t, d)
@@ -53,7 +53,7 @@ def ssl_mlp(task: Task, y: Array, seed: int) -> MethodResult:
 
 
 def mlp(task: Task, y: Array, seed: int) -> MethodResult:
-    """The same network, training and choice of λ, without the terms on unlabeled rows."""
+    """Train as for SSL-MLP, with the same choice of λ, but without the terms on unlabeled rows."""
     supervised = replace(task.overrides, graph_weight=0, entropy_weight=0, pretrain=False)
     return ssl_mlp(task._replace(graph=None, overrides=supervised), y, seed)
 
@@ -64,12 +64,12 @@ def laprls(task: Task, y: Array, seed: int) -> MethodResult:
 
 
 def harmonic(task: Task, y: Array, seed: int) -> MethodResult:
-    """Propagation has no answer off its graph, so a test row's nearest training rows vote."""
+    """Propagate over the training rows, and let the nearest of them vote on each test row."""
     assert task.graph is not None
     inferred = np.where(y >= 0, y, propagate(task.graph, y).best[task.graph.node_of])
     reached = np.flatnonzero(inferred >= 0)
     voters, distances = nearest(task.train[reached], task.test, task.overrides.k, task.distance)
-    # The kernel of the graph's own edges.
+    # The votes are weighted by the kernel that the graph's own edges use.
     weights = np.exp(-4 * (distances / np.maximum(distances[:, -1:], 1e-30)) ** 2)
     votes = np.zeros((len(voters), y.max() + 1))
     np.add.at(votes, (np.arange(len(voters))[:, None], inferred[reached[voters]]), weights)
@@ -77,7 +77,7 @@ def harmonic(task: Task, y: Array, seed: int) -> MethodResult:
 
 
 def _as_names(y: Array) -> Array:
-    """As text, a draw of class 1 alone is not read as the two classes -1 and 1."""
+    """Return `y` as text, so that a draw of class 1 alone is not read as the classes -1 and 1."""
     return y.astype(str)
 
 

@@ -1,4 +1,4 @@
-"""Several query strategies, each labeling the same data from nothing."""
+"""This module compares query strategies, each of which labels the same data from the start."""
 
 from collections.abc import Generator, Sequence
 from itertools import product
@@ -19,7 +19,7 @@ CHECKPOINTS = 10
 
 
 def budgets(questions: int) -> list[int]:
-    """Where to score: evenly spaced, and after the last question."""
+    """Return the numbers of answers to score at, evenly spaced up to the last question."""
     return sorted({-(-questions * step // CHECKPOINTS) for step in range(1, CHECKPOINTS + 1)})
 
 
@@ -33,7 +33,7 @@ def race(
     distance: str | None = None,
     progress: Progress = silent,
 ) -> Generator[list[Score], None, None]:
-    """Yield the scores of each strategy and seed, as they end. `jobs` is as in `run_all`."""
+    """Yield the scores of each strategy and seed as they finish, in worker processes."""
     for strategy in strategies:
         check_choice("strategy", strategy, STRATEGIES)
     calls = list(product(range(seeds), strategies))

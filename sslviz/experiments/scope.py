@@ -1,4 +1,4 @@
-"""Which experiments a project's known answers allow, and how far their scores can be trusted."""
+"""This module says which experiments a project's known classes allow, and how rough they are."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,9 +22,9 @@ LABEL_COUNTS = (2, 4, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000)
 @dataclass(frozen=True, eq=False)
 class Scope:
     answers: Array
-    """(n,) class names, and None where the answer is not known."""
+    """This holds (n,) class names, and None where the class is not known."""
     split: Array | None = None
-    """(n,) marks the test rows, if the data says which they are."""
+    """This mask (n,) marks the test rows, if the data says which they are."""
 
     @cached_property
     def known(self) -> int:
@@ -36,7 +36,7 @@ class Scope:
 
     @cached_property
     def test(self) -> Array:
-        """(n,) marks the test rows: without a split, those that `sslviz compare` holds out."""
+        """Return the test mask (n,). Without a split, it is the one that `sslviz compare` uses."""
         return hold_out(self._classes) if self.split is None else self.split
 
     @cached_property
@@ -45,21 +45,21 @@ class Scope:
 
     @property
     def label_counts(self) -> list[int]:
-        """The numbers of labels to offer: from one for each class to all that are not held out."""
+        """List the numbers of labels to offer, from one a class to all that are not held out."""
         most = self.known - self.scored
         counts = [count for count in LABEL_COUNTS if self.class_count <= count < most]
         return [*counts, most] if most <= LABEL_COUNTS[-1] else counts
 
     @property
     def first_label_counts(self) -> list[int]:
-        """Three of those to start with, from two labels for each class if there are so many."""
+        """Pick three of `label_counts` as the default, from two labels a class if possible."""
         counts = self.label_counts
         too_few = sum(count < 2 * self.class_count for count in counts)
         return counts[max(0, min(too_few, len(counts) - 3)) :][:3]
 
     @property
     def most_questions(self) -> int:
-        """Beyond this, a race's score would mostly count the rows that it was told."""
+        """Return the longest race. A longer one would mostly score the rows it asked about."""
         return self.known // 4
 
     def obstacle_to_curves(self) -> str | None:
@@ -94,7 +94,7 @@ class Scope:
 
 
 def split_columns(table: Table) -> dict[str, Array]:
-    """The columns that say train or test in every row, each with its (n,) marks of the test."""
+    """Return the columns that say train or test in every row, each with its test mask (n,)."""
     splits = {}
     for name, column in table.frame.items():
         if str(column.iloc[0]).strip().casefold().startswith(("train", "test", "dev", "val")):
@@ -106,7 +106,7 @@ def split_columns(table: Table) -> dict[str, Array]:
 
 
 def small_test_warning(scored: int) -> str:
-    """A warning about scores on so few test rows, or nothing."""
+    """Return a warning if `scored` test rows are too few to trust, or else an empty text."""
     if scored >= ROUGH_BELOW:
         return ""
     return (

@@ -1,4 +1,4 @@
-"""What a plot of scores shows, in one sentence that claims no more than the scores do.
+"""This module sums up a plot of scores in one sentence that claims no more than they show.
 
 `scores` has the columns series, labels, seed and accuracy. A band runs from the worst seed to the
 best, and `scored` is the number of rows that each accuracy is a share of.
@@ -15,7 +15,7 @@ from sslviz.experiments.methods import METHODS
 from sslviz.phrases import counted
 
 FEWEST_SEEDS = 3
-"""Of two equal methods, two seeds each would give separate bands one time in three."""
+"""With only two seeds, two equal methods would get separate bands one time in three."""
 FEWEST_ROWS = 6
 """A lead of fewer rows cannot pass a sign test at 5%, even if no row goes the other way."""
 BASELINE_STRATEGY = "random"
@@ -32,12 +32,12 @@ class Standing(Enum):
 class Gap(NamedTuple):
     labels: int
     points: float
-    """The mean lead, in hundredths."""
+    """This is the mean lead in percentage points."""
     standing: Standing
 
 
 def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[Gap]:
-    """For each number of labels, how `series` stands, on the seeds that both have finished."""
+    """Compare `series` with `baseline` at each number of labels, on the seeds that both have."""
     wide = scores.pivot(index=["labels", "seed"], columns="series", values="accuracy")
     found = []
     for labels, seeds in wide.reindex(columns=[series, baseline]).dropna().groupby("labels"):
@@ -56,7 +56,7 @@ def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[
 
 
 def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
-    """Whether the unlabeled rows helped: SSL-MLP against the same network without them."""
+    """Say whether the unlabeled rows helped, by comparing SSL-MLP with the supervised MLP."""
     if scores.empty:
         return "There are no scores yet."
     if not (found := gaps(scores, "ssl-mlp", "mlp", scored)):
@@ -73,7 +73,7 @@ def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
 
 
 def race_verdict(scores: pd.DataFrame, scored: int, titles: Mapping[str, str]) -> str:
-    """How the strategy with the highest curve stands against asking at random."""
+    """Say how the strategy with the highest curve compares with asking at random."""
     rivals = sorted(set(scores["series"]) - {BASELINE_STRATEGY})
     found = {name: gaps(scores, name, BASELINE_STRATEGY, scored) for name in rivals}
     leads = {name: fmean(gap.points for gap in each) for name, each in found.items() if each}

@@ -1,4 +1,4 @@
-"""Calls that run side by side: here, in joblib's worker processes, or on a Dask cluster."""
+"""This module runs calls in this thread, in joblib's worker processes or on a Dask cluster."""
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -16,9 +16,9 @@ from sslviz.progress import Progress
 Result = TypeVar("Result")
 
 MOST_PROCESSES = 8
-"""Each holds its own copy of the data."""
+"""Processes are limited because each holds its own copy of the data."""
 POLL_SECONDS = 0.2
-"""Seconds between chances to cancel."""
+"""Progress is reported this often, and each report is a chance to cancel."""
 
 
 def run_all(
@@ -62,7 +62,7 @@ def run_all(
 
 @contextmanager
 def _processes(count: int, shared: Any, pending: set[Future]) -> Iterator[tuple[Executor, Any]]:
-    """At most `count` calls may be `pending`, so that all of them start at once."""
+    """Open a pool. Keep at most `count` calls `pending`, so that all of them start at once."""
     pool = ProcessPoolExecutor(count)
     try:
         yield pool, shared

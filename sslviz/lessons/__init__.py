@@ -1,4 +1,4 @@
-"""The Learn page without its screen: `methods` computes, and `course` says what to show."""
+"""This package computes the Learn page: `methods` has the mathematics, and `course` the lessons."""
 
 from sslviz.lessons.board import Board
 from sslviz.lessons.course import DEMOS, LESSONS

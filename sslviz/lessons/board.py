@@ -1,4 +1,4 @@
-"""The points that a lesson works on, and the changes that clicks make to them."""
+"""This module holds the points that a lesson works on, and applies the user's clicks to them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,12 +11,12 @@ from sslviz.lessons.toys import in_square, toy
 
 CLASS_NAMES = ("A", "B", "C", "D")
 EXAMPLE = "a-or-b"
-"""The shape that is no toy: the twelve points of Zhu, Lafferty and Ghahramani (2003)."""
+"""This choice of data is the twelve points of Zhu, Lafferty and Ghahramani (2003)."""
 
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """No two points have the same features, so each is a node of the graph."""
+    """A board is a lesson's data set. Its points are distinct, so each is a node of the graph."""
 
     places: Array  # (n, 2) in the picture, from -1 to 1
     features: Matrix  # (n, d); for toy data, the places
@@ -26,31 +26,31 @@ class Board:
     seed: int = 0
     distance: str = "euclidean"
     point_names: Mapping[int, str] = field(default_factory=dict)
-    """Of the points that a lesson's text speaks of."""
+    """These name the points that a lesson's text speaks of."""
     focus: int | None = None
-    """The point that was picked, in a lesson that looks at one."""
+    """This is the point that the user picked, in a lesson that looks at one."""
 
     @property
     def is_flat(self) -> bool:
-        """Whether the picture is the feature space itself, so that empty places have a class."""
+        """Say whether the picture is the feature space itself, so that any place has a class."""
         return self.features is self.places
 
     def graph(self, k: int = 10) -> Graph:
-        """A graph of the kind that the Label page builds."""
+        """Build a graph of the kind that the Label page uses."""
         return build_graph(self.features, GraphSettings(k, self.distance, "shared"))
 
     def wrong(self, best: Array) -> Array:
-        """(n,) the inferred points whose true class is known, and is not `best`."""
+        """Return a mask (n,) of the unlabeled points whose true class is known and not `best`."""
         return (self.given < 0) & (self.truth >= 0) & (best != self.truth)
 
     def accuracy(self, best: Array) -> float | None:
-        """Over the inferred points whose true class is known, if there are any."""
+        """Score `best` on the unlabeled points whose true class is known, if there are any."""
         scored = np.count_nonzero((self.given < 0) & (self.truth >= 0))
         return 1 - np.count_nonzero(self.wrong(best)) / scored if scored else None
 
 
 def toy_board(shape: str, size: int, classes: int, noise: float, labels: int, seed: int) -> Board:
-    """Toy data with so many `labels` in each class. More labels keep those that fewer had."""
+    """Make toy data with so many `labels` in each class. More labels keep the earlier ones."""
     places, truth = toy(shape, size, classes, noise, seed)
     given = np.full(len(truth), -1)
     for each in range(truth.max() + 1):
@@ -59,7 +59,7 @@ def toy_board(shape: str, size: int, classes: int, noise: float, labels: int, se
 
 
 def example_board() -> Board:
-    """A label of each class, the lone point a above them, and the nine points of B below."""
+    """Make the paper's example: two labels, the lone point a above, and nine points B below."""
     nine = [(x, y) for x in (0.1, 0.2, 0.3) for y in (-0.1, 0, 0.1)]
     points = np.array([(1, 1), (-1, 1), (0, 2), *nine])
     given = np.r_[0, 1, np.full(10, -1)]
@@ -69,7 +69,7 @@ def example_board() -> Board:
 
 
 def with_points(board: Board, places: Sequence[tuple[float, float]]) -> Board:
-    """A flat board with more points after its own, whose class nobody knows."""
+    """Append points of unknown class at `places`, if the board is flat."""
     known = {tuple(place) for place in board.places}
     new = [place for place in dict.fromkeys(places) if place not in known]
     if not new or not board.is_flat:
@@ -80,7 +80,7 @@ def with_points(board: Board, places: Sequence[tuple[float, float]]) -> Board:
 
 
 def with_labels(board: Board, labels: Mapping[int, int]) -> Board:
-    """Give points a class, or -1 for none. A point or class that the board lacks is passed over."""
+    """Give points a class, or -1 for none. A point or class that the board lacks is ignored."""
     given = board.given.copy()
     for point, number in labels.items():
         if point < len(given) and number < len(board.names):
@@ -89,7 +89,7 @@ def with_labels(board: Board, labels: Mapping[int, int]) -> Board:
 
 
 def with_noise_features(board: Board, count: int, spread: float) -> Board:
-    """A flat board with `count` more features, which the picture hides and which mean nothing."""
+    """Add `count` features of pure noise to a flat board. The picture does not show them."""
     if not count or not board.is_flat:
         return board
     noise = np.random.default_rng([board.seed, 1]).normal(0, spread, (len(board.places), count))

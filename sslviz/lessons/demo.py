@@ -1,4 +1,4 @@
-"""A lesson is one or more views, and a view is its words, its controls and its picture.
+"""A lesson has one or more demos, each with its own text, controls and picture.
 
 Each control has a short list of values, so no link can ask for endless work.
 """
@@ -13,7 +13,7 @@ from sslviz.lessons.picture import Picture
 from sslviz.lessons.toys import SHAPES
 
 Values: TypeAlias = Mapping[str, Any]
-"""Each control's value, by its key."""
+"""This maps each control's key to its value."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Slider:
     help: str | None = None
 
     def read(self, text: str) -> float:
-        """The stop nearest to the number in `text`."""
+        """Return the stop nearest to the number in `text`, or the default if it holds none."""
         try:
             number = float(text)
         except ValueError:
@@ -66,32 +66,32 @@ NEIGHBOURS = Slider(
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Demo:
     key: str
-    """Its name in a link, which must never change."""
+    """Links name the demo by this key, so it must never change."""
     title: str
     tab: str = ""
-    """A word or two, in a lesson that has several views."""
+    """This word or two names its tab, in a lesson that has several demos."""
     text: str
     formula: str
-    """In LaTeX."""
+    """The formula is written in LaTeX."""
     task: str
-    """Something to try."""
+    """The task gives the student something to try."""
     failure: str
     failing: Values
-    """The settings that show the failure."""
+    """These settings show the failure."""
     draw: Callable[[Board, Values], Picture]
-    """The board has a point with no label and, if it `needs_labels`, labels of two classes."""
+    """This gets a board with an unlabeled point and, if it `needs_labels`, two labeled classes."""
     controls: Sequence[Control] = ()
     start: Values = field(default_factory=dict)
-    """Its own defaults for the controls of the data."""
+    """These replace the defaults of the controls that choose the data."""
     size: int = 200
     most_classes: int = 4
     needs_labels: bool = True
     project_task: str | None = None
-    """Something to try on the user's own data, if it needs only a graph and so can run there."""
+    """A demo that needs only a graph can run on the user's own data, and then sets this task."""
     toy_only: Sequence[str] = ()
-    """The keys of its controls that do nothing to the user's data."""
+    """These keys name the controls that have no effect on the user's data."""
     picks: str | None = None
-    """What a click does if it picks the board's `focus`, as in "A click ..."."""
+    """If a click sets the board's `focus`, this completes the sentence "A click ..."."""
 
 
 class Lesson(NamedTuple):

@@ -1,4 +1,4 @@
-"""A board from the user's own project, which it only reads."""
+"""This module makes a board from the user's own project, which it only reads."""
 
 from collections.abc import Hashable
 
@@ -16,9 +16,9 @@ MOST_LABELS = 200
 
 
 def excerpt(snapshot: Snapshot, layout: Array) -> Board:
-    """A few hundred items where they sit on the map, with labeled ones before all others.
+    """Return a few hundred items at their places on the map, taking labeled ones first.
 
-    A sample that has no labels of two classes yet lends one of each from its answers.
+    If a sample has no two labeled classes yet, one point of each true class is given its label.
     """
     state, graph, known = snapshot.state, snapshot.graph, snapshot.answers
     distance = "cosine" if state.settings.distance == "cosine" else "euclidean"
@@ -47,7 +47,7 @@ def excerpt(snapshot: Snapshot, layout: Array) -> Board:
 
 
 def _choose(labels: Array) -> Array:
-    """Labeled nodes, each class in turn so that none is lost, and then others at random."""
+    """Choose labeled nodes from each class in turn, so that none is lost, then random others."""
     order = np.random.default_rng(0).permutation(len(labels))
     labeled, free = order[labels[order] >= 0], order[labels[order] < 0]
     turns = pd.Series(labels[labeled]).groupby(labels[labeled]).cumcount()

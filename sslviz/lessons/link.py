@@ -1,7 +1,7 @@
-"""All that decides a picture, to and from the parameters of an address.
+"""This module reads and writes a lesson's link, whose parameters decide the whole picture.
 
-Teachers hand these out, so a key or a value that once had a meaning keeps it. Whatever makes no
-sense in a link is left at its default.
+Teachers hand these out, so a key or a value that once had a meaning keeps it. A parameter that
+makes no sense is left at its default.
 """
 
 import re
@@ -17,12 +17,12 @@ from sslviz.lessons.picture import Picture, Plane
 from sslviz.lessons.toys import SHAPES
 
 VERSION = 1
-"""Every link says it, so that a later change to a default or a toy can tell the old links."""
+"""Every link carries this, so that a later change to a default or a toy can detect old links."""
 PROJECT = "project"
 MOST_ADDED = 150
 MOST_RELABELED = 200
 RESHUFFLING = ("data", "classes", "draw")
-"""After a change to one of these, a point's number means another point."""
+"""A change to one of these controls makes new points, so old point numbers are dropped."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Link:
     demo: Demo
     values: Values
     labels: Mapping[int, int] = field(default_factory=dict)
-    """Class numbers by point, and -1 where a label was taken away."""
+    """This maps points to class numbers, and to -1 where a label was taken away."""
     added: tuple[tuple[int, int], ...] = ()
-    """Places, in hundredths."""
+    """These are the places of the points that the user added, in hundredths."""
     focus: int | None = None
     step: int | None = None
 
@@ -52,7 +52,7 @@ class Link:
         )
 
     def parameters(self) -> dict[str, str]:
-        """The lesson, and whatever is not at its default."""
+        """Return the parameters that name the demo and all that is not at its default."""
         changed = {
             control.key: self.values[control.key]
             for control in _controls(self.demo)
@@ -68,12 +68,12 @@ class Link:
         return {key: str(value) for key, value in everything.items() if value is not None}
 
     def but(self, **values: Any) -> Self:
-        """With other values of the controls."""
+        """Return this link with other values of the controls."""
         base = type(self)(self.demo, self.values) if set(values) & set(RESHUFFLING) else self
         return self.read(base.parameters() | {key: str(value) for key, value in values.items()})
 
     def after(self, clicks: Iterable[Mapping[str, Any]]) -> Self:
-        """With what was done on the picture. To do the same again changes nothing."""
+        """Return this link after `clicks` on the picture. Repeating them changes nothing."""
         link = self
         for click in clicks:
             match click:
@@ -95,16 +95,16 @@ class Link:
 
     @property
     def points(self) -> str:
-        """The same for two links if a point's number means the same point in both."""
+        """Return a key that two links share if their point numbers mean the same points."""
         return " ".join([self.demo.key, *(str(self.values[key]) for key in RESHUFFLING)])
 
     @property
     def task(self) -> str:
-        """Something to try with the controls that are on show."""
+        """Return the task that suits the data that is chosen."""
         return (self.on_project and self.demo.project_task) or self.demo.task
 
     def controls(self) -> list[Control]:
-        """Those that make a difference with the data that is chosen."""
+        """List the controls that have an effect on the data that is chosen."""
         data, classes, noise, labels, draw, *own = _controls(self.demo)
         if self.values["data"] not in SHAPES:
             return [data, *(each for each in own if each.key not in self.demo.toy_only)]
@@ -113,7 +113,7 @@ class Link:
         return [data, *classes, noise, *([labels] if self.demo.needs_labels else []), draw, *own]
 
     def board(self, project: Board | None = None) -> Board:
-        """The data with the clicks applied. `project` is for a link to the user's own data."""
+        """Return the data with the clicks applied. Pass `project` for the user's own data."""
         values, demo = self.values, self.demo
         if project:
             board = project
@@ -129,7 +129,7 @@ class Link:
         return replace(with_labels(board, self.labels), focus=self.focus if in_board else None)
 
     def picture(self, board: Board) -> Picture:
-        """The lesson's picture, or the bare points and what they lack."""
+        """Draw the demo's picture, or else the bare points with a note on what they lack."""
         if self.demo.needs_labels and len(set(board.given) - {-1}) < 2:
             lack = "Label points of two classes"
         elif board.given.min() >= 0:
@@ -148,7 +148,7 @@ def failing(demo: Demo) -> Link:
 
 
 def _controls(demo: Demo) -> list[Any]:
-    """Those of the data, with this view's defaults, and then its own."""
+    """List the controls that choose the data, with this demo's defaults, and then its own."""
     titles = {
         **({EXAMPLE: "a or B"} if demo.start.get("data") == EXAMPLE else {}),
         **DATA.titles,

@@ -1,4 +1,4 @@
-"""What a lesson shows, as plain data: films of the plane that run in step, and perhaps a chart."""
+"""This module describes a lesson's picture as plain data: animations, and perhaps a chart."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,10 +13,10 @@ from sslviz.lessons.board import Board
 T = TypeVar("T")
 
 EXTENT = 1.04
-"""From the centre of a plane to its rim, as in the browser."""
+"""This is the distance from the centre of a plane to its edge, as in the browser."""
 GROUND_SIDE = 48
 GROUND = np.dstack(np.meshgrid(*[np.linspace(-EXTENT, EXTENT, GROUND_SIDE)] * 2)).reshape(-1, 2)
-"""(side², 2) the places at which a model paints the background, row by row from the bottom."""
+"""A model colours the background at these places (side², 2), row by row from the bottom."""
 MOST_EDGES = 2500
 
 
@@ -28,7 +28,7 @@ class Edges(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """One frame. A point has the colour of its largest share, as strong as that share's lead."""
+    """A plane is one frame. A point takes its largest share's colour, as strong as the margin."""
 
     title: str
     shares: Array  # (n, K) from 0 to 1; a row of zeros or NaN has no colour
@@ -42,13 +42,13 @@ class Plane:
     curves: Sequence[Array] = ()  # each (m, 2)
     walkers: Array | None = None  # (walkers,) the point that each is on
     tags: Mapping[int, str] = field(default_factory=dict)
-    """Points to ring, with a few words for each."""
+    """These points get a ring and a few words each."""
     of_classes: bool = True
-    """If not, the shares are a quantity's positive and negative parts, in colours of their own."""
+    """If this is false, the shares are a quantity's positive and negative parts, not classes."""
 
 
 class Chart(NamedTuple):
-    """Curves with one value for each frame."""
+    """A chart has curves with one value for each frame."""
 
     x_title: str
     x: Sequence[float]
@@ -59,24 +59,24 @@ class Chart(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Picture:
     films: Sequence[Sequence[Plane]]
-    """Side by side. One that is shorter than the others holds its last frame."""
+    """These animations play side by side. A shorter one holds its last frame."""
     captions: Sequence[str] = ("",)
-    """One for each frame."""
+    """Each frame has one caption."""
     chart: Chart | None = None
     opening: int = -1
-    """The frame to show first, which is normally the result."""
+    """This frame is shown first. It is normally the result."""
     legend: str = "A large point has a given label. Faint is unsure, grey is unreached, × is wrong."
 
 
 def scored_plane(board: Board, title: str, shares: Array, **more: Any) -> Plane:
-    """A plane of inferred classes, scored against the truth."""
+    """Return a plane of predicted classes, scored against the true ones."""
     shares = np.nan_to_num(shares)
     best = np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
     return Plane(title, shares, accuracy=board.accuracy(best), wrong=board.wrong(best), **more)
 
 
 def edges_of(W: Sparse) -> Edges:
-    """The heaviest edges of a symmetric graph, as many as can be told apart."""
+    """Return the heaviest edges of a symmetric graph, as many as can be told apart."""
     upper = sparse.triu(W, 1, format="coo")
     kept = np.argsort(-upper.data, kind="stable")[:MOST_EDGES]
     ends = np.column_stack([upper.row, upper.col])[kept]
@@ -84,12 +84,12 @@ def edges_of(W: Sparse) -> Edges:
 
 
 def as_shares(scores: Array) -> Array:
-    """(n, K) from 0 to 1, with the same winner and, up to 1, the same lead as any `scores`."""
+    """Map `scores` (n, K) into 0 to 1, keeping each row's winner and, up to 1, its margin."""
     return np.clip(1 + scores - scores.max(axis=1, keepdims=True), 0, 1)
 
 
 def time_lapse(states: Iterable[T], last: int, frames: int) -> Iterator[tuple[int, T]]:
-    """Numbered states: the first ones singly, then ever fewer, and the `last` or else the final."""
+    """Yield numbered states at growing intervals, ending at `last` or at the final state."""
     wanted = set(np.geomspace(1, last + 1, frames).round().astype(int) - 1)
     passed_over = []
     for number, state in zip(range(last + 1), states, strict=False):

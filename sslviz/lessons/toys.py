@@ -1,4 +1,4 @@
-"""Toy data in the plane. A shape places points, given each one's class and its way along it."""
+"""This module makes toy data sets in the plane."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,12 +14,12 @@ MARGIN = 0.95
 class Shape(NamedTuple):
     title: str
     place: Callable[[Array, Array, np.random.Generator], tuple[Array, Array]]
-    """x and y, from each point's class (n,) and its way along that class, from 0 to 1 (n,)."""
+    """This maps each point's class (n,) and its position in that class, 0 to 1, to x and y."""
     most_classes: int
     blur: float
-    """The standard deviation of the noise at its highest."""
+    """This is the standard deviation of the noise at its highest."""
     smallest: float = 1.0
-    """The size of every other class against the first."""
+    """This is the size of every other class relative to the first."""
 
 
 def _moons(truth: Array, along: Array, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -53,7 +53,7 @@ def _chessboard(truth: Array, along: Array, rng: np.random.Generator) -> tuple[A
 
 
 def _plaid(truth: Array, along: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Either coordinate tells the class, and within a class the two are independent."""
+    """Make cells where x or y alone tells the class, and the two are independent within it."""
     row, column = np.divmod((9 * along).astype(int), 3)
     return _in_cells(2 * column + truth, 2 * row + truth, rng)
 
@@ -63,7 +63,7 @@ def _stripes(truth: Array, along: Array, rng: np.random.Generator) -> tuple[Arra
 
 
 def _crosscut(truth: Array, along: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Two long clusters, with the classes changing part-way along each."""
+    """Make two long clusters, with the class changing part-way along each."""
     cluster, along = np.divmod(2 * along, 1)
     return 2 * (truth + along) / (truth.max() + 1), 0.6 * cluster
 
@@ -90,7 +90,7 @@ SHAPES = {
 
 
 def toy(name: str, size: int, classes: int, noise: float, seed: int) -> tuple[Array, Array]:
-    """About `size` points (n, 2) in random order, and their classes (n,). `noise` is 0 to 1."""
+    """Return about `size` shuffled points (n, 2) and their classes (n,). `noise` is 0 to 1."""
     shape, rng = SHAPES[name], np.random.default_rng(seed)
     shares = np.r_[1, np.full(min(classes, shape.most_classes) - 1, shape.smallest)]
     counts = np.round(size * shares / shares.sum()).astype(int)
@@ -103,6 +103,6 @@ def toy(name: str, size: int, classes: int, noise: float, seed: int) -> tuple[Ar
 
 
 def in_square(points: Array) -> Array:
-    """`points` (n, 2) moved and scaled, by one factor, to fill the picture."""
+    """Centre `points` (n, 2) and scale them by one factor to fill the picture."""
     centred = points - (points.min(axis=0) + points.max(axis=0)) / 2
     return centred * (MARGIN / (np.abs(centred).max() or 1.0))

@@ -1,4 +1,4 @@
-"""Models that learn from labeled and unlabeled rows, and then label new rows with no graph."""
+"""This package has the models that learn from labeled and unlabeled rows, and label new rows."""
 
 from sslviz.models.harmonic import HarmonicClassifier
 from sslviz.models.laprls import LapRLSClassifier

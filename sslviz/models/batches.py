@@ -1,4 +1,4 @@
-"""The training data, cut into full batches or unbiased minibatches."""
+"""This module cuts the training data into full batches or unbiased minibatches."""
 
 import math
 from collections.abc import Iterator
@@ -12,19 +12,19 @@ from sslviz.models.objective import AllEdges, Batch, SampledEdges
 
 @dataclass(frozen=True)
 class Problem:
-    """What a network learns from."""
+    """A problem is the data that a network learns from."""
 
     features: Matrix
-    """(n, d), centred and of moderate size."""
+    """The features (n, d) are centred and scaled."""
     labeled: Array
-    """(l,) the rows that have targets."""
+    """These rows (l,) have targets."""
     targets: Array
-    """(l, K), each row a distribution."""
+    """Each row of the targets (l, K) is a distribution."""
     graph: Sparse | None = None
-    """(n, n) edge weights at any scale. They may be directed."""
+    """These edge weights (n, n) may have any scale, and may be directed."""
 
     def labeled_only(self) -> "Problem":
-        """The problem without its graph and its unlabeled rows."""
+        """Return the problem without its graph and its unlabeled rows."""
         count = len(self.labeled)
         everything = np.array_equal(self.labeled, np.arange(self.features.shape[0]))
         features = self.features if everything else self.features[self.labeled]
@@ -32,7 +32,7 @@ class Problem:
 
 
 class FullBatches:
-    """Every row and every edge in each step."""
+    """A full batch has every row and every edge, so an epoch is one step."""
 
     per_epoch = 1
 
@@ -51,7 +51,7 @@ class FullBatches:
 
 
 class Minibatches:
-    """About `size` rows a step, each with one neighbour. An epoch of n / size steps visits all.
+    """A minibatch has about `size` rows, each with one neighbour. n / size steps visit all.
 
     Labeled rows fill at least a quarter of each batch, however few they are, and every row is
     weighted by the share of its kind that it stands for. Row i draws neighbour j with probability
@@ -94,7 +94,7 @@ class Minibatches:
 
 
 class _RandomWalk:
-    """One step of the graph's random walk, from every row at once."""
+    """This takes one step of the graph's random walk from every row at once."""
 
     def __init__(self, graph: Sparse) -> None:
         self.graph = graph
@@ -104,12 +104,12 @@ class _RandomWalk:
         self.relative_degree = self.degree / self.degree.mean()
 
     def step(self, rng: np.random.Generator) -> Array:
-        """A neighbour (n,) for each row. A row with no edge gets any row, at weight 0."""
+        """Draw a neighbour (n,) for each row. A row with no edge gets any row, at weight 0."""
         draws = self.bounds[:-1] + self.degree * rng.random(len(self.degree))
         edges = np.searchsorted(self.running, draws, side="right")
         return self.graph.indices[np.minimum(edges, self.graph.indptr[1:] - 1)]
 
 
 def _shuffled(count: int, shape: tuple[int, int], rng: np.random.Generator) -> Array:
-    """0..count-1 in a random order, repeated until they fill `shape`."""
+    """Return 0 to count - 1 in a random order, repeated until they fill `shape`."""
     return np.resize(rng.permutation(count), shape)

@@ -1,4 +1,4 @@
-"""Cross-validation on a few given labels."""
+"""This module makes folds for cross-validation on a few given labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,7 @@ ENOUGH_HELD_OUT = 1000
 
 
 def stratified_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
-    """Disjoint sets of positions in `targets` (l, K), each class dealt evenly among them.
+    """Split the positions in `targets` (l, K) into folds that share each class evenly.
 
     A class's only label is in no fold: nothing could get it right, and the rest need it.
     """
@@ -27,7 +27,7 @@ def stratified_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
 
 
 def training_splits(problem: Problem, folds: list[Array]) -> Iterator[tuple[Problem, Array]]:
-    """For each fold, the problem with those labels hidden, and the rows that they belong to."""
+    """Yield for each fold the problem with its labels hidden, and the rows that had them."""
     for fold in folds:
         labeled, targets = np.delete(problem.labeled, fold), np.delete(problem.targets, fold, 0)
         yield replace(problem, labeled=labeled, targets=targets), problem.labeled[fold]

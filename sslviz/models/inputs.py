@@ -1,4 +1,4 @@
-"""From what a caller passes to `fit` to what the mathematics takes."""
+"""This module checks the arguments of an estimator's `fit`, and converts them to arrays."""
 
 import warnings
 from numbers import Integral
@@ -21,7 +21,7 @@ FLOATS = (np.float64, np.float32)
 
 
 class Given(NamedTuple):
-    """The labels that a model may learn from."""
+    """These are the labels that a model may learn from."""
 
     classes: Array  # (K,)
     rows: Array  # (l,)
@@ -29,7 +29,7 @@ class Given(NamedTuple):
 
 
 def check_number(name: str, value: Any, kind: type, least: float) -> Any:
-    """`value`, if it is a finite number of that `kind` and no less than `least`."""
+    """Return `value` if it is a finite number of that `kind`, and no less than `least`."""
     number: Any = value
     if not isinstance(value, kind) or not least <= number < np.inf:
         what = "a whole number" if kind is Integral else "a number"
@@ -38,13 +38,13 @@ def check_number(name: str, value: Any, kind: type, least: float) -> Any:
 
 
 def read_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
-    """`X` as finite floats. With `reset` the estimator notes its columns; without, checks them."""
+    """Return `X` as finite floats. Note its columns if `reset`, and otherwise check them."""
     X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=FLOATS)
     return sparse.csr_array(X) if sparse.issparse(X) else X
 
 
 def read_labels(y: Any, row_count: int) -> Given:
-    """`y` (n,) holds classes and -1 or blanks, or (n, K) holds distributions and rows of zeros."""
+    """Read classes (n,) with -1 or blanks, or distributions (n, K) with rows of zeros."""
     if y is None:
         raise InputError("Training requires y to be passed, but the target y is None.")
     # As objects, a list of names and -1 does not turn its -1 into text.
@@ -76,7 +76,7 @@ def _hard(y: Array) -> Given:
     names = pd.Series(y[known]).infer_objects().to_numpy() if y.dtype == object else y[known]
     if len(names):
         check_array(names, ensure_2d=False, dtype=None, input_name="y")
-        # Thrice, or one label for each class draws a warning that y may not be classes at all.
+        # Repeating the labels stops a warning that y, with one label a class, is not classes.
         check_classification_targets(np.tile(names, 3))
     classes, positions = np.unique(names, return_inverse=True)
     return Given(classes, np.flatnonzero(known), np.eye(len(classes), dtype=np.float32)[positions])
@@ -94,7 +94,7 @@ def _soft(y: Array) -> Given:
 
 
 def read_graph(graph: Any, row_count: int) -> Sparse:
-    """Edge weights (n, n) between rows, from a matrix or from a `Graph` of the same rows."""
+    """Return edge weights (n, n) between rows, from a matrix or a `Graph` of the same rows."""
     if isinstance(graph, Graph):
         # Each copy of a row has the edges of its node, which end at the neighbours' first rows.
         edges, n = graph.weights[graph.node_of], len(graph.node_of)

@@ -1,4 +1,4 @@
-"""A model to take home: from a table's rows to their classes, and as one file."""
+"""This module has the trained model that labels a table's rows, and its file format."""
 
 import json
 from collections.abc import Iterable
@@ -34,23 +34,23 @@ class Model:
     scaling: Scaling
     network: Network
     radius: float
-    """The length of the longest usual row, once scaled."""
+    """This is the length of the longest usual row, once scaled."""
     recipe: Recipe
     held_out: HeldOut | None
     inferred: int = 0
-    """How many inferred rows it learned from, beside the given labels."""
+    """The model learned from this many predicted rows, beside the given labels."""
 
     def predict(self, table: Table) -> pd.DataFrame:
-        """By row: label, source and confidence. An empty row has no label."""
+        """Return each row's label, source and confidence. An empty row has no label."""
         found = self.predict_features(self.pipeline.transform(table))
         found.loc[self.pipeline.empty_rows(table)] = None, provenance.UNREACHED, np.nan
         return found
 
     def predict_features(self, features: Matrix) -> pd.DataFrame:
-        """The same for `features` (n, d) that the pipeline has already made.
+        """Predict for `features` (n, d) that the pipeline has already made.
 
-        Confidence is the best class's lead over the second. A network is surest far from all that
-        it has seen, so the lead is discounted beyond `radius`, and is nothing for unknown words.
+        Confidence is the margin between the two best classes. A network is surest far from its
+        data, so the margin is discounted beyond `radius`, and is 0 if all words are unknown.
         """
         p = self.network.probabilities(features, self.scaling)
         second, first = np.sort(p, axis=1)[:, -2:].T
@@ -64,7 +64,7 @@ class Model:
         )
 
     def to_bytes(self) -> bytes:
-        """An `.npz` of numbers and JSON, whose zip checksums reveal damage."""
+        """Return an `.npz` of numbers and JSON, whose zip checksums reveal damage."""
         about = {
             "format": FORMAT,
             "version": VERSION,
@@ -91,7 +91,7 @@ class Model:
             return cls._read(arrays.from_bytes(stored), name)
         except InputError:
             raise
-        except Exception as error:  # Zip, NumPy and JSON each have their own.
+        except Exception as error:  # Zip, NumPy and JSON each raise their own errors.
             raise InputError(
                 f"{name} is damaged, or is not a model. Make one with `sslviz train`."
             ) from error
@@ -136,13 +136,13 @@ def train_model(
             "Label a few more items."
         )
     estimator = estimator or SSLMLPClassifier(metric=dataset.distance, random_state=0)
-    # By number, since a class may well be named "-1".
+    # The classes go in as numbers, since one may well be named "-1".
     estimator.fit(dataset.features, y, callback=callback)
     return model_of(dataset, estimator, classes)
 
 
 def model_of(dataset: Dataset, estimator: SSLMLPClassifier, classes: Iterable[str]) -> Model:
-    """`estimator` was fitted to the rows of `dataset`, and `classes` name its own in order."""
+    """Wrap an `estimator` that was fitted to `dataset`. `classes` name its classes in order."""
     radius = np.quantile(_lengths(dataset.features, estimator.scaling_), USUAL_SHARE)
     return Model(
         dataset.pipeline,
@@ -163,7 +163,7 @@ def check_destination(path: Path) -> None:
 
 
 def save_model(model: Model, path: Path) -> None:
-    """A failure leaves an earlier file as it was."""
+    """Write `model` to `path`. A failure leaves an earlier file as it was."""
     with replacing(path) as file:
         file.write(model.to_bytes())
 
@@ -177,7 +177,7 @@ def load_model(path: Path) -> Model:
 
 
 def _is_replaceable(path: Path) -> bool:
-    """A slip of the hand must not put a model in place of the project or its data."""
+    """Allow only an empty file or a model, so that a typo cannot replace a project or data."""
     if not path.is_file():
         return False
     try:
@@ -187,5 +187,5 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _lengths(features: Matrix, scaling: Scaling) -> Array:
-    """(n,) each scaled row's distance from the centre."""
+    """Return each scaled row's distance (n,) from the centre."""
     return np.concatenate([row_norms(block) for block in scaling.in_blocks(features)])

@@ -1,4 +1,4 @@
-"""A perceptron with one sigmoid hidden layer and a softmax, forwards and backwards."""
+"""This module has the forward and backward passes of a perceptron with one hidden layer."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from sslviz.models.scaling import ROW_LENGTH, Scaling
 
 
 class Network:
-    """p = softmax(sigmoid(x A + a) B + b), for d features, h hidden units and K classes.
+    """A network is p = softmax(sigmoid(x A + a) B + b), with d inputs, h units and K classes.
 
     A (d, h), B (h, K), a (h,) and b (K,) are views of one flat vector, `parameters`, so that an
     optimizer moves them all in one step. `weights` is the view of A and B together.
@@ -33,7 +33,7 @@ class Network:
 
     @classmethod
     def random(cls, shape: tuple[int, int, int], rng: np.random.Generator) -> "Network":
-        """Where training starts, in float32, for scaled features."""
+        """Return a randomly initialized network in float32, for scaled features."""
         d, h, K = shape
         network = cls(shape, np.zeros(cls.size(shape), np.float32))
         network.hidden_weights[:] = rng.normal(0, 1 / ROW_LENGTH, (d, h))
@@ -42,7 +42,7 @@ class Network:
         return network
 
     def forward(self, features: Matrix) -> tuple[Array, Array]:
-        """The hidden units (n, h) and log p (n, K) of `features` (n, d)."""
+        """Return the hidden units (n, h) and log p (n, K) of `features` (n, d)."""
         hidden = features @ self.hidden_weights
         hidden += self.hidden_bias
         # sigmoid(a) = (1 + tanh(a / 2)) / 2, which cannot overflow and which numpy vectorizes.
@@ -58,7 +58,7 @@ class Network:
         return hidden, log_p
 
     def backward(self, features: Matrix, hidden: Array, at_logits: Array) -> Array:
-        """The gradient, laid out like `parameters`, given the one at the logits (n, K)."""
+        """Return the gradient, laid out like `parameters`, given the one at the logits (n, K)."""
         at_hidden = at_logits @ self.output_weights.T
         at_hidden *= hidden
         at_hidden *= 1 - hidden
@@ -73,7 +73,7 @@ class Network:
         )
 
     def probabilities(self, features: Matrix, scaling: Scaling | None = None) -> Array:
-        """p (n, K), in double precision so that no row's answer depends on the rows beside it."""
+        """Return p (n, K), in double precision so that no row depends on the rows beside it."""
         precise = Network(self.shape, self.parameters.astype(np.float64))
         blocks = scaling.in_blocks(features) if scaling else [features]
         return np.exp(np.vstack([precise.forward(block)[1] for block in blocks]))

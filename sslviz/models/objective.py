@@ -1,4 +1,4 @@
-"""The objective of Malkin, Subramanya and Bilmes (2009), equation 1, and its gradient.
+"""This module computes equation 1 of Malkin, Subramanya and Bilmes (2009), and its gradient.
 
     J = Σ_labeled KL(t_i ‖ p_i) + γ Σ_ij w_ij KL(p_i ‖ p_j) + κ Σ_i KL(p_i ‖ uniform) + λ ‖θ‖²
 
@@ -19,7 +19,7 @@ TINY = 1e-30
 
 
 class Strengths(NamedTuple):
-    """How much each regularizer counts. With no `graph` and no `entropy`, J is supervised."""
+    """These weigh the regularizers. With no `graph` and no `entropy`, J is supervised."""
 
     graph: float = 0.0
     entropy: float = 0.0
@@ -27,7 +27,7 @@ class Strengths(NamedTuple):
 
 
 class Losses(NamedTuple):
-    """The four terms of J / l, each multiplied by its strength."""
+    """These are the four terms of J / l, each multiplied by its strength."""
 
     labels: float
     graph: float
@@ -36,7 +36,7 @@ class Losses(NamedTuple):
 
 
 class AllEdges:
-    """The graph term over every edge of `weights` (n, n), which may be directed."""
+    """This is the graph term over every edge of `weights` (n, n), which may be directed."""
 
     def __init__(self, weights: Sparse) -> None:
         self.outgoing = weights
@@ -45,7 +45,7 @@ class AllEdges:
         self.in_degree = weights.sum(axis=0)[:, None]
 
     def term(self, p: Array, log_p: Array) -> tuple[float, Array]:
-        """Σ_ij w_ij KL(p_i ‖ p_j): row i is pulled as the tail of an edge and as its head."""
+        """Return Σ_ij w_ij KL(p_i ‖ p_j) and its gradient, which acts on both ends of an edge."""
         value, gradient = _expectation(p, self.out_degree * log_p - self.outgoing @ log_p)
         gradient += self.in_degree * p - self.incoming @ p
         return value, gradient
@@ -53,7 +53,7 @@ class AllEdges:
 
 @dataclass
 class SampledEdges:
-    """The graph term over b edges, from row i to row b + i, with `weights` (b, 1)."""
+    """This is the graph term over b edges, from row i to row b + i, with `weights` (b, 1)."""
 
     weights: Array
 
@@ -67,35 +67,35 @@ class SampledEdges:
 
 @dataclass
 class Batch:
-    """The rows of one step."""
+    """A batch holds the rows of one step."""
 
     features: Matrix
-    """(rows, d). Any neighbours that are here only as the heads of edges come last."""
+    """The features are (rows, d). Neighbours that are here only to end an edge come last."""
     labeled: Array | slice
-    """Which of the rows have `targets`."""
+    """These rows have `targets`."""
     targets: Array
-    """(labeled rows, K), each row a distribution."""
+    """Each row of the targets (labeled rows, K) is a distribution."""
     shares: Array
-    """(rows before the neighbours, 1): the share of all n rows that each stands for."""
+    """Each row before the neighbours stands for this share (rows, 1) of all n rows."""
     edges: AllEdges | SampledEdges | None
-    """With weights that sum to 1, in expectation if they were sampled."""
+    """The edges' weights sum to 1, in expectation if they were sampled."""
     label_count: int
-    """l, the number of labels in the whole data."""
+    """This is l, the number of labels in the whole data."""
 
 
 def label_term(targets: Array, p: Array, log_p: Array) -> tuple[float, Array]:
-    """The mean of KL(t_i ‖ p_i)."""
+    """Return the mean of KL(t_i ‖ p_i), and its gradient."""
     divergence = (targets * (np.log(targets + TINY) - log_p)).sum()
     return float(divergence) / len(p), (p - targets) / len(p)
 
 
 def entropy_term(shares: Array, p: Array, log_p: Array) -> tuple[float, Array]:
-    """Σ_i share_i KL(p_i ‖ uniform)."""
+    """Return Σ_i share_i KL(p_i ‖ uniform), and its gradient."""
     return _expectation(p, shares * (log_p + float(np.log(p.shape[1]))))
 
 
 def objective(network: Network, batch: Batch, strengths: Strengths) -> tuple[Losses, Array]:
-    """The terms of J / l on `batch`, and the gradient of their sum by `network.parameters`."""
+    """Return the terms of J / l on `batch`, and their sum's gradient by `network.parameters`."""
     hidden, log_p = network.forward(batch.features)
     p = np.exp(log_p)
     at_logits = np.zeros_like(p)
@@ -120,6 +120,6 @@ def objective(network: Network, batch: Batch, strengths: Strengths) -> tuple[Los
 
 
 def _expectation(p: Array, q: Array) -> tuple[float, Array]:
-    """Σ_ic p_ic q_ic, and its gradient at the logits, where q_i = c_i log p_i + a constant."""
+    """Return Σ_ic p_ic q_ic and its gradient at the logits, for q_i = c_i log p_i + a constant."""
     by_row = (p * q).sum(axis=1, keepdims=True)
     return float(by_row.sum()), p * (q - by_row)

@@ -1,4 +1,4 @@
-"""Ways to turn a gradient into a step. Both move `parameters` in place and use up `gradient`."""
+"""This module has the optimizers. Both move `parameters` in place and overwrite `gradient`."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from sslviz.arrays import Array
 
 
 class Adam:
-    """Kingma and Ba (2015): each parameter's step is scaled by its own recent gradients."""
+    """Adam (Kingma and Ba 2015) scales each parameter's step by its own recent gradients."""
 
     RATE = 0.03
     MEAN_DECAY = 0.9
@@ -37,7 +37,7 @@ class Adam:
 
 
 class SGD:
-    """The paper's stochastic gradient descent."""
+    """This is plain stochastic gradient descent, which the SSL-MLP paper uses."""
 
     RATE = 0.5
 

@@ -1,4 +1,4 @@
-"""A recipe is all that is chosen per data set. Following one trains one network."""
+"""This module trains one network from a recipe: the hyperparameters chosen for a data set."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from sslviz.models.warm_start import propagated
 
 
 class Recipe(NamedTuple):
-    """γ, κ and λ as in `Strengths`, and whether to start from the propagated labels."""
+    """A recipe has γ, κ and λ as in `Strengths`, and says whether to pretrain on propagation."""
 
     graph_weight: float = 0.0
     entropy_weight: float = 0.0
@@ -22,7 +22,7 @@ class Recipe(NamedTuple):
 
 
 class Epoch(NamedTuple):
-    """A network after one more pass over the rows. Every epoch holds the same, moving network."""
+    """This is the network after one more epoch. All epochs hold the same, changing network."""
 
     network: Network
     share: float

@@ -1,4 +1,4 @@
-"""One shift and one factor, which bring any features to the size that the network expects."""
+"""This module centres and scales features to the size that the network expects."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from sklearn.utils.extmath import row_norms
 from sslviz.arrays import Array, Matrix
 
 ROW_LENGTH = 4.0
-"""The root mean square length of a scaled row."""
+"""This is the root mean square length of a scaled row."""
 BLOCK = 4096
 
 
 class Scaling(NamedTuple):
-    """All columns share the factor, so the network sees the distances that the graph saw."""
+    """A scaling has one factor for all columns, so the network sees the graph's distances."""
 
     centre: Array  # (d,), zero for sparse features, which must stay sparse
     factor: float
@@ -31,7 +31,7 @@ class Scaling(NamedTuple):
         return cls(centre, float(ROW_LENGTH / (np.sqrt(squares / n) or 1.0)))
 
     def apply(self, X: Matrix) -> Matrix:
-        """A scaled copy of `X` (n, d) in float32."""
+        """Return a scaled copy of `X` (n, d) in float32."""
         if not isinstance(X, np.ndarray):
             if not self.centre.any():
                 return (X * self.factor).astype(np.float32)
@@ -42,5 +42,5 @@ class Scaling(NamedTuple):
         return scaled
 
     def in_blocks(self, X: Matrix) -> Iterator[Matrix]:
-        """The same a few thousand rows at a time, for work that needs no whole copy."""
+        """Yield `X` scaled, a few thousand rows at a time, for work that needs no whole copy."""
         return (self.apply(X[i : i + BLOCK]) for i in range(0, X.shape[0], BLOCK))

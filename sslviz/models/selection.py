@@ -1,4 +1,4 @@
-"""The safe default: choose a recipe by how well it predicts labels that were hidden from it."""
+"""This module chooses a recipe by cross-validation on the given labels."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,14 +19,14 @@ SEMI_SUPERVISED = (
     Recipe(0.1, 0.0, 0.003, pretrain=True),
     Recipe(1.0, 0.1, 0.003, pretrain=False),
 )
-"""Trust the graph, only start from it, or let it nudge. In each list the first is the best bet."""
+"""These use the graph strongly, as a start, or weakly. Each list begins with its default."""
 VALIDATION_STEPS = 1000
 
 Candidate = TypeVar("Candidate")
 
 
 class FixedSettings(NamedTuple):
-    """The parts of a `Recipe` that the caller has set. None is left to be chosen."""
+    """These are the parts of a `Recipe` that the caller has set. None is left to be chosen."""
 
     graph_weight: float | None = None
     entropy_weight: float | None = None
@@ -34,7 +34,7 @@ class FixedSettings(NamedTuple):
     pretrain: bool | None = None
 
     def applied(self, recipes: Iterable[Recipe]) -> list[Recipe]:
-        """Those that still differ. No graph term means no graph, and no term on unlabeled rows."""
+        """Apply these to `recipes`, without repeats. With γ = 0, κ and pretraining default off."""
         given = {name: value for name, value in self._asdict().items() if value is not None}
         if self.graph_weight == 0:
             given = {"entropy_weight": 0.0, "pretrain": False} | given
@@ -42,7 +42,7 @@ class FixedSettings(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    """The share of some given labels that were predicted by networks that never saw them."""
+    """This is the cross-validated accuracy on so many of the given labels."""
 
     accuracy: float
     labels: int
@@ -55,7 +55,7 @@ def choose(
     seed: int,
     report: Callable[[float, Losses], None],
 ) -> tuple[Recipe, HeldOut | None]:
-    """The best supervised recipe, unless one that uses the graph clearly beats it."""
+    """Return the best supervised recipe, unless one that uses the graph clearly beats it."""
     supervised = fixed.applied(SUPERVISED)
     semi = [] if fixed.graph_weight == 0 else fixed.applied(SEMI_SUPERVISED)
     semi = [recipe for recipe in semi if recipe not in supervised]
@@ -84,14 +84,14 @@ def winner(
     found: Mapping[Candidate, Array],
     targets: Array,
 ) -> Candidate:
-    """`found` has each setting's probabilities (h, K) for `targets` that were hidden from it."""
+    """Pick a candidate. `found` has each one's probabilities (h, K) for the held-out `targets`."""
     baseline = min(supervised, key=lambda candidate: brier(found[candidate], targets))
     better = [candidate for candidate in semi if _beats(found[candidate], found[baseline], targets)]
     return max(better, key=lambda candidate: np.sum(found[candidate] * targets), default=baseline)
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:
-    """It gives the right class more by a standard error, and not merely by being more certain."""
+    """Say whether `p` leads on the true class by a standard error, and not just by being surer."""
     gains = ((p - baseline) * targets).sum(axis=1)
     clear = gains.mean() > gains.std() / np.sqrt(len(gains))
     earned = brier(p, targets) < brier(baseline, targets)

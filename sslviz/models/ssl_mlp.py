@@ -1,4 +1,4 @@
-"""SSL-MLP as a scikit-learn estimator."""
+"""This module offers SSL-MLP as a scikit-learn estimator."""
 
 from collections.abc import Callable, Iterator
 from numbers import Integral, Real
@@ -26,22 +26,22 @@ CHOOSING_SHARE = 0.85
 
 
 class Update(NamedTuple):
-    """What a callback hears while a model trains."""
+    """An update tells a callback how far the training has come."""
 
     share: float
     doing: str
     losses: Losses | None = None
-    """The latest epoch's, or None while the graph is built."""
+    """These are the latest epoch's losses, or None while the graph is built."""
     final: bool = False
-    """Whether `losses` are the model's own, and not those of a trial that chooses its settings."""
+    """This is true if `losses` are the model's own, and false during cross-validation."""
 
 
 Callback = Callable[[Update], None]
-"""It raises `Cancelled` to stop."""
+"""A callback gets each update, and raises `Cancelled` to stop the training."""
 
 
 class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
-    """A perceptron that also learns from unlabeled rows (Malkin, Subramanya and Bilmes 2009).
+    """This perceptron also learns from unlabeled rows (Malkin, Subramanya and Bilmes 2009).
 
         J = Σ_labeled KL(t_i ‖ p_i) + γ Σ_ij w_ij KL(p_i ‖ p_j) + κ Σ_i KL(p_i ‖ uniform) + λ ‖θ‖²
 
@@ -113,7 +113,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Array:
-        """(n, K) the probability of each of `classes_`."""
+        """Return the probability (n, K) of each of `classes_`."""
         check_is_fitted(self, "network_")
         return self.network_.probabilities(read_features(self, X, reset=False), self.scaling_)
 
@@ -164,7 +164,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
 
 
 def read_settings(model: SSLMLPClassifier) -> tuple[FixedSettings, Schedule, GraphSettings]:
-    """The model's parameters, checked, with None for "auto"."""
+    """Check the model's parameters and return them, with None for "auto"."""
 
     def number(name: str, kind: type, least: float) -> Any:
         value = getattr(model, name)

@@ -1,4 +1,4 @@
-"""The training loop, one epoch at a time."""
+"""This module has the training loop, which yields after each epoch."""
 
 import math
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ FULL_BATCH_EPOCHS = 200
 MINIBATCH_STEPS = 500
 FEWEST_EPOCHS = 20
 RAMP = 0.3
-"""The share of training over which the graph and entropy terms rise from nothing."""
+"""The graph and entropy terms rise from 0 over this share of the training."""
 WARM_RATE_FACTOR = 1 / 3
 """The learning rate is lower after a warm start, or the first few steps would undo it."""
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """What to optimize, and how. What is left as None follows from the size of the data."""
+    """A schedule says how to train. What is left as None follows from the size of the data."""
 
     hidden_units: int = 50
     optimizer: str = "adam"
@@ -32,7 +32,7 @@ class Schedule:
     epochs: int | None = None
     batch_size: int | None = None
     most_steps: int | None = None
-    """For a trial on large data: cut the epochs short so that all take about this many steps."""
+    """If this is set, the epochs are cut short so that together they take about so many steps."""
 
 
 def train(
@@ -44,12 +44,11 @@ def train(
     *,
     warm: bool = False,
 ) -> Iterator[tuple[float, Losses]]:
-    """Move `network` down the objective, in place. Yield the share done and the epoch's losses.
+    """Minimize the objective in place. Yield the share done and the losses after each epoch.
 
-    With `ramp` the graph and entropy terms come in gradually: at full strength they would hold a
-    network that knows nothing yet at the smoothest answer of all, the same one for every row.
-    `pace` multiplies the learning rate, which falls to nothing over the second half. That averages
-    out the noise of minibatches.
+    Unless `network` is `warm` (pretrained), the graph and entropy terms come in gradually: at full
+    strength they would hold a new network at the smoothest prediction, the same for every row. The
+    learning rate falls to 0 over the second half, which averages out the noise of minibatches.
     """
     if not strengths.graph:
         problem = Problem(problem.features, problem.labeled, problem.targets)
@@ -73,7 +72,7 @@ def train(
 
 
 def _batching(problem: Problem, schedule: Schedule) -> tuple[FullBatches | Minibatches, int]:
-    """The batches, and how many epochs of them to take."""
+    """Return the batches, and how many epochs of them to take."""
     n = problem.features.shape[0]
     size = schedule.batch_size or (n if n <= FULL_BATCH_ROWS else BATCH_SIZE)
     if size >= n:

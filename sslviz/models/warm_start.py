@@ -1,4 +1,4 @@
-"""Targets for the warm start: the given labels, propagated over the problem's graph."""
+"""This module makes the targets for pretraining, by propagating the labels over the graph."""
 
 import numpy as np
 from scipy import sparse
@@ -10,13 +10,13 @@ from sslviz.propagation.solution import spread
 LEAST_REACH_ONE_SHOT = 1e-4
 LEAST_REACH = 0.3
 """A row gets no target if the labels reach it less than this share of the average. Far from all
-labels the nearest one wins however rare its class, and the network guesses better by itself."""
+labels the nearest one wins however rare its class, and the network predicts better by itself."""
 
 
 def propagated(problem: Problem) -> Problem:
-    """The supervised problem in which each row that the labels reach has its inferred class.
+    """Return the supervised problem in which each row that labels reach has its predicted class.
 
-    This is the labeling loop's field and rule, but for soft targets and the caller's own graph.
+    This is the loop's harmonic solution and decision rule, for soft targets and any graph.
     """
     assert problem.graph is not None
     n, class_count = problem.graph.shape[0], problem.targets.shape[1]
@@ -28,7 +28,7 @@ def propagated(problem: Problem) -> Problem:
 
     field = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
     reach = field.sum(axis=0)
-    # With one label a class, no class is rarer than another, and the network has no better guess.
+    # With one label a class, no class is rarer than another, and the network can do no better.
     least = LEAST_REACH if len(problem.labeled) > class_count else LEAST_REACH_ONE_SHOT
     reached = reach > least * reach.mean()
     tilt = centred(field, reached, np.ones(class_count))

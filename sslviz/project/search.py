@@ -1,4 +1,4 @@
-"""Finding rows by what they say, by what they mean, and by what they resemble."""
+"""This module finds rows by their words, by their meaning, or by likeness to another row."""
 
 import re
 
@@ -15,7 +15,7 @@ from sslviz.table.vectors import holds_vectors
 
 
 def search(dataset: Dataset, query: str, labels: pd.Series | None = None) -> Array:
-    """(n,) whether each row, or its label, holds every word of `query`, in any case.
+    """Return a mask (n,) of the rows whose cells or label hold every word of `query`, in any case.
 
     "#12" is the 12th row.
     """
@@ -32,7 +32,7 @@ def search(dataset: Dataset, query: str, labels: pd.Series | None = None) -> Arr
 
 
 def by_meaning(dataset: Dataset, graph: Graph, query: str, count: int) -> Array:
-    """Up to `count` nodes whose texts have the highest cosine with `query`, the closest first."""
+    """Return up to `count` nodes whose texts have the highest cosine with `query`, best first."""
     block, encoded = dataset.pipeline.text_block, dataset.encode_texts([query])
     if block is None or encoded is None:
         raise InputError("A search by meaning needs texts, and their model on this computer.")
@@ -44,7 +44,7 @@ def by_meaning(dataset: Dataset, graph: Graph, query: str, count: int) -> Array:
 
 
 def like(graph: Graph, node: int, count: int) -> Array:
-    """That node and those nearest to it, `count` in all, by the distance that made the graph."""
+    """Return `node` and its nearest nodes, `count` in all, by the distance that made the graph."""
     points = graph.points
     distances = row_norms(points, squared=True) - 2 * (points @ _first_row(points[[node]]))
     distances[graph.weights.sum(axis=1) == 0] = np.inf
@@ -58,14 +58,14 @@ def _first_row(X: Matrix) -> Array:
 
 
 def _lowest(scores: Array, count: int) -> Array:
-    """Their places, the lowest first, and of equal ones the earliest."""
+    """Return the positions of the `count` lowest scores, ascending. A tie goes to the earliest."""
     limit = np.partition(scores, count)[count] if count < len(scores) else np.inf
     chosen = np.flatnonzero(scores <= limit)
     return chosen[np.argsort(scores[chosen], kind="stable")[:count]]
 
 
 def _searched_columns(dataset: Dataset, word: str) -> list[str]:
-    """Columns of numbers are many and slow to print, so only a number is looked for in them."""
+    """List the columns to search. Numbers are slow to print, so only a number is sought in them."""
     roles = {Role.text, Role.category, Role.shown}
     if dataset.picture_shape is None and re.fullmatch(r"[-+.,\d]+", word):
         roles.add(Role.number)

@@ -1,4 +1,4 @@
-"""The words that are typical of some texts, which name a region before it has a class."""
+"""This module finds the typical words of texts, which name a region before it has a class."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,21 +17,21 @@ MOST_TEXTS = 5000
 LONGEST_TEXT = 1000
 WORDS = 2
 STEM = 4
-"""Of words that begin with the same so many letters, a name has only one."""
+"""A name never has two words that begin with the same so many letters."""
 REGIONS = (20, 80, 320)
-"""How many there are at each level of zoom."""
+"""The map has this many regions at each level of zoom."""
 SMALLEST_REGION = 10
 
 
 class Topic(NamedTuple):
     node: int
-    """The one in the middle of its region."""
+    """This node lies in the middle of the region."""
     words: list[str]
     level: int
 
 
 def topics(dataset: Dataset, graph: Graph, layout: Array) -> list[Topic]:
-    """The regions of the map that have typical words: the coarse first, and of those the large."""
+    """List the map's regions that have typical words, by level and then the largest first."""
     nodes = np.asarray(spread(len(layout), MOST_TEXTS))
     if not (counts := WordCounts.of(dataset, graph.first_row[nodes])):
         return []
@@ -48,7 +48,7 @@ def topics(dataset: Dataset, graph: Graph, layout: Array) -> list[Topic]:
 
 
 class WordCounts:
-    """Which of some texts hold which words."""
+    """This records which of some texts hold which words."""
 
     def __init__(self, texts: Sequence[list[str]]) -> None:
         counter = CountVectorizer(analyzer=list, binary=True)
@@ -58,14 +58,14 @@ class WordCounts:
 
     @classmethod
     def of(cls, dataset: Dataset, rows: Array) -> "WordCounts | None":
-        """None if the rows have no words."""
+        """Count the words of `rows`, or return None if they have none."""
         if Role.text not in dataset.roles.values():
             return None
         texts = [_content_words(dataset.item(row).text or "") for row in rows]
         return cls(texts) if any(texts) else None
 
     def typical(self, chosen: Array) -> list[str]:
-        """Those with the highest p log(p / q): p of the `chosen` texts hold them, and q of all."""
+        """Return the words of highest p log(p / q), found in p of `chosen` texts and q of all."""
         holders = np.asarray(self._holds[chosen].sum(axis=0)).ravel()
         shared = np.flatnonzero(holders >= 2)
         share = holders[shared] / len(chosen)

@@ -1,4 +1,4 @@
-"""A length scale for each feature of a project, learned on a part that is small enough."""
+"""This module learns a length scale for each feature of a project, on a sample of its rows."""
 
 from typing import NamedTuple
 
@@ -21,11 +21,11 @@ STEPS = 15
 
 class Scales(NamedTuple):
     features: Array
-    """(d,) the columns that took part."""
+    """These columns (d,) took part."""
     weights: Array
-    """(d,) how many times as much a difference in each counts as before: the first σ over σ."""
+    """A difference in each column (d,) now counts this many times as much: the first σ over σ."""
     entropies: tuple[float, float]
-    """Before and after, in bits."""
+    """These are the entropies before and after, in bits."""
     rows: int
     labels: int
 
@@ -33,7 +33,7 @@ class Scales(NamedTuple):
 def learn_scales(
     X: Matrix, graph: Graph, labels: Array, distance: str, progress: Progress = silent
 ) -> Scales:
-    """`labels` (n,) holds class numbers, and -1 for none. Time and memory do not grow with X."""
+    """Learn from `labels` (n,), class numbers or -1. Time and memory do not grow with `X`."""
     rows, y = _some_rows(graph, labels)
     if len(np.unique(y[y >= 0])) < 2 or (y >= 0).all():
         raise InputError("This needs given labels of two classes, and some more rows beside them.")
@@ -52,7 +52,7 @@ def learn_scales(
 
 
 def _some_rows(graph: Graph, labels: Array) -> tuple[Array, Array]:
-    """Distinct rows, with labels on at most half: entropy is measured on the unlabeled ones."""
+    """Sample distinct rows. At most half have labels, since entropy is measured on the others."""
     rng = np.random.default_rng(0)
     given = np.flatnonzero(labels >= 0)
     given = rng.permutation(given[np.unique(graph.node_of[given], return_index=True)[1]])
@@ -65,6 +65,6 @@ def _some_rows(graph: Graph, labels: Array) -> tuple[Array, Array]:
 
 
 def _largest(sizes: Array, most: int) -> Array:
-    """Ascending places. A feature that never varies has no scale to learn."""
+    """Return the positions of the `most` largest sizes above 0, in ascending order."""
     places = np.argsort(-sizes, kind="stable")[:most]
     return np.sort(places[sizes[places] > 0])

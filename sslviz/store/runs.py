@@ -1,4 +1,4 @@
-"""The experiments that were run on a project, kept in its file score by score.
+"""This module keeps a project's experiments in its file, score by score.
 
 A run is one press of a button, and a score one accuracy in it. Each kind has one JSON document,
 which lists its runs, and one for the last number that was given out.
@@ -21,32 +21,32 @@ ExperimentName = Literal["curves", "race"]
 @dataclass(frozen=True, order=True)
 class Score:
     series: str
-    """A method, or a query strategy."""
+    """This names a method or a query strategy."""
     labels: int
     seed: int
     accuracy: float
     chosen: dict[str, Any] = field(default_factory=dict, compare=False)
-    """The settings that a perceptron ended up with."""
+    """A perceptron ended up with these settings."""
 
 
 @dataclass(frozen=True)
 class Run:
     number: int
     settings: dict[str, Any]
-    """Those that differ from the defaults."""
+    """These settings differ from the defaults."""
     answers: str
-    """What it was scored against: the "sample"'s answers, or the "given" labels."""
+    """This is "sample" if it was scored against a sample's true classes, or else "given"."""
     rows: int
-    """How many the project had."""
+    """The project had this many rows."""
     scored: int
-    """How many rows each accuracy is a share of."""
+    """Each accuracy is a share of this many rows."""
     planned: int
-    """How many scores it has once it is complete."""
+    """The run has this many scores once it is complete."""
     scores: list[Score] = field(default_factory=list)
 
 
 def score_table(scores: Iterable[Score]) -> pd.DataFrame:
-    """One row per score, in an order that does not depend on which finished first."""
+    """Return one row per score, in an order that does not depend on which finished first."""
     rows = ((each.series, each.labels, each.seed, each.accuracy) for each in scores)
     return pd.DataFrame(sorted(rows), columns=COLUMNS)
 
@@ -57,20 +57,20 @@ class StoredRuns:
         self._last = f"runs/{kind}/last"
 
     def read(self) -> dict[int, Run]:
-        """By number, the oldest first."""
+        """Return the runs by number, the oldest first."""
         return self._decoded(self._store.document(self._name))
 
     def begin(
         self, settings: dict[str, Any], *, answers: str, rows: int, scored: int, planned: int
     ) -> int:
-        """Store a run with no scores yet. No other has had its number, or will."""
+        """Store a run with no scores yet, and return its number, which is never used again."""
         with self._changed() as (runs, last):
             number = last + 1
             runs[number] = Run(number, settings, answers, rows, scored, planned)
         return number
 
     def add(self, number: int, scores: Sequence[Score]) -> None:
-        """A run that was deleted meanwhile stays deleted."""
+        """Add `scores` to a run, unless it was deleted meanwhile."""
         with self._changed() as (runs, _):
             if number in runs:
                 runs[number].scores.extend(scores)
@@ -94,7 +94,7 @@ class StoredRuns:
 
 
 def download_frame(runs: Sequence[Run], series: str) -> pd.DataFrame:
-    """One row per score, with all that is needed to read it. `series` heads that column."""
+    """Return one row per score, with its run's settings. `series` names that column."""
     rows = [
         {
             "run": run.number,

@@ -1,4 +1,4 @@
-"""The model that was last trained on a project, kept in its file.
+"""This module keeps the model that was last trained on a project in the project's file.
 
 The folder "model" holds the model's own file. The document "training" says how it came about.
 """
@@ -18,19 +18,19 @@ from sslviz.store.file import Store
 @dataclass(frozen=True)
 class Training:
     given: int
-    """How many labels the model learned from."""
+    """The model learned from this many labels."""
     labels_digest: str
     model_digest: str
     losses: list[Losses]
-    """By epoch."""
+    """Each epoch has one entry."""
 
     def is_current(self, labels: Array) -> bool:
-        """Whether `labels` (n,), given class names and None, are those that it learned from."""
+        """Say whether the model learned from these `labels` (n,), which are class names or None."""
         return self.labels_digest == _labels_digest(labels)
 
 
 def keep_model(store: Store, model: Model, labels: Array, losses: list[Losses]) -> None:
-    """Put it in place of the earlier one. `labels` (n,) are those that it learned from."""
+    """Store `model` in place of the earlier one. It learned from `labels` (n,)."""
     file = model.to_bytes()
     curve = [Losses(*map(float, epoch)) for epoch in losses]
     training = Training(int(pd.notna(labels).sum()), _labels_digest(labels), _digest(file), curve)
@@ -48,7 +48,7 @@ def last_training(store: Store) -> Training | None:
 
 
 def model_file(store: Store) -> bytes:
-    """What `sslviz predict` reads."""
+    """Return the stored model as the file that `sslviz predict` reads."""
     return store.parts("model").get("file", b"")
 
 

@@ -1,4 +1,4 @@
-"""The colours that mean the same on every page, in both themes."""
+"""This module has the colours that mean the same on every page, in both themes."""
 
 import colorsys
 
@@ -14,12 +14,12 @@ CLASS_COLOURS = (
     "#965a0f",
     "#f0b4ff",
 )
-"""Chosen to stay apart from each other and from grey under each kind of colour blindness."""
+"""These stay apart from each other and from grey under each kind of colour blindness."""
 UNREACHED = "#969696"
 
 
 def class_colour(number: int) -> str:
-    """No more colours can be told apart by everyone, so later ones only go round the hues."""
+    """Return a class's colour. After the ten that all can tell apart, they circle the hues."""
     if number < len(CLASS_COLOURS):
         return CLASS_COLOURS[number]
     golden_turn = 0.381966

@@ -1,4 +1,4 @@
-"""Keeping users' text as text where Streamlit or Plotly would read it as markup."""
+"""This module escapes users' text where Streamlit or Plotly would read it as markup."""
 
 import html
 import re
@@ -7,7 +7,7 @@ _WORD_JOINER = "\u2060"
 
 
 def literal(text: object) -> str:
-    """For anything that Streamlit renders as Markdown: messages, titles and widgets' labels.
+    """Escape `text` wherever Streamlit renders Markdown: in messages, titles and widgets' labels.
 
     Streamlit finds links, icons, emoji and arrows after it has undone the backslashes, so those
     are also broken up by a character of no width.
@@ -21,5 +21,5 @@ def literal(text: object) -> str:
 
 
 def plot_literal(text: object) -> str:
-    """For a name, tick or hover text in a Plotly figure."""
+    """Escape `text` for a name, tick or hover text in a Plotly figure."""
     return html.escape(str(text), quote=False).replace("%{", f"%{_WORD_JOINER}{{")

@@ -1,4 +1,4 @@
-"""Training, curves and the race."""
+"""These tests train a model, draw curves and run the race in a browser."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The Learn page, as a teacher and a student use it."""
+"""These tests use the Learn page as a teacher and a student do."""
 
 import re
 

@@ -10,7 +10,7 @@ TITLES = {"margin": "Margin", "sigma": "Sigma"}
 
 
 def table(curves):
-    """From each series' accuracies, by the number of labels (10, 20, ...) and then by seed."""
+    """Make scores from each series' accuracies, by the number of labels (10, 20, ...) and then by seed."""
     return score_table(
         Score(series, 10 * point, seed, accuracy)
         for series, curve in curves.items()

@@ -1,4 +1,4 @@
-"""What each lesson's words say about its picture: as it opens, when tried, and when it fails."""
+"""These tests check what each lesson says of its picture: at first, when tried, and failing."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ def shown(lesson, start=opening, **values):
 
 
 def ends(*args, **values):
-    """The last frame of each film."""
+    """Return the last frame of each film."""
     return [film[-1] for film in shown(*args, **values)[1].films]
 
 
@@ -26,7 +26,7 @@ def scores(*args, **values):
 
 
 def number(text, place=0):
-    """The number that is this word of the text."""
+    """Return the number in this word of the text."""
     return float(text.split()[place].rstrip("%,"))
 
 

@@ -1,4 +1,4 @@
-"""Lessons on the user's own project."""
+"""These tests run the lessons on the user's own project."""
 
 from dataclasses import replace
 

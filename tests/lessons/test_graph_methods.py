@@ -1,4 +1,4 @@
-"""The lessons' mathematics on graphs, each against an answer that was found another way."""
+"""These tests check the lessons' graph methods against answers that were found another way."""
 
 from itertools import islice, pairwise, product
 

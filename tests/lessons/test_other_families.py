@@ -1,4 +1,4 @@
-"""The methods of the ninth lesson, each against its definition."""
+"""These tests check each method of the ninth lesson against its definition."""
 
 from itertools import islice, pairwise
 

@@ -1,4 +1,4 @@
-"""What all estimators promise."""
+"""These tests check what all estimators promise."""
 
 import numpy as np
 import pandas as pd

@@ -16,7 +16,7 @@ VERSION_1 = Path(__file__).with_name("version-1.sslviz-model")
 
 
 def fruit():
-    """Small green ones are of the class -1, and large red ones of the class 1."""
+    """Make small green items of the class -1, and large red ones of the class 1."""
     rows = [f"{10 + i / 7:.2f},green,{'-1' * (i < 3)}" for i in range(20)]
     rows += [f"{30 + i / 7:.2f},red,{'1' * (i < 3)}" for i in range(20)]
     table = read_table("\n".join(["size,colour,kind", *rows]).encode())

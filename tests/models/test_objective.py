@@ -15,7 +15,7 @@ seeds = st.integers(0, 10_000)
 
 
 def make(seed, labeled=4):
-    """Soft targets, and a directed graph in which the first row has no edge of its own."""
+    """Make soft targets, and a directed graph in which the first row has no edge of its own."""
     rng = np.random.default_rng(seed)
     weights = rng.random((N, N)) * (rng.random((N, N)) < 0.4)
     weights[0] = 0
@@ -26,7 +26,7 @@ def make(seed, labeled=4):
 
 
 def terms_by_definition(network, problem, strengths):
-    """Equation 1 of the paper, over l."""
+    """Compute equation 1 of the paper, divided by l."""
     A, B = network.hidden_weights, network.output_weights
     p = softmax(expit(problem.features @ A + network.hidden_bias) @ B + network.output_bias, axis=1)
     w, count = problem.graph.toarray(), len(problem.labeled)

@@ -1,4 +1,4 @@
-"""The nine lessons, in the order of the lecture."""
+"""This package lists the nine lessons in the order of the lecture."""
 
 from sslviz.lessons.course.cotraining import COTRAINING
 from sslviz.lessons.course.energy import ENERGY

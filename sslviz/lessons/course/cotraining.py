@@ -1,4 +1,4 @@
-"""Lesson 9, third family: co-training."""
+"""This part of lesson 9 shows co-training."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def draw(board: Board, values: Values) -> Picture:
 
 
 def _plane(board: Board, axis: int, shared: Array) -> Plane:
-    """The points that neither has taught yet are faint."""
+    """Draw one classifier's predictions. Points that have no pseudo-label yet are faint."""
     view = board.places[:, [axis]]
     lines, line_of = np.unique(GROUND[:, axis], return_inverse=True)
     predicted = one_hot(nearest_label(view, shared, np.vstack([view, lines[:, None]]))[0])

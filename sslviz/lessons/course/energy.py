@@ -1,4 +1,4 @@
-"""Lesson 2: from the energy to the harmonic function, beside mincut."""
+"""Lesson 2 derives the harmonic function from the energy, and shows it beside the mincut."""
 
 import numpy as np
 

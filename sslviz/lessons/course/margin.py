@@ -1,4 +1,4 @@
-"""Lesson 9, second family: the transductive SVM."""
+"""This part of lesson 9 shows the transductive SVM."""
 
 import numpy as np
 

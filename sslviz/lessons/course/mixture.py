@@ -1,4 +1,4 @@
-"""Lesson 9, first family: a mixture model fitted by EM."""
+"""This part of lesson 9 shows a mixture model that is fitted by EM."""
 
 from dataclasses import replace
 
@@ -20,9 +20,8 @@ def draw(board: Board, values: Values) -> Picture:
     film, likelihoods = [], []
     for mixture, likelihood in expectation_maximization(board.places, board.given):
         shares, ground = (mixture.posterior(X) @ columns for X in (board.places, GROUND))
-        film.append(
-            scored_plane(board, "With EM", shares, ground=ground, curves=_ellipses(mixture))
-        )
+        ellipses = _ellipses(mixture)
+        film.append(scored_plane(board, "With EM", shares, ground=ground, curves=ellipses))
         likelihoods.append(likelihood)
         if len(film) > MOST_ROUNDS or (len(film) > 1 and likelihood - likelihoods[-2] < TOLERANCE):
             break
@@ -33,7 +32,7 @@ def draw(board: Board, values: Values) -> Picture:
 
 
 def _ellipses(mixture: Mixture) -> list[Array]:
-    """Two standard deviations around each mean."""
+    """Return the contour at two standard deviations around each mean."""
     angles = np.linspace(0, 2 * np.pi, 49)
     circle = 2 * np.column_stack([np.cos(angles), np.sin(angles)])
     return list(mixture.means[:, None] + circle * mixture.spreads[:, None] @ mixture.axes.mT)

@@ -1,4 +1,4 @@
-"""Lesson 8: the terms of SSL-MLP, beside the supervised network and LapRLS."""
+"""Lesson 8 shows the terms of SSL-MLP, beside the supervised network and LapRLS."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Lesson 5, second view: expected error against uncertainty and chance."""
+"""This part of lesson 5 compares expected error with uncertainty sampling and random questions."""
 
 from itertools import islice
 
@@ -12,11 +12,11 @@ from sslviz.lessons.picture import Chart, Picture, scored_plane
 
 QUESTIONS = 24
 NEIGHBOURS, SIGMA = 40, 0.15
-"""Enough to join the squares of the chessboard, faintly."""
+"""These are just enough to join the squares of the chessboard by faint edges."""
 
 
 def draw(board: Board, values: Values) -> Picture:
-    """A point that was asked about counts as right."""
+    """Draw each strategy's questions. A point that was asked about counts as right."""
     W, films = gaussian_graph(board.places, NEIGHBOURS, SIGMA), {}
     for title, cost in COSTS.items():
         answers = ask(cost, W, board.given, board.truth, np.random.default_rng(board.seed))

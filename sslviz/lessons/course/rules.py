@@ -1,4 +1,4 @@
-"""Lesson 4: three rules that read a class from the same field."""
+"""Lesson 4 shows three decision rules on the same harmonic solution."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Lesson 6: learning a length scale for each feature, by three criteria."""
+"""Lesson 6 learns a length scale for each feature, by three criteria."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def draw(board: Board, values: Values) -> Picture:
 
 
 def _plane(board: Board, title: str, scales: Array) -> Plane:
-    """However the scales were found, the labels spread over them in the same way."""
+    """Draw the propagation at `scales`, which is the same whichever criterion found them."""
     classes, y = without_gaps(board.given)
     return scored_plane(
         board,

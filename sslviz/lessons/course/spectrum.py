@@ -1,4 +1,4 @@
-"""Lesson 7: the Laplacian's spectrum, and the kernels that come from it."""
+"""Lesson 7 shows the Laplacian's spectrum, and the kernels that come from it."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Lesson 9, fourth family: metric-based model selection."""
+"""This part of lesson 9 shows metric-based model selection."""
 
 from dataclasses import replace
 

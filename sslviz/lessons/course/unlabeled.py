@@ -1,4 +1,4 @@
-"""Lesson 1: why unlabeled data helps, and when it hurts."""
+"""Lesson 1 shows why unlabeled data helps, and when it hurts."""
 
 from dataclasses import replace
 
@@ -41,12 +41,12 @@ def _with_unlabeled(board: Board, extra: Array) -> Plane:
 
 
 def _plane(board: Board, title: str, known: Array, **more: object) -> Plane:
-    """Every place takes the class of the nearest point that has one."""
+    """Draw every place in the class of the nearest point that has one."""
     classes = len(board.names)
     shares = one_hot(nearest_label(board.features, known, board.features)[0], classes)
     if not board.is_flat:
         return scored_plane(board, title, shares, **more)
-    # Distances rather than winners, so that the boundary stays smooth between the ground's places.
+    # The background is shaded by distance, so that the boundary is smooth between its places.
     closeness = np.zeros((len(GROUND), classes))
     for each in np.unique(known[known >= 0]):
         closeness[:, each] = np.exp(

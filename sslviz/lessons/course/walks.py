@@ -1,4 +1,4 @@
-"""Lesson 3: the harmonic function from random walks, and from an electric network."""
+"""Lesson 3 finds the harmonic function by random walks, and in an electric network."""
 
 from dataclasses import replace
 

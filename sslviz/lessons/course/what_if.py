@@ -1,4 +1,4 @@
-"""Lesson 5, first view: what each answer to a question would leave."""
+"""This part of lesson 5 shows the expected error after each answer to a question."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The mathematics that only the lessons need, at the scale of a few hundred points.
+"""This package has the mathematics that only the lessons need, for a few hundred points.
 
 Everywhere, `y` (n,) holds class numbers, which may have gaps, and -1 for an unlabeled point.
 """

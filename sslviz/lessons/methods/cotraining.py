@@ -1,4 +1,4 @@
-"""Co-training (Blum and Mitchell 1998), with a nearest-label classifier on each view."""
+"""This module co-trains nearest-neighbour classifiers (Blum and Mitchell 1998)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,9 +9,9 @@ from sslviz.lessons.methods.labels import nearest_label
 
 
 def cotrain(views: Sequence[Array], y: Array, per_round: int) -> Iterator[Array]:
-    """The labels (n,) that the classifiers share: those given, then more each round until all.
+    """Yield the shared labels (n,): first those given, then more each round until all have one.
 
-    In turn each classifier, seeing only its own view (n, d), adds the guesses it is surest of.
+    In turn each classifier, which sees only its own view (n, d), adds its surest predictions.
     """
     yield y
     while (y < 0).any():

@@ -1,4 +1,4 @@
-"""The graph of Zhu, Ghahramani and Lafferty (2003), and two ways to its least energy.
+"""This module builds the graph of Zhu, Ghahramani and Lafferty (2003) and minimizes its energy.
 
     E(f) = ½ Σ_ij w_ij (f_i - f_j)²
 
@@ -16,13 +16,13 @@ from sslviz.graph import find_neighbours
 from sslviz.lessons.methods.labels import one_hot
 
 LEAST_WEIGHT = 1e-9
-"""No edge weighs less, or a tiny σ would leave the harmonic system singular in floating point."""
+"""No edge weighs less than this, or a tiny σ would make the harmonic system singular."""
 CAPACITY = 2**29
 """Flows are whole numbers of 32 bits, so all the weights together are scaled to this."""
 
 
 def gaussian_graph(points: Matrix, k: int, sigma: float) -> Sparse:
-    """w_ij = exp(-d_ij² / σ²) where either point is among the other's `k` nearest."""
+    """Join each point to its `k` nearest, both ways, with the weight w_ij = exp(-d_ij² / σ²)."""
     indices, distances = find_neighbours(points, k, "euclidean", seed=0)
     weights = np.maximum(np.exp(-((distances.astype(float) / sigma) ** 2)), LEAST_WEIGHT)
     rows = np.indices(indices.shape)[0]
@@ -33,13 +33,13 @@ def gaussian_graph(points: Matrix, k: int, sigma: float) -> Sparse:
 
 
 def energy(W: Sparse, F: Array) -> float:
-    """Half the sum of E over the columns of `F` (n, K): for two classes, E of either column."""
+    """Return half the sum of E over the columns of `F` (n, K). For two classes, E of either."""
     edges = sparse.triu(W, 1, format="coo")
     return float(edges.data @ ((F[edges.row] - F[edges.col]) ** 2).sum(axis=1) / 2)
 
 
 def averaging(W: Sparse, y: Array) -> Iterator[Array]:
-    """F (n, K) from even shares on, as each free point takes its neighbours' mean, for ever."""
+    """Yield F (n, K) for ever, as each unlabeled point takes the mean of its neighbours."""
     labeled = (y >= 0)[:, None]
     given = one_hot(y)
     F = np.where(labeled, given, given.max(axis=0) / given.max(axis=0).sum())
@@ -50,10 +50,10 @@ def averaging(W: Sparse, y: Array) -> Iterator[Array]:
 
 
 def mincut(W: Sparse, y: Array) -> Array:
-    """(n,) classes that cut the least weight (Blum and Chawla 2001); -1 where no label reaches.
+    """Return the classes (n,) that cut the least weight (Blum and Chawla 2001), or -1 if unreached.
 
     This is exact for two classes. For more it is NP-hard, so each class is cut from all the others
-    and the one whose cut is dearest keeps what is left over, which costs under twice the least.
+    and the one with the heaviest cut keeps what is left over, which costs under twice the least.
     """
     classes = np.unique(y[y >= 0])
     cuts = [_isolate(W, y == each, (y >= 0) & (y != each)) for each in classes]
@@ -67,7 +67,7 @@ def mincut(W: Sparse, y: Array) -> Array:
 
 
 def _isolate(W: Sparse, sources: Array, sinks: Array) -> tuple[int, Array]:
-    """The cost of the cheapest cut between two sets of points, and the points on the first side."""
+    """Return the cost of the minimum cut between two sets, and the points on the first side."""
     source, sink = len(sources), len(sources) + 1
     capacity = np.zeros((sink + 1, sink + 1), np.int32)
     capacity[:source, :source] = np.ceil(W.toarray() * (CAPACITY / W.sum()))

@@ -1,4 +1,4 @@
-"""One Gaussian per class, fitted to labeled and unlabeled points by expectation maximization."""
+"""This module fits one Gaussian per class to labeled and unlabeled points, by EM."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from scipy.special import logsumexp, softmax
 from sslviz.arrays import Array
 
 LEAST_SPREAD = 0.04
-"""The least standard deviation. Without one, a Gaussian on a single point is infinitely likely."""
+"""Without this floor on its standard deviation, a Gaussian on one point is infinitely likely."""
 
 
 class Mixture(NamedTuple):
-    """Its components are the classes that have labels, ascending."""
+    """A mixture has one component for each class that has labels, in ascending order."""
 
     priors: Array  # (K,)
     means: Array  # (K, d)
@@ -21,7 +21,7 @@ class Mixture(NamedTuple):
     spreads: Array  # (K, d), the standard deviation along each axis
 
     def log_joint(self, X: Array) -> Array:
-        """(n, K) log p(x, class)."""
+        """Return log p(x, class), of shape (n, K)."""
         z = (X - self.means[:, None]) @ self.axes / self.spreads[:, None]
         volume = np.log(np.sqrt(2 * np.pi) * self.spreads).sum(axis=1)
         return np.log(self.priors) - volume - (z**2).sum(axis=2).T / 2
@@ -31,7 +31,7 @@ class Mixture(NamedTuple):
 
 
 def expectation_maximization(X: Array, y: Array) -> Iterator[tuple[Mixture, float]]:
-    """The fit to the labels alone, then each round's, with its mean log likelihood, for ever."""
+    """Yield the supervised fit, then each round's for ever, with its mean log likelihood."""
     given = y[:, None] == np.unique(y[y >= 0])
     possible = given | (y < 0)[:, None]
     memberships = given.astype(float)
@@ -43,11 +43,10 @@ def expectation_maximization(X: Array, y: Array) -> Iterator[tuple[Mixture, floa
 
 
 def _maximize(X: Array, memberships: Array) -> Mixture:
-    """Raising small eigenvalues gives the exact optimum under the limit, so EM stays monotone."""
+    """Do the M-step. Clipping the eigenvalues is exact under the floor, so EM stays monotone."""
     masses = memberships.sum(axis=0)
     means = memberships.T @ X / masses[:, None]
     gaps = X - means[:, None]
     variances, axes = np.linalg.eigh(np.einsum("nk,kni,knj->kij", memberships / masses, gaps, gaps))
-    return Mixture(
-        masses / masses.sum(), means, axes, np.sqrt(np.maximum(variances, LEAST_SPREAD**2))
-    )
+    spreads = np.sqrt(np.maximum(variances, LEAST_SPREAD**2))
+    return Mixture(masses / masses.sum(), means, axes, spreads)

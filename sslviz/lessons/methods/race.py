@@ -1,4 +1,4 @@
-"""Three ways to choose a question, in their textbook forms, on the harmonic function."""
+"""This module has three query strategies in their textbook forms, on the harmonic function."""
 
 from collections.abc import Callable, Iterator
 
@@ -9,7 +9,7 @@ from sslviz.propagation import harmonic
 from sslviz.queries import expected_error
 
 Cost = Callable[[Sparse, Array, Array, np.random.Generator], Array]
-"""(n,) from W, y and the odds. The point where it is lowest is asked about."""
+"""A cost maps W, y and the probabilities F to (n,) values. The lowest point is asked about."""
 
 COSTS: dict[str, Cost] = {
     "Expected error": lambda W, y, F, rng: expected_error(W, y),
@@ -19,19 +19,19 @@ COSTS: dict[str, Cost] = {
 
 
 def probabilities_of(W: Sparse, y: Array) -> Array:
-    """(n, K) the harmonic function, with even odds where no label reaches."""
+    """Return the harmonic function (n, K), with equal probabilities where no label reaches."""
     return np.nan_to_num(harmonic(W, y), nan=1 / (y.max() + 1))
 
 
 def cheapest(costs: Array, among: Array) -> int:
-    """Costs that differ only by rounding are a tie, so that every machine asks the same point."""
+    """Return the point of least cost. Rounding makes ties, so that every machine agrees."""
     return int(np.argmin(np.where(among, costs.round(6), np.inf)))
 
 
 def ask(
     cost: Cost, W: Sparse, y: Array, truth: Array, rng: np.random.Generator
 ) -> Iterator[tuple[Array, Array, int | None]]:
-    """The labels, the odds and the point just asked: at the start, and after each answer."""
+    """Yield the labels, probabilities and point just asked, at first and after each answer."""
     point = None
     while True:
         F = probabilities_of(W, y)

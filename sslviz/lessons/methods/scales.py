@@ -1,4 +1,4 @@
-"""Length scales by evidence and by alignment. The engine has the third way, by entropy.
+"""This module learns length scales by evidence and by alignment. `learners` does it by entropy.
 
     w_ij ∝ exp(-Σ_d (x_id - x_jd)² / σ_d²), at mean degree 1        K = (L + τI)⁻¹
 
@@ -18,11 +18,11 @@ MOST_LOG_CHANGE = 4.0
 """No log σ moves further than this from its start."""
 
 Criterion = Callable[[Array, Array], tuple[float, Array]]
-"""From K (l, l) and the centred one-hot labels (l, classes): the value, and its gradient by K."""
+"""A criterion maps K (l, l) and centred labels (l, classes) to a value and its gradient by K."""
 
 
 def evidence(K: Array, Y: Array) -> tuple[float, Array]:
-    """The log density of the labels, per entry, if each column of Y is drawn from N(0, K)."""
+    """Return the labels' log density per entry, if each column of Y is drawn from N(0, K)."""
     inverse = np.linalg.inv(K)
     alpha = inverse @ Y
     value = (Y * alpha).sum() + Y.shape[1] * np.linalg.slogdet(2 * np.pi * K)[1]
@@ -30,14 +30,14 @@ def evidence(K: Array, Y: Array) -> tuple[float, Array]:
 
 
 def alignment(K: Array, Y: Array) -> tuple[float, Array]:
-    """The cosine between K and Y Yᵀ."""
+    """Return the kernel-target alignment, which is the cosine between K and Y Yᵀ."""
     ideal, size = Y @ Y.T / np.linalg.norm(Y @ Y.T), np.linalg.norm(K)
     cosine = (K * ideal).sum() / size
     return float(cosine), (ideal - cosine * K / size) / size
 
 
 def evaluate(criterion: Criterion, X: Array, y: Array, scales: Array) -> tuple[float, Array]:
-    """The criterion at these scales (d,), and its gradient by log σ."""
+    """Return the criterion at these scales (d,), and its gradient by log σ."""
     n, labeled = len(y), y >= 0
     gaps = ((X[:, None] - X) / scales) ** 2
     W = n * softmax(np.where(np.eye(n, dtype=bool), -np.inf, -gaps.sum(axis=2)))
@@ -55,7 +55,7 @@ def evaluate(criterion: Criterion, X: Array, y: Array, scales: Array) -> tuple[f
 def ascend(
     criterion: Criterion, X: Array, y: Array, scales: Array, steps: int
 ) -> list[tuple[Array, float]]:
-    """The scales and the criterion at the start, and after each of up to `steps` steps uphill."""
+    """List the scales and the criterion at the start, and after each of up to `steps` steps."""
 
     def loss(logs: Array) -> tuple[float, Array]:
         value, gradient = evaluate(criterion, X, y, np.exp(logs))

@@ -1,4 +1,4 @@
-"""The Laplacian's modes, and kernels that measure likeness along the graph or straight across."""
+"""This module computes the Laplacian's eigenvectors, two graph kernels and the RBF kernel."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from sslviz.arrays import Array, Sparse
 
 
 class Spectrum(NamedTuple):
-    """L = Σ_i λ_i φ_i φ_iᵀ."""
+    """A spectrum is the eigendecomposition L = Σ_i λ_i φ_i φ_iᵀ."""
 
     frequencies: Array  # (n,) λ, ascending
     modes: Array  # (n, n) φ, one per column
@@ -27,12 +27,12 @@ def spectrum(W: Sparse) -> Spectrum:
 
 
 def diffusion_kernel(of: Spectrum, centre: int, time: float) -> Array:
-    """(n,) one row of exp(-tL) (Kondor and Lafferty 2002)."""
+    """Return one row (n,) of exp(-tL) (Kondor and Lafferty 2002)."""
     return of.modes @ (np.exp(-time * of.frequencies) * of.modes[centre])
 
 
 def walk_kernel(W: Sparse, centre: int, steps: int) -> Array:
-    """(n,) one row of (D⁻¹W)ᵗ (Szummer and Jaakkola 2001)."""
+    """Return one row (n,) of (D⁻¹W)ᵗ (Szummer and Jaakkola 2001)."""
     degrees = W.sum(axis=1)
     chances = np.eye(1, len(degrees), centre)[0]
     for _ in range(steps):
@@ -41,7 +41,7 @@ def walk_kernel(W: Sparse, centre: int, steps: int) -> Array:
 
 
 def rbf_kernel(points: Array, W: Sparse, centre: int, time: float) -> Array:
-    """(n,) how far steps as long as the graph's edges would spread in `time` over an open plane."""
+    """Return one row (n,) of an RBF kernel as wide as `time` steps of the graph's edges spread."""
     edges = W.tocoo()
     lengths = ((points[edges.row] - points[edges.col]) ** 2).sum(axis=1)
     spread = time * np.average(lengths, weights=edges.data)

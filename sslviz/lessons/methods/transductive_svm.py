@@ -1,8 +1,8 @@
-"""A linear transductive SVM by label switching (Joachims 1999), for two classes.
+"""This module fits a linear transductive SVM for two classes by label switching (Joachims 1999).
 
     minimize ½ ‖w‖² + C Σ_labeled hinge(y_i f_i) + C* Σ_unlabeled hinge(ŷ_j f_j)
 
-over the line and the guesses ŷ, which keep the labels' own proportion of the classes.
+over the line and the pseudo-labels ŷ, which keep the labels' own proportion of the classes.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from sslviz.arrays import Array
 
 COST = 30.0
-"""C."""
+"""This is C, the weight of a labeled point's hinge loss."""
 STAGES = 16
 """C* rises to C in this many even ratios, from a ten-thousandth of it."""
 MOST_ROUNDS = 12
@@ -27,12 +27,12 @@ class Line(NamedTuple):
     objective: float
 
     def __call__(self, X: Array) -> Array:
-        """(n,) f, positive on the side of class 1. The margin ends at ±1."""
+        """Return f (n,), which is positive on the side of class 1. The margin ends at ±1."""
         return X @ self.normal + self.offset
 
 
 def transductive_svm(X: Array, y: Array) -> Iterator[Line]:
-    """The supervised SVM, then the line after each rise of C* and each round of switches."""
+    """Yield the supervised SVM, then the line after each rise of C* and each round of switches."""
     free = y < 0
     signs = np.where(y == 1, 1, -1)
     line = _fit(X[~free], signs[~free], np.full((~free).sum(), COST), 0.0)
@@ -57,7 +57,7 @@ def _fit(X: Array, signs: Array, costs: Array, unlabeled_cost: float) -> Line:
 
 
 def _worth_switching(f: Array, signs: Array, free: Array) -> Array:
-    """Pairs of opposite guesses that would cost less the other way round, worst first."""
+    """Return the pairs of opposite pseudo-labels that would cost less if swapped, worst first."""
     saving = np.maximum(0, 1 - signs * f) - np.maximum(0, 1 + signs * f)
     order = np.argsort(-saving, kind="stable")
     sides = [order[free[order] & (signs[order] == sign)] for sign in (1, -1)]

@@ -1,4 +1,4 @@
-"""The harmonic function in two other guises: random walks, and an electric network."""
+"""This module finds the harmonic function by random walks, and as an electric network."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from sslviz.arrays import Array, Sparse
 
 
 def walk(W: Sparse, y: Array, starts: Array, rng: np.random.Generator) -> Iterator[Array]:
-    """Where each walker is, at the start and after each step, until all have met a label.
+    """Yield each walker's point, at the start and after each step, until all have met a label.
 
     A step goes from i to j with the chance w_ij / Σ_j w_ij. Walkers with no way to a label never
     stop, so the caller must.

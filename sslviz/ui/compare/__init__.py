@@ -1,4 +1,4 @@
-"""The Compare page: train a model, draw learning curves, and race the query strategies."""
+"""The Compare page trains a model, draws learning curves and races the query strategies."""
 
 from sslviz.ui import shell
 from sslviz.ui.compare import train

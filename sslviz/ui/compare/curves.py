@@ -1,4 +1,4 @@
-"""Accuracy against the number of labels, with and without the unlabeled rows."""
+"""The Curves tab plots accuracy by number of labels, with and without the unlabeled rows."""
 
 from collections.abc import Generator
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Where a trained model and the propagation give a row different classes."""
+"""This module finds the rows on which a trained model and the propagation disagree."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,19 +12,19 @@ from sslviz.table.cells import spread
 
 MOST_AGREED = 2500
 MOST_DIFFERING = 1000
-"""How many rows of each kind the map draws."""
+"""The map draws at most this many rows of each kind."""
 
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     predictions: pd.DataFrame
-    """The project's, by row."""
+    """These are the project's predictions, by row."""
     model: Array
-    """(n,) the model's class for each row."""
+    """This holds the model's class (n,) for each row."""
 
     @cached_property
     def agreed(self) -> Array:
-        """The rows whose inferred label is the model's too."""
+        """Return the rows where the model predicts the propagated label."""
         return np.flatnonzero(self._inferred & self._same)
 
     @cached_property
@@ -32,7 +32,7 @@ class Disagreement:
         return np.flatnonzero(self._inferred & ~self._same)
 
     def drawn(self) -> tuple[Array, Array]:
-        """The agreed and the disputed rows, each cut to a sample that a browser can draw."""
+        """Return the agreed and the differing rows, each cut to what a browser can draw."""
         return _sample(self.agreed, MOST_AGREED), _sample(self.differing, MOST_DIFFERING)
 
     def sentence(self) -> str:
@@ -51,7 +51,7 @@ class Disagreement:
         )
 
     def left_out(self) -> str:
-        """What the map does not draw, or nothing."""
+        """Say which rows the map leaves out, or return an empty text."""
         kinds = ("agree", self.agreed, MOST_AGREED), ("disagree", self.differing, MOST_DIFFERING)
         cuts = [
             f"{most:,} of the {len(rows):,} rows where they {verb}"

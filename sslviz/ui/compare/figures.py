@@ -1,4 +1,4 @@
-"""The page's plots."""
+"""This module draws the plots of the Compare page."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import cycle
@@ -21,7 +21,7 @@ MOST_IN_LEGEND = 20
 
 
 def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.Figure:
-    """One panel for each term, since their sizes differ by orders of magnitude."""
+    """Plot each term of the loss in its own panel, since they differ by orders of magnitude."""
     terms = np.array(losses, float).reshape(-1, len(TERMS)).T
     titles = [
         f"{title}: off" if len(term) and not term.any() else title
@@ -44,7 +44,7 @@ def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.F
 def scores_figure(
     runs: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
 ) -> go.Figure:
-    """A colour for each series and a dash for each run, with bands from worst seed to best."""
+    """Plot a colour for each series and a dash for each run, with bands from worst to best seed."""
     figure, colours = go.Figure(), {name: class_colour(i) for i, name in enumerate(titles)}
     for run, dash in zip(reversed(runs), cycle(DASHES)):
         by_series = dict(list(score_table(run.scores).groupby("series")))
@@ -63,7 +63,7 @@ def scores_figure(
 def disagreement_figure(
     disagreement: Disagreement, places: Array, numbers: Mapping[Hashable, int]
 ) -> go.Figure:
-    """`places` (n, 2) are the rows on the map, and `numbers` those of the classes."""
+    """Plot the rows at their `places` (n, 2). `numbers` maps each class to its colour's number."""
     agreed, differing = disagreement.drawn()
     inferred, model = disagreement.predictions["label"].to_numpy(object), disagreement.model
 

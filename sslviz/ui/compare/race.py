@@ -1,4 +1,4 @@
-"""Which way of choosing the questions gets the labels right soonest."""
+"""The Race tab shows which query strategy gets the labels right soonest."""
 
 from functools import partial
 

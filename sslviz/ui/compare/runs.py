@@ -1,4 +1,4 @@
-"""Stored runs of one kind: starting another, and overlaying, downloading and deleting them."""
+"""This module starts, overlays, downloads and deletes the runs of the Curves and Race tabs."""
 
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
@@ -19,22 +19,22 @@ from sslviz.ui.words import literal
 PLOT_HEIGHT = 430
 
 Work = Callable[[Progress], Generator[list[Score], None, None]]
-"""It yields the scores as they come."""
+"""This function runs an experiment, and yields the scores as they come."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunKind:
-    """All that the curves and the race differ in."""
+    """A kind of run holds all that differs between the curves and the race."""
 
     name: ExperimentName
     question: str
     invitation: str
-    """What stands in place of the plot before the first run."""
+    """This text stands in place of the plot before the first run."""
     obstacle: Callable[[Scope], str | None]
     ask: Callable[[Dataset, Scope, "Runs"], None]
-    """The controls, with the button that starts a run."""
+    """This draws the controls, with the button that starts a run."""
     series: str
-    """What competes, as the heading of a column."""
+    """This word for what competes is the heading of a column in the download."""
     titles: Mapping[str, str]
     x_title: str
     verdict: Callable[[Run], str]
@@ -61,7 +61,7 @@ class RunKind:
 
 
 class Runs:
-    """A project's runs of one kind. All tabs share them, and the address says which are shown."""
+    """These are a project's runs of one kind. All tabs share them, and the URL picks some."""
 
     def __init__(self, project: Project, kind: RunKind) -> None:
         self.project, self._kind = project, kind
@@ -118,7 +118,7 @@ class Runs:
             st.info(self._kind.invitation)
 
     def _pick(self, runs: dict[int, Run]) -> list[Run]:
-        """With none picked, the latest is shown."""
+        """Draw the picker and return the runs to show. With none picked, that is the latest."""
         picked = st.query_params.get_all(self._picker)
         numbers = [number for number in runs if str(number) in picked] or [max(runs)]
         shown = [runs[number] for number in numbers]
@@ -159,7 +159,7 @@ class Runs:
             jobs.forget(self._key)
 
     def _now(self, shown: list[Run]) -> list[Run]:
-        """With the scores that have come since. One that another tab deleted stays as it was."""
+        """Read `shown` again for new scores. A run that another tab deleted stays as it was."""
         runs = self.stored.read()
         return [runs.get(run.number, run) for run in shown]
 

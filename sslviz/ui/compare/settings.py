@@ -1,4 +1,4 @@
-"""The controls for the perceptron and its graph."""
+"""This module draws the controls for the perceptron and its graph."""
 
 from dataclasses import asdict
 from typing import Any
@@ -71,13 +71,13 @@ def ask_overrides(view: str) -> Overrides:
 
 
 def changed(overrides: Overrides) -> dict[str, Any]:
-    """The settings that differ from the defaults."""
+    """Return the settings that differ from the defaults."""
     defaults = asdict(Overrides())
     return {name: value for name, value in asdict(overrides).items() if value != defaults[name]}
 
 
 def in_words(settings: dict[str, Any]) -> str:
-    """Such as "γ 10, warm start on"."""
+    """Describe `settings` in words, such as "γ 10, warm start on"."""
     return ", ".join(f"{SHORT_NAMES.get(name, name)} {_word(v)}" for name, v in settings.items())
 
 

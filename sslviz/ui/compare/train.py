@@ -1,4 +1,4 @@
-"""Train a model on the project, watch it learn, and take it home."""
+"""The Train tab trains a model on the project, plots its losses and offers it for download."""
 
 from collections import deque
 from typing import NamedTuple
@@ -21,12 +21,12 @@ from sslviz.ui.compare.disagreement import Disagreement
 from sslviz.ui.compare.training_notes import held_out_sentence, losses_sentence
 
 VALIDATION_EPOCHS = 600
-"""How many of the trials' latest epochs are drawn."""
+"""The plot shows this many of the latest epochs of cross-validation."""
 LOSSES_HEIGHT, MAP_HEIGHT = 135, 340
 
 
 class LiveLosses(NamedTuple):
-    """The losses of a training that is under way."""
+    """These are the losses of a training that is under way."""
 
     validation: deque[Losses]
     final: list[Losses]
@@ -103,7 +103,7 @@ def _start(project: Project, overrides: Overrides) -> None:
 
 @st.cache_resource(max_entries=2, show_spinner="Asking the model about every row")
 def _opened(digest: str, rows: str, _project: Project, _dataset: Dataset) -> tuple[Model, Array]:
-    """The stored model, and (n,) its class for each row. Arguments with a `_` are no cache key."""
+    """Return the stored model and its class (n,) for each row. The cache ignores `_` arguments."""
     model = Model.from_bytes(trained.model_file(_project.store), "This project's model")
     return model, model.predict_features(_dataset.features)["label"].to_numpy(object)
 

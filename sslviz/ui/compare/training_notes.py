@@ -1,4 +1,4 @@
-"""What can honestly be said of a trained model."""
+"""This module writes the sentences that describe a trained model."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def held_out_sentence(held_out: HeldOut | None, inferred: int) -> str:
 
 
 def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int) -> str:
-    """For the plot of the four terms by epoch."""
+    """Write the caption for the plot of the four terms by epoch."""
     first, last = losses[0].labels, losses[-1].labels
     if recipe.graph_weight:
         unlabeled = "the graph term kept neighbours' answers alike"

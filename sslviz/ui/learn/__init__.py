@@ -1,4 +1,4 @@
-"""The Learn page. Streamlit draws the words and the controls, and the browser the picture."""
+"""On the Learn page, Streamlit draws the text and the controls, and the browser the picture."""
 
 import streamlit as st
 

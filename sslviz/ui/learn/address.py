@@ -1,6 +1,6 @@
-"""The page's address, and the tabs and controls that each show a part of it.
+"""This module keeps the Learn page's tabs and controls in step with its URL.
 
-The page keeps no other state, so the address is always a link to what it shows.
+The page keeps no other state, so the URL is always a link to what it shows.
 """
 
 from typing import Any

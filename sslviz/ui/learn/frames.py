@@ -1,4 +1,4 @@
-"""A picture in the form that the browser draws. It gets every frame at once, and plays them."""
+"""This module packs a picture for the browser, which gets every frame at once and plays them."""
 
 from typing import Any
 
@@ -9,11 +9,11 @@ from sslviz.lessons import Board, Demo, Picture, Plane
 from sslviz.ui.palette import UNREACHED, class_colour
 
 SIGNS = ("#8a3ffc", "#2f9e44")
-"""For a positive and a negative quantity, which must not be taken for the first two classes."""
+"""These colours mark positive and negative values, and differ from the first two classes'."""
 
 
 class _Arrays(dict[str, Array]):
-    """Frames name their arrays, so that one which many of them share is sent once."""
+    """Frames refer to arrays by name, so that one which many of them share is sent once."""
 
     def name(self, array: Array | None, dtype: type, scale: float = 1) -> str | None:
         if array is None:

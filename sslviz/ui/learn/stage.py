@@ -1,4 +1,4 @@
-"""The picture: computing it, sending it to the browser, and taking back the clicks on it."""
+"""This module computes a lesson's picture, sends it to the browser and receives clicks on it."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,7 @@ TAKEN = "learn-taken"
 
 
 def take_clicks() -> None:
-    """A message repeats every click that was not yet confirmed, so none is lost to a rerun."""
+    """Apply the browser's clicks. It repeats unconfirmed ones, so that a rerun loses none."""
     message, link = component.last_message(KEY), address.current()
     if message and message["id"] != st.session_state.get(TAKEN):
         st.session_state[TAKEN] = message["id"]

@@ -1,4 +1,4 @@
-"""The report's map: a picture of the rows, and a place for each class's name."""
+"""This module draws the report's map, and finds a place on it for each class's name."""
 
 import base64
 import io
@@ -13,10 +13,10 @@ from sslviz.table.cells import spread
 
 WIDTH, HEIGHT, MARGIN = 900, 560, 16
 PIXEL_RATIO = 2
-"""Pixels of the map's picture for each unit of `WIDTH`."""
+"""The map's picture has this many pixels for each unit of `WIDTH`."""
 MOST_DOTS = 60_000
 LETTER, LINE, LONGEST = 6.6, 16, 28
-"""The room that a name takes on the map, and the letters after which it is cut."""
+"""These are a letter's width, a line's height, and the letters after which a name is cut."""
 
 
 class PlacedName(NamedTuple):
@@ -27,14 +27,14 @@ class PlacedName(NamedTuple):
 
 class MapFigure(NamedTuple):
     picture: str
-    """A data URL."""
+    """The picture is a data URL."""
     names: list[PlacedName]
     width: int = WIDTH
     height: int = HEIGHT
 
 
 def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapFigure:
-    """The dots are a picture, so that the page stays small however many rows there are."""
+    """Draw the dots as one picture, so that the page stays small however many rows there are."""
     low, span = layout.min(axis=0), np.ptp(layout, axis=0)
     unit = np.divide(layout - low, span, out=np.full(layout.shape, 0.5), where=span > 0)
     places = (unit * (1, -1) + (0, 1)) * (WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN) + MARGIN
@@ -52,7 +52,7 @@ def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapF
 
 
 def _names(places: Array, ids: Array, texts: dict[int, str]) -> list[PlacedName]:
-    """Each at the densest spot of its class that is free, the largest class first."""
+    """Put each name at the densest free spot of its class, the largest class first."""
     names: list[PlacedName] = []
     present, sizes = np.unique(ids[ids >= 0], return_counts=True)
     for id in present[np.argsort(-sizes, kind="stable")]:

@@ -1,4 +1,4 @@
-"""Which features tell the classes apart: a length scale for each, learned by entropy."""
+"""The Features tab shows which features tell the classes apart, by their length scales."""
 
 from functools import partial
 
@@ -51,7 +51,7 @@ def show(project: Project) -> None:
 
 
 def _picture(scales: Scales, dataset: Dataset) -> go.Figure:
-    """A pixel that never varies is left blank, and a colour one shows the mean of its three."""
+    """Plot each pixel's weight. A constant pixel is blank, and colour channels are averaged."""
     weights = np.ma.masked_all(dataset.features.shape[1])
     weights[scales.features] = scales.weights
     shape = dataset.picture_shape or ()
