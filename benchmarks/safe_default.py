@@ -15,7 +15,7 @@ from held_out import keel
 from sklearn import datasets
 
 from sslviz.data import ImportOptions, load, prepare, read_table
-from sslviz.experiments.compare import Plan, compare, curves
+from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 
 LABELS = (30, 100)
 MOST_BEHIND = 1.5
@@ -71,7 +71,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
-    plan = Plan(LABELS, args.seeds, ("ssl-mlp", "mlp"))
+    plan = ComparisonPlan(LABELS, args.seeds, ("ssl-mlp", "mlp"))
 
     holds = True
     for group in args.groups:
@@ -82,7 +82,7 @@ def main():
             scores = compare(
                 dataset.features, dataset.labels, plan, distance=dataset.distance, jobs=args.jobs
             )
-            means = 100 * curves(scores)["mean"].groupby("method").mean()
+            means = 100 * mean_accuracies(scores).mean()
             leads.append(means["ssl-mlp"] - means["mlp"])
             row = f"{name:<18}{means['mlp']:6.1f}{means['ssl-mlp']:9.1f}{leads[-1]:+7.1f}"
             print(row, flush=True)

@@ -1,7 +1,6 @@
-"""Accuracy against the number of labels, for several methods on the same draws."""
+"""This module computes learning curves: each method's accuracy against the number of labels."""
 
 from collections.abc import Generator, Iterable
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import product
 from numbers import Integral
@@ -27,8 +26,8 @@ GRAPH_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Plan:
-    """One score for each method, number of labels and seed."""
+class ComparisonPlan:
+    """A plan asks for one score for each method, number of labels and seed."""
 
     labels: tuple[int, ...] = (20, 40, 100)
     seeds: int = 3
@@ -47,7 +46,7 @@ class Plan:
 
     @property
     def points(self) -> list[tuple[str, int, int]]:
-        """(method, labels, seed), seed by seed, so that whole curves appear early."""
+        """List each (method, labels, seed), seed by seed, so that whole curves appear early."""
         every = product(range(self.seeds), dict.fromkeys(self.labels), dict.fromkeys(self.methods))
         return [(method, labels, seed) for seed, labels, method in every]
 
@@ -55,13 +54,13 @@ class Plan:
 class _Split(NamedTuple):
     task: Task
     known: Array  # (n,) the training rows' classes, or -1
-    answers: Array  # (t,) the test rows' classes
+    truth: Array  # (t,) the test rows' classes
 
 
 def compare(
     X: Any,
     labels: Any,
-    plan: Plan,
+    plan: ComparisonPlan,
     *,
     test: Array | None = None,
     distance: str = "euclidean",
@@ -78,33 +77,24 @@ def compare(
     if jobs is not None:
         check_number("The number of jobs", jobs, Integral, 1)
     split = _split(X, labels, plan, test, distance, part(progress, 0, GRAPH_SHARE))
-    points, done = plan.points, 0
-
-    def pulse() -> None:
-        share = GRAPH_SHARE + (1 - GRAPH_SHARE) * done / len(points)
-        progress(share, f"{done} of {len(points)} scores done")
-
-    with closing(run_all(_score, split, points, pulse, jobs, scheduler)) as results:
-        for score in results:
-            done += 1
-            yield score
+    scoring = part(progress, GRAPH_SHARE, 1)
+    yield from run_all(_score, split, plan.points, scoring, "scores", jobs, scheduler)
 
 
-def curves(scores: Iterable[Score]) -> pd.DataFrame:
-    """By method and labels: the mean, min and max of accuracy, and the count of seeds."""
-    table = score_table(scores).rename(columns={"series": "method"})
-    return table.groupby(["method", "labels"])["accuracy"].agg(["mean", "min", "max", "count"])
+def mean_accuracies(scores: Iterable[Score]) -> pd.DataFrame:
+    """Average over the seeds, with a row for each number of labels and a column for each method."""
+    return score_table(scores).pivot_table("accuracy", index="labels", columns="series")
 
 
 def _split(
-    X: Any, labels: Any, plan: Plan, test: Array | None, distance: str, progress: Progress
+    X: Any, labels: Any, plan: ComparisonPlan, test: Array | None, distance: str, progress: Progress
 ) -> _Split:
     """Split the rows and build the graph, after refusing whatever would fail later."""
     X = as_features(X)
     y, classes = pd.factorize(np.asarray(labels, object), sort=True)
     if len(classes) < 2:
         raise InputError(f"A comparison needs two classes or more, and found {len(classes)}.")
-    test = hold_out(y, seed=0) if test is None else np.asarray(test, bool)
+    test = hold_out(y) if test is None else np.asarray(test, bool)
     train, scored = np.flatnonzero(~test), np.flatnonzero(test & (y >= 0))
     if not len(scored):
         raise InputError("No test row has a label to score against. Label more rows.")
@@ -122,6 +112,6 @@ def _split(
 def _score(split: _Split, method: str, labels: int, seed: int) -> Score:
     # The number of threads changes how sums are rounded, and training magnifies that.
     with threadpool_limits(1):
-        answer = METHODS[method].answer(split.task, reveal(split.known, labels, seed), seed)
-    chosen = answer.recipe._asdict() if answer.recipe else {}
-    return Score(method, labels, seed, float(np.mean(answer.classes == split.answers)), chosen)
+        result = METHODS[method].predict(split.task, reveal(split.known, labels, seed), seed)
+    chosen = result.recipe._asdict() if result.recipe else {}
+    return Score(method, labels, seed, float(np.mean(result.classes == split.truth)), chosen)

@@ -1,4 +1,4 @@
-"""Which experiments a project's known answers allow, and how far their scores can be trusted."""
+"""This module says which experiments a project's known classes allow, and how rough they are."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,15 +16,15 @@ FEWEST_FOR_CURVES = 20
 FEWEST_FOR_RACE = 100
 ROUGH_BELOW = 100
 """With fewer test rows, one of them moves a score by more than a point."""
-LADDER = (2, 4, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000)
+LABEL_COUNTS = (2, 4, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000)
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
     answers: Array
-    """(n,) class names, and None where the answer is not known."""
+    """This holds (n,) class names, and None where the class is not known."""
     split: Array | None = None
-    """(n,) marks the test rows, if the data says which they are."""
+    """This mask (n,) marks the test rows, if the data says which they are."""
 
     @cached_property
     def known(self) -> int:
@@ -36,8 +36,8 @@ class Scope:
 
     @cached_property
     def test(self) -> Array:
-        """(n,) marks the test rows: without a split, those that `sslviz compare` holds out."""
-        return hold_out(self._classes, seed=0) if self.split is None else self.split
+        """Return the test mask (n,). Without a split, it is the one that `sslviz compare` uses."""
+        return hold_out(self._classes) if self.split is None else self.split
 
     @cached_property
     def scored(self) -> int:
@@ -45,28 +45,28 @@ class Scope:
 
     @property
     def label_counts(self) -> list[int]:
-        """The numbers of labels to offer: from one for each class to all that are not held out."""
+        """List the numbers of labels to offer, from one a class to all that are not held out."""
         most = self.known - self.scored
-        rungs = [rung for rung in LADDER if self.class_count <= rung < most]
-        return [*rungs, most] if most <= LADDER[-1] else rungs
+        counts = [count for count in LABEL_COUNTS if self.class_count <= count < most]
+        return [*counts, most] if most <= LABEL_COUNTS[-1] else counts
 
     @property
     def first_label_counts(self) -> list[int]:
-        """Three of those to start with, from two labels for each class if there are so many."""
+        """Pick three of `label_counts` as the default, from two labels a class if possible."""
         counts = self.label_counts
         too_few = sum(count < 2 * self.class_count for count in counts)
         return counts[max(0, min(too_few, len(counts) - 3)) :][:3]
 
     @property
     def most_questions(self) -> int:
-        """Beyond this, a race's score would mostly count the rows that it was told."""
+        """Return the longest race. A longer one would mostly score the rows it asked about."""
         return self.known // 4
 
     def obstacle_to_curves(self) -> str | None:
         if self.known < FEWEST_FOR_CURVES or self.class_count < 2:
             return (
                 "Curves hold some labels back to score against, so they need at least "
-                f"{FEWEST_FOR_CURVES} given labels, of two classes or more. {self._stock()}"
+                f"{FEWEST_FOR_CURVES} given labels, of two classes or more. {self._label_summary()}"
             )
         if not self.scored:
             return "No test row has a given label to score against. Label more rows."
@@ -79,12 +79,12 @@ class Scope:
             return (
                 "In a race the computer answers each question for you, so it needs at least "
                 f"{FEWEST_FOR_RACE} rows whose answers are known, of two classes or more. "
-                f"{self._stock()}"
+                f"{self._label_summary()}"
             )
         return None
 
-    def _stock(self) -> str:
-        classes = "1 class" if self.class_count == 1 else f"{self.class_count} classes"
+    def _label_summary(self) -> str:
+        classes = counted(self.class_count, "class")
         held = f"{counted(self.known, 'given label')}, of {classes}" if self.known else "none yet"
         return f"This project has {held}."
 
@@ -94,7 +94,7 @@ class Scope:
 
 
 def split_columns(table: Table) -> dict[str, Array]:
-    """The columns that say train or test in every row, each with its (n,) marks of the test."""
+    """Return the columns that say train or test in every row, each with its test mask (n,)."""
     splits = {}
     for name, column in table.frame.items():
         if str(column.iloc[0]).strip().casefold().startswith(("train", "test", "dev", "val")):
@@ -105,8 +105,8 @@ def split_columns(table: Table) -> dict[str, Array]:
     return {name: test for name, test in splits.items() if 0 < test.sum() < len(test)}
 
 
-def roughness(scored: int) -> str:
-    """A warning about scores on so few test rows, or nothing."""
+def small_test_warning(scored: int) -> str:
+    """Return a warning if `scored` test rows are too few to trust, or else an empty text."""
     if scored >= ROUGH_BELOW:
         return ""
     return (

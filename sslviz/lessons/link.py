@@ -1,7 +1,7 @@
-"""All that decides a picture, to and from the parameters of an address.
+"""This module reads and writes a lesson's link, whose parameters decide the whole picture.
 
-Teachers hand these out, so a key or a value that once had a meaning keeps it. Whatever makes no
-sense in a link is left at its default.
+Teachers hand these out, so a key or a value that once had a meaning keeps it. A parameter that
+makes no sense is left at its default.
 """
 
 import re
@@ -10,40 +10,40 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sslviz.lessons.board import EXAMPLE, Board, example_board, toy_board, with_labels, with_points
-from sslviz.lessons.course import LESSONS, VIEWS
+from sslviz.lessons.course import DEMOS, LESSONS
+from sslviz.lessons.demo import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Demo, Values
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, Plane
 from sslviz.lessons.toys import SHAPES
-from sslviz.lessons.view import CLASSES, DATA, DRAW, LABELS, NOISE, Control, Values, View
 
 VERSION = 1
-"""Every link says it, so that a later change to a default or a toy can tell the old links."""
+"""Every link carries this, so that a later change to a default or a toy can detect old links."""
 PROJECT = "project"
 MOST_ADDED = 150
 MOST_RELABELED = 200
 RESHUFFLING = ("data", "classes", "draw")
-"""After a change to one of these, a point's number means another point."""
+"""A change to one of these controls makes new points, so old point numbers are dropped."""
 
 
 @dataclass(frozen=True)
 class Link:
-    view: View
+    demo: Demo
     values: Values
     labels: Mapping[int, int] = field(default_factory=dict)
-    """Class numbers by point, and -1 where a label was taken away."""
+    """This maps points to class numbers, and to -1 where a label was taken away."""
     added: tuple[tuple[int, int], ...] = ()
-    """Places, in hundredths."""
+    """These are the places of the points that the user added, in hundredths."""
     focus: int | None = None
     step: int | None = None
 
     @classmethod
     def read(cls, parameters: Mapping[str, str]) -> Self:
-        view = VIEWS.get(parameters.get("lesson", ""), LESSONS[0].views[0])
-        values = {each.key: each.read(parameters.get(each.key, "")) for each in _controls(view)}
+        demo = DEMOS.get(parameters.get("lesson", ""), LESSONS[0].demos[0])
+        values = {each.key: each.read(parameters.get(each.key, "")) for each in _controls(demo)}
         labels = _pairs(parameters.get("given", ""))[-MOST_RELABELED:]
         added = _pairs(parameters.get("added", ""))[:MOST_ADDED]
         return cls(
-            view,
+            demo,
             values,
             {point: number for point, number in labels if point >= 0 and number >= -1},
             tuple((x, y) for x, y in added if max(abs(x), abs(y)) <= 100),
@@ -52,10 +52,10 @@ class Link:
         )
 
     def parameters(self) -> dict[str, str]:
-        """The lesson, and whatever is not at its default."""
+        """Return the parameters that name the demo and all that is not at its default."""
         changed = {
             control.key: self.values[control.key]
-            for control in _controls(self.view)
+            for control in _controls(self.demo)
             if self.values[control.key] != control.default
         }
         clicks = {
@@ -64,16 +64,16 @@ class Link:
             "focus": self.focus,
             "step": self.step,
         }
-        everything = {"v": VERSION, "lesson": self.view.key, **changed, **clicks}
+        everything = {"v": VERSION, "lesson": self.demo.key, **changed, **clicks}
         return {key: str(value) for key, value in everything.items() if value is not None}
 
     def but(self, **values: Any) -> Self:
-        """With other values of the controls."""
-        base = type(self)(self.view, self.values) if set(values) & set(RESHUFFLING) else self
+        """Return this link with other values of the controls."""
+        base = type(self)(self.demo, self.values) if set(values) & set(RESHUFFLING) else self
         return self.read(base.parameters() | {key: str(value) for key, value in values.items()})
 
     def after(self, clicks: Iterable[Mapping[str, Any]]) -> Self:
-        """With what was done on the picture. To do the same again changes nothing."""
+        """Return this link after `clicks` on the picture. Repeating them changes nothing."""
         link = self
         for click in clicks:
             match click:
@@ -95,68 +95,68 @@ class Link:
 
     @property
     def points(self) -> str:
-        """The same for two links if a point's number means the same point in both."""
-        return " ".join([self.view.key, *(str(self.values[key]) for key in RESHUFFLING)])
+        """Return a key that two links share if their point numbers mean the same points."""
+        return " ".join([self.demo.key, *(str(self.values[key]) for key in RESHUFFLING)])
 
     @property
     def task(self) -> str:
-        """Something to try with the controls that are on show."""
-        return (self.on_project and self.view.project_task) or self.view.task
+        """Return the task that suits the data that is chosen."""
+        return (self.on_project and self.demo.project_task) or self.demo.task
 
     def controls(self) -> list[Control]:
-        """Those that make a difference with the data that is chosen."""
-        data, classes, noise, labels, draw, *own = _controls(self.view)
+        """List the controls that have an effect on the data that is chosen."""
+        data, classes, noise, labels, draw, *own = _controls(self.demo)
         if self.values["data"] not in SHAPES:
-            return [data, *(each for each in own if each.key not in self.view.toy_only)]
-        most = min(SHAPES[self.values["data"]].most_classes, self.view.most_classes)
+            return [data, *(each for each in own if each.key not in self.demo.toy_only)]
+        most = min(SHAPES[self.values["data"]].most_classes, self.demo.most_classes)
         classes = [replace(classes, stops=range(2, most + 1))] if most > 2 else []
-        return [data, *classes, noise, *([labels] if self.view.needs_labels else []), draw, *own]
+        return [data, *classes, noise, *([labels] if self.demo.needs_labels else []), draw, *own]
 
     def board(self, project: Board | None = None) -> Board:
-        """The data with the clicks applied. `project` is for a link to the user's own data."""
-        values, view = self.values, self.view
+        """Return the data with the clicks applied. Pass `project` for the user's own data."""
+        values, demo = self.values, self.demo
         if project:
             board = project
         elif values["data"] == EXAMPLE:
             board = example_board()
         else:
-            classes, noise = min(values["classes"], view.most_classes), values["noise"] / 100
+            classes, noise = min(values["classes"], demo.most_classes), values["noise"] / 100
             board = toy_board(
-                values["data"], view.size, classes, noise, values["labels"], values["draw"]
+                values["data"], demo.size, classes, noise, values["labels"], values["draw"]
             )
         board = with_points(board, [(x / 100, y / 100) for x, y in self.added])
         in_board = self.focus is not None and self.focus < len(board.given)
         return replace(with_labels(board, self.labels), focus=self.focus if in_board else None)
 
     def picture(self, board: Board) -> Picture:
-        """The lesson's picture, or the bare points and what they lack."""
-        if self.view.needs_labels and len(set(board.given) - {-1}) < 2:
+        """Draw the demo's picture, or else the bare points with a note on what they lack."""
+        if self.demo.needs_labels and len(set(board.given) - {-1}) < 2:
             lack = "Label points of two classes"
         elif board.given.min() >= 0:
             lack = "Take some labels away"
         else:
-            return self.view.draw(board, self.values)
+            return self.demo.draw(board, self.values)
         return Picture([[Plane(lack, one_hot(board.given, max(1, len(board.names))))]])
 
 
-def opening(view: View) -> Link:
-    return Link.read({"lesson": view.key})
+def opening(demo: Demo) -> Link:
+    return Link.read({"lesson": demo.key})
 
 
-def failing(view: View) -> Link:
-    return opening(view).but(**view.failing)
+def failing(demo: Demo) -> Link:
+    return opening(demo).but(**demo.failing)
 
 
-def _controls(view: View) -> list[Any]:
-    """Those of the data, with this view's defaults, and then its own."""
+def _controls(demo: Demo) -> list[Any]:
+    """List the controls that choose the data, with this demo's defaults, and then its own."""
     titles = {
-        **({EXAMPLE: "a or B"} if view.start.get("data") == EXAMPLE else {}),
+        **({EXAMPLE: "a or B"} if demo.start.get("data") == EXAMPLE else {}),
         **DATA.titles,
-        **({PROJECT: "My project"} if view.project_task else {}),
+        **({PROJECT: "My project"} if demo.project_task else {}),
     }
     shared: list[Any] = [replace(DATA, titles=titles), CLASSES, NOISE, LABELS, DRAW]
-    defaults = [replace(each, default=view.start.get(each.key, each.default)) for each in shared]
-    return [*defaults, *view.controls]
+    defaults = [replace(each, default=demo.start.get(each.key, each.default)) for each in shared]
+    return [*defaults, *demo.controls]
 
 
 def _pairs(text: str) -> list[tuple[int, int]]:

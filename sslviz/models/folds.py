@@ -1,4 +1,4 @@
-"""Cross-validation on a few given labels."""
+"""This module makes folds for cross-validation on a few given labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,8 +13,8 @@ ENOUGH_HELD_OUT = 1000
 """Once this many labels have been held out, more folds would cost time and change little."""
 
 
-def deal_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
-    """Disjoint sets of positions in `targets` (l, K), each class dealt evenly among them.
+def stratified_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
+    """Split the positions in `targets` (l, K) into folds that share each class evenly.
 
     A class's only label is in no fold: nothing could get it right, and the rest need it.
     """
@@ -26,8 +26,8 @@ def deal_folds(targets: Array, rng: np.random.Generator) -> list[Array]:
     return [fold for i, fold in enumerate(folds) if i * len(fold) < ENOUGH_HELD_OUT]
 
 
-def without_each(problem: Problem, folds: list[Array]) -> Iterator[tuple[Problem, Array]]:
-    """For each fold, the problem with those labels hidden, and the rows that they belong to."""
+def training_splits(problem: Problem, folds: list[Array]) -> Iterator[tuple[Problem, Array]]:
+    """Yield for each fold the problem with its labels hidden, and the rows that had them."""
     for fold in folds:
         labeled, targets = np.delete(problem.labeled, fold), np.delete(problem.targets, fold, 0)
         yield replace(problem, labeled=labeled, targets=targets), problem.labeled[fold]

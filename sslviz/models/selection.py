@@ -1,4 +1,4 @@
-"""The safe default: choose a recipe by how well it predicts labels that were hidden from it."""
+"""This module chooses a recipe by cross-validation on the given labels."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,9 +8,9 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.models.batches import Problem
-from sslviz.models.folds import deal_folds, without_each
+from sslviz.models.folds import stratified_folds, training_splits
 from sslviz.models.objective import Losses
-from sslviz.models.recipes import Recipe, follow
+from sslviz.models.recipes import Recipe, train_recipe
 from sslviz.models.training import Schedule
 
 SUPERVISED = tuple(Recipe(weight_decay=decay) for decay in (0.03, 0.003, 0.3))
@@ -19,14 +19,14 @@ SEMI_SUPERVISED = (
     Recipe(0.1, 0.0, 0.003, pretrain=True),
     Recipe(1.0, 0.1, 0.003, pretrain=False),
 )
-"""Trust the graph, only start from it, or let it nudge. In each list the first is the best bet."""
-TRIAL_STEPS = 1000
+"""These use the graph strongly, as a start, or weakly. Each list begins with its default."""
+VALIDATION_STEPS = 1000
 
-Setting = TypeVar("Setting")
+Candidate = TypeVar("Candidate")
 
 
-class Fixed(NamedTuple):
-    """The parts of a `Recipe` that the caller has set. None is left to be chosen."""
+class FixedSettings(NamedTuple):
+    """These are the parts of a `Recipe` that the caller has set. None is left to be chosen."""
 
     graph_weight: float | None = None
     entropy_weight: float | None = None
@@ -34,7 +34,7 @@ class Fixed(NamedTuple):
     pretrain: bool | None = None
 
     def applied(self, recipes: Iterable[Recipe]) -> list[Recipe]:
-        """Those that still differ. No graph term means no graph, and no term on unlabeled rows."""
+        """Apply these to `recipes`, without repeats. With γ = 0, κ and pretraining default off."""
         given = {name: value for name, value in self._asdict().items() if value is not None}
         if self.graph_weight == 0:
             given = {"entropy_weight": 0.0, "pretrain": False} | given
@@ -42,7 +42,7 @@ class Fixed(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    """The share of some given labels that were predicted by networks that never saw them."""
+    """This is the cross-validated accuracy on so many of the given labels."""
 
     accuracy: float
     labels: int
@@ -50,48 +50,48 @@ class HeldOut(NamedTuple):
 
 def choose(
     problem: Problem,
-    fixed: Fixed,
+    fixed: FixedSettings,
     schedule: Schedule,
     seed: int,
     report: Callable[[float, Losses], None],
 ) -> tuple[Recipe, HeldOut | None]:
-    """The best supervised recipe, unless one that uses the graph clearly beats it."""
-    plain = fixed.applied(SUPERVISED)
-    bold = [] if fixed.graph_weight == 0 else fixed.applied(SEMI_SUPERVISED)
-    bold = [recipe for recipe in bold if recipe not in plain]
-    folds = deal_folds(problem.targets, np.random.default_rng(seed))
+    """Return the best supervised recipe, unless one that uses the graph clearly beats it."""
+    supervised = fixed.applied(SUPERVISED)
+    semi = [] if fixed.graph_weight == 0 else fixed.applied(SEMI_SUPERVISED)
+    semi = [recipe for recipe in semi if recipe not in supervised]
+    folds = stratified_folds(problem.targets, np.random.default_rng(seed))
     if not folds or None not in fixed:
-        return (bold or plain)[0], None
+        return (semi or supervised)[0], None
 
-    schedule = replace(schedule, most_steps=TRIAL_STEPS)
-    recipes, found = plain + bold, {}
+    schedule = replace(schedule, most_steps=VALIDATION_STEPS)
+    recipes, found = supervised + semi, {}
     for i, recipe in enumerate(recipes):
         parts = []
-        for j, (rest, rows) in enumerate(without_each(problem, folds)):
-            for epoch in follow(recipe, rest, schedule, seed):
+        for j, (rest, rows) in enumerate(training_splits(problem, folds)):
+            for epoch in train_recipe(recipe, rest, schedule, seed):
                 report((i + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
             parts.append(epoch.network.probabilities(problem.features[rows]))
         found[recipe] = np.vstack(parts)
 
     targets = problem.targets[np.concatenate(folds)]
-    best = winner(plain, bold, found, targets)
+    best = winner(supervised, semi, found, targets)
     return best, HeldOut(_accuracy(found[best], targets), len(targets))
 
 
 def winner(
-    plain: Sequence[Setting],
-    bold: Sequence[Setting],
-    found: Mapping[Setting, Array],
+    supervised: Sequence[Candidate],
+    semi: Sequence[Candidate],
+    found: Mapping[Candidate, Array],
     targets: Array,
-) -> Setting:
-    """`found` has each setting's probabilities (h, K) for `targets` that were hidden from it."""
-    baseline = min(plain, key=lambda setting: brier(found[setting], targets))
-    better = [setting for setting in bold if _beats(found[setting], found[baseline], targets)]
-    return max(better, key=lambda setting: np.sum(found[setting] * targets), default=baseline)
+) -> Candidate:
+    """Pick a candidate. `found` has each one's probabilities (h, K) for the held-out `targets`."""
+    baseline = min(supervised, key=lambda candidate: brier(found[candidate], targets))
+    better = [candidate for candidate in semi if _beats(found[candidate], found[baseline], targets)]
+    return max(better, key=lambda candidate: np.sum(found[candidate] * targets), default=baseline)
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:
-    """It gives the right class more by a standard error, and not merely by being more certain."""
+    """Say whether `p` leads on the true class by a standard error, and not just by being surer."""
     gains = ((p - baseline) * targets).sum(axis=1)
     clear = gains.mean() > gains.std() / np.sqrt(len(gains))
     earned = brier(p, targets) < brier(baseline, targets)

@@ -1,4 +1,4 @@
-"""SSL-MLP as a scikit-learn estimator."""
+"""This module offers SSL-MLP as a scikit-learn estimator."""
 
 from collections.abc import Callable, Iterator
 from numbers import Integral, Real
@@ -16,9 +16,9 @@ from sslviz.models.batches import Problem
 from sslviz.models.inputs import check_number, read_features, read_graph, read_labels
 from sslviz.models.objective import Losses
 from sslviz.models.optimizers import OPTIMIZERS
-from sslviz.models.recipes import follow
+from sslviz.models.recipes import train_recipe
 from sslviz.models.scaling import Scaling
-from sslviz.models.selection import Fixed, choose
+from sslviz.models.selection import FixedSettings, choose
 from sslviz.models.training import Schedule
 
 GRAPH_SHARE = 0.05
@@ -26,22 +26,22 @@ CHOOSING_SHARE = 0.85
 
 
 class Update(NamedTuple):
-    """What a callback hears while a model trains."""
+    """An update tells a callback how far the training has come."""
 
     share: float
     doing: str
     losses: Losses | None = None
-    """The latest epoch's, or None while the graph is built."""
+    """These are the latest epoch's losses, or None while the graph is built."""
     final: bool = False
-    """Whether `losses` are the model's own, and not those of a trial that chooses its settings."""
+    """This is true if `losses` are the model's own, and false during cross-validation."""
 
 
 Callback = Callable[[Update], None]
-"""It raises `Cancelled` to stop."""
+"""A callback gets each update, and raises `Cancelled` to stop the training."""
 
 
 class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
-    """A perceptron that also learns from unlabeled rows (Malkin, Subramanya and Bilmes 2009).
+    """This perceptron also learns from unlabeled rows (Malkin, Subramanya and Bilmes 2009).
 
         J = Σ_labeled KL(t_i ‖ p_i) + γ Σ_ij w_ij KL(p_i ‖ p_j) + κ Σ_i KL(p_i ‖ uniform) + λ ‖θ‖²
 
@@ -113,7 +113,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Array:
-        """(n, K) the probability of each of `classes_`."""
+        """Return the probability (n, K) of each of `classes_`."""
         check_is_fitted(self, "network_")
         return self.network_.probabilities(read_features(self, X, reset=False), self.scaling_)
 
@@ -155,7 +155,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
 
         start = GRAPH_SHARE + (CHOOSING_SHARE if self.held_out_ else 0)
         curve = []
-        for network, share, losses in follow(self.recipe_, problem, schedule, seed):
+        for network, share, losses in train_recipe(self.recipe_, problem, schedule, seed):
             callback(Update(1 - (1 - start) * (1 - share), "Training", losses, final=True))
             self.network_ = network
             curve.append(losses)
@@ -163,8 +163,8 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         self.loss_curve_ = np.array(curve)
 
 
-def read_settings(model: SSLMLPClassifier) -> tuple[Fixed, Schedule, GraphSettings]:
-    """The model's parameters, checked, with None for "auto"."""
+def read_settings(model: SSLMLPClassifier) -> tuple[FixedSettings, Schedule, GraphSettings]:
+    """Check the model's parameters and return them, with None for "auto"."""
 
     def number(name: str, kind: type, least: float) -> Any:
         value = getattr(model, name)
@@ -173,7 +173,7 @@ def read_settings(model: SSLMLPClassifier) -> tuple[Fixed, Schedule, GraphSettin
     if model.pretrain not in (True, False, "auto"):
         raise InputError(f"pretrain is {model.pretrain!r}. Use True, False or 'auto'.")
     check_choice("solver", model.solver, OPTIMIZERS)
-    fixed = Fixed(
+    fixed = FixedSettings(
         number("graph_weight", Real, 0),
         number("entropy_weight", Real, 0),
         number("weight_decay", Real, 0),

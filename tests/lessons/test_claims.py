@@ -1,4 +1,4 @@
-"""What each lesson's words say about its picture: as it opens, when tried, and when it fails."""
+"""These tests check what each lesson says of its picture: at first, when tried, and failing."""
 
 from functools import cache
 
@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components
 
-from sslviz.lessons import VIEWS, failing, opening
+from sslviz.lessons import DEMOS, failing, opening
 
 
 @cache
 def shown(lesson, start=opening, **values):
-    link = start(VIEWS[lesson]).but(**values)
+    link = start(DEMOS[lesson]).but(**values)
     board = link.board()
     return board, link.picture(board)
 
 
 def ends(*args, **values):
-    """The last frame of each film."""
+    """Return the last frame of each film."""
     return [film[-1] for film in shown(*args, **values)[1].films]
 
 
@@ -26,7 +26,7 @@ def scores(*args, **values):
 
 
 def number(text, place=0):
-    """The number that is this word of the text."""
+    """Return the number in this word of the text."""
     return float(text.split()[place].rstrip("%,"))
 
 
@@ -54,7 +54,7 @@ def test_a_graph_in_pieces_has_no_energy():
 
 
 def test_a_task_on_a_project_asks_for_no_control_that_is_gone():
-    toy, own = opening(VIEWS["rules"]), opening(VIEWS["rules"]).but(data="project")
+    toy, own = opening(DEMOS["rules"]), opening(DEMOS["rules"]).but(data="project")
     assert "hidden features" in toy.task and "hidden features" not in own.task
 
 

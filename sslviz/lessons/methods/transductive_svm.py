@@ -1,8 +1,8 @@
-"""A linear transductive SVM by label switching (Joachims 1999), for two classes.
+"""This module fits a linear transductive SVM for two classes by label switching (Joachims 1999).
 
     minimize ½ ‖w‖² + C Σ_labeled hinge(y_i f_i) + C* Σ_unlabeled hinge(ŷ_j f_j)
 
-over the line and the guesses ŷ, which keep the labels' own proportion of the classes.
+over the line and the pseudo-labels ŷ, which keep the labels' own proportion of the classes.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from sslviz.arrays import Array
 
 COST = 30.0
-"""C."""
+"""This is C, the weight of a labeled point's hinge loss."""
 STAGES = 16
 """C* rises to C in this many even ratios, from a ten-thousandth of it."""
 MOST_ROUNDS = 12
@@ -23,25 +23,25 @@ MOST_ROUNDS = 12
 class Line(NamedTuple):
     normal: Array  # (d,) w
     offset: float
-    guess_cost: float  # C*
+    unlabeled_cost: float  # C*
     objective: float
 
     def __call__(self, X: Array) -> Array:
-        """(n,) f, positive on the side of class 1. The margin ends at ±1."""
+        """Return f (n,), which is positive on the side of class 1. The margin ends at ±1."""
         return X @ self.normal + self.offset
 
 
 def transductive_svm(X: Array, y: Array) -> Iterator[Line]:
-    """The supervised SVM, then the line after each rise of C* and each round of switches."""
+    """Yield the supervised SVM, then the line after each rise of C* and each round of switches."""
     free = y < 0
     signs = np.where(y == 1, 1, -1)
     line = _fit(X[~free], signs[~free], np.full((~free).sum(), COST), 0.0)
     yield line
     ranked = np.flatnonzero(free)[np.argsort(-line(X[free]), kind="stable")]
     signs[ranked[: round(len(ranked) * np.mean(y[~free]))]] = 1
-    for guess_cost in COST * np.geomspace(1e-4, 1, STAGES):
+    for unlabeled_cost in COST * np.geomspace(1e-4, 1, STAGES):
         for _ in range(MOST_ROUNDS):
-            line = _fit(X, signs, np.where(free, guess_cost, COST), guess_cost)
+            line = _fit(X, signs, np.where(free, unlabeled_cost, COST), unlabeled_cost)
             yield line
             switched = _worth_switching(line(X), signs, free)
             if not len(switched):
@@ -49,15 +49,15 @@ def transductive_svm(X: Array, y: Array) -> Iterator[Line]:
             signs[switched] *= -1
 
 
-def _fit(X: Array, signs: Array, costs: Array, guess_cost: float) -> Line:
+def _fit(X: Array, signs: Array, costs: Array, unlabeled_cost: float) -> Line:
     svm = SVC(kernel="linear", tol=1e-4).fit(X, signs, sample_weight=costs)
     normal, offset = svm.coef_[0], float(svm.intercept_[0])
     hinge = np.maximum(0, 1 - signs * (X @ normal + offset))
-    return Line(normal, offset, guess_cost, float(normal @ normal / 2 + costs @ hinge))
+    return Line(normal, offset, unlabeled_cost, float(normal @ normal / 2 + costs @ hinge))
 
 
 def _worth_switching(f: Array, signs: Array, free: Array) -> Array:
-    """Pairs of opposite guesses that would cost less the other way round, worst first."""
+    """Return the pairs of opposite pseudo-labels that would cost less if swapped, worst first."""
     saving = np.maximum(0, 1 - signs * f) - np.maximum(0, 1 + signs * f)
     order = np.argsort(-saving, kind="stable")
     sides = [order[free[order] & (signs[order] == sign)] for sign in (1, -1)]

@@ -1,4 +1,4 @@
-"""Where a trained model and the propagation give a row different classes."""
+"""This module finds the rows on which a trained model and the propagation disagree."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,50 +8,51 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.phrases import counted
+from sslviz.table.cells import spread
 
 MOST_AGREED = 2500
-MOST_DISPUTED = 1000
-"""How many rows of each kind the map draws."""
+MOST_DIFFERING = 1000
+"""The map draws at most this many rows of each kind."""
 
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     predictions: pd.DataFrame
-    """The project's, by row."""
+    """These are the project's predictions, by row."""
     model: Array
-    """(n,) the model's class for each row."""
+    """This holds the model's class (n,) for each row."""
 
     @cached_property
     def agreed(self) -> Array:
-        """The rows whose inferred label is the model's too."""
+        """Return the rows where the model predicts the propagated label."""
         return np.flatnonzero(self._inferred & self._same)
 
     @cached_property
-    def disputed(self) -> Array:
+    def differing(self) -> Array:
         return np.flatnonzero(self._inferred & ~self._same)
 
     def drawn(self) -> tuple[Array, Array]:
-        """The agreed and the disputed rows, each cut to a sample that a browser can draw."""
-        return _sample(self.agreed, MOST_AGREED), _sample(self.disputed, MOST_DISPUTED)
+        """Return the agreed and the differing rows, each cut to what a browser can draw."""
+        return _sample(self.agreed, MOST_AGREED), _sample(self.differing, MOST_DIFFERING)
 
     def sentence(self) -> str:
-        disputed, inferred = len(self.disputed), len(self.agreed) + len(self.disputed)
+        differing, inferred = len(self.differing), len(self.agreed) + len(self.differing)
         if not inferred:
             return "No row has an inferred label, so the model has nothing to disagree with."
-        if not disputed:
+        if not differing:
             return (
                 "The model and the propagation agree on every inferred label, which does not "
                 "prove them right: both learned from the same labels."
             )
         return (
-            f"The model and the propagation disagree on {disputed:,} of "
+            f"The model and the propagation disagree on {differing:,} of "
             f"{counted(inferred, 'inferred label')}: in each of those rows at least one of them "
             "is wrong, so more labels there should help."
         )
 
     def left_out(self) -> str:
-        """What the map does not draw, or nothing."""
-        kinds = ("agree", self.agreed, MOST_AGREED), ("disagree", self.disputed, MOST_DISPUTED)
+        """Say which rows the map leaves out, or return an empty text."""
+        kinds = ("agree", self.agreed, MOST_AGREED), ("disagree", self.differing, MOST_DIFFERING)
         cuts = [
             f"{most:,} of the {len(rows):,} rows where they {verb}"
             for verb, rows, most in kinds
@@ -69,4 +70,4 @@ class Disagreement:
 
 
 def _sample(rows: Array, most: int) -> Array:
-    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
+    return rows[spread(len(rows), most)]

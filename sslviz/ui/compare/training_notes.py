@@ -1,15 +1,13 @@
-"""What can honestly be said of a trained model."""
+"""This module writes the sentences that describe a trained model."""
 
 from collections.abc import Sequence
 
+from sslviz.experiments.scope import ROUGH_BELOW
 from sslviz.models import HeldOut, Losses, Recipe
 from sslviz.phrases import counted
 
-ROUGH_BELOW = 100
-"""With fewer held-out labels, one of them moves the score by more than a point."""
 
-
-def held_out_sentence(held_out: HeldOut | None, inferred: int = 0) -> str:
+def held_out_sentence(held_out: HeldOut | None, inferred: int) -> str:
     audit = "An audit on the Review page measures how right this file's labels are."
     if inferred:
         return (
@@ -30,8 +28,8 @@ def held_out_sentence(held_out: HeldOut | None, inferred: int = 0) -> str:
     )
 
 
-def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int = 0) -> str:
-    """For the plot of the four terms by epoch."""
+def losses_sentence(losses: Sequence[Losses], recipe: Recipe, inferred: int) -> str:
+    """Write the caption for the plot of the four terms by epoch."""
     first, last = losses[0].labels, losses[-1].labels
     if recipe.graph_weight:
         unlabeled = "the graph term kept neighbours' answers alike"

@@ -1,19 +1,19 @@
-"""A picture in the form that the browser draws. It gets every frame at once, and plays them."""
+"""This module packs a picture for the browser, which gets every frame at once and plays them."""
 
 from typing import Any
 
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.lessons import Board, Picture, Plane, View
+from sslviz.lessons import Board, Demo, Picture, Plane
 from sslviz.ui.palette import UNREACHED, class_colour
 
 SIGNS = ("#8a3ffc", "#2f9e44")
-"""For a positive and a negative quantity, which must not be taken for the first two classes."""
+"""These colours mark positive and negative values, and differ from the first two classes'."""
 
 
 class _Arrays(dict[str, Array]):
-    """Frames name their arrays, so that one which many of them share is sent once."""
+    """Frames refer to arrays by name, so that one which many of them share is sent once."""
 
     def name(self, array: Array | None, dtype: type, scale: float = 1) -> str | None:
         if array is None:
@@ -24,12 +24,12 @@ class _Arrays(dict[str, Array]):
         return name
 
 
-def frames(view: View, board: Board, picture: Picture) -> dict[str, Any]:
+def frames(demo: Demo, board: Board, picture: Picture) -> dict[str, Any]:
     arrays = _Arrays()
     films = [[_plane(plane, board, arrays) for plane in film] for film in picture.films]
     chart = picture.chart and picture.chart._asdict() | {"x": list(picture.chart.x)}
     return arrays | {
-        "lesson": view.key,
+        "lesson": demo.key,
         "places": board.places.astype(np.float32),
         "classes": [
             {"name": name, "colour": class_colour(number)}
@@ -38,7 +38,7 @@ def frames(view: View, board: Board, picture: Picture) -> dict[str, Any]:
         "signs": SIGNS,
         "grey": UNREACHED,
         "legend": picture.legend,
-        "tools": {"picks": view.picks, "labels": view.needs_labels, "adds": board.is_flat},
+        "tools": {"picks": demo.picks, "labels": demo.needs_labels, "adds": board.is_flat},
         "films": films,
         "captions": picture.captions,
         "opening": picture.opening % len(picture.captions),
