@@ -1,6 +1,6 @@
 """From files to a table, and from the table to features. Also the samples, and writing tables."""
 
-from sslviz.data.dataset import Dataset, Item
+from sslviz.data.dataset import AddOptions, Dataset, Item
 from sslviz.data.labels import Labels
 from sslviz.data.packing import pack, unpack
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
@@ -31,6 +31,7 @@ __all__ = [
     "TEXT_MODEL",
     "WRITE_FORMATS",
     "WRITE_SUFFIXES",
+    "AddOptions",
     "Assumption",
     "Dataset",
     "ImportOptions",

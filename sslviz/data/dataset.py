@@ -1,6 +1,6 @@
 """A table made ready for labeling."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,6 +37,14 @@ class Item(NamedTuple):
     fields: list[tuple[str, str]]
 
 
+@dataclass(frozen=True)
+class AddOptions:
+    """These choices say how the columns of added rows are read."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # the project's name: the file's
+    label_column: str | None = None  # None finds it by its name
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
@@ -53,6 +61,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     classes: dict[str, str] = field(default_factory=dict)  # those listed, with descriptions
     unlabeled: tuple[str, ...] = ()  # the values that mean no label
+    earlier_names: tuple[str, ...] = ()  # the classes known when rows were last added
 
     def __len__(self) -> int:
         return len(self.table)
@@ -137,28 +146,39 @@ class Dataset:
         return sparse.hstack([sparse.csr_array(before), X, sparse.csr_array(after)], "csr")
 
     def alike(
-        self, table: Table, *, classes: Iterable[str] = (), progress: Progress = silent
+        self,
+        table: Table,
+        *,
+        classes: Iterable[str] = (),
+        options: AddOptions | None = None,
+        progress: Progress = silent,
     ) -> "Dataset":
-        """The rows of `table` alone, with features from this pipeline and the labels they bring.
+        """Return the rows of `table` alone, with this pipeline's features and their own labels.
 
         `classes` are those that the project has gained since, which a folder may be named after.
+        A guess keeps the spelling that its class already has.
         """
+        options = options or AddOptions()
         limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
-        known = list(dict.fromkeys([*self._known_classes, *classes]))
-        table = with_known_folders(table, known, expected=self.label_column is not None)
-        table = self.pipeline.on_its_scale(table)
+        guessed = (name for column in self.guesses.values() for name in pd.unique(column) if name)
+        known = tuple(dict.fromkeys([*self._known_classes, *guessed, *classes]))
+        has_labels = self.label_column is not None or any(self.labels)
+        table = with_known_folders(table, known, expected=has_labels)
+        table = self.pipeline.on_its_scale(table.renamed(options.columns).spelled_like(self.roles))
         features = self.pipeline.transform(table, progress=progress)
-        column = self._label_column_of(table)
+        roles = self._roles_of_added(table, options.label_column)
+        column = next((name for name in roles if roles[name] == Role.label), None)
         labels = read_labels(table, column, unlabeled=self.unlabeled, known=known)
         return replace(
             self,
             table=table,
             features=features,
-            roles={name: role for name, role in self.roles.items() if name in table.frame},
+            roles=roles,
             labels=labels.names,
             answers=None,
             layout=None,
             notes=[*table.notes, *labels.notes],
+            earlier_names=known,
         )
 
     def followed_by(self, more: "Dataset") -> "Dataset":
@@ -167,26 +187,38 @@ class Dataset:
         The layout is dropped, and so are a sample's answers: neither covers the new rows.
         """
         joined = self.table.followed_by(more.table)
+        guesses = dict.fromkeys(more._with_role(Role.guess), Role.guess)
         return replace(
             self,
             table=joined,
-            roles=dict.fromkeys(joined.frame, Role.ignored) | self.roles,
+            roles=dict.fromkeys(joined.frame, Role.ignored) | guesses | self.roles,
             features=self._stacked(more.features, joined),
             labels=np.concatenate([self.labels, more.labels]),
             answers=None,
             layout=None,
             notes=list(dict.fromkeys([*self.notes, *more.notes])),
+            earlier_names=more.earlier_names,
         )
 
-    def _label_column_of(self, table: Table) -> str | None:
-        """The labels of added rows: an export's, or the same column as before, or a new one."""
+    def _roles_of_added(self, table: Table, chosen: str | None) -> dict[str, Role]:
+        """Give added columns the roles that they have here, and find their labels and guesses."""
+        guessed = guess_roles(table)
+        roles = {n: role for n, role in guessed.items() if role == Role.guess} | self.roles
+        roles = {n: role for n, role in roles.items() if n in table.frame and role != Role.label}
+        if chosen is not None:
+            return roles | {table.find(chosen): Role.label}
         if exports.is_export(table.frame):
-            return provenance.LABEL
-        for name in table.frame:
-            if self.label_column is not None and name.casefold() == self.label_column.casefold():
-                return self.label_column
-        guessed = (name for name, role in guess_roles(table).items() if role == Role.label)
-        return next((name for name in guessed if name not in self.roles), None)
+            return roles | {provenance.LABEL: Role.label}
+        found = [n for n, role in guessed.items() if role == Role.label and not self._left_out(n)]
+        same = [name for name in self._with_role(Role.label) if name in table.frame]
+        return roles | dict.fromkeys((same + found)[:1], Role.label)
+
+    def _left_out(self, column: str) -> bool:
+        """Say whether this data has the column, and did not take its cells as labels."""
+        if self.roles.get(column) != Role.ignored:
+            return column in self.roles
+        cells = self.table.frame[column][pd.isna(self.labels)]
+        return any(read_class_names(cells, unlabeled=self.unlabeled).names)
 
     def _stacked(self, added: Matrix, joined: Table) -> Matrix:
         if not isinstance(added, np.ndarray):
@@ -202,7 +234,7 @@ class Dataset:
     @property
     def _known_classes(self) -> list[str]:
         names = self.labels if self.answers is None else self.answers
-        return list(dict.fromkeys([*self.classes, *filter(None, names)]))
+        return list(dict.fromkeys([*self.classes, *self.earlier_names, *filter(None, names)]))
 
     @cached_property
     def _pixel_range(self) -> tuple[float, float]:

@@ -52,6 +52,7 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         "notes": dataset.notes,
     }
     stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
+    stated["earlier_names"] = dataset.earlier_names
     about |= {key: value for key, value in stated.items() if value}
     places = (
         {"originals": json.dumps(table.originals).encode()} if any(table.originals or ()) else {}
@@ -112,6 +113,7 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
         notes=about["notes"],
         classes=about.get("listed", {}),
         unlabeled=tuple(about.get("unlabeled", ())),
+        earlier_names=tuple(about.get("earlier_names", ())),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import Dataset, Table
+from sslviz.data import AddOptions, Dataset, Table
 from sslviz.graph.growing import grow_graph, strangers
 from sslviz.graph.layout import grown_layout
 from sslviz.loop import Labeling, Ledger, actions
@@ -42,11 +42,20 @@ class Addition:
     """Whether the project left out or hid the labels of its first rows."""
 
 
-def plan_addition(project: Project, table: Table, *, progress: Progress = silent) -> Addition:
+def plan_addition(
+    project: Project,
+    table: Table,
+    options: AddOptions | None = None,
+    *,
+    progress: Progress = silent,
+) -> Addition:
     seen = project.snapshot()
     dataset, state = seen.dataset, seen.state
     more = dataset.alike(
-        table, classes=[str(n) for n in (*state.by_name, *state.former)], progress=progress
+        table,
+        classes=[str(n) for n in (*state.by_name, *state.former)],
+        options=options,
+        progress=progress,
     )
     first = slice(seen.ledger.start.size)
     in_file, taken = dataset.labels_in_file[first], dataset.labels[first]

@@ -1,8 +1,8 @@
 """What a file held."""
 
 import difflib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -61,11 +61,24 @@ class Table:
         """(n,) a column as floats, NaN in its gaps."""
         return as_numbers(self.column(name), self.decimal)
 
+    def renamed(self, sources: Mapping[str, str]) -> "Table":
+        """Return the table in which each column in `sources`' values is called by its key."""
+        names = {self.find(old): new for new, old in sources.items()}
+        frame = self.frame.rename(columns=names)
+        if len(names) < len(sources) or not frame.columns.is_unique:
+            raise InputError(f"Give each of {listed(list(sources))} a column of its own.")
+        roles = {names.get(name, name): role for name, role in self.roles.items()}
+        return replace(self, frame=frame, roles=roles)
+
+    def spelled_like(self, names: Collection[str]) -> "Table":
+        """Return the table with these names for the columns that differ from them only by case."""
+        own = {name.casefold(): name for name in self.frame if name not in names}
+        lacking = (name for name in names if name not in self.frame)
+        return self.renamed({n: own.pop(n.casefold()) for n in lacking if n.casefold() in own})
+
     def followed_by(self, other: "Table") -> "Table":
-        """These rows and then the other's. A column that one of them lacks is blank there."""
-        ours = {name.casefold(): name for name in self.frame if name not in other.frame}
-        names = [n if n in self.frame else ours.pop(n.casefold(), n) for n in other.frame]
-        first, second = self.frame.copy(deep=False), other.frame.set_axis(names, axis=1)
+        """Return these rows and then the other's. A column that one lacks is blank there."""
+        first, second = self.frame.copy(deep=False), other.spelled_like(self.frame.columns).frame
         for name in first.columns.intersection(second.columns):
             kinds = {first[name].dtype.kind, second[name].dtype.kind}
             if first[name].dtype != second[name].dtype and not kinds <= set("if"):

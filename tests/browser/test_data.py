@@ -212,6 +212,23 @@ def test_labels_that_were_left_out_stay_out_and_a_deleted_project_says_so(tab):
     tab.get_by_role("link", name="Choose a project").click()
 
 
+def test_added_columns_are_mapped_and_the_label_column_is_chosen(tab):
+    project, _ = labeled_project(rows=60)
+    rows = animals(3, seed=1)[0].rename(columns={"a": "height"}).assign(kind=["cat", "", "yak"])
+    more(tab, project.path, "Add rows")
+    upload(tab.get_by_role("dialog"), "more.csv", as_csv(rows))
+    choose(tab, "Which column is that", "height")
+    expect(tab.get_by_text("None of them has a label")).to_be_visible()
+    choose(tab, "The column with their labels", "kind")
+    expect(tab.get_by_text("Take their 2 labels")).to_be_visible()
+    press(tab, "Add 3 rows")
+    expect(tab.get_by_role("heading", name="Added 3 rows with 2 labels")).to_be_visible()
+    assert list(given(project.path).items())[12:] == [(60, "cat"), (62, "yak")]
+    added = Project(project.path).dataset.table.numbers("a")[60:]
+    np.testing.assert_allclose(added, rows["height"])
+    press(tab, "Back")
+
+
 def test_a_zip_with_one_class_folder_comes_in_labeled(tab):
     path = create_project(prepare(read_table(photos(SHADES), name="shades.zip")))
     preview_addition(tab, path, "more.zip", photos(["dark"]))

@@ -1,15 +1,15 @@
 """Adding rows to a project that is under way: a preview, then one step that Undo takes back."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-from sslviz.data import Table
+from sslviz.data import AddOptions, Table
 from sslviz.features.pretrained import Pretrained
 from sslviz.loop import Labeling, actions
 from sslviz.phrases import counted, listed
@@ -33,7 +33,8 @@ class NewRows:
     source: sources.Source
     table: Table
     addition: Addition | None = None
-    """None while the rows have no features: they lack embeddings, or the model is not here."""
+    """This is None while the rows lack a column, their embeddings, or the project's model."""
+    options: AddOptions = field(default_factory=AddOptions)
     with_labels: bool = True
     merge_cases: bool = False
     drop_placeholders: bool = False
@@ -59,21 +60,23 @@ def _read(path: Path, source: sources.Source) -> None:
     space = workspace.current()
 
     def work(progress: Progress) -> NewRows:
-        project, new = (
-            space.opened(path),
-            NewRows(path, source, source.read(part(progress, 0, 0.4))),
-        )
-        for name in project.dataset.pipeline.columns:
-            new.table.find(name)
-        if _lacks_array(project, new.table) or _missing_models(project):
-            return new
-        return _planned(project, new, part(progress, 0.4, 1))
+        project, table = space.opened(path), source.read(part(progress, 0, 0.4))
+        lacking, spare = _unmatched_columns(project, table)
+        if len(lacking) > len(spare):
+            table.find(lacking[0])  # This raises the error that lists the file's columns.
+        return _planned_if_ready(project, NewRows(path, source, table), part(progress, 0.4, 1))
 
     import_flow.start(f"Reading {source.name}", work, _confirm)
 
 
+def _planned_if_ready(project: Project, new: NewRows, progress: Progress) -> NewRows:
+    if _lacks_column(project, new) or _lacks_array(project, new.table) or _missing_models(project):
+        return new
+    return _planned(project, new, progress)
+
+
 def _planned(project: Project, new: NewRows, progress: Progress) -> NewRows:
-    addition = plan_addition(project, new.table, progress=progress)
+    addition = plan_addition(project, new.table, new.options, progress=progress)
     with_labels = new.with_labels if new.addition else not addition.labels_were_left_out
     return replace(new, addition=addition, with_labels=with_labels)
 
@@ -93,7 +96,8 @@ def _confirm(new: NewRows) -> None:
         if len(table.frame.columns):
             preview.show_rows(table)
     with right:
-        if (addition := _ready(project, new)) is None:
+        _edit_columns(project, new)
+        if _lacks_column(project, new) or (addition := _ready(project, new)) is None:
             return
         st.markdown(
             "They go at the end. Your labels are kept, and the old points stay where they are."
@@ -107,6 +111,37 @@ def _confirm(new: NewRows) -> None:
         origin = actions.Origin(actions.IMPORT, workspace.person())
         work = partial(_add, project, addition, new.with_labels, origin)
         import_flow.begin(f"Adding {rows}", work, _report)
+
+
+def _edit_columns(project: Project, new: NewRows) -> None:
+    """Ask which column holds the labels, and which stands for each one that the file lacks."""
+
+    def choose(**changes: Any) -> None:
+        changed = replace(new, options=replace(new.options, **changes))
+        work = partial(_planned_if_ready, project, changed)
+        import_flow.start(f"Reading {new.table.name}", work, _confirm)
+
+    def map_column(name: str, source: str) -> None:
+        others = {key: old for key, old in new.options.columns.items() if old != source}
+        choose(columns=others | {name: source}, label_column=None)
+
+    lacking, spare = _unmatched_columns(project, new.table)
+    for name in lacking:
+        source, keep = new.options.columns.get(name), partial(map_column, name)
+        st.selectbox(
+            literal(f"The project needs {name!r}. Which column is that?"),
+            **bound(f"adding-column-{name}", source, keep, among=spare),
+        )
+    if new.addition and not _lacks_column(project, new):
+        more = new.addition.more
+        if names := [name for name in more.table.frame if name not in more.pipeline.columns]:
+            st.selectbox(
+                "The column with their labels",
+                placeholder="None",
+                **bound(
+                    "adding-label", more.label_column, lambda n: choose(label_column=n), among=names
+                ),
+            )
 
 
 def _ready(project: Project, new: NewRows) -> Addition | None:
@@ -206,7 +241,7 @@ def _report(added: Added) -> None:
 
 def _show_strange(project: Project, rows: list[int]) -> None:
     st.warning(
-        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their guesses rest on "
+        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their predictions rest on "
         "little, and they may be of a new class. The strangest come first."
     )
     for row in rows[:STRANGE_SHOWN]:
@@ -223,6 +258,17 @@ def _opened(path: Path) -> Project:
     project = space.opened(space.path_of(path.stem))
     project.sync()
     return project
+
+
+def _unmatched_columns(project: Project, table: Table) -> tuple[list[str], list[str]]:
+    """Return the needed columns that `table` lacks, and those of its own that are not needed."""
+    needed = project.dataset.pipeline.columns
+    present = table.spelled_like(needed).frame
+    return [n for n in needed if n not in present], [n for n in present if n not in needed]
+
+
+def _lacks_column(project: Project, new: NewRows) -> bool:
+    return len(new.options.columns) < len(_unmatched_columns(project, new.table)[0])
 
 
 def _lacks_array(project: Project, table: Table) -> bool:
