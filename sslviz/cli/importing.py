@@ -53,11 +53,6 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         help="a column of guesses, from a model or a rule; may be repeated",
     )
     flags.add_argument(
-        "--corrections",
-        action=argparse.BooleanOptionalAction,
-        help="of an edited export, take every row that looks corrected, or none",
-    )
-    flags.add_argument(
         "--role",
         metavar="NAME=ROLE",
         type=_named_role,
@@ -129,7 +124,6 @@ def load_from_flags(
         guess_columns=args.guess_column,
         classes=read_classes(args.classes) if args.classes else (),
         unlabeled=args.unlabeled,
-        corrections=args.corrections,
         reading=reading_options(args),
     )
     dataset = load(Path(args.file), options, progress=progress)

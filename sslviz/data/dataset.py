@@ -98,7 +98,7 @@ class Dataset:
         if self.label_column is None:
             return np.full(len(self), None, object)
         if self.label_column == provenance.LABEL and exports.is_export(self.table.frame):
-            return exports.exported_labels(self.table.frame)
+            return exports.given_labels(self.table.frame)
         cells = self.table.frame[self.label_column]
         return read_class_names(cells, unlabeled=self.unlabeled, known=self.classes).names
 

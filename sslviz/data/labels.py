@@ -9,8 +9,9 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.io import exports
+from sslviz.io.roles import guess_label
 from sslviz.phrases import counted, listed
-from sslviz.provenance import CONFIDENCE, LABEL
+from sslviz.provenance import LABEL
 from sslviz.table.cells import cell_text, spread, trimmed
 from sslviz.table.class_names import case_groups, placeholders, read_class_names
 from sslviz.table.table import Table
@@ -22,8 +23,6 @@ class Labels(NamedTuple):
     names: Array  # (n,) a class, or None
     notes: list[str]
     placeholders: dict[str, int]  # the classes that may be meant as no label, with their rows
-    corrected: Array  # the rows of an export whose class was taken as typed in afterwards
-    passed_over: Array  # those that look so, and were not taken
 
 
 def read_labels(
@@ -32,49 +31,49 @@ def read_labels(
     *,
     unlabeled: Iterable[str] = (),
     known: Iterable[str] = (),
-    corrections: bool | None = None,
 ) -> Labels:
-    """The labels in `column`. Of an export: those that were given, and its corrections.
+    """Read the labels in `column`. Those of an export are its given labels and its corrections.
 
     `unlabeled` are values that mean no label, and `known` the classes that exist already.
-    `corrections` takes all that look like one, or none. None takes those that are beyond doubt.
     """
-    column, known = column if column is None else table.find(column), list(known)
-    is_export, no_rows = exports.is_export(table.frame), np.zeros(0, int)
-    notes: list[str] = []
     if column is None:
-        names = np.full(len(table), None, object)
-    elif is_export and column == LABEL:
-        names = exports.exported_labels(table.frame)
-        names[pd.Series(names).isin(list(unlabeled))] = None
-        given = counted(int(pd.notna(names).sum()), "given label")
-        notes = [f"This is an export. Took its {given}, and none that was inferred."]
-    else:
-        names, several, notes = read_class_names(
-            table.frame[column], unlabeled=unlabeled, known=known
+        return Labels(np.full(len(table), None, object), _unused_export(table), {})
+    column, known, own = table.find(column), list(known), None
+    if is_export := exports.is_export(table.frame):
+        own = exports.own_label_column(
+            table.frame, guess_label(table) if column == LABEL else column
         )
-        if len(several):
-            cell = cell_text(table.frame[column].iloc[several[:1]].tolist()[0])
-            raise InputError(
-                f"Row {several[0] + 1:,} of {table.name} has several labels in {column!r}: "
-                f"{cell[:60]}. A row can have one class. Keep one in each such row "
-                f"({len(several):,} in all), or label one yes-or-no question at a time."
-            )
-    if is_export and column != LABEL:
-        notes.append(f"This is an export, but the given labels in {LABEL!r} were not used.")
-    doubts = {} if is_export and column == LABEL else placeholders(names)
-    doubts = {name: rows for name, rows in doubts.items() if name not in known}
+    if is_export and column in (LABEL, own):
+        labels = Labels(*exports.read_export(table.frame, own), {})
+        labels.names[pd.Series(labels.names).isin(list(unlabeled))] = None
+    else:
+        labels = _read_column(table, column, unlabeled, known)
+    for group in case_groups([*known, *labels.names])[:10]:
+        labels.notes.append(f"The classes {listed(group)} differ only by case, and are kept apart.")
+    return labels
+
+
+def _read_column(table: Table, column: str, unlabeled: Iterable[str], known: list[str]) -> Labels:
+    names, several, notes = read_class_names(table.frame[column], unlabeled=unlabeled, known=known)
+    if len(several):
+        cell = cell_text(table.frame[column].iloc[several[:1]].tolist()[0])
+        raise InputError(
+            f"Row {several[0] + 1:,} of {table.name} has several labels in {column!r}: "
+            f"{cell[:60]}. A row can have one class. Keep one in each such row "
+            f"({len(several):,} in all), or label one yes-or-no question at a time."
+        )
+    doubts = {name: rows for name, rows in placeholders(names).items() if name not in known}
     if doubts and pd.notna(names).all():
         notes.append(
             f"Nothing in {column!r} is blank. Took {listed(list(doubts))} as a class, in "
             f"{counted(sum(doubts.values()), 'row')}, though it may mean no label."
         )
-    labels = Labels(names, notes, doubts, no_rows, no_rows)
-    if is_export and column and column in (LABEL, exports.origin_of_labels(table.frame)):
-        labels = _corrected(labels, exports.find_corrections(table.frame), corrections, known)
-    for group in case_groups([*known, *labels.names])[:10]:
-        labels.notes.append(f"The classes {listed(group)} differ only by case, and are kept apart.")
-    return labels
+    return Labels(names, notes + _unused_export(table), doubts)
+
+
+def _unused_export(table: Table) -> list[str]:
+    note = f"This is an export, but the given labels in {LABEL!r} were not used."
+    return [note] if exports.is_export(table.frame) else []
 
 
 def read_guesses(column: pd.Series, unlabeled: Iterable[str], known: Iterable[str]) -> Array:
@@ -104,25 +103,3 @@ def telling_columns(frame: pd.DataFrame, held_back: Array) -> list[str]:
         if np.mean(names_it) > 0.5 or cells.str.fullmatch(_FILE_NAME).mean() > 0.5:
             telling.append(name)
     return telling
-
-
-def _corrected(
-    labels: Labels, found: exports.Corrections, wanted: bool | None, known: list[str]
-) -> Labels:
-    typed = pd.notna(found.names) & pd.isna(labels.names)
-    taken = typed & (~found.doubtful if wanted is None else wanted)
-    corrected, passed_over = np.flatnonzero(taken), np.flatnonzero(typed & ~taken)
-    notes = list(labels.notes)
-    if len(corrected):
-        some = ", ".join(f"{row + 1:,} ({found.names[row][:60]!r})" for row in corrected[:8])
-        more = " and more" * (len(corrected) > 8)
-        notes.append(f"Took {counted(len(corrected), 'row')} as corrected: {some}{more}.")
-    if wanted is None and (new := sorted(set(found.names[passed_over]) - set(known))):
-        notes.append(f"No row was given {listed(new)}. Took those as inferred, not as corrected.")
-    if not found.is_sealed:
-        notes.append(
-            "A row that was changed to another of the file's classes counts as corrected only if "
-            f"its {CONFIDENCE!r} was cleared too."
-        )
-    names = np.where(taken, found.names, labels.names)
-    return Labels(names, notes, labels.placeholders, corrected, passed_over)

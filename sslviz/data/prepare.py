@@ -46,7 +46,6 @@ class ImportOptions:
     guess_columns: Sequence[str] = ()
     classes: Mapping[str, str] | Sequence[str] = ()  # names, or names with descriptions
     unlabeled: Sequence[str] = ()  # the values that mean no label, in labels and in guesses
-    corrections: bool | None = None  # of an edited export; None takes those beyond doubt
     reading: ReadOptions | None = None  # for `load`
 
 
@@ -81,7 +80,6 @@ def choose_labels(table: Table, roles: Mapping[str, Role], options: ImportOption
         next((name for name, role in roles.items() if role == Role.label), None),
         unlabeled=options.unlabeled,
         known=as_classes(options.classes),
-        corrections=options.corrections,
     )
 
 

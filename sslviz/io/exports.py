@@ -1,111 +1,125 @@
-"""An export that is brought back: the labels that it was given, and those typed into it since."""
+"""This module makes the columns that an export adds, and reads them when the export comes back.
 
-import zlib
-from typing import NamedTuple
+A label that differs from its row's prediction is a correction, as is a class written into the
+file's own label column. A class that was wholly changed to a new name was renamed, not corrected.
+"""
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.provenance import CONFIDENCE, GIVEN, INFERRED, LABEL, SOURCE
-from sslviz.table.cells import spread, trimmed
+from sslviz.phrases import counted
+from sslviz.provenance import CONFIDENCE, GIVEN, INFERRED, LABEL, PREDICTED, PREFIX, SOURCE
+from sslviz.table.cells import TEXT, spread, trimmed
 from sslviz.table.class_names import only, placeholders, read_class_names
-from sslviz.table.numerals import as_numbers
 
-SAMPLE = 1000
-
-
-class Corrections(NamedTuple):
-    names: Array  # (n,) the class that was typed into a row with no given label, or None
-    doubtful: Array  # (n,) whether it might as well have been inferred from a list of classes
-    is_sealed: bool  # whether every overwritten label shows
+SAMPLE_ROWS = 1000
+MOST_LISTED = 8
 
 
-def sealed(confidence: pd.Series, labels: pd.Series) -> pd.Series:
-    """To six decimals, and three more that are a checksum of the label beside it.
-
-    An export has one column of labels, so nothing else would show that one was overwritten.
-    """
-    return (confidence.round(6).clip(upper=0.999999) + _seals(labels) / 1e9).round(9)
+def export_columns(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Return the four added columns, from a frame of label, source and confidence."""
+    labels, sources = predictions["label"].astype(TEXT), predictions["source"].astype(TEXT)
+    confidence = predictions["confidence"].astype(float).round(6)
+    predicted = labels.where(sources.isin(INFERRED))
+    return pd.DataFrame(
+        {LABEL: labels, SOURCE: sources, CONFIDENCE: confidence, PREDICTED: predicted}
+    )
 
 
 def is_export(frame: pd.DataFrame) -> bool:
     return LABEL in frame and SOURCE in frame
 
 
-def exported_labels(frame: pd.DataFrame) -> Array:
-    """(n,) the given labels, letter for letter: they are the names of a project's classes."""
-    return only(_exported(frame), _has_source(frame, *GIVEN))
+def given_labels(frame: pd.DataFrame) -> Array:
+    """Return the (n,) given labels, letter for letter: they name a project's classes."""
+    return only(_names(frame[LABEL]), _has_source(frame, *GIVEN))
 
 
-def find_corrections(frame: pd.DataFrame) -> Corrections:
-    """An export holds no copy of what was inferred, so an edit shows only by what it breaks.
+def predicted_labels(frame: pd.DataFrame) -> Array:
+    """Return the (n,) predictions. An older export has no copy of them, so its labels stand in."""
+    if PREDICTED in frame:
+        return _names(frame[PREDICTED])
+    return only(_names(frame[LABEL]), _has_source(frame, *INFERRED))
 
-    That is a label with no confidence or a broken seal beside it, or a cell filled in the column
-    from which the imported labels came. In a file without seals, a class that no row was given.
+
+def read_export(frame: pd.DataFrame, own_column: str | None) -> tuple[Array, list[str]]:
+    """Return the (n,) given labels and corrections, with notes that say what was taken."""
+    labels, predicted, given = _names(frame[LABEL]), predicted_labels(frame), given_labels(frame)
+    renames = _renames(labels, predicted)
+    corrections = only(labels, labels != _renamed(predicted, renames))
+    if own_column is not None:
+        written = _renamed(_classes_in(frame[own_column], labels), renames)
+        corrections = np.where(pd.notna(corrections), corrections, written)
+    is_given = _has_source(frame, *GIVEN)
+    rows = np.flatnonzero(~is_given & pd.notna(corrections))
+
+    count = counted(int(pd.notna(given).sum()), "given label")
+    notes = [f"This is an export. Took its {count}, and none that was inferred."]
+    if renames:
+        pairs = _some([f"{old[:60]!r} to {new[:60]!r}" for old, new in renames.items()])
+        notes.append(f"Took the change of {pairs} as a rename, so inferred rows stay inferred.")
+    if len(rows):
+        some = _some([f"{row + 1:,} ({corrections[row][:60]!r})" for row in rows])
+        notes.append(f"Took {counted(len(rows), 'row')} as corrected: {some}.")
+    if PREDICTED not in frame and pd.notna(predicted).any():
+        notes.append(
+            f"It has no column {PREDICTED!r}, so edits to its inferred labels cannot be seen. "
+            f"To mark a correction, set that row's {SOURCE!r} to 'human'."
+        )
+    return np.where(is_given, given, corrections), notes
+
+
+def own_label_column(frame: pd.DataFrame, named: str | None) -> str | None:
+    """Return the column in which the file had its labels before it was exported, if there is one.
+
+    It shows two of three signs: it is the column `named`, it agrees with the imported labels, and
+    it is blank in most other rows. Hidden answers, guesses or a feature with gaps show only one.
     """
-    names, given = _exported(frame), _has_source(frame, *GIVEN)
-    inferred, open_ = _has_source(frame, *INFERRED), ~given & pd.notna(names)
-    is_sealed = False
-    if CONFIDENCE in frame and (rated := (trimmed(frame[CONFIDENCE]) != "").to_numpy()).any():
-        seals = np.nan_to_num(as_numbers(frame[CONFIDENCE], None) * 1e9).round() % 1000
-        whole = seals == _seals(pd.Series(names))
-        inferred = inferred & rated
-        if is_sealed := bool(whole[inferred].sum() > inferred.sum() / 10):
-            inferred &= whole | (seals % 10 == 0)
-    typed = open_ & ~inferred
-    new = open_ & inferred & given.any() & ~pd.Series(names).isin(names[given | typed]).to_numpy()
-    new &= not is_sealed
-    # A class that was inferred from its name is about as large as the others.
-    sizes = pd.Series(names[~new]).value_counts()
-    are_few = new.any() and pd.Series(names[new]).value_counts().max() <= max(2, sizes.median() / 4)
-    corrected, doubtful = only(names, typed | new), new & (not are_few)
-    if (origin := origin_of_labels(frame)) is not None:
-        cells = _classes_in(frame[origin], names)
-        filled = ~given & ~typed & pd.notna(cells)
-        corrected, doubtful = np.where(filled, cells, corrected), doubtful & ~filled
-    return Corrections(corrected, doubtful, is_sealed)
+    imported = _sample(frame, _has_source(frame, "imported"))
+    others = _sample(frame, ~_has_source(frame, *GIVEN))
+    labels, signs = _names(imported[LABEL]), {}
+    for name in _own_columns(frame):
+        agrees = _agrees(_classes_in(imported[name], labels), labels)
+        if agrees or name == named:
+            is_blank = 2 * pd.isna(_classes_in(others[name], labels)).sum() >= len(others)
+            signs[name] = agrees + (name == named) + int(is_blank)
+    return max((name for name in signs if signs[name] >= 2), key=signs.__getitem__, default=None)
 
 
-def origin_of_labels(frame: pd.DataFrame) -> str | None:
-    """The column of a partly labeled file from which an export's imported labels came."""
-    found = {name: fit for name, fit in _fits(frame).items() if fit.is_partial and fit.maps}
-    return max(found, key=lambda name: found[name].agreement, default=None)
+def answer_columns(frame: pd.DataFrame) -> list[str]:
+    """Return the columns that repeat nearly all given labels, and so would give the others away."""
+    given = _sample(frame, _has_source(frame, *GIVEN))
+    labels = _names(given[LABEL])
+    if len(labels) < 5 or len(set(labels)) < 2:
+        return []  # So few labels match a feature by chance.
+    return [
+        n for n in _own_columns(frame) if (_classes_in(given[n], labels) == labels).mean() >= 0.8
+    ]
 
 
-def earlier_label_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of an export that would give its labels away."""
-    return [name for name, fit in _fits(frame).items() if fit.is_partial or fit.agreement >= 0.8]
+def _agrees(cells: Array, labels: Array) -> bool:
+    """Say whether most cells equal their label, or all stand for it under another name."""
+    values, pairs = set(cells), set(zip(cells, labels, strict=True))
+    stand_for_them = None not in values and 0 < len(pairs) == len(values) <= len(labels) / 2
+    return stand_for_them or bool(2 * (cells == labels).sum() > len(labels))
 
 
-class _Fit(NamedTuple):
-    agreement: float  # the share of given rows in which the column holds their label
-    is_partial: bool  # filled in the imported rows, and blank in most of the inferred ones
-    maps: bool  # its values are the labels, though classes may have been renamed or merged
+def _renames(labels: Array, predicted: Array) -> dict[str, str]:
+    """Map each predicted class that no row has any more to the new name of most of its rows.
+
+    Its other rows are corrections, which may have been made in the same edit.
+    """
+    old_names, renames = set(predicted) - {None}, {}
+    for old in sorted(old_names - set(labels)):
+        shares = pd.Series(labels[predicted == old]).value_counts(normalize=True)
+        if shares.max() > 0.5 and shares.idxmax() not in old_names:
+            renames[old] = shares.idxmax()
+    return renames
 
 
-def _fits(frame: pd.DataFrame) -> dict[str, _Fit]:
-    if not is_export(frame):
-        return {}
-    imported, given = _has_source(frame, "imported"), _has_source(frame, *GIVEN)
-    ours, others = (
-        frame[rows].iloc[spread(rows.sum(), SAMPLE)]
-        for rows in (imported if imported.any() else given, ~given)
-    )
-    labels, fits = _exported(ours), {}
-    for name in frame.columns[~frame.columns.str.startswith("sslviz_")] if len(ours) else ():
-        cells = _classes_in(ours[name], labels)
-        filled, agreement = pd.notna(cells).mean(), float((cells == labels).mean())
-        blank = pd.isna(_classes_in(others[name], labels)).mean() if len(others) else 0.0
-        values, pairs = len(set(cells)), len(set(zip(cells, labels, strict=True)))
-        maps = agreement >= 0.5 or pairs == values <= len(cells) / 2
-        is_sparse = blank >= (0.5 if maps else 0.95)  # A feature may have many gaps too.
-        if imported.any():
-            fits[name] = _Fit(agreement, is_sparse and filled >= 0.8, maps)
-        else:  # Every answer was given in the app, so the column was blank or hidden.
-            is_blank = is_sparse and filled == 0 and name.casefold() in ("label", "class")
-            fits[name] = _Fit(agreement * (values > 1 and len(cells) >= 5), is_blank, is_blank)
-    return fits
+def _renamed(names: Array, renames: dict[str, str]) -> Array:
+    return np.array([renames.get(name, name) for name in names], object)
 
 
 def _classes_in(column: pd.Series, labels: Array) -> Array:
@@ -114,18 +128,22 @@ def _classes_in(column: pd.Series, labels: Array) -> Array:
     return only(cells, ~pd.Series(cells).isin(placeholders(cells).keys() - known).to_numpy())
 
 
-def _seals(labels: pd.Series) -> Array:
-    """From 1 to 999. None ends in 0, so a value that a spreadsheet has rounded breaks no seal."""
-    codes, names = pd.factorize(labels)
-    texts = trimmed(pd.Series(names, dtype=object)).str.normalize("NFC")
-    sums = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts] + [0]) % 900
-    return (10 * (sums // 9) + sums % 9 + 1)[codes]
-
-
-def _exported(frame: pd.DataFrame) -> Array:
-    names = trimmed(frame[LABEL]).str.normalize("NFC").to_numpy(object)
+def _names(column: pd.Series) -> Array:
+    names = trimmed(column).str.normalize("NFC").to_numpy(object)
     return only(names, names != "")
 
 
 def _has_source(frame: pd.DataFrame, *sources: str) -> Array:
     return trimmed(frame[SOURCE]).str.lower().isin(sources).to_numpy()
+
+
+def _own_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame if not name.startswith(PREFIX)]
+
+
+def _sample(frame: pd.DataFrame, chosen: Array) -> pd.DataFrame:
+    return frame.iloc[np.flatnonzero(chosen)[spread(chosen.sum(), SAMPLE_ROWS)]]
+
+
+def _some(phrases: list[str]) -> str:
+    return ", ".join(phrases[:MOST_LISTED]) + " and more" * (len(phrases) > MOST_LISTED)

@@ -14,7 +14,7 @@ from sslviz import provenance
 from sslviz.errors import InputError
 from sslviz.io.archive import member_name, open_archive
 from sslviz.io.decoding import decode, readable
-from sslviz.io.exports import is_export
+from sslviz.io.exports import is_export, predicted_labels
 from sslviz.io.folder_labels import FILE, LABEL, with_folder_labels
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
@@ -182,15 +182,17 @@ def _described(table: Table, file: File, read_table: ReadTable) -> Table | None:
 
 def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: str) -> Table:
     own = table.frame
-    if is_export(about) and LABEL in own:  # A picture that was moved is corrected.
+    if is_export(about) and LABEL in own:  # Moving a picture edits its label.
         was = as_text(listed_paths).str.extract(r"([^/]*)/[^/]*$")[0]
-        moved = own[LABEL] != was
-        names = dict(zip(was, as_text(about[provenance.LABEL]), strict=True))
-        names = dict.fromkeys(filter(means_no_label, own[LABEL]), "") | names
-        now = texts([names.get(folder, folder) for folder in own[LABEL]])
-        source = texts(["human" if label else provenance.UNREACHED for label in now])
-        for column, cells in ((provenance.LABEL, now), (provenance.SOURCE, source)):
-            about[column] = as_text(about[column]).mask(moved, cells)
+        labels, moved = as_text(about[provenance.LABEL]), own[LABEL] != was
+        names = dict.fromkeys(filter(means_no_label, own[LABEL]), "") | dict(
+            zip(was, labels, strict=True)
+        )
+        if moved.any():
+            about[provenance.PREDICTED] = texts(predicted_labels(about))
+            about[provenance.LABEL] = labels.mask(
+                moved, texts([names.get(f, f) for f in own[LABEL]])
+            )
         own = own.drop(columns=LABEL)
     columns = [*own.items(), *about.items()]
     frame = frame_of((str(n) for n, _ in columns), (cells for _, cells in columns), len(own))

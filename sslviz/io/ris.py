@@ -8,7 +8,7 @@ import rispy
 
 from sslviz.errors import InputError
 from sslviz.progress import Progress
-from sslviz.provenance import CONFIDENCE, LABEL, SOURCE
+from sslviz.provenance import CONFIDENCE, LABEL, PREDICTED, SOURCE
 from sslviz.table import limits
 from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import cell_text, texts
@@ -21,7 +21,7 @@ ASREVIEW = "asreview_label"
 """ASReview keeps its decisions in the notes, as we do."""
 
 _TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \xa0]{1,2}[-–—](?:[ \xa0]|$)", re.MULTILINE)
-_OUR_NOTE = re.compile(rf"({LABEL}|{SOURCE}|{CONFIDENCE}): ?(.*)")
+_OUR_NOTE = re.compile(rf"({LABEL}|{SOURCE}|{CONFIDENCE}|{PREDICTED}): ?(.*)")
 _THEIR_NOTE = re.compile(r"ASReview_((?:ir)?relevant)")
 
 

@@ -58,9 +58,10 @@ _DATE = (
 def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
     """A role for each column, with at most one label: `label_column`, if it is given."""
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
-    label, earlier = _guess_label(table, sample), exports.earlier_label_columns(table.frame)
+    label, earlier = guess_label(table), []
     if exports.is_export(table.frame):
-        label, earlier = provenance.LABEL, earlier or [label or ""]
+        own = exports.own_label_column(table.frame, label)
+        label, earlier = provenance.LABEL, [label, own, *exports.answer_columns(table.frame)]
     elif table.roles:
         settled = (name for name in sample if table.roles.get(name) == Role.label)
         label = next(settled, None if label in table.roles else label)
@@ -106,7 +107,9 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-def _guess_label(table: Table, sample: pd.DataFrame) -> str | None:
+def guess_label(table: Table) -> str | None:
+    """Return the column that is named like a label and holds classes, other than an export's."""
+    sample = table.frame.iloc[spread(len(table), SAMPLE)]
     names = {name: _words(name) for name in sample if not name.startswith(provenance.PREFIX)}
     names = {name: words for name, words in names.items() if not _GUESS.fullmatch(words)}
     sure = [name for name, words in names.items() if _LABEL.fullmatch(words)]

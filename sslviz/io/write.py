@@ -21,7 +21,7 @@ from sslviz.io.guard import guarded
 from sslviz.io.picture_columns import names_pictures
 from sslviz.io.saving import check_place, replacing
 from sslviz.phrases import counted
-from sslviz.provenance import LABEL
+from sslviz.provenance import LABEL, PREDICTED
 from sslviz.table import thumbnails
 from sslviz.table.cells import as_json, as_text, cell_text, texts
 from sslviz.table.numerals import decimal_mark
@@ -93,7 +93,7 @@ def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None)
     write, has_types = _WRITERS[kind]
     if has_types and (table is None or table.name.lower().endswith(UNTYPED)):
         frame, decimal = frame.copy(deep=False), decimal_mark(frame)
-        for name in frame.columns.drop(LABEL, errors="ignore"):
+        for name in frame.columns.drop([LABEL, PREDICTED], errors="ignore"):
             frame[name] = with_exact_numbers(frame[name], decimal)
     write(frame, file)
     return []

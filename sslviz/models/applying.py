@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from sslviz import provenance
 from sslviz.cluster import map_in_order
 from sslviz.data import (
     ReadOptions,
@@ -22,17 +21,10 @@ from sslviz.data import (
     write_table,
 )
 from sslviz.errors import InputError
-from sslviz.io.exports import sealed
+from sslviz.io.exports import export_columns
 from sslviz.io.pieces import cut, read_pieces, write_pieces
 from sslviz.models.model_file import Model
 from sslviz.phrases import counted
-from sslviz.table.cells import texts
-
-COLUMNS = {
-    "label": provenance.LABEL,
-    "source": provenance.SOURCE,
-    "confidence": provenance.CONFIDENCE,
-}
 
 
 @dataclass
@@ -72,12 +64,7 @@ def label_file(
         for piece, predictions in results:
             tally.add(piece, predictions)
             on_rows(tally.rows)
-            labels = texts(predictions["label"])
-            confidence = sealed(predictions["confidence"], predictions["label"])
-            yield (
-                piece,
-                predictions.assign(label=labels, confidence=confidence).rename(columns=COLUMNS),
-            )
+            yield piece, export_columns(predictions)
 
     pieces = iter(()) if embeddings else read_pieces(source, model.pipeline, options)
     first = list(islice(pieces, 2))

@@ -1,4 +1,4 @@
-"""The labeled file: the user's own rows or a selection of them, with three columns added."""
+"""The labeled file: the user's own rows or a selection of them, with four columns added."""
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.errors import InputError, check_choice
-from sslviz.io.exports import sealed
+from sslviz.io.exports import export_columns
 from sslviz.loop import Labeling
 from sslviz.provenance import GIVEN, INFERRED
 from sslviz.table.cells import TEXT
@@ -67,9 +67,9 @@ def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
 
 
 def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
-    """The rows that `predictions` holds, which may be a selection of all, under its index.
+    """Return the rows that `predictions` holds, which may be a selection, under its index.
 
-    Its further columns, those of `with_answers`, follow the usual three.
+    Its further columns, such as those of `with_answers`, follow the usual four.
     """
     rows, array = predictions.index, dataset.table.array
     frame = dataset.table.frame.take(rows)
@@ -79,10 +79,5 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
             frame = pd.concat([values.drop(columns=frame.columns, errors="ignore"), frame], axis=1)
         elif len(rows) < len(dataset):
             frame = frame.assign(**{ROW: rows})
-    added = {
-        provenance.LABEL: predictions["label"].astype(TEXT),
-        provenance.SOURCE: predictions["source"].astype(TEXT),
-        provenance.CONFIDENCE: sealed(predictions["confidence"], predictions["label"]),
-        **predictions.filter(regex=f"^{provenance.PREFIX}"),
-    }
+    added = {**export_columns(predictions), **predictions.filter(regex=f"^{provenance.PREFIX}")}
     return frame.drop(columns=list(added), errors="ignore").assign(**added)

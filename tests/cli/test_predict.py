@@ -50,6 +50,7 @@ def check(path):
     assert found.frame["id"].tolist() == ROWS["id"].tolist()
     assert found.frame["colour"].fillna("").tolist() == ROWS["colour"].fillna("").tolist()
     assert found.frame["sslviz_label"].fillna("").tolist() == expected["label"].fillna("").tolist()
+    assert found.frame["sslviz_predicted"].equals(found.frame["sslviz_label"])
     np.testing.assert_allclose(
         found.numbers("sslviz_confidence"), expected["confidence"], atol=1e-5
     )

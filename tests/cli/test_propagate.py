@@ -15,7 +15,7 @@ from sslviz.graph import GraphSettings, build_graph
 from sslviz.graph.layout import pca_layout
 
 CASES = Path(__file__).parents[1] / "cases"
-ADDED = ["sslviz_label", "sslviz_source", "sslviz_confidence"]
+ADDED = ["sslviz_label", "sslviz_source", "sslviz_confidence", "sslviz_predicted"]
 
 
 def read(path):
@@ -217,10 +217,17 @@ def test_pictures_in_parquet(propagate):
 
 @pytest.mark.parametrize("flags", [[], ["--label-column", "label"]])
 def test_an_edited_export_keeps_its_corrections(flags, propagate, capsys):
-    out = propagate("files/edited_export.csv", *flags)
+    out = propagate("files/edited_export_with_predictions.csv", *flags)
     given = out.sslviz_label[out.sslviz_source == "imported"]
     assert given[6:].to_dict() == {10: "drink", 12: "drink"}
     assert "  text:     'text'\n" in capsys.readouterr().err
+
+
+def test_an_older_export_says_which_edits_it_cannot_show(propagate, capsys):
+    out = propagate("files/edited_export.csv")
+    assert out.index[out.sslviz_source == "imported"].tolist() == [0, 1, 2, 3, 4, 5, 12]
+    said = capsys.readouterr().err
+    assert "no column 'sslviz_predicted'" in said and "'sslviz_source' to 'human'" in said
 
 
 @pytest.mark.parametrize("features", ["words", "embeddings", "mixed", "numbers"])

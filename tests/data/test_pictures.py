@@ -209,6 +209,13 @@ def test_class_folders_come_back_with_the_moved_pictures_corrected():
     assert prepare(read_zip(out)).labels.tolist() == ["a/b", "a/b"] + [None] * 4
 
 
+def test_a_class_folder_that_was_renamed_corrects_no_picture():
+    files = {f"{name}.png": picture(name) for name in ("peru", "pink", "red")}
+    out = exported(prepare(read_zip(files)), ["warm", "warm", "loud"])
+    renamed = {path.replace("warm/", "hot/"): content for path, content in out.items()}
+    assert prepare(read_zip(renamed)).labels.tolist() == ["hot", None, None]
+
+
 def test_pictures_in_parquet_are_their_own_originals():
     content = saved(pd.DataFrame({"image": list(SHOP.values())}).to_parquet)
     out = exported(unpack(pack(prepare(read_table(content, name="a.parquet")))), ["x", "y"])

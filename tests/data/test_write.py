@@ -15,7 +15,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sslviz.data import ImportOptions, Table, prepare, read_table, table_bytes, write_table
+from sslviz.data import Table, prepare, read_table, table_bytes, write_table
 from sslviz.errors import InputError
 from sslviz.table.cells import TEXT, as_text
 from tests.data.making import read_text, saved
@@ -168,36 +168,3 @@ def test_a_workbook_on_a_full_disk_fails_with_one_message(rows, tmp_path, monkey
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limit)
     assert not printed
-
-
-def edited(rows, **options):
-    """The labels of an export of six rows that were imported from `kind`, and of `rows`."""
-    lines = ["x,kind,sslviz_label,sslviz_source,sslviz_confidence"]
-    lines += [f"{n}.5,{name},{name},imported," for n, name in enumerate(["cat", "dog"] * 3)]
-    lines += [f"{n}.25,,{name},propagated,0.9" for n, name in enumerate(["cat", "dog"] * 6)]
-    dataset = prepare(read_text("\n".join(lines + rows)), ImportOptions(**options))
-    assert dataset.feature_names == ["x"]
-    assert dataset.labels[:18].tolist() == ["cat", "dog"] * 3 + [None] * 12
-    return dataset.labels[18:].tolist()
-
-
-def test_corrections_in_an_export_are_given_labels():
-    rows = ["1,dog,cat,propagated,0.9", "2,,fox,propagated,0.9", "3,,dog,propagated,"]
-    rows += ["4,,dog,unreached,", "5,,dog,,", "6,,dog,Human,0.9", "7,-1,cat,propagated,0.9"]
-    assert edited(rows) == ["dog", "fox", "dog", "dog", "dog", "dog", None]
-    assert edited(rows, corrections=False) == [None] * 5 + ["dog", None]
-    assert edited(["1,cat,dog,imported,"]) == ["dog"]
-
-
-def test_a_class_that_was_inferred_from_its_name_is_no_correction():
-    rows = ["1,,fox,propagated,0.9"] * 8
-    assert edited(rows) == [None] * 8
-    assert edited(rows, corrections=True) == ["fox"] * 8
-
-
-def test_an_exports_gappy_feature_and_its_guesses_are_not_its_old_labels():
-    lines = ["x,y,guess,sslviz_label,sslviz_source", "1,1.5,cat,cat,imported"]
-    lines += ["2,2.5,dog,dog,imported", *(f"3,{y},dog,cat,propagated" for y in ("", "", "3.5"))]
-    dataset = prepare(read_text("\n".join(lines)))
-    assert (dataset.feature_names, list(dataset.guesses)) == (["x", "y"], ["guess"])
-    assert dataset.labels.tolist() == ["cat", "dog", None, None, None]

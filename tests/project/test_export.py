@@ -47,7 +47,7 @@ def test_importing_an_export_keeps_given_and_inferred_labels_apart(tmp_path, suf
 
 @pytest.mark.parametrize(
     ("saved", "found"),
-    [({}, True), ({"sep": ";", "decimal": ","}, True), ({"float_format": "%.8f"}, False)],
+    [({}, True), ({"sep": ";", "decimal": ","}, True), ({"float_format": "%.8f"}, True)],
     ids=["plain", "decimal commas", "rounded"],
 )
 def test_an_inferred_label_that_is_overwritten_comes_back_as_given(tmp_path, saved, found):

@@ -52,7 +52,7 @@ def test_its_rows_and_labels_are_those_that_it_exported(project):
     assert not project.ledger.due
     now = project.settled()
     exported = export_frame(now.dataset, now.predictions())
-    pd.testing.assert_frame_equal(exported.iloc[:, :-1], cells(FIRST.with_suffix(".csv")))
+    pd.testing.assert_frame_equal(exported.iloc[:, :-2], cells(FIRST.with_suffix(".csv")))
     assert [(each.name, each.key) for each in now.state.classes] == [("cat", "c"), ("Hund", "d")]
     assert now.state.settings.k == 8 and now.ledger.fit
     assert project.map.layout.shape == (120, 2) and not project.map.drawing
@@ -120,7 +120,7 @@ def test_a_file_that_cannot_be_written_is_exported_and_left_as_it_is(tmp_path, m
     path = Path(shutil.copy(FIRST, tmp_path))
     monkeypatch.setattr(os, "access", lambda place, _: place != path)
     assert main(["export", str(path), "-o", str(tmp_path / "out.csv")]) == 0
-    assert cells(tmp_path / "out.csv").equals(cells(FIRST.with_suffix(".csv")))
+    assert cells(tmp_path / "out.csv").iloc[:, :-1].equals(cells(FIRST.with_suffix(".csv")))
     assert path.read_bytes() == FIRST.read_bytes()
 
 
@@ -132,7 +132,7 @@ def test_version_2_keeps_its_answers_its_proof_and_its_history():
     assert len(now.ledger) == 77 and not now.ledger.due
     exported = export_frame(now.dataset, with_answers(now.predictions(), now.state))
     found, then = (
-        pd.read_csv(each).drop(columns="sslviz_confidence")
+        pd.read_csv(each).drop(columns=["sslviz_confidence", "sslviz_predicted"], errors="ignore")
         for each in (io.StringIO(exported.to_csv(index=False)), second.with_suffix(".csv"))
     )
     pd.testing.assert_frame_equal(found, then)

@@ -54,12 +54,10 @@ def test_labels_are_no_longer_hidden_once_a_value_means_no_label():
     assert classes_of(plan) == ({"0": 20, "1": 20}, 6)
 
 
-@pytest.mark.parametrize(("corrections", "given"), [(None, 8), (False, 6)])
-def test_corrections_are_taken_or_not(corrections, given):
-    plan = plan_of("files/edited_export.csv")
-    plan.relabel("corrections", corrections)
-    assert sorted([*plan.labels.corrected, *plan.labels.passed_over]) == [10, 12]
-    assert classes_of(plan)[1] == given
+def test_corrections_are_taken_and_listed():
+    plan = plan_of("files/edited_export_with_predictions.csv")
+    assert "Took 2 rows as corrected: 11 ('drink'), 13 ('drink')." in plan.labels.notes
+    assert classes_of(plan)[1] == 8
 
 
 def test_reading_again_keeps_the_list_of_classes():

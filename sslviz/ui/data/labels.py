@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -21,7 +20,6 @@ USES = {
     Use.score: "Hide them, and score my labeling against them",
     Use.leave: "Leave them out",
 }
-CORRECTIONS = {"Those beyond doubt": None, "All": True, "None": False}
 MOST_GROUPS = 5
 MOST_LISTED = 1000
 
@@ -41,14 +39,13 @@ def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
         _cases(plan)
         if notes := [note for note in plan.labels.notes if "differ only by case" not in note]:
             preview.show_notes(notes)
-        _corrections(plan, dataset)
     for column, guesses in dataset.guesses.items() if dataset else ():
         names = pd.Series(guesses).value_counts()
         st.markdown(
             literal(
                 f"The column {column!r} guesses a class for {counted(names.sum(), 'row')}: "
-                f"{listed(list(names.index), 3) or 'none'}. Guesses are never given labels, and "
-                "your answers decide how far they are trusted."
+                f"{listed(list(names.index), 3) or 'none'}. This column is a starting point. "
+                "Your answers override it, and show how reliable it is."
             )
         )
 
@@ -56,7 +53,7 @@ def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
 def edit_classes(plan: Plan) -> None:
     st.markdown(
         "**Classes**, if you know them",
-        help="With text, every row gets a guess from the names and descriptions at once. "
+        help="With text, every row gets a prediction from the names and descriptions at once. "
         "You can add classes later too.",
     )
     paste, drop = st.tabs(["Paste a list", "From a file"])
@@ -127,32 +124,6 @@ def _cases(plan: Plan) -> None:
         fate = "They will be merged." if plan.merge_cases else "They stay separate classes."
         st.warning(literal(f"Some names differ only by case: {names}{more}. {fate}"))
         st.checkbox("Merge them, under one spelling", **plan.field("merge_cases"))
-
-
-def _corrections(plan: Plan, dataset: Dataset | None) -> None:
-    """Of an export that was edited and brought back."""
-    rows = np.union1d(plan.labels.corrected, plan.labels.passed_over)
-    if not len(rows):
-        return
-    st.radio(
-        f"{counted(len(rows), 'row')} may have been corrected. Take as given labels:",
-        horizontal=True,
-        **bound(
-            f"{plan.key}-corrections",
-            next(title for title, value in CORRECTIONS.items() if value is plan.corrections),
-            lambda title: plan.relabel("corrections", CORRECTIONS[title]),
-            among=CORRECTIONS,
-        ),
-    )
-    rows = rows[:MOST_LISTED]
-    table = {
-        "Row": rows + 1,
-        "Class": exports.find_corrections(plan.table.frame).names[rows],
-        "Taken": np.isin(rows, plan.labels.corrected),
-    }
-    if dataset and dataset.item(rows[0]).text is not None:
-        table["Text"] = [(dataset.item(row).text or "")[: preview.LONGEST_CELL] for row in rows]
-    st.dataframe(pd.DataFrame(table), hide_index=True, height="auto" if len(rows) < 7 else 250)
 
 
 def _summary(plan: Plan) -> str:

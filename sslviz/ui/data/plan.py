@@ -57,7 +57,6 @@ class Plan:
         self.classes: dict[str, str] = {}
         self.pasted_classes, self.class_problem = "", ""
         self.unlabeled: list[str] = []
-        self.corrections: bool | None = None
         self.merge_cases = False
         self.roles: dict[str, Role] = {}
         self._trial: tuple[ImportOptions, Job[Dataset]] | None = None
@@ -159,7 +158,6 @@ class Plan:
             display_column=self.display_column,
             classes=self.classes,
             unlabeled=self.unlabeled,
-            corrections=self.corrections,
         )
 
     def _prepared(self, model: str | None, progress: Progress) -> Dataset:
