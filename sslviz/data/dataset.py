@@ -159,7 +159,7 @@ class Dataset:
         A guess keeps the spelling that its class already has.
         """
         options = options or AddOptions()
-        limits.check_count(len(self) + len(table), limits.MOST_ROWS, "rows")
+        limits.check_count(len(self) + len(table), limits.most().rows, "rows")
         guessed = (name for column in self.guesses.values() for name in pd.unique(column) if name)
         known = tuple(dict.fromkeys([*self._known_classes, *guessed, *classes]))
         has_labels = self.label_column is not None or any(self.labels)

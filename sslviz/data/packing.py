@@ -14,7 +14,8 @@ from sslviz.data.dataset import Dataset
 from sslviz.errors import InputError, check_version
 from sslviz.features.pipeline import Pipeline
 from sslviz.io.roles import Role
-from sslviz.table.cells import cell_text, from_arrow
+from sslviz.table import limits
+from sslviz.table.cells import cell_text, decoded_size, from_arrow
 from sslviz.table.lazy import LazyPictures
 from sslviz.table.originals import Original
 from sslviz.table.table import Table
@@ -72,6 +73,8 @@ def unpack(parts: Mapping[str, bytes], stretch: Stretch | None = None) -> Datase
         return _unpack(parts, stretch or (lambda start, end: parts["pictures"][start:end]))
     except InputError:
         raise
+    except MemoryError as error:
+        raise limits.out_of_memory("the project") from error
     except Exception as error:  # JSON, zip, NumPy and Arrow each have their own.
         raise InputError("The project's data is damaged. Open another copy of it.") from error
 
@@ -134,6 +137,8 @@ def _frame_bytes(frame: pd.DataFrame) -> bytes:
 def _frame(stored: bytes, mixed: list[str], rows: int) -> pd.DataFrame:
     content = pa.ipc.open_stream(stored).read_all()
     content.validate(full=True)
+    if limits.CONFINED:  # Elsewhere, a project that was once made must always open.
+        limits.check_bytes(decoded_size(content), "The project's texts take")
     columns = {name: from_arrow(content[name]) for name in content.column_names}
     for name in mixed:
         columns[name] = pd.Series([json.loads(cell) for cell in columns[name]], dtype=object)

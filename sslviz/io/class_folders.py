@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
@@ -19,13 +20,13 @@ from sslviz.table.cells import as_text, texts
 from sslviz.table.originals import fetch
 from sslviz.table.table import Table
 
-UNLABELED = "unlabeled"
+UNLABELED, LISTING = "unlabeled", "labels.csv"
 COPY = "sslviz_picture"
 ORIGINAL, STORED, MISSING = "original", "stored copy", "missing"
 """What the column COPY says of each file."""
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$')
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)(\..*)?", re.IGNORECASE)
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx) *(\..*)?|thumbs\.db", re.IGNORECASE)
 _LONGEST = 60
 
 
@@ -48,7 +49,7 @@ def write_pictures(frame: pd.DataFrame, table: Table, archive: zipfile.ZipFile) 
     embedded = embedded_column(table.frame)
     column = next((name for name in frame if names_pictures(frame[name].head(20))), None)
     old_paths = as_text(frame[column]).str.replace("\\", "/") if column else [""] * len(frame)
-    labels, taken = as_text(frame[LABEL]).tolist(), {UNLABELED}
+    labels, taken = as_text(frame[LABEL]).tolist(), {UNLABELED, LISTING}
     folders = {label: _free(label, "", taken) for label in dict.fromkeys(labels) if label}
     paths, copies = [], []
     pictures = _pictures(table, frame.index, embedded)
@@ -90,7 +91,7 @@ def _suffix(content: bytes) -> str:
 
 def _free(name: str, suffix: str, taken: set[str]) -> str:
     """A name that every system can store, and that differs from those taken by more than case."""
-    stem = _UNSAFE.sub("_", name[:_LONGEST])
+    stem = _UNSAFE.sub("_", unicodedata.normalize("NFC", name)[:_LONGEST])
     stem = f"_{stem}" if _RESERVED.fullmatch(stem) else stem
     free, count = stem + suffix, 1
     while free.casefold() in taken:

@@ -70,7 +70,7 @@ def as_classes(classes: Mapping[str, str] | Iterable[str | tuple[str, str]]) -> 
         name, description = (tidy(cell_text(part)) for part in pair)
         if name:
             described[name] = described.get(name) or description
-        limits.check_count(len(described), limits.MOST_CLASSES, "classes")
+        limits.check_count(len(described), limits.most().classes, "classes")
     return described
 
 

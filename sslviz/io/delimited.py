@@ -56,6 +56,7 @@ def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Pr
         notes = ("Read quotation marks as part of the text, since they do not enclose cells.",)
     rows = _rows(_lines(content), separator, quote, name)
     head = list(islice(rows, HEAD))
+    limits.check_cell(max(len(cell) for _, row in head for cell in ["", *row]), name)
     lengths = [len(row) for _, row in head if "".join(row).strip()]
     if not lengths:
         raise InputError(f"{name} starts with nothing but blank rows. Remove them.")

@@ -4,8 +4,8 @@ import re
 import zipfile
 from typing import IO, Any
 
-from openpyxl.utils import column_index_from_string, range_boundaries
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from sslviz.errors import InputError, check_choice
 from sslviz.io.archive import open_archive
@@ -16,12 +16,16 @@ from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.cells import cell_text, from_values
 from sslviz.table.table import Table, frame_of
 
-_FILLED_CELL = re.compile(rb'<c(?: [^>]*?)? r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)')
+_FILLED_CELL = re.compile(rb'c(?: [^>]*?)? r="([A-Z]+)(\d+)"[^>]*(?<!/)>\s*<[^/]')
+_SHARED_CELL = re.compile(rb"""t=["']s["'][^<]*<[\w:]*v>\s*(\d+)""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ />]")
 
 
 def read_excel(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
     if zipfile.is_zipfile(file):
-        _check_sheet_sizes(open_archive(file, name))
+        _check_sheet_sizes(open_archive(file, name), name)
+    else:  # Its size cannot be known before it is read.
+        limits.check_unconfined("read a workbook that is not saved as .xlsx")
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -55,30 +59,32 @@ def read_excel(file: IO[bytes], name: str, options: ReadOptions, progress: Progr
     return only_items(Table(name, frame, notes=notes, assumptions=assumptions))
 
 
-def _check_sheet_sizes(archive: zipfile.ZipFile) -> None:
-    """One stray cell far from the others would make a grid of billions."""
-    for entry in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry):
-            with archive.open(entry) as sheet:
-                stated = re.search(rb'dimension ref="([A-Z]+\d+:[A-Z]+\d+)"', sheet.read(4096))
-            if stated:
-                left, top, right, bottom = range_boundaries(stated[1].decode())
-                try:
-                    limits.check_shape(bottom - top, right - left + 1)
-                except InputError:
-                    _check_filled_cells(archive.open(entry), left, top)
+def _check_sheet_sizes(archive: zipfile.ZipFile, name: str) -> None:
+    """Refuse a workbook that would be too large once it is read.
 
-
-def _check_filled_cells(sheet: IO[bytes], left: int, top: int) -> None:
-    """A sheet's stated size also counts cells that have a format and nothing in them."""
-    rest, right = b"", left
-    while block := sheet.read(1 << 20):
-        text = rest + block
-        if cells := _FILLED_CELL.findall(text):
-            letters = {column.decode() for column, _ in cells}
-            right = max(right, *map(column_index_from_string, letters))
-            limits.check_shape(int(cells[-1][1]) - top, right - left + 1)
-        rest = text[-200:]
+    One stray cell far from the others makes a grid of billions, and a text that is stored once is
+    copied into every cell that shows it. A sheet's stated size is no guide, since it also counts
+    cells that have a format and nothing in them.
+    """
+    entries = [entry for entry in archive.namelist() if entry.lower().endswith(".xml")]
+    if not any(entry.lower().endswith("workbook.xml") for entry in entries):
+        raise zipfile.BadZipFile("it holds no workbook")
+    shared = b"".join(archive.read(e) for e in entries if e.lower().endswith("sharedstrings.xml"))
+    lengths, size = [len(text) for text in _SHARED_TEXT.split(shared)[1:]], 0
+    for entry in entries:
+        rows: set[int] = set()
+        columns: set[int] = set()
+        with archive.open(entry) as sheet:
+            block = b""
+            while fresh := sheet.read(1 << 20):
+                block = block[-200:] + fresh  # The overlap keeps a cell that was cut in two.
+                size += sum(lengths[int(index)] for index in _SHARED_CELL.findall(block))
+                limits.check_bytes(size, f"{name} unpacks to at least")
+                if cells := _FILLED_CELL.findall(block):
+                    letters, numbers = map(set, zip(*cells, strict=True))
+                    rows |= {min(map(int, numbers)), max(map(int, numbers))}
+                    columns |= {xl_cell_to_rowcol(f"{each.decode()}1")[1] for each in letters}
+                    limits.check_shape(max(rows) - min(rows), max(columns) - min(columns) + 1)
 
 
 def _sheet_value(cell: Any) -> Any:

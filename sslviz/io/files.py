@@ -46,7 +46,7 @@ def files_in_folder(folder: Path, progress: Progress) -> list[File]:
         for path in filter(Path.is_file, (Path(parent, file) for file in names)):
             within = "/".join(map(readable, path.relative_to(folder).parts))
             files.append(File(within, partial(read_file, path), path))
-        limits.check_count(len(files), 2 * limits.MOST_PICTURES, "files")
+        limits.check_count(len(files), 2 * limits.most().pictures, "files")
     return files
 
 
@@ -95,7 +95,7 @@ def read_pictures(
     files: list[File | None], progress: Progress
 ) -> tuple[list[bytes | None], list[Original | None]]:
     """The thumbnails, with None for those that cannot be read, and where each came from."""
-    limits.check_count(len(files), limits.MOST_PICTURES, "pictures")
+    limits.check_count(len(files), limits.most().pictures, "pictures")
     pictures: list[bytes | None] = [None] * len(files)
     originals: list[Original | None] = [None] * len(files)
     for row, file in enumerate(files):
@@ -123,13 +123,14 @@ def _pictures(files: list[File], name: str, progress: Progress) -> Table:
 
 
 def _texts(files: list[File], name: str, progress: Progress) -> Table:
-    limits.check_count(len(files), limits.MOST_PICTURES, "text files")
+    limits.check_count(len(files), limits.most().pictures, "text files")
     rows, broken, size = [], [], 0
     notes: dict[str, None] = {}
     for done, file in enumerate(files):
         progress(done / len(files), "Reading texts")
         content = _content(file)
         limits.check_bytes(size := size + len(content or b""), f"The texts in {name} take")
+        limits.check_cell(len(content or b""), repr(file.path))
         try:
             if content is None:
                 raise InputError(file.path)
@@ -141,14 +142,14 @@ def _texts(files: list[File], name: str, progress: Progress) -> Table:
             notes |= dict.fromkeys(said)
     if broken:
         notes[f"Left out {counted(len(broken), 'file')} with no text: {listed(broken)}."] = None
-    frame = pd.DataFrame({FILE: texts([p for p, _ in rows]), "text": texts([t for _, t in rows])})
+    frame = frame_of([FILE, "text"], (texts([row[i] for row in rows]) for i in (0, 1)), len(rows))
     return Table(name, frame, notes=tuple(notes), roles={"text": "text"})
 
 
 def _content(file: File) -> bytes | None:
     try:
         return file.read()
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception:  # The disk and each of a zip's decoders have errors of their own.
         return None

@@ -10,17 +10,49 @@ import pyarrow.parquet as pq
 from sslviz.progress import Progress
 from sslviz.table import limits
 from sslviz.table.assumptions import ReadOptions
-from sslviz.table.cells import from_arrow, from_pandas
+from sslviz.table.cells import decoded_size, from_arrow, from_pandas
 from sslviz.table.table import Table, frame_of
+
+BATCH_ROWS = 65_536
+_VALUE_BYTES = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8, "INT96": 12}
+"""These are the widths of Parquet's types, where they are not four bytes."""
 
 
 def read_parquet(file: IO[bytes], name: str, options: ReadOptions, progress: Progress) -> Table:
     stored = open_parquet(file)
-    about = stored.metadata
-    limits.check_shape(about.num_rows, len(stored.schema_arrow))
-    groups = map(about.row_group, range(about.num_row_groups))
-    limits.check_bytes(sum(group.total_byte_size for group in groups), f"{name} unpacks to")
+    limits.check_shape(stored.metadata.num_rows, len(stored.schema_arrow))
+    _check_decoded_size(file, stored.metadata, name)
     return table_of(stored.read(), name)
+
+
+def _check_decoded_size(file: IO[bytes], about: pq.FileMetaData, name: str) -> None:
+    """Refuse a file whose values would pass the limit, before they are decoded.
+
+    The sizes that a file states are those of its encoded values, among which a repeated value takes
+    next to nothing. Texts with a dictionary are therefore measured by their codes. Texts that
+    share their beginnings are decoded, so few at a time that a batch is within the limit.
+    """
+    size, longest, coded, prefixed = 0, 1, [], []
+    for index, column in enumerate(about.schema):
+        chunks = [about.row_group(group).column(index) for group in range(about.num_row_groups)]
+        stated = [chunk.total_uncompressed_size for chunk in chunks]
+        encodings = " ".join(encoding for chunk in chunks for encoding in chunk.encodings)
+        width = max(column.length, 0) or _VALUE_BYTES.get(column.physical_type, 4)
+        size += max(sum(stated), width * sum(chunk.num_values for chunk in chunks))
+        if column.physical_type == "BYTE_ARRAY" and "DELTA" in encodings:
+            prefixed.append(column.path)
+            longest += max(stated)
+        elif column.physical_type == "BYTE_ARRAY" and "DICTIONARY" in encodings:
+            coded.append(column.path)
+    limits.check_bytes(size, f"{name} unpacks to")
+
+    size = 0
+    stored = pq.ParquetFile(file, read_dictionary=coded, arrow_extensions_enabled=False)
+    for paths, rows in ((coded, BATCH_ROWS), (prefixed, limits.most().bytes // longest)):
+        for batch in (
+            stored.iter_batches(min(rows, BATCH_ROWS) or 1, columns=paths) if paths else ()
+        ):
+            limits.check_bytes(size := size + decoded_size(batch), f"{name} unpacks to at least")
 
 
 def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:

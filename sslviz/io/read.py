@@ -1,6 +1,8 @@
 """From a file, an upload, a folder or a DataFrame to a `Table`."""
 
 import io
+import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 import pandas as pd
+from python_calamine import CalamineError
 
 from sslviz.errors import InputError
 from sslviz.io import delimited, excel, files, npy, parquet, records, ris, text
@@ -37,6 +40,8 @@ _BINARY: dict[str, Callable[[IO[bytes], str, ReadOptions, Progress], Table]] = {
     ".npz": npy.read_npz,
 }
 READ_SUFFIXES = (*_TEXT, *_BINARY, ".zip")
+_FORMAT_ERRORS = (ValueError, EOFError, OSError, zipfile.BadZipFile, zlib.error, CalamineError)
+"""The formats' libraries raise these for bytes that break the format."""
 
 
 def read_table(
@@ -48,11 +53,11 @@ def read_table(
 ) -> Table:
     """Read a file or a folder. The suffix of `name` says what bytes are; with none, CSV."""
     options = options or ReadOptions()
-    if isinstance(source, bytes):
-        file = io.BytesIO(source)
-        return _read_file(file, len(source), name or "data.csv", None, options, progress)
-    path = Path(source)
     try:
+        if isinstance(source, bytes):
+            name = name or "data.csv"
+            return _read_file(io.BytesIO(source), len(source), name, None, options, progress)
+        path = Path(source)
         if path.is_dir():
             name = name or readable(path.resolve().name)
             table = _read_files(files.files_in_folder(path, progress), name, options, progress)
@@ -62,8 +67,10 @@ def read_table(
         with path.open("rb") as stored:
             name = name or readable(path.name)
             return _read_file(stored, path.stat().st_size, name, path, options, progress)
+    except MemoryError as error:
+        raise limits.out_of_memory(name or "the file") from error
     except OSError as error:
-        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {name or str(source)!r}: {error.strerror}.") from error
 
 
 def table_from_frame(
@@ -126,12 +133,16 @@ def _read_file(
             table = _BINARY[suffix](file, name, options, progress)
         else:
             table = _read_files(files.files_in_zip(file, name, path), name, options, progress)
-    except (InputError, Cancelled):
+    except (InputError, Cancelled, MemoryError):
         raise
-    except Exception as error:  # Each format's library has many errors of its own.
-        raise InputError(
-            f"{name} is damaged, or is not a {suffix} file. Save it again, or correct its suffix."
-        ) from error
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
+        if isinstance(error, _FORMAT_ERRORS) and not getattr(error, "errno", None):
+            raise InputError(
+                f"{name} is damaged, or is not a {suffix} file ({cause}). Save it again, or "
+                "correct its suffix."
+            ) from error
+        raise InputError(f"Cannot read {name}: {type(error).__name__}: {cause}.") from error
     if len(table) == 0:
         raise InputError(f"{name} has a header but no rows. Add the items below it.")
     return with_pictures(replace(table, options=options), path and path.parent, options, progress)

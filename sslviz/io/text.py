@@ -4,8 +4,6 @@ import csv
 import re
 from dataclasses import replace
 
-import pandas as pd
-
 from sslviz.io.delimited import SAMPLE, find_separator, read_delimited
 from sslviz.io.records import LINE_END, read_json
 from sslviz.io.ris import read_ris
@@ -14,7 +12,7 @@ from sslviz.progress import Progress
 from sslviz.table import limits
 from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.cells import texts
-from sslviz.table.table import Table
+from sslviz.table.table import Table, frame_of
 
 LINES: dict[str | int, str] = {"texts": "One text on each line", "table": "The rows of a table"}
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -34,7 +32,7 @@ def read_lines(content: bytes, name: str, options: ReadOptions, progress: Progre
     else:
         lines = [line for line in LINE_END.split(text) if line.strip()]
         limits.check_shape(len(lines), 1)
-        table = Table(name, pd.DataFrame({"text": texts(lines)}))
+        table = Table(name, frame_of(["text"], [texts(lines)], len(lines)))
     if is_table is None and options.lines is None:
         return table
     assumed = Assumption("lines", "What does the file hold?", LINES, taken)

@@ -173,7 +173,7 @@ def _write_class_folders(frame: pd.DataFrame, file: IO[bytes], table: Table | No
         raise InputError("A zip holds pictures in class folders, and there are none. Use CSV.")
     with zipfile.ZipFile(file, "w") as archive:
         listing = class_folders.write_pictures(frame, table, archive)
-        archive.writestr("labels.csv", table_bytes(listing, "csv"), zipfile.ZIP_DEFLATED)
+        archive.writestr(class_folders.LISTING, table_bytes(listing, "csv"), zipfile.ZIP_DEFLATED)
     copies = listing[class_folders.COPY].value_counts()
     notes = [f"Copied {counted(copies.get(class_folders.ORIGINAL, 0), 'original picture')}."]
     if stored := copies.get(class_folders.STORED):

@@ -5,7 +5,7 @@ import datetime
 import io
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from PIL import Image
+
+from sslviz.table import limits
 
 TEXT = (
     pd.StringDtype("pyarrow_numpy")
@@ -85,6 +87,8 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
 def from_values(values: Sequence[Any]) -> pd.Series:
     """A column of one type where the values have one, and of JSON values where they do not."""
     kinds = set(map(type, values)) - {type(None)}
+    if str in kinds:  # Many cells may share one text, which Arrow would copy for each.
+        limits.check_bytes(sum(len(v) for v in values if isinstance(v, str)), "One column takes")
     if kinds == {datetime.date, datetime.datetime}:
         return from_arrow(pa.array(pd.to_datetime(values)))
     if len(kinds) <= 1 or kinds == {int, float}:
@@ -124,6 +128,39 @@ def _plain(value: Any) -> Any:
     if pd.isna(value) is True:
         return None
     return value if isinstance(value, str | int | float | bytes | datetime.date) else str(value)
+
+
+def value_sizes(cells: pa.Array | pa.ChunkedArray, *, binary: bool = True) -> Iterator[pa.Array]:
+    """Yield the bytes of each text in `cells`, however it is nested, without decoding any.
+
+    Values of raw bytes count too, unless `binary` is false.
+    """
+    kinds = [pa.string(), pa.large_string(), *[pa.binary(), pa.large_binary()] * binary]
+    if isinstance(cells, pa.ChunkedArray):
+        parts = cells.chunks
+    elif pa.types.is_struct(cells.type):
+        parts = cells.flatten()
+    elif pa.types.is_nested(cells.type):
+        parts = [cells.values]
+    else:
+        parts = []
+        if cells.type in kinds:
+            yield pc.binary_length(cells)
+        elif pa.types.is_dictionary(cells.type) and cells.type.value_type in kinds:
+            yield pc.binary_length(cells.dictionary).take(cells.indices)
+    for part in parts:
+        yield from value_sizes(part, binary=binary)
+
+
+def decoded_size(table: pa.Table | pa.RecordBatch) -> int:
+    """Return the bytes of all texts and raw values, with a repeated one counted each time."""
+    return sum(pc.sum(s).as_py() or 0 for cells in table.columns for s in value_sizes(cells))
+
+
+def largest_text(column: pd.Series) -> int:
+    """Return the bytes of the longest text in a column."""
+    cells = pa.array(as_text(column) if column.dtype == object else column)
+    return max((pc.max(s).as_py() or 0 for s in value_sizes(cells, binary=False)), default=0)
 
 
 def spread(count: int, most: int) -> np.ndarray:

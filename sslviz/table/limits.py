@@ -1,25 +1,47 @@
-"""How much can be imported. Each limit is checked before the work that it would make."""
+"""This module says how much can be imported. Each limit is checked before the work it bounds."""
+
+from typing import NamedTuple
 
 from sslviz.errors import InputError
 
-MOST_BYTES = 4_000_000_000
-"""Of a file, and of what an archive unpacks to."""
-MOST_ROWS = 5_000_000
-MOST_COLUMNS = 20_000
-MOST_CELLS = 200_000_000
-"""Of a table. An array is bounded by its bytes instead."""
-MOST_CLASSES = 1000
-MOST_PICTURES = 200_000
-MOST_PIXELS = 120_000_000
-"""Of one picture."""
+
+class Limits(NamedTuple):
+    """These are the largest sizes that an import may have."""
+
+    bytes: int = 4_000_000_000  # of a file, and of what it unpacks to
+    cell_bytes: int = 10_000_000  # of the text in one cell
+    rows: int = 5_000_000
+    columns: int = 20_000
+    cells: int = 200_000_000  # of a table; an array is bounded by its bytes instead
+    classes: int = 1000
+    pictures: int = 200_000
+    pixels: int = 120_000_000  # of one picture
+
+
+USUAL = Limits()
+CLASSROOM = Limits(
+    bytes=25_000_000,
+    cell_bytes=1_000_000,
+    rows=12_000,
+    columns=1000,
+    cells=1_000_000,
+    pictures=500,
+    pixels=16_000_000,
+)
 
 CONFINED = False
-"""Whether this process serves strangers, for whom it reads no path and downloads nothing."""
+"""This is true if the process serves a classroom. It then reads no path and downloads nothing."""
 
 
-def confine(**smaller: int) -> None:
-    """From now on, with these limits in place of the ones above."""
-    globals().update(smaller, CONFINED=True)
+def confine() -> None:
+    """Hold the whole process to a classroom's limits from now on."""
+    global CONFINED
+    CONFINED = True
+
+
+def most() -> Limits:
+    """Return the limits that hold in this process."""
+    return CLASSROOM if CONFINED else USUAL
 
 
 def check_unconfined(what: str) -> None:
@@ -32,22 +54,32 @@ def size_in_words(size: int) -> str:
 
 
 def check_bytes(size: int, what: str) -> None:
-    if size > MOST_BYTES:
+    if size > most().bytes:
         raise InputError(
-            f"{what} {size_in_words(size)}, and the limit is {size_in_words(MOST_BYTES)}. "
+            f"{what} {size_in_words(size)}, and the limit is {size_in_words(most().bytes)}. "
             "Import a part of it."
         )
 
 
+def check_cell(size: int, where: str) -> None:
+    if size > most().cell_bytes:
+        raise InputError(
+            f"A cell in {where} holds {size_in_words(size)} of text, and the limit for one cell "
+            f"is {size_in_words(most().cell_bytes)}. Shorten it, or split it into several rows."
+        )
+
+
 def check_shape(rows: int, columns: int) -> None:
-    for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
-    ):
-        check_count(count, most, what)
+    check_count(rows, most().rows, "rows")
+    check_count(columns, most().columns, "columns")
+    check_count(rows * columns, most().cells, "cells")
 
 
-def check_count(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise InputError(f"There are more than {most:,} {what}, the limit. Import fewer.")
+def check_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"There are more than {limit:,} {what}, the limit. Import fewer.")
+
+
+def out_of_memory(name: str) -> InputError:
+    """Return the error for a file that is within the limits, but too large for this computer."""
+    return InputError(f"There is not enough memory to read {name}. Free some, or use less data.")

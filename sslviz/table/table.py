@@ -11,8 +11,9 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.phrases import listed
+from sslviz.table import limits
 from sslviz.table.assumptions import Assumption, ReadOptions
-from sslviz.table.cells import as_text
+from sslviz.table.cells import as_text, largest_text
 from sslviz.table.lazy import LazyPictures
 from sslviz.table.numerals import as_numbers, decimal_mark
 from sslviz.table.originals import Original
@@ -97,6 +98,7 @@ def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> p
     """A frame whose names are trimmed and distinct. A second `x` becomes `x (2)`."""
     named: dict[str, pd.Series] = {}
     for name, column in zip(map(str.strip, names), columns, strict=True):
+        limits.check_cell(max(len(name), largest_text(column)), f"the column {name[:60]!r}")
         free, count = name, 1
         while free in named:
             count += 1

@@ -35,7 +35,7 @@ def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             picture: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
-            if picture.width * picture.height > limits.MOST_PIXELS:
+            if picture.width * picture.height > limits.most().pixels:
                 raise Image.DecompressionBombError
             picture.draft("RGB", (side, side))
             ImageOps.exif_transpose(picture, in_place=True)
@@ -45,8 +45,10 @@ def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
             picture = _opaque(picture)
     except Image.DecompressionBombError as error:
         raise InputError(
-            f"{name} has more than {limits.MOST_PIXELS:,} pixels, the limit. Shrink or remove it."
+            f"{name} has more than {limits.most().pixels:,} pixels, the limit. Shrink or remove it."
         ) from error
+    except MemoryError:
+        raise
     except Exception:  # Pillow's decoders raise errors of every kind.
         return None
     picture.thumbnail((side, side))

@@ -216,6 +216,15 @@ def test_a_class_folder_that_was_renamed_corrects_no_picture():
     assert prepare(read_zip(renamed)).labels.tolist() == ["hot", None, None]
 
 
+def test_no_class_takes_the_place_of_a_file_in_the_zip(tmp_path):
+    names = ["labels.csv", "Labels.CSV", "unlabeled", "red.png", "Thumbs.db", "nul .txt"]
+    colours = ["blue", "green", "peru", "pink", "red", "tan"]
+    out = exported(prepare(read_zip({f"{c}.png": picture(c) for c in colours})), names)
+    zipfile.ZipFile(io.BytesIO(zipped(out))).extractall(tmp_path)
+    assert len({path.name.casefold() for path in tmp_path.iterdir()}) == 7
+    assert sorted(load(tmp_path).table.frame["sslviz_label"]) == sorted(names)
+
+
 def test_pictures_in_parquet_are_their_own_originals():
     content = saved(pd.DataFrame({"image": list(SHOP.values())}).to_parquet)
     out = exported(unpack(pack(prepare(read_table(content, name="a.parquet")))), ["x", "y"])

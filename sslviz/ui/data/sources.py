@@ -65,10 +65,10 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
     path = _typed_path(by_path[0].form(f"{key}-path", border=False)) if by_path else None
     place = "in your own sandbox" if limits.CONFINED else "on this computer"
     st.caption(
-        f"Your data stays {place}. The limits are {limits.size_in_words(limits.MOST_BYTES)} "
-        f"(unpacked), {limits.MOST_ROWS:,} rows and {limits.MOST_PICTURES:,} pictures.",
-        help=f"A table has at most {limits.MOST_COLUMNS:,} columns and {limits.MOST_CELLS:,} "
-        f"cells, and a picture at most {limits.MOST_PIXELS:,} pixels.",
+        f"Your data stays {place}. The limits are {limits.size_in_words(limits.most().bytes)} "
+        f"(unpacked), {limits.most().rows:,} rows and {limits.most().pictures:,} pictures.",
+        help=f"A table has at most {limits.most().columns:,} columns and {limits.most().cells:,} "
+        f"cells, and a picture at most {limits.most().pixels:,} pixels.",
     )
     if upload:
         return Source(upload.name, upload.getvalue())
