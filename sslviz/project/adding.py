@@ -9,17 +9,18 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import Dataset, Table
+from sslviz.data import AddOptions, Dataset, Table
 from sslviz.graph.growing import grow_graph, strangers
 from sslviz.graph.layout import grown_layout
-from sslviz.loop import Labeling, Ledger, actions
-from sslviz.loop.actions import Entry, Origin
+from sslviz.log import Labeling, Ledger, actions
+from sslviz.log.actions import Entry, Origin
+from sslviz.log.conflicts import Conflict
+from sslviz.loop.weak_labels import brought_classes
 from sslviz.progress import Progress, silent
-from sslviz.project.conflicts import Conflict
 from sslviz.project.contents import packed, packed_layout
 from sslviz.project.project import Project
 from sslviz.project.snapshot import Snapshot
-from sslviz.project.starting import brought_labels
+from sslviz.project.starting import imported_labels
 
 
 class Fate(NamedTuple):
@@ -42,11 +43,20 @@ class Addition:
     """Whether the project left out or hid the labels of its first rows."""
 
 
-def plan_addition(project: Project, table: Table, *, progress: Progress = silent) -> Addition:
+def plan_addition(
+    project: Project,
+    table: Table,
+    options: AddOptions | None = None,
+    *,
+    progress: Progress = silent,
+) -> Addition:
     seen = project.snapshot()
     dataset, state = seen.dataset, seen.state
     more = dataset.alike(
-        table, classes=[str(n) for n in (*state.by_name, *state.former)], progress=progress
+        table,
+        classes=[str(n) for n in state.meanings],
+        options=options,
+        progress=progress,
     )
     first = slice(seen.ledger.start.size)
     in_file, taken = dataset.labels_in_file[first], dataset.labels[first]
@@ -64,7 +74,7 @@ def add_rows(
     addition: Addition,
     *,
     with_labels: bool | None = None,
-    origin: Origin = Origin(actions.IMPORT),
+    origin: Origin = Origin("import"),
     progress: Progress = silent,
 ) -> Entry | None:
     """One step for undo. By default the labels are taken if those of the first rows were."""
@@ -78,21 +88,19 @@ def add_rows(
     if with_labels is None:
         with_labels = not addition.labels_were_left_out
     becomes = {fate.name: fate.becomes for fate in addition.fates if with_labels}
-    rows, sources = brought_labels(more)
-    names = np.array([becomes.get(name) for name in more.labels[rows]], object)
-    kept = pd.notna(names)
+    names = np.array([becomes.get(name) for name in more.labels], object)
 
-    def plan(ledger: Ledger) -> actions.AddRows:
+    def intent(ledger: Ledger) -> actions.AddRows:
         now, then = ledger.state, seen.state
         if now.additions != then.additions:
             raise Conflict("Other rows were added to this project meanwhile.")
-        if kept.any() and (now.former, now.heirs) != (then.former, then.heirs):
+        if pd.notna(names).any() and not then.meanings.items() <= now.meanings.items():
             raise Conflict("The project's classes have changed meanwhile.")
-        ids, new = ledger.class_ids(names[kept])
-        labeled = then.size + rows[kept]
-        return actions.AddRows(then.size, len(more), labeled, ids, sources[kept].tolist(), new)
+        guessed = [name for name in brought_classes(more) if name not in now.guess_meanings]
+        annotations, new = imported_labels(more, names, ledger, then.size, guessed)
+        return actions.AddRows(then.size, len(more), annotations, new)
 
-    return project.do(plan, origin, parts=parts)
+    return project.do(intent, origin, parts=parts)
 
 
 def strange_rows(snapshot: Snapshot, first: int) -> Array:
@@ -109,7 +117,7 @@ def _spellings(in_file: Array, taken: Array) -> dict[str, str]:
 
 
 def _present_name(state: Labeling, name: str) -> Hashable:
-    if name in state.by_name or name not in state.former:
+    if name not in state.meanings:
         return name
-    heir = state.by_id.get(state.heir(state.former[name]))
-    return heir and heir.name
+    now = state.by_id.get(state.meanings[name])
+    return now and now.name

@@ -38,9 +38,11 @@ def work_lost_by_replacing(path: Path, ledger: Ledger) -> int:
     """Count the edits in the file that `ledger` lacks. Those of starting a project are no work."""
     if not holds_something(path):
         return 0
-    with tempfile.TemporaryDirectory() as folder:
-        with migrated_copy(path, Path(folder, path.name)).reading() as file:
-            entries = file.log()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        migrated_copy(path, Path(folder, path.name)).reading() as file,
+    ):
+        entries = file.log()
     is_merged = isinstance(entries[0].action, actions.Inherit)
     start = next((e.number for e in entries if isinstance(e.action, actions.Baseline)), 0)
     edits = (e for e in entries if isinstance(e.action, actions.Edit))

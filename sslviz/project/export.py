@@ -1,4 +1,4 @@
-"""The labeled file: the user's own rows or a selection of them, with three columns added."""
+"""The labeled file: the user's own rows or a selection of them, with four columns added."""
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.errors import InputError, check_choice
-from sslviz.io.exports import sealed
+from sslviz.io.exports import export_columns
 from sslviz.log import Labeling
 from sslviz.provenance import GIVEN, INFERRED
 from sslviz.table.cells import TEXT
@@ -18,14 +18,14 @@ from sslviz.table.cells import TEXT
 MOST_ARRAY_VALUES = 5_000_000
 """A larger array is left out. It would take minutes to write, and the rows keep their order."""
 ROW = "sslviz_row"
-"""Counts from 0. It is added only where a filter would otherwise leave rows with no identity."""
+"""It counts from 0. It is added where a filter would otherwise leave rows with no identity."""
 
 SOURCES = {
     "given": GIVEN,
     "inferred": INFERRED,
     **{source: (source,) for source in (*GIVEN, "propagated", "unreached")},
 }
-"""Each word for a source, and the values of the export's column that it covers."""
+"""Each word for a source covers these values of the export's column."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Selection:
             raise InputError(f"The confidence is {self.min_confidence}. Use a number from 0 to 1.")
 
     def of(self, predictions: pd.DataFrame) -> Array:
-        """(n,) whether each row is chosen."""
+        """(n,) Say whether each row is chosen."""
         chosen = np.ones(len(predictions), bool)
         source = predictions["source"]
         if self.sources:
@@ -58,7 +58,7 @@ class Selection:
 
 
 def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
-    """With columns for whether each row is disputed, and for each person's answer."""
+    """Add columns for whether each row is disputed, and for each person's answer."""
     added = {f"{provenance.PREFIX}disputed": predictions.index.isin(state.consensus.disputed)}
     for who in state.people:
         names = state.names(state.votes(who, predictions.index.to_numpy()))
@@ -67,9 +67,9 @@ def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
 
 
 def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
-    """The rows that `predictions` holds, which may be a selection of all, under its index.
+    """Return the rows that `predictions` holds, which may be a selection, under its index.
 
-    Its further columns, those of `with_answers`, follow the usual three.
+    Its further columns, such as those of `with_answers`, follow the usual four.
     """
     rows, array = predictions.index, dataset.table.array
     frame = dataset.table.frame.take(rows)
@@ -79,10 +79,5 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
             frame = pd.concat([values.drop(columns=frame.columns, errors="ignore"), frame], axis=1)
         elif len(rows) < len(dataset):
             frame = frame.assign(**{ROW: rows})
-    added = {
-        provenance.LABEL: predictions["label"].astype(TEXT),
-        provenance.SOURCE: predictions["source"].astype(TEXT),
-        provenance.CONFIDENCE: sealed(predictions["confidence"], predictions["label"]),
-        **predictions.filter(regex=f"^{provenance.PREFIX}"),
-    }
+    added = {**export_columns(predictions), **predictions.filter(regex=f"^{provenance.PREFIX}")}
     return frame.drop(columns=list(added), errors="ignore").assign(**added)

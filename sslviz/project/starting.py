@@ -1,5 +1,6 @@
 """A project starts from data, from a sample, or from a project file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,11 +40,12 @@ def starting_ledger(dataset: Dataset) -> Ledger:
 
 
 def imported_labels(
-    dataset: Dataset, names: Array, ledger: Ledger, first: int = 0
+    dataset: Dataset, names: Array, ledger: Ledger, first: int = 0, listed: Sequence[str] = ()
 ) -> tuple[list[Annotation], list[NewClass]]:
     """Turn `names` (n,) into labels of the rows from `first` on, with the classes that this takes.
 
     An export's given labels keep their source. Nothing shows who saw them, so all are imported.
+    The `listed` classes are added whether or not a row has them.
     """
     rows = np.flatnonzero(pd.notna(names))
     sources = np.full(len(rows), "imported", object)
@@ -51,7 +53,8 @@ def imported_labels(
         exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
         same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
         sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
-    ids, new = ledger.class_ids(names[rows])
+    ids, new = ledger.class_ids([*listed, *names[rows]])
+    ids, new = ids[len(listed) :], [each._replace(listed=each.name in listed) for each in new]
     masks = {source: sources == source for source in pd.unique(sources)}
     return [
         Annotation(Kind.imported, first + rows[mask], np.array(ids)[mask], source=source)

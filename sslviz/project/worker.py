@@ -91,19 +91,16 @@ class Worker:
             return self.latest
         contents, loop = self._catch_up(ledger)
         result, known = loop.result(), self.latest
-        state = dict(
-            refitting=loop.refits.job is not None, problem=loop.refits.problem(loop.fit_key)
-        )
+        refitting, problem = loop.refits.job is not None, loop.refits.problem(loop.fit_key)
         if known and not known.early and known.goals.result is result and known.asked >= count:
-            same = (known.refitting, known.problem) == tuple(state.values())
-            self.latest = known if same else replace(known, **state)
-        else:
-            questions = loop.questions(count) if count else []
-            made = Snapshot.of(loop.goals(), contents, questions, count)
-            self.latest = replace(made, curve=self._curve[:], **state)
-            if early.is_large(ledger) and time.monotonic() > self._previewed + PREVIEW_SECONDS:
-                self._previewed = time.monotonic()
-                self._thread.submit(self._store_preview, self.latest)
+            if (known.refitting, known.problem) != (refitting, problem):
+                known = self.latest = replace(known, refitting=refitting, problem=problem)
+            return known
+        made = Snapshot.of(loop.goals(), contents, loop.questions(count) if count else [], count)
+        self.latest = replace(made, refitting=refitting, problem=problem, curve=self._curve[:])
+        if early.is_large(ledger) and time.monotonic() > self._previewed + PREVIEW_SECONDS:
+            self._previewed = time.monotonic()
+            self._thread.submit(self._store_preview, self.latest)
         return self.latest
 
     def _catch_up(self, ledger: Ledger) -> tuple[Contents, Loop]:

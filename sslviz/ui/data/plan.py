@@ -21,11 +21,11 @@ from sslviz.data import (
     Table,
     case_groups,
     choose_labels,
-    exports,
     guess_roles,
     prepare,
 )
 from sslviz.errors import InputError
+from sslviz.io import exports
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
@@ -57,7 +57,6 @@ class Plan:
         self.classes: dict[str, str] = {}
         self.pasted_classes, self.class_problem = "", ""
         self.unlabeled: list[str] = []
-        self.corrections: bool | None = None
         self.merge_cases = False
         self.roles: dict[str, Role] = {}
         self._trial: tuple[ImportOptions, Job[Dataset]] | None = None
@@ -159,7 +158,6 @@ class Plan:
             display_column=self.display_column,
             classes=self.classes,
             unlabeled=self.unlabeled,
-            corrections=self.corrections,
         )
 
     def _prepared(self, model: str | None, progress: Progress) -> Dataset:
