@@ -14,7 +14,7 @@ import pandas as pd
 from measuring import clusters, timed
 
 from sslviz.data import ImportOptions, Table, prepare
-from sslviz.loop import actions, label_by_name
+from sslviz.log import actions, label_by_name
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 
@@ -49,7 +49,7 @@ def wait(project, truth):
 
 
 def answer(project, row, name):
-    project.do(label_by_name([row], [name]), actions.Origin(actions.QUESTION))
+    project.do(label_by_name([row], [name]), actions.Origin("question"))
     project.snapshot()
     questions(project)
 

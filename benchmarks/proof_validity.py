@@ -15,7 +15,7 @@ from scipy.stats import binomtest, hypergeom
 
 from sslviz import Labeler
 from sslviz.experiments.proving import simulate_proof
-from sslviz.loop.goals import Accuracy
+from sslviz.log.targets import Accuracy
 
 
 def main() -> None:

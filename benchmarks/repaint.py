@@ -17,7 +17,7 @@ import psutil
 from measuring import clusters, shifted_copies, timed
 
 from sslviz.data import ImportOptions, Table, load, load_sample, prepare
-from sslviz.loop import actions, label_by_name
+from sslviz.log import actions, label_by_name
 from sslviz.project import Project, create_project
 
 sys.path.append(str(Path(__file__).parents[1]))

@@ -15,7 +15,8 @@ import numpy as np
 
 from sslviz.data import ImportOptions, load
 from sslviz.graph import GraphSettings, build_graph
-from sslviz.loop import Loop, actions, label_by_name
+from sslviz.log import actions, label_by_name
+from sslviz.loop import Loop
 from sslviz.project.project import first_ledger
 from sslviz.project.splitting import propose_parts, split_class
 

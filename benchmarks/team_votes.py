@@ -12,7 +12,8 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from sslviz.graph import build_graph
-from sslviz.loop import Ledger, Loop, Settings, actions, add_classes
+from sslviz.log import Ledger, Settings, actions, add_classes
+from sslviz.loop import Loop
 from sslviz.project.team import Leases, questions_for
 from sslviz.review import team
 
@@ -42,13 +43,13 @@ def main():
 def run(graphs, share, answers, seed):
     rng, leases = np.random.default_rng(seed), Leases()
     settings = Settings(distance="picture", refit=False, second_share=share)
-    loop = Loop(Ledger.empty(len(X), settings), graphs, seed=seed)
+    loop = Loop(Ledger(len(X), settings), graphs, seed=seed)
     loop.apply(add_classes(range(10)))
     for who in rng.choice(list(ERRORS), answers).tolist():
         row = questions_for(who, loop, leases, 1)[0][0].row
         answer = (TRUTH[row] + (rng.random() < ERRORS[who]) * rng.integers(1, 10)) % 10
-        action, origin = actions.Label([row], [answer]), actions.Origin(who=who)
-        loop.ledger = loop.ledger.then(actions.Entry(len(loop.ledger) + 1, action, origin))
+        action, origin = actions.label([row], [answer]), actions.Origin(who=who)
+        loop.ledger = loop.ledger.then(actions.Entry(loop.ledger.position + 1, action, origin))
         leases.deal(who, [], 0)
 
     state, people = loop.ledger.state, team.people(loop.ledger)

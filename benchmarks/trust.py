@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sslviz.review.audit import draw_audit
 
 from sslviz.data import ImportOptions, load
-from sslviz.loop import actions, label_by_name
+from sslviz.log import actions, label_by_name
 from sslviz.project import Project, create_project
-from sslviz.review.audit import draw_audit
 from sslviz.review.doubts import doubts_of
 from sslviz.stats.interval import judge
 

@@ -1,11 +1,16 @@
 """Small projects for the tests."""
 
+from contextlib import contextmanager
+from threading import Event
+
 import numpy as np
 import pandas as pd
 
 from sslviz.data import ImportOptions, prepare, read_table
-from sslviz.loop import actions, label_by_name
+from sslviz.log import actions, label_by_name
+from sslviz.log.annotations import Kind
 from sslviz.project import Project, create_project
+from sslviz.provenance import GIVEN
 from tests.graphs import blobs
 
 NAMES = np.array(["cat", "dog", "owl"], object)
@@ -22,7 +27,7 @@ def table_of(frame, name="animals.csv"):
 
 
 def project_of(frame):
-    return Project(create_project(prepare(table_of(frame), ImportOptions())))
+    return Project(create_project(prepare(table_of(frame), ImportOptions())), seed=0)
 
 
 def labeled_project(labels=12, **shape):
@@ -34,10 +39,36 @@ def labeled_project(labels=12, **shape):
     return project, truth
 
 
-def label(project, rows, names, **origin):
+def label(project, rows, names, kind=Kind.answer, overrules=False, **origin):
     """`names` is one for all rows, or one for each."""
     names = [names] * len(rows) if isinstance(names, str) else [str(name) for name in names]
-    return project.do(label_by_name(list(rows), names), actions.Origin(**origin))
+    intent = label_by_name(list(rows), names, kind, overrules=overrules)
+    return project.do(intent, actions.Origin(**origin))
+
+
+def question(project):
+    return next(iter(project.settled(questions=1).questions), None)
+
+
+def answer_to_the_end(project, truth):
+    """Returns the questions that were asked."""
+    asked = []
+    while next_ := question(project):
+        label(project, [next_.row], truth[next_.row])
+        asked.append(next_)
+    return asked
+
+
+@contextmanager
+def held_up(project):
+    """The worker is busy during the `with` block."""
+    snapshot, started, released = project.snapshot(), Event(), Event()
+    project.worker.run(lambda _: (started.set(), released.wait(60)), snapshot)
+    assert started.wait(60)
+    try:
+        yield
+    finally:
+        released.set()
 
 
 def id_of(project, name):
@@ -46,4 +77,4 @@ def id_of(project, name):
 
 def given(path):
     predictions = Project(path).snapshot().predictions()
-    return predictions.label[predictions.source.isin(["human", "sample", "imported"])].to_dict()
+    return predictions.label[predictions.source.isin(GIVEN)].to_dict()

@@ -19,7 +19,8 @@ def test_the_public_names_come_without_streamlit_or_umap():
     names = ["HarmonicClassifier", "Labeler", "LapRLSClassifier", "SSLMLPClassifier"]
     names += ["expected_error", "harmonic"]
     assert sslviz.__all__ == names
-    check = "import sys, sslviz; sys.exit(bool({'streamlit', 'umap'} & set(sys.modules)))"
+    check = "import sys; from sslviz import *; import sslviz; sslviz.open; "
+    check += "sys.exit(bool({'streamlit', 'umap'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
@@ -76,7 +77,21 @@ def test_copies_are_asked_about_once_and_keep_different_labels():
     labeler.label([8, 9], "cat")
     predictions = labeler.predictions()
     assert predictions.label[7:11].tolist() == ["dog", "cat", "cat", "cat"]
-    assert predictions.source[7:11].tolist() == ["human", "human", "human", "propagated"]
+    assert predictions.source[7:11].tolist() == ["human", "bulk", "bulk", "propagated"]
+
+
+def test_questions_repeat_without_a_seed_and_random_checks_only_with_one():
+    def asked(seed):
+        labeler, rows = Labeler(X, seed, refit=False), []
+        for count in range(25):
+            if count == 15:
+                labeler.prove(0.8)
+            rows.append(row := labeler.suggest())
+            labeler.label(row, TRUTH[row])
+        return rows
+
+    one, other = asked(None), asked(None)
+    assert one[:15] == other[:15] and one != other and asked(4) == asked(4)
 
 
 @pytest.mark.parametrize("rows", [[[3.0]], [[3.0], [3.0]], [[3.0], [4.0]]])

@@ -40,13 +40,13 @@ class AccuracyGoal:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return statements_of(self._result.ledger, self._attempts)
+        return statements_of(self._result.ledger, self.attempts)
 
     @cached_property
     def batch(self) -> "Batch | None":
         """This is the batch to work on. There is none once all are proved."""
         assert isinstance(self._target, Accuracy)
-        attempts = {attempt.rows.start: attempt for attempt in self._attempts}
+        attempts = {attempt.rows.start: attempt for attempt in self.attempts}
         statements = {each.rows.start: each for each in self.statements}
         first = 0
         while first < self._state.size:
@@ -87,7 +87,7 @@ class AccuracyGoal:
         return [each.claim() for each in self.statements]
 
     @cached_property
-    def _attempts(self) -> list[Attempt]:
+    def attempts(self) -> list[Attempt]:
         return [Attempt(self._result.ledger, frozen) for frozen in self._result.freezes]
 
 

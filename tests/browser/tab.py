@@ -8,7 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.data import ImportOptions, prepare
-from sslviz.loop import actions, add_classes
+from sslviz.log import actions, add_classes
 from sslviz.project import Project, create_project
 from tests.projects import table_of
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from sslviz.data import prepare, read_table
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from tests.browser.driving import new_page

@@ -7,7 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.data import ImportOptions, prepare
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from tests.browser.tab import VIEW, LabelTab
 from tests.projects import given, table_of

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from sslviz.data import load_sample
 from sslviz.hosting.invitations import Invitations
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from sslviz.ui import routes
@@ -170,7 +170,7 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
     del meant[-3]
 
     standing = [
-        e for e in Project(team.shared).ledger.standing if isinstance(e.action, actions.Label)
+        e for e in Project(team.shared).ledger.standing() if isinstance(e.action, actions.label)
     ]
     logged = [(e.origin.who, e.action.rows[0], e.action.classes[0]) for e in standing]
     assert sorted(logged) == sorted(meant)
@@ -182,7 +182,7 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
 def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(browser, page, server):
     project = Project(create_project(load_sample("moons")))
     first, second = project.ledger.state.classes
-    label(project, [7], first.name, why=actions.QUESTION)
+    label(project, [7], first.name, why="question")
     page.goto(f"{server.url('review', project.path)}&view=Team")
     page.get_by_label("Name").fill(NAMES[0])
     page.get_by_role("button", name="Make a link").click()

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from sklearn.datasets import load_digits
 
 from sslviz.data import ImportOptions, load, load_sample, prepare
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from tests.browser.driving import ROOT
 from tests.browser.tab import VIEW, LabelTab, small_project
@@ -129,7 +129,7 @@ def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moo
     page.keyboard.type("".join(each.key for each in classes), delay=40)
     tab.ready()
 
-    labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.Label)]
+    labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.label)]
     keys = zip(page.evaluate("seen"), classes, strict=True)
     first_key_on = {row: each.name for row, each in reversed(list(keys))}
     assert given(moons) == first_key_on
@@ -139,7 +139,7 @@ def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moo
 def test_from_no_class_to_nothing_left(page, server):
     dataset = load(CASES / "three_rows.csv")
     path = create_project(dataset)
-    Project(path).do(actions.Unlabel([0, 1, 2]))
+    Project(path).do(actions.unlabel([0, 1, 2]))
     for each in Project(path).ledger.state.classes:
         Project(path).do(actions.DeleteClass(each.id))
     tab = LabelTab(page, server.url(project=path))

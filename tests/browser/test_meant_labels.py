@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from sslviz.data import ImportOptions, load, load_sample, prepare
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from tests.browser.tab import VIEW, LabelTab, small_project
 from tests.projects import given, id_of, label, table_of

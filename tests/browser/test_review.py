@@ -8,7 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.data import load, load_sample
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from tests.data.making import picture
 from tests.projects import given, label, labeled_project

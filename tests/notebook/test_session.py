@@ -75,7 +75,7 @@ def test_a_mask_is_one_step_and_follows_its_own_index():
     session = sslviz.open(FRAME.set_axis(INDEXES["shuffled"]))
     mask = pd.Series(np.arange(60) < 4)
     session.label(mask, "few")
-    assert sorted(session.predictions().query("source == 'human'").index) == [0, 1, 2, 3]
+    assert sorted(session.predictions().query("source == 'bulk'").index) == [0, 1, 2, 3]
     session.undo()
     assert session.predictions()["label"].isna().all()
     session.redo()
@@ -92,13 +92,63 @@ def test_the_app_and_the_notebook_take_turns_and_lose_nothing(tmp_path):
     assert sslviz.open("fruit").predictions().equals(first.predictions())
 
     label(Project(path), [1], ["b"])
-    with pytest.raises(InputError, match="would be lost"):
+    with pytest.raises(InputError, match="1 step of work that this session lacks"):
         first.save(path)
     before, second = path.read_bytes(), sslviz.open(path)
     second.label(2, "c")
     assert path.read_bytes() == before
     second.save(path)
     assert Project(path).settled().given_names()[:4].tolist() == ["a", "b", "c", None]
+
+
+def test_running_a_notebook_again_resumes_its_project(tmp_path):
+    frame, path = FRAME.set_axis(INDEXES["text"]), tmp_path / "fruit.sslviz"
+    for answers in (1, 2, 3):
+        session = sslviz.open(frame, classes=[0, 1], project=path)
+        session.label(row := session.suggest(), KINDS[frame.index.get_loc(row)])
+        session.save(path)
+        assert Project(path).ledger.state.given == answers
+    assert session.predictions()["label"].tolist() == KINDS.tolist()
+    listed = sslviz.open(frame, classes=[0, 1, 7], project=path).probabilities().columns
+    assert 7 in listed and Project(path).name == "fruit"
+    sslviz.open(path, project=path).label("row 59", "2")
+    assert Project(path).ledger.state.given == 4
+    for other, options in [
+        (frame[::-1], {}),
+        (frame.assign(weight=frame.weight + 1), {}),
+        (frame.reset_index(drop=True), {}),
+        (frame, {"roles": {"colour": "shown"}}),
+    ]:
+        with pytest.raises(InputError, match="Name another project"):
+            sslviz.open(other, project=path, **options)
+
+
+def test_a_fresh_session_replaces_saved_answers_only_when_told_to(tmp_path):
+    first, path = sslviz.open(FRAME), tmp_path / "fruit.sslviz"
+    sslviz.open(FRAME).save(path)
+    first.label(0, "a")
+    first.save(path)
+    with pytest.raises(InputError, match="overwrite=True"):
+        sslviz.open(FRAME).save(path)
+    assert Project(path).ledger.state.given == 1
+    sslviz.open(FRAME).save(path, overwrite=True)
+    assert Project(path).ledger.state.given == 0
+
+
+@pytest.mark.parametrize("kind", INDEXES)
+def test_the_index_survives_a_merge_and_is_a_column_of_the_export(kind, tmp_path):
+    frame, paths = FRAME.set_axis(INDEXES[kind]), [tmp_path / f"{n}.sslviz" for n in "abc"]
+    for path, rows in zip(paths, ([0, 1], [2]), strict=False):
+        session = sslviz.open(frame, project=path)
+        for row in rows:
+            session.label(frame.index[row], str(KINDS[row]))
+    assert main(["merge", str(paths[0]), str(paths[1]), "-o", str(paths[2])]) == 0
+    joined = frame.join(sslviz.open(paths[2]).predictions())
+    assert joined["label"].tolist() == KINDS.astype(str).tolist()
+    assert main(["export", str(paths[2]), "-o", str(out := tmp_path / "out.csv")]) == 0
+    exported, levels = pd.read_csv(out, dtype=str), frame.index.nlevels
+    assert list(exported)[levels : levels + 2] == ["weight", "colour"]
+    assert exported.iloc[5, levels - 1].startswith(str(frame.index.get_level_values(-1)[5])[:10])
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from sslviz.loop import label_by_name
+from sslviz.log import label_by_name
 from sslviz.project import Project
-from sslviz.review import audit
+from sslviz.review import auditing
 
 for line in sys.stdin:
     path, labels, audits = json.loads(line)
@@ -15,5 +15,5 @@ for line in sys.stdin:
     for row, name in labels:
         project.do(label_by_name([row], [name]))
     if audits:
-        audit.start_audit(project, audits)
+        auditing.start_audit(project, audits)
     print("done", flush=True)

@@ -16,10 +16,10 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 from sslviz.cli import main
 from sslviz.errors import InputError
-from sslviz.loop import actions, label_by_name
+from sslviz.log import actions, label_by_name
 from sslviz.project import Project
 from sslviz.project.adding import add_rows, plan_addition
-from sslviz.review import audit
+from sslviz.review import auditing
 from tests.graphs import hidden_in_noise
 from tests.projects import given, label, labeled_project, project_of, table_of
 
@@ -46,7 +46,7 @@ def elsewhere():
 
 def exported(*command, to):
     assert main([*map(str, command), "-o", str(to)]) == 0
-    return pd.read_csv(to).iloc[:, -3:].set_axis(["label", "source", "confidence"], axis=1)
+    return pd.read_csv(to).iloc[:, -4:-1].set_axis(["label", "source", "confidence"], axis=1)
 
 
 def assert_same(one, other):
@@ -58,7 +58,7 @@ def test_imported_labels_give_a_project_what_they_give_propagate(tmp_path):
     frame = FRAME.assign(label=np.where(np.arange(90) < 40, TRUTH, ""))
     frame.to_csv(tmp_path / "in.csv", index=False)
     snapshot = project_of(frame).settled()
-    assert snapshot.ledger.fit
+    assert snapshot.fit
     by_command = exported("propagate", tmp_path / "in.csv", to=tmp_path / "out.csv")
     assert_same(snapshot.predictions(), by_command)
 
@@ -74,7 +74,7 @@ def test_two_programs_that_write_at_once_lose_nothing(elsewhere):
 def test_two_programs_that_audit_at_once_share_one_audit(elsewhere):
     project, _ = labeled_project()
     with elsewhere(project.path, audits=20):
-        audit.start_audit(project, 30)
+        auditing.start_audit(project, 30)
     logged = [entry.action for entry in Project(project.path).ledger.entries]
     assert sum(isinstance(action, actions.StartAudit) for action in logged) == 1
 
@@ -82,8 +82,8 @@ def test_two_programs_that_audit_at_once_share_one_audit(elsewhere):
 ids, rows = st.integers(0, 2), st.lists(st.integers(0, 89), min_size=1, max_size=9, unique=True)
 other_actions = st.one_of(
     st.builds(lambda some: label_by_name(some[:2], ["c"] * len(some[:2])), rows),
-    st.builds(actions.Skip, rows),
-    st.builds(actions.Unlabel, rows),
+    st.builds(actions.skip, rows),
+    st.builds(actions.unlabel, rows),
     st.builds(actions.RenameClass, ids, st.sampled_from("cd")),
     st.builds(lambda id, into: actions.MergeClasses([id], into), ids, ids),
     st.builds(actions.DeleteClass, ids),
@@ -134,10 +134,9 @@ def test_whatever_is_done_the_app_the_command_and_a_fresh_start_agree(elsewhere,
             # A copy without the refits has to learn again what the app learned along the way.
             self.app.store.copy_to(copy := tmp_path / "copy.sslviz")
             with Project(copy).store.writing() as file:
-                file.database.execute("""UPDATE log SET fields = json_set(fields, '$.points', '')
-                    WHERE kind = 'Refit'""")
+                file.database.execute("DELETE FROM fits")
             shown = self.app.settled()
-            fits.append(shown.ledger.fit)
+            fits.append(shown.fit)
             assert_same(shown.predictions(), Project(self.app.path).snapshot().predictions())
             assert_same(shown.predictions(), exported("export", copy, to=tmp_path / "out.csv"))
 

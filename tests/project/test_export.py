@@ -6,7 +6,7 @@ import pytest
 
 from sslviz.cli import main
 from sslviz.data import load
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.project.search import search
 from sslviz.review.tally import changes_by_answer, rows_by_class
@@ -79,7 +79,7 @@ def test_progress_counts_what_the_predictions_hold():
     assert np.array_equal(counts[["human", "inferred"]], expected[["human", "propagated"]])
     label(project, [20], ["fox"])
     project.do(actions.Undo())
-    assert changes_by_answer(project.ledger, project.outcomes) == [len(predictions) - 12]
+    assert changes_by_answer(project.ledger, project.journal.outcomes) == [len(predictions) - 12]
 
 
 def test_search_takes_words_literally_and_in_any_case():

@@ -1,5 +1,6 @@
 """The one writer: what it commits, what it refuses, and whom it keeps waiting."""
 
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,30 +11,30 @@ import pytest
 
 from sslviz.data import load_sample, prepare
 from sslviz.errors import InputError, StorageError
-from sslviz.loop import actions, add_classes, label_by_name
+from sslviz.log import actions, add_classes, label_by_name
 from sslviz.project import Project, create_project
 from sslviz.project.adding import add_rows, plan_addition, strange_rows
 from sslviz.store import Catalog, file
-from tests.projects import animals, given, id_of, label, labeled_project, table_of
+from tests.projects import animals, given, held_up, id_of, label, labeled_project, table_of
 
 
 def test_the_log_says_who_answered_when_and_why_and_what_came_of_it():
     project, _ = labeled_project()
     before = project.snapshot().predictions().label
-    origin = actions.Origin(actions.CLICK, "first", "a tab", 1)
+    origin = actions.Origin("click", "first", "a tab", 1)
     entry = project.do(label_by_name([20], ["fox"]), origin)
     changed = (before != project.snapshot().predictions().label).sum() - 1
     assert project.do(label_by_name([21], ["fox"]), origin) is None
-    project.do(actions.Skip([22]))
+    project.do(actions.skip([22]))
 
     reopened = Project(project.path)
     logged = reopened.ledger.entries[entry.number - 1]
     assert (logged.origin[:4], logged.time) == (origin[:4], entry.time)
-    assert reopened.outcomes[entry.number].changed == changed > 0
+    assert reopened.journal.outcomes[entry.number].changed == changed > 0
 
 
 def test_a_failed_write_is_raised_and_changes_nothing(monkeypatch):
-    monkeypatch.setattr(file, "PATIENCE", 0.01)
+    monkeypatch.setattr(file, "LOCK_SECONDS", 0.01)
     project, _ = labeled_project()
     before = project.snapshot()
     rival = sqlite3.connect(project.path, isolation_level=None)
@@ -59,10 +60,32 @@ def test_a_deleted_project_says_so():
     assert not project.path.exists()
 
 
+@pytest.mark.parametrize("same_length", [False, True])
+def test_a_file_that_was_replaced_is_noticed_and_left_whole(tmp_path, same_length):
+    project, _ = labeled_project()
+    project.store.copy_to(backup := tmp_path / "backup.sslviz")
+    label(project, [20], "fox")
+    if same_length:
+        label(Project(backup), [21], "elk")
+    shutil.copy(backup, project.path)
+    for use in (lambda: label(project, [22], "fox"), project.sync, project.settled):
+        with pytest.raises(InputError, match="was replaced by another file"):
+            use()
+    assert given(project.path) == given(backup)
+
+
+def test_a_truncated_file_is_called_damaged():
+    project, _ = labeled_project()
+    project.path.write_bytes(b"")
+    with pytest.raises(InputError, match="is damaged"):
+        label(project, [20], "fox")
+    assert project.path.read_bytes() == b""
+
+
 def test_a_long_solve_holds_up_neither_a_write_nor_a_reader_of_the_last_snapshot():
     project, _ = labeled_project()
     before = project.snapshot()
-    with ThreadPoolExecutor(1) as other, project.solving():
+    with ThreadPoolExecutor(1) as other, held_up(project):
         assert other.submit(project.snapshot).result(30) is before
         other.submit(label, project, [20], "fox").result(30)
     assert before.state.given == 12 and project.snapshot().state.given == 13
@@ -73,12 +96,11 @@ def test_a_refit_that_was_overtaken_by_the_answers_is_followed_by_the_next():
     first.do(actions.Configure({"refit": True}))
     with ThreadPoolExecutor(1) as refitter:
         project = Project(first.path, refitter)
-        project.sync()
+        project.snapshot()
         label(project, range(12, 24), truth[12:24])
-        while project.refitting:  # As long as a page keeps asking.
+        while project.snapshot().refitting:  # As long as a page keeps asking.
             refitter.submit(int).result()
-            project.sync()
-    assert project.ledger.fit.summary.startswith("Refit at 24 labels")
+    assert project.snapshot().fit.summary.startswith("Refit at 24 labels")
 
 
 @pytest.mark.parametrize(
@@ -86,13 +108,13 @@ def test_a_refit_that_was_overtaken_by_the_answers_is_followed_by_the_next():
     [
         (add_classes(["fox"]), actions.DeleteClass(1), None),
         (actions.RenameClass(1, "fox"), actions.DeleteClass(1), "renamed 'fox'"),
-        (actions.RenameClass(1, "fox"), actions.Label([20], [1]), "renamed 'fox'"),
+        (actions.RenameClass(1, "fox"), actions.label([20], [1]), "renamed 'fox'"),
         (actions.DeleteClass(1), actions.MergeClasses([0], 1), "merged or deleted"),
-        (actions.Label([20], [0]), actions.Label([20], [1]), "Row 21 was labeled"),
-        (actions.Label([20], [0]), actions.Label([20], [0]), None),
-        (actions.Label([20, 21], [0, 0]), actions.Unlabel([20, 21]), "2 rows of these"),
-        (actions.Label([20], [0]), actions.Label([21], [1]), None),
-        (actions.Label([20], [0]), actions.Undo(), "Something else"),
+        (actions.label([20], [0]), actions.label([20], [1]), "Row 21 was labeled"),
+        (actions.label([20], [0]), actions.label([20], [0]), None),
+        (actions.label([20, 21], [0, 0]), actions.unlabel([20, 21]), "2 rows of these"),
+        (actions.label([20], [0]), actions.label([21], [1]), None),
+        (actions.label([20], [0]), actions.Undo(), "Something else"),
     ],
 )
 def test_an_action_is_refused_if_another_tab_changed_what_it_is_about(meanwhile, action, refusal):
@@ -149,17 +171,17 @@ def test_added_rows_keep_the_projects_choices_and_are_one_step_for_undo():
     assert len(reopened.dataset) == 245
 
 
-def test_added_rows_leave_the_fit_and_the_map_as_they_were_and_strangers_are_named():
+def test_added_rows_leave_the_map_as_it_was_and_strangers_are_named():
     frame, truth = animals(120)
     layout = frame[["a", "b"]].to_numpy("f4")
     project = Project(create_project(replace(prepare(table_of(frame)), layout=layout)))
     label(project, range(30), truth[:30])
-    fit = project.settled().ledger.fit
+    fit = project.settled().fit
     add_rows(
         project, plan_addition(project, table_of(pd.concat([frame[:3] + 0.01, frame[:1] + 50])))
     )
     now = project.snapshot()
-    assert now.ledger.fit is fit and strange_rows(now, 120).tolist() == [123]
+    assert fit and now.fit and strange_rows(now, 120).tolist() == [123]
     assert now.predictions().label[120:123].tolist() == truth[:3].tolist()
     grown = Project(project.path).map
     assert not grown.drawing and np.array_equal(grown.layout[:120], layout)

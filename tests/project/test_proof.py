@@ -3,25 +3,18 @@
 import numpy as np
 import pytest
 
-from sslviz.loop import actions
-from sslviz.loop.statement import statement_of
+from sslviz.log import actions
+from sslviz.log.targets import Accuracy
 from sslviz.project import Project
 from sslviz.project.export import export_frame
-from sslviz.review.audit import hidden_rows
-from tests.projects import label, labeled_project
-
-
-def question(project):
-    project.sync()
-    with project.solving() as loop:
-        return next(iter(loop.questions()), None)
+from tests.projects import label, labeled_project, question
 
 
 @pytest.fixture
 def checking():
     """A project whose next question is its first random check, and the true classes."""
     project, truth = labeled_project(rows=150, spread=2)
-    project.do(actions.SetGoal(0.8))
+    project.do(actions.SetGoal(Accuracy(0.8)))
     while not (asked := question(project)).blind:
         label(project, [asked.row], truth[[asked.row]])
     return project, truth
@@ -32,15 +25,15 @@ def test_two_programs_share_one_sample_and_a_third_finds_the_statement(checking)
     second, frozen = Project(first.path), first.snapshot().predictions().label
     while asked := question(first):
         assert question(second) == asked
-        assert hidden_rows(second.snapshot())[asked.row] == asked.blind
+        assert second.snapshot().goals.hidden_rows()[asked.row] == asked.blind
         label(second, [asked.row], truth[[asked.row]])
         first, second = second, first
 
     reopened = Project(first.path).settled()
-    statement = statement_of(reopened.ledger)
+    (statement,) = reopened.goals.claims()
     assert statement.sentence == "At least 80% of the 150 rows are right, with 95% confidence."
-    assert not statement.stale and statement.method == statement_of(first.ledger).method
-    assert len(reopened.ledger) == len(first.ledger) and reopened.ledger.attempts.count == 1
+    assert not statement.caveat and [statement] == first.settled().goals.claims()
+    assert reopened.ledger.position == first.ledger.position and reopened.freezes[0].attempt == 0
     exported = export_frame(reopened.dataset, reopened.predictions()).sslviz_label
     assert exported.tolist() == np.where(reopened.state.labels >= 0, truth, frozen).tolist()
 
@@ -48,11 +41,11 @@ def test_two_programs_share_one_sample_and_a_third_finds_the_statement(checking)
 def test_a_refit_moves_no_frozen_label(checking):
     project, truth = checking
     project.do(actions.Configure({"refit": True}))
-    project.do(actions.SetGoal(0.8))
+    project.do(actions.SetGoal(Accuracy(0.8)))
     while not (asked := question(project)).blind:
         label(project, [asked.row], truth[[asked.row]])
-    frozen, refits = project.snapshot().row_classes, len(project.ledger.refits)
+    frozen, fit = project.snapshot().row_classes, project.snapshot().fit
     rows = project.snapshot().inferred_rows[:70]
     label(project, rows, project.ledger.state.names(frozen[rows]))
     assert np.array_equal(project.settled().row_classes, frozen)
-    assert len(project.ledger.refits) > refits
+    assert project.snapshot().fit is not fit

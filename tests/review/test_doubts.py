@@ -3,7 +3,7 @@ import pandas as pd
 
 from sslviz.data import load_sample
 from sslviz.graph import build_graph
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.propagation import HarmonicSolution
 from sslviz.review.doubts import doubts_of, find_doubts, settle, unsettled
 from tests.graphs import some_labels
@@ -29,7 +29,7 @@ def test_a_doubt_is_settled_by_keeping_or_changing_and_comes_back_with_undo():
     assert doubts.rows[0] == 3
     for name in (project.settled().predictions().label[3], truth[3]):
         settle(project, project.snapshot(), 3, name)
-        assert 3 not in unsettled(project.ledger, doubts).rows
+        assert 3 not in unsettled(project.ledger.state, doubts).rows
         assert project.settled().predictions().label[3] == name
         project.do(actions.Undo())
-        assert 3 in unsettled(project.ledger, doubts).rows
+        assert 3 in unsettled(project.ledger.state, doubts).rows

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sslviz.stats.drawing import NEVER, as_draws, drawn_rows, shuffled
+from sslviz.stats.drawing import NEVER, RandomSample, shuffled
 
 
 def test_the_order_is_the_one_that_stored_projects_were_drawn_in():
@@ -19,8 +19,8 @@ def test_the_draws_are_those_of_someone_who_keeps_notes(seed):
         if unread and waiting not in unread:
             waiting = unread[0]
             notes.append((waiting, len(unread), found, faulty[waiting]))
-        rows, next_row = drawn_rows(order, read_at)
-        draws = as_draws(rows, read_at, faulty, 3)
+        sample = RandomSample(order, read_at)
+        rows, next_row, draws = sample.checked, sample.waiting, sample.draws(faulty, 3)
         listed = list(zip(rows, draws.unread, draws.found, draws.faulty, strict=True))
         assert (listed, next_row) == ((notes[:-1], waiting) if unread else (notes, None))
         lasso = rng.permutation(unread)[:3].astype(int)

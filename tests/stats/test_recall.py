@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sslviz.stats.drawing import NEVER, shuffled
+from sslviz.stats.drawing import NEVER, RandomSample, shuffled
 from sslviz.stats.recall import Search, allowed_misses, hits_to_come
 
 
@@ -14,11 +14,17 @@ def searches(is_hit, target, seed):
     read_at = np.full(len(is_hit), NEVER)
     for time in range(1, len(is_hit) + 2):
         read = read_at < NEVER
-        search = Search(target, shuffled(len(is_hit), seed), read_at.copy(), is_hit & read, read)
+        search = Search(
+            target,
+            RandomSample(shuffled(len(is_hit), seed), read_at.copy()),
+            is_hit & read,
+            read,
+            [(0, target)],
+        )
         yield search
         if search.proved:
             return
-        read_at[read.argmin() if search.patience else search.waiting] = time
+        read_at[read.argmin() if search.ranked_left else search.sample.waiting] = time
 
 
 def with_hits(size, *spans):
@@ -47,14 +53,14 @@ def test_hits_that_the_ranking_puts_last_seldom_lead_to_a_false_claim():
 def test_a_good_ranking_is_proved_after_about_as_few_draws_as_any_test_could_take():
     *_, end = searches(with_hits(1000, slice(190)), 0.95, 0)
     # Ten may be missed. Eleven would all escape a share f of the rest with the chance (1 - f)¹¹.
-    fewest = (1 - 0.05 ** (1 / 11)) * (end.unread + len(end.checked))
-    assert fewest < len(end.checked) < 1.25 * fewest
+    fewest = (1 - 0.05 ** (1 / 11)) * (end.unread + len(end.sample.checked))
+    assert fewest < len(end.sample.checked) < 1.25 * fewest
     assert end.least_recall >= 0.95
 
 
 def test_the_bound_falls_long_before_the_goal_is_proved():
     steps = searches(with_hits(400, slice(40)), 0.95, 0)
-    halfway = next(step for step in steps if len(step.checked) >= step.unread)
+    halfway = next(step for step in steps if len(step.sample.checked) >= step.unread)
     # Five hits all escape half of the rows with a chance of 3%.
     assert not halfway.proved and 4 <= halfway.most_missed <= 10
 
@@ -66,24 +72,26 @@ def test_the_answers_left_are_those_that_follow_if_no_hit_does():
     assert steps[-1].answers_left == 0
 
 
-def test_a_proof_from_few_hits_is_called_dear_from_the_start():
+def test_a_proof_from_few_hits_is_called_costly_from_the_start():
     steps = list(searches(with_hits(200, slice(10)), 0.95, 0))
-    assert all(step.dear for step in steps[:100]) and steps[-1].unread < 10
-    assert not list(searches(with_hits(300, slice(100)), 0.9, 0))[100].dear
+    assert all(step.is_costly for step in steps[:100]) and steps[-1].unread < 10
+    assert not list(searches(with_hits(300, slice(100)), 0.9, 0))[100].is_costly
 
 
 def test_a_row_without_an_answer_may_be_a_missed_hit():
     *_, end = searches(with_hits(100, slice(10)), 0.95, 0)
     answered = end.answered.copy()
     answered[10] = False
-    skipped = Search(0.95, end.order, end.read_at, end.hit, answered)
+    skipped = Search(0.95, end.sample, end.hit, answered, end.targets)
     assert skipped.hangs_on_undecided and not skipped.proved
     assert skipped.undecided.tolist() == [10] and skipped.most_missed == 1
 
 
 def test_nothing_is_proved_without_a_hit():
     everything = np.ones(20, bool)
-    search = Search(0.5, np.arange(20), np.arange(1, 21), ~everything, everything)
+    search = Search(
+        0.5, RandomSample(np.arange(20), np.arange(1, 21)), ~everything, everything, [(0, 0.5)]
+    )
     assert not search.proved and search.least_recall == 0
 
 

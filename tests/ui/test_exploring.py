@@ -11,9 +11,10 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from sslviz.data import ImportOptions, prepare
 from sslviz.errors import InputError
-from sslviz.loop import actions
+from sslviz.goals import audit
+from sslviz.log import actions
 from sslviz.project import Project, create_project
-from sslviz.review import audit
+from sslviz.review import auditing
 from sslviz.ui.label.tab import LabelTab
 from tests.projects import animals, given, id_of, label, table_of
 
@@ -133,7 +134,7 @@ def test_given_labels_stay_unless_they_were_ticked_even_those_given_meanwhile(zo
 
 def test_nothing_gives_away_or_labels_a_row_that_an_audit_waits_for(zoo):
     project, _ = zoo
-    audit.start_audit(project, 30)
+    auditing.start_audit(project, 30)
     tab, waiting = Tab(project), set(audit.under_way(project.ledger).waiting)
     pets = {"class": id_of(project, "pet")}
 
@@ -177,7 +178,7 @@ def test_a_split_labels_only_its_examples_and_is_one_step_for_undo(zoo, names):
     )
     assert set(after.index[changed]) <= set(shown) and len(shown) == 12
     assert set(after.index[(after.source == "human") & (after.label == "other")]) <= set(shown)
-    assert tab.scene["deed"]["text"] == "Split pet into 2 parts, by 12 rows"
+    assert tab.scene["last"]["text"] == "Split pet into 2 parts, by 12 rows"
 
     tab.send(type="undo")
     assert project.snapshot().predictions()[["label", "source"]].equals(before[["label", "source"]])

@@ -8,19 +8,21 @@ from PIL import Image, ImageColor
 from scipy.stats import beta
 
 from sslviz.cli import main
-from sslviz.loop import actions
-from sslviz.loop.finding import start_finding
-from sslviz.review import audit
+from sslviz.goals import audit
+from sslviz.goals.recall import start_search
+from sslviz.log import actions
+from sslviz.log.targets import Accuracy
+from sslviz.review import auditing
 from sslviz.ui.palette import CLASS_COLOURS
 from sslviz.ui.report import report_html
-from tests.projects import animals, id_of, label, labeled_project, project_of
+from tests.projects import animals, answer_to_the_end, id_of, label, labeled_project, project_of
 
 MARKUP = '</title></text><script>alert(1)</script><img src="http://127.0.0.1/x">{{ 7 * 7 }}'
 
 
 @pytest.fixture(autouse=True)
 def no_umap(monkeypatch):
-    monkeypatch.setattr("sslviz.project.contents.Map.redraw", lambda *_: None)
+    monkeypatch.setattr("sslviz.project.contents.StoredMap.redraw", lambda *_: None)
 
 
 def page_of(project):
@@ -32,18 +34,9 @@ def cells(page, table):
     return [[cell.get_text().strip() for cell in row.select("td")] for row in rows]
 
 
-def answer_to_the_end(project, truth):
-    while True:
-        project.sync()
-        with project.solving() as loop:
-            if not (questions := loop.questions()):
-                return
-        label(project, [questions[0].row], truth[questions[0].row])
-
-
 def test_without_a_random_sample_it_counts_and_claims_nothing(tmp_path):
     project, truth = labeled_project(rows=90)
-    label(project, [20, 21], truth[20:22], who="Ada", why=actions.LASSO)
+    label(project, [20, 21], truth[20:22], who="Ada", why="lasso")
     label(project, [22], truth[22])
     project.do(actions.Undo())
     out = tmp_path / "out.html"
@@ -67,10 +60,10 @@ def test_without_a_random_sample_it_counts_and_claims_nothing(tmp_path):
 def test_an_audit_gives_accuracy_by_class_and_confusions_until_it_is_out_of_date():
     project, truth = labeled_project(spread=5)
     guesses = project.snapshot().predictions().label
-    audit.start_audit(project, 40)
-    rows = audit.latest_audit(project.ledger).waiting
+    auditing.start_audit(project, 40)
+    rows = audit.audits_of(project.ledger)[0].waiting
     assert "Nothing is claimed" in page_of(project).text
-    label(project, rows, truth[rows], why=actions.AUDIT)
+    label(project, rows, truth[rows], why="audit")
     page, pairs = page_of(project), Counter(zip(guesses[rows], truth[rows], strict=True))
     wrong = {(guess, answer): int(n) for guess, answer, n in cells(page, "confusions")}
     assert wrong and wrong == {pair: n for pair, n in pairs.items() if pair[0] != pair[1]}
@@ -85,7 +78,7 @@ def test_an_audit_gives_accuracy_by_class_and_confusions_until_it_is_out_of_date
 
 def test_it_states_a_proof_of_accuracy_with_its_checks():
     project, truth = labeled_project(rows=150, spread=1)
-    project.do(actions.SetGoal(0.8))
+    project.do(actions.SetGoal(Accuracy(0.8)))
     answer_to_the_end(project, truth)
     page = page_of(project)
     assert page.select_one(".sentence").text.startswith("At least 80% of the 150 rows are right")
@@ -94,7 +87,7 @@ def test_it_states_a_proof_of_accuracy_with_its_checks():
 
 def test_it_tells_an_unfinished_search_from_a_proved_one():
     project, truth = labeled_project(rows=90, spread=1)
-    project.do(start_finding("owl", 0.8))
+    project.do(start_search("owl", 0.8, 0))
     assert "not finished" in page_of(project).select_one(".caveat").text
     answer_to_the_end(project, truth)
     page = page_of(project)
@@ -109,7 +102,7 @@ def test_what_users_wrote_stays_text_and_nothing_is_fetched():
     project.store.write(documents={"name": MARKUP})
     label(project, [0, 1], [MARKUP, "cat"], who=MARKUP, why=MARKUP)
     project.do(actions.DescribeClasses([id_of(project, "cat")], [MARKUP]))
-    project.do(start_finding(MARKUP, 0.9))
+    project.do(start_search(MARKUP, 0.9, 0))
     page = page_of(project)
     assert page.h1.text == cells(page, "counts")[0][0] == cells(page, "sittings")[0][0] == MARKUP
     assert not page.select("script, img, a, iframe, [src]")

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from sslviz.data import ImportOptions, load, prepare
-from sslviz.loop import actions
+from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.ui.label import tab as tab_module
 from sslviz.ui.label.tab import LabelTab
-from tests.projects import animals, given, id_of, label, table_of
+from tests.projects import animals, given, held_up, id_of, label, table_of
 
 
 class Tab:
@@ -51,7 +51,7 @@ def mapped(dataset):
 
 @pytest.fixture
 def project(monkeypatch):
-    monkeypatch.setattr(tab_module, "PATIENCE", 60)
+    monkeypatch.setattr(tab_module, "SPREAD_SECONDS", 60)
     frame, truth = animals()
     project = mapped(prepare(table_of(frame), ImportOptions()))
     project.do(actions.Configure({"refit": False}))
@@ -66,10 +66,10 @@ def test_the_tab_needs_no_streamlit():
 
 def test_an_event_counts_once_even_after_a_restart(project):
     tab = Tab(project)
-    event, before = tab.answer(50, why="click"), len(project.ledger)
+    event, before = tab.answer(50, why="click", picked=True), project.ledger.position
     for each in (tab, tab, Tab(project)):
         assert each.send(event)["acknowledged"] == {"tab": 1}
-    assert len(project.ledger) == before + 1
+    assert project.ledger.position == before + 1
     assert project.ledger.entries[-1].origin.why == "click"
 
 
@@ -89,7 +89,7 @@ def test_an_answer_about_other_rows_is_refused(project):
 
 def test_an_event_without_a_field_or_about_no_row_is_refused_and_the_next_passes(project):
     tab, before = Tab(project), given(project.path)
-    names = ["type", "why", "row", "class", "points", "project", "seen"]
+    names = ["type", "row", "class", "points", "project", "seen"]
     events = [{n: v for n, v in tab.answer(50).items() if n != name} for name in names]
     events += [tab.answer(row, why="click") for row in (-1, 10**6, "7", None)]
     scene = tab.send(*events, tab.answer(52, id_of(project, "cat")))
@@ -129,8 +129,8 @@ def test_a_photo_gets_room_and_no_name_gives_its_hidden_label_away(tmp_path):
 def test_a_key_is_saved_and_acknowledged_while_the_solver_is_held(project, monkeypatch):
     tab = Tab(project)
     row, position = tab.layers["questions"][0]["row"], tab.scene["position"]
-    monkeypatch.setattr(tab_module, "PATIENCE", 0.01)
-    with project.solving():
+    monkeypatch.setattr(tab_module, "SPREAD_SECONDS", 0.01)
+    with held_up(project):
         scene = tab.send(tab.answer(row))
         assert row in given(project.path)
     assert (scene["acknowledged"], scene["behind"], scene["solved"]) == ({"tab": 1}, True, position)
@@ -159,5 +159,5 @@ def test_undo_does_not_take_what_another_tab_did_unseen(project):
     label(project, [50], "cat")
     assert tab.send(tab.event("undo"))["refusals"]
     assert tab.scene["undo"] == "Labeled row 51 as cat"
-    assert tab.send(tab.event("undo"))["deed"]["text"] == "Undone: Labeled row 51 as cat"
+    assert tab.send(tab.event("undo"))["last"]["text"] == "Undone: Labeled row 51 as cat"
     assert isinstance(project.ledger.entries[-1].action, actions.Undo)

@@ -8,8 +8,9 @@ import pytest
 
 from sslviz.cli import main
 from sslviz.data import Dataset, ImportOptions, prepare
-from sslviz.loop import actions, add_classes
+from sslviz.log import actions, add_classes
 from sslviz.project import Project, create_project
+from sslviz.project.adding import add_rows, plan_addition
 from sslviz.review.guesses import judge_guesses
 from tests.projects import animals, id_of, label, table_of
 
@@ -82,6 +83,32 @@ def test_guesses_become_classes_follow_renames_and_merges_and_are_judged():
     assert set(project.snapshot().predictions().label) == {"hound", "owl"}
     assert accuracy(project, np.where(truth == "dog", "hound", "owl")) == 1
     assert not len(judge_guesses(project.settled())["old"].disagreements)
+
+
+def test_rows_follow_a_rename_or_a_merge_of_a_class_that_has_no_label():
+    frame, truth = texts()
+    project = started(frame, classes=list(TOPICS))
+    before = project.settled().row_classes
+    project.do(actions.RenameClass(id_of(project, "rain"), "C13"))
+    assert np.array_equal(project.settled().row_classes, before)
+    project.do(actions.MergeClasses([id_of(project, "bread")], id_of(project, "C13")))
+    assert accuracy(project, np.where(truth == "train", "train", "C13")) > 0.95
+
+
+def test_added_rows_whose_guesses_name_a_new_class_are_as_if_imported_together():
+    frame, truth = animals(150, spread=1)
+    frame = frame.assign(old=truth).iloc[np.argsort(truth == "owl", kind="stable")]
+    project = started(frame[:100], guess_columns=("old",))
+    add_rows(project, plan_addition(project, table_of(frame[100:])))
+    assert accuracy(project, frame.old.to_numpy()) == 1
+
+
+def test_a_guess_keeps_its_class_when_two_classes_swap_names():
+    frame, truth = animals(150, spread=1)
+    project = started(frame.assign(old=truth), guess_columns=("old",))
+    for old, new in (("dog", "wolf"), ("cat", "dog")):
+        project.do(actions.RenameClass(id_of(project, old), new))
+    assert accuracy(project, pd.Series(truth).replace({"dog": "wolf", "cat": "dog"})) == 1
 
 
 def test_the_commands_start_from_no_label(tmp_path, capsys):
