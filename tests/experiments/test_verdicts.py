@@ -10,7 +10,7 @@ TITLES = {"margin": "Margin", "sigma": "Sigma"}
 
 
 def table(curves):
-    """Make scores from each series' accuracies, by the number of labels (10, 20, ...) and then by seed."""
+    """Make scores from accuracies by series, number of labels (10, 20, ...) and seed."""
     return score_table(
         Score(series, 10 * point, seed, accuracy)
         for series, curve in curves.items()
@@ -56,7 +56,7 @@ def test_equal_methods_are_told_apart_one_time_in_ten():
     """Of the 20 orders of three and three seeds, two have separate bands."""
     ours, theirs = np.random.default_rng(0).random((2, 400, 3))
     found = gaps(table({"a": ours, "b": theirs}), "a", "b", scored=10**6)
-    apart = np.mean([gap.outcome is not Standing.overlap for gap in found])
+    apart = np.mean([gap.standing is not Standing.overlap for gap in found])
     assert apart == pytest.approx(0.1, abs=0.04)
 
 

@@ -6,7 +6,7 @@ from sslviz.models.optimizers import SGD, Adam
 def test_adam_takes_the_steps_of_its_paper():
     gradients = np.random.default_rng(0).normal(size=(20, 5))
     adam, expected, mean, square = Adam(np.zeros(5)), np.zeros(5), 0, 0
-    b1, b2 = Adam.MEAN_MEMORY, Adam.SQUARE_MEMORY
+    b1, b2 = Adam.MEAN_DECAY, Adam.SQUARE_DECAY
     for t, gradient in enumerate(gradients, start=1):
         mean = b1 * mean + (1 - b1) * gradient
         square = b2 * square + (1 - b2) * gradient**2
