@@ -2,14 +2,15 @@
 
 import datetime
 import io
-import re
+import tempfile
+import traceback
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from itertools import chain
 from typing import Any
 
-import openpyxl
 import pandas as pd
-from openpyxl.cell import WriteOnlyCell
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from sslviz.errors import InputError
 from sslviz.table.cells import as_json, as_text, cell_text
@@ -18,9 +19,12 @@ ROWS, COLUMNS, CHARACTERS = 1_048_575, 16_384, 32_767
 FIRST_DAY = (1900, 3, 1)
 """Excel has no date before 1900, and counts a 29 February in that year."""
 
-# What XML cannot hold, what looks like an escape, and spaces alone, which readers would drop.
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
-_LONGEST_ESCAPE = len("_x000D_")
+
+class _AllDigits(float):
+    """This float prints all its digits, where XlsxWriter would round it to sixteen."""
+
+    def __format__(self, specification: str) -> str:
+        return cell_text(float(self))
 
 
 def check_fits_excel(frame: pd.DataFrame) -> None:
@@ -31,9 +35,8 @@ def check_fits_excel(frame: pd.DataFrame) -> None:
         )
     for name, column in frame.items():
         text = as_text(column.iloc[: 0 if column.dtype.kind in "biufmM" else None])
-        long = text[text.str.len() > CHARACTERS // _LONGEST_ESCAPE]
-        # openpyxl would cut the escaped text, and Excel counts an emoji twice.
-        if any(len(_escaped(cell).encode("utf-16-le")) > 2 * CHARACTERS for cell in long):
+        long = text[text.str.len() > CHARACTERS // 2]  # Excel counts an emoji twice.
+        if any(len(cell.encode("utf-16-le")) > 2 * CHARACTERS for cell in long):
             raise InputError(
                 f"A cell in {name!r} takes more than the {CHARACTERS:,} characters that "
                 "Excel holds. Use CSV or Parquet."
@@ -41,42 +44,33 @@ def check_fits_excel(frame: pd.DataFrame) -> None:
 
 
 def workbook_bytes(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("Labels")
-    try:
-        sheet.append([_cell(sheet, name) for name in names])
-        for row in rows:
-            sheet.append([_cell(sheet, as_json(value)) for value in row])
-        book.save(file)
-    except BaseException:
-        # The sheet is on its way to a temporary file, and would print its own error when collected.
-        for unfinished in (sheet._rows, sheet._writer):
-            with suppress(Exception):
-                unfinished.close()
-        raise
+    file = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        book = xlsxwriter.Workbook(file, options)
+        sheet = book.add_worksheet("Labels")
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " h:mm:ss"))
+        for row, values in enumerate(chain([names], rows)):
+            for column, value in enumerate(map(as_json, values)):
+                if _is_excel_date(value):
+                    style = moment if isinstance(value, datetime.datetime) else day
+                    sheet.write_datetime(row, column, value, style)
+                elif isinstance(value, bool):
+                    sheet.write_boolean(row, column, value)
+                elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+                    sheet.write_number(row, column, _AllDigits(value))
+                elif text := cell_text(value):
+                    sheet.write_string(row, column, text)  # So "=1+1" is no formula.
+        try:
+            book.close()
+        except FileCreateError as error:
+            cause = error.args[0]
+            # This closes the unfinished zip now. Later it would print an error of its own.
+            traceback.clear_frames(cause.__traceback__)
+            raise cause from None
     return file.getvalue()
 
 
-def _cell(sheet: Any, value: Any) -> Any:
-    if value is None or value == "":
-        return None
-    if isinstance(value, datetime.date):
-        is_plain = getattr(value, "tzinfo", None) is None
-        if is_plain and (value.year, value.month, value.day) >= FIRST_DAY:
-            return value
-    elif isinstance(value, float) and float(f"{value:.16g}") != value:
-        return _typed(sheet, repr(value), "n")  # openpyxl would drop its last digit.
-    elif isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
-        return value
-    # Otherwise "=1+1" is stored as a formula, and "#N/A" as an error.
-    return _typed(sheet, _escaped(cell_text(value)), "s")
-
-
-def _typed(sheet: Any, text: str, kind: str) -> Any:
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type = kind
-    return cell
-
-
-def _escaped(text: str) -> str:
-    return _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+def _is_excel_date(value: Any) -> bool:
+    is_plain = isinstance(value, datetime.date) and getattr(value, "tzinfo", None) is None
+    return is_plain and (value.year, value.month, value.day) >= FIRST_DAY

@@ -1,6 +1,6 @@
 """Tables that may be larger than memory, read and written a few thousand rows at a time."""
 
-import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,11 +12,11 @@ from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
 import pyarrow.parquet as pq
 
 from sslviz.errors import InputError
 from sslviz.features.pipeline import Pipeline
+from sslviz.io.delimited import stream_delimited
 from sslviz.io.excel_writer import ROWS as EXCEL_ROWS
 from sslviz.io.parquet import open_parquet, table_of
 from sslviz.io.picture_columns import with_pictures
@@ -29,22 +29,20 @@ from sslviz.table.table import Table
 PIECE_ROWS = 20_000
 PIECE_BYTES = 8_000_000
 LARGE_CSV = 200_000_000
-"""A smaller one is read whole, by the reader that makes sense of irregular files."""
+"""A CSV of more bytes is read in pieces, if it is in UTF-8."""
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterator[Table]:
-    """The rows of a Parquet file, a folder of them or a large regular CSV. Of all else, no piece.
-
-    A CSV is regular if it is UTF-8 and its first line names the columns of `pipeline`.
-    """
-    is_csv = path.suffix.lower() in (".csv", ".tsv") and path.is_file()
+    """Yield the rows of a Parquet file, a folder of them or a large CSV. Others yield nothing."""
+    tables: Iterator[Table]
     if files := parquet_files(path):
-        batches = _parquet_batches(path, files)
-    elif is_csv and path.stat().st_size > LARGE_CSV and (rows := _open_csv(path, pipeline.columns)):
-        batches = (pa.Table.from_batches([batch]) for batch in rows)
+        tables = (table_of(batch, path.resolve().name) for batch in _parquet_batches(path, files))
+    elif _is_large_csv(path):
+        tables = stream_delimited(path, options)
     else:
         return iter(())
-    pieces = _as_tables(batches, path)
+    pieces = _alike(tables, path)
     if all(encoder.columns for encoder in pipeline.encoders):
         return pieces
     folder = path if path.is_dir() else path.parent
@@ -86,11 +84,17 @@ def parquet_files(path: Path) -> list[Path]:
     )
 
 
-def _as_tables(batches: Iterator[pa.Table], path: Path) -> Iterator[Table]:
+def _is_large_csv(path: Path) -> bool:
+    if path.suffix.lower() not in (".csv", ".tsv") or not path.is_file():
+        return False
+    with _blaming(path), path.open(encoding="utf-8", errors="surrogateescape") as file:
+        return path.stat().st_size > LARGE_CSV and not _NOT_UTF8.search(file.read(PIECE_BYTES))
+
+
+def _alike(tables: Iterator[Table], path: Path) -> Iterator[Table]:
     first = None
     with _blaming(path):
-        for batch in filter(len, batches):
-            piece = table_of(batch, path.resolve().name)
+        for piece in filter(len, tables):
             first = first or piece
             yield _numbers_as_in(first, piece)
     if first is None:
@@ -101,7 +105,7 @@ def _as_tables(batches: Iterator[pa.Table], path: Path) -> Iterator[Table]:
 def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"Cannot read {str(path)!r}: {str(error)[:300]}") from error
 
 
@@ -140,25 +144,6 @@ def _with_keys(cells: pa.Table, file: Path, path: Path) -> pa.Table:
             text = pa.scalar(None if value == "__HIVE_DEFAULT_PARTITION__" else value, pa.string())
             cells = cells.append_column(key, pa.repeat(text, len(cells)))
     return cells
-
-
-def _open_csv(path: Path, columns: list[str]) -> Iterable[pa.RecordBatch] | None:
-    """Every cell as text, as the other reader gives them."""
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            line = file.readline(PIECE_BYTES)
-        headers = {mark: next(csv.reader([line], delimiter=mark)) for mark in ",;\t|"}
-        separator = max(headers, key=lambda mark: len(headers[mark]))
-        if not set(columns) <= set(map(str.strip, headers[separator])):
-            return None
-        return pyarrow.csv.open_csv(
-            path,
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=PIECE_BYTES // 4),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers[separator], pa.string())),
-        )
-    except (ValueError, OSError):
-        return None
 
 
 def _for_excel(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 from sslviz.cli import main
 from sslviz.data import read_table
-from sslviz.io import pieces
+from sslviz.io import delimited, pieces
 from sslviz.models import load_model
 from sslviz.models.applying import label_file
 
@@ -70,12 +70,14 @@ def test_a_folder_comes_out_whole_and_in_order(folder, tmp_path, suffix, capsys)
     assert "no label to 40 empty rows" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("title", ["", "A title above the header\n"])
-def test_a_large_csv_gives_the_same_whether_it_can_be_streamed_or_not(tmp_path, monkeypatch, title):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("title", ["", "Größe and colour above the header\n"])
+def test_a_large_csv_gives_the_same_as_a_small_one(tmp_path, monkeypatch, title, encoding):
     monkeypatch.setattr(pieces, "LARGE_CSV", 0)
-    monkeypatch.setattr(pieces, "PIECE_BYTES", 2000)
-    (tmp_path / "rows.csv").write_text(title + ROWS.to_csv(index=False, sep=";", decimal=","))
-    if not title:
+    monkeypatch.setattr(delimited, "BLOCK", 500)
+    text = title + ROWS.to_csv(index=False, sep=";", decimal=",")
+    (tmp_path / "rows.csv").write_text(text, encoding)
+    if encoding.startswith("utf-8"):
         monkeypatch.delattr("sslviz.models.applying.read_table")
     assert predict(tmp_path / "rows.csv", tmp_path / "out.parquet") == 0
     check(tmp_path / "out.parquet")

@@ -59,7 +59,9 @@ def test_json_lines_are_strict_json():
 
 @pytest.mark.parametrize("suffix", TABLES)
 @given(cells=st.lists(st.text("=+-@'\"\t\r\n ,;|.01eé😀", max_size=6), min_size=1, max_size=6))
-@example(cells=["'=1", "''=1", "'-1", "_x0041_", "bell\x07", "12345678901234567890"])
+@example(
+    cells=["'=1", "''=1", "'-1", "_x0041_", "<r>a</r>", " ", "bell\x07", "12345678901234567890"]
+)
 def test_any_text_comes_back(suffix, cells):
     frame = again(export(cells), suffix).frame
     assert as_text(frame["text"]).tolist() == as_text(frame["sslviz_label"]).tolist() == cells
@@ -135,8 +137,15 @@ def test_excel_keeps_early_dates_as_text_and_cuts_nothing():
     days = pd.DataFrame({"x": pd.to_datetime(["1850-02-03", "1950-02-03"])})
     written = READERS["xlsx"](io.BytesIO(table_bytes(days, "xlsx")))
     assert written == ["1850-02-03", datetime.datetime(1950, 2, 3)]
+    assert again(export(["a line\r\n" * 4000]), ".xlsx").frame["text"][0] == "a line\r\n" * 4000
     with pytest.raises(InputError, match="32,767 characters"):
-        table_bytes(export(["a line\r\n" * 4000]), "xlsx")
+        table_bytes(export(["😀" * 16_384]), "xlsx")
+
+
+def test_excel_keeps_truth_values_and_days():
+    frame = pd.DataFrame({"x": [True, datetime.date(2026, 1, 5), 10**14, 1e22]}, dtype=object)
+    written = READERS["xlsx"](io.BytesIO(table_bytes(frame, "xlsx")))
+    assert list(map(str, written)) == ["True", "2026-01-05 00:00:00", str(10**14), "1e+22"]
 
 
 def test_the_values_of_parquet_survive():
