@@ -21,11 +21,11 @@ from sslviz.data import (
     Table,
     case_groups,
     choose_labels,
-    exports,
     guess_roles,
     prepare,
 )
 from sslviz.errors import InputError
+from sslviz.io import exports
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
