@@ -1,4 +1,4 @@
-"""The router: `streamlit run app.py`."""
+"""This script assembles the app. Run it with `streamlit run app.py`."""
 
 import streamlit as st
 

@@ -1,1 +1,1 @@
-"""Who may come in, and what the server holds for them. It knows HTTP, but not Streamlit."""
+"""This package admits visitors and holds their workspaces. It knows HTTP, but not Streamlit."""

@@ -1,28 +1,35 @@
-"""The one check in front of every page, socket, route and download."""
+"""This module checks every request and socket before the app sees it."""
 
 import ipaddress
 import re
 import socket
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection, Request
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from sslviz.errors import InputError, StorageError
-from sslviz.hosting.doors import Classroom, Door, Role, TeamDoor, Visitor
+from sslviz.hosting.admission import Admission, Role, Team, Visitor
+from sslviz.hosting.classroom import Classroom
 from sslviz.store import Catalog
 
 JOIN, LEAVE, HEALTH = "/join", "/leave", "/_stcore/health"
+BACK_TO_OWNER = f"{LEAVE}?guest"
+"""This address makes a browser forget a guest's link, and never the owner's."""
+UPLOADS = "/_stcore/upload_file/"
 COOKIE_DAYS = 90
-LONGEST_TOKEN = 100
+MOST_BODY_BYTES = 4_000_000
+"""This limits every request but an upload, which Streamlit limits. See `web/common/outbox.js`."""
 
 ROLES: list[tuple[str, Collection[Role]]] = [
-    (r"/_stcore/upload_file/.*", {Role.owner, Role.student}),
+    (f"{UPLOADS}.*", {Role.owner, Role.student}),
     (r"/_stcore/(stream|host-config|bidi-components/.*)", set(Role)),
     (r"/(_stcore|auth|component)/.*|/oauth2callback", {Role.owner}),
     (r".*", set(Role)),
@@ -30,7 +37,7 @@ ROLES: list[tuple[str, Collection[Role]]] = [
 """The first pattern that matches a path says who may ask for it. The last covers the pages, which
 check for themselves, static files, and the media and tabs that only their own tab can name."""
 
-_JOINING = """<script>
+_JOIN_SCRIPT = """<script>
 const link = location.hash.slice(1);
 history.replaceState(null, "", location.pathname);
 fetch(location.pathname, { method: "POST", body: link }).then(async (reply) => {
@@ -43,33 +50,42 @@ fetch(location.pathname, { method: "POST", body: link }).then(async (reply) => {
 
 @dataclass(frozen=True)
 class Site:
-    door: Door
+    """A site is the addresses at which the app answers, with the policy that admits visitors."""
+
+    admission: Admission
     is_public: bool = False
-    """Whether other computers are meant to reach it."""
+    """This says whether other computers are meant to reach it."""
     url: str | None = None
-    """The address that people type, where that has a name or goes through a proxy."""
-    names: Collection[str | None] = ()
+    """People type this address, if the server has a name or is behind a proxy."""
+    host_names: Collection[str | None] = ()
 
     @classmethod
     def at(cls, address: str, url: str | None = None, *, classroom: bool = False) -> "Site":
-        """On loopback with no `url`, whoever comes is the owner. Anywhere else it takes a link."""
+        """Describe a server. Only on loopback with no `url` does the owner need no link."""
         is_public = url is not None or not _is_loopback(address)
         names = {address.lower(), socket.gethostname().lower(), urlsplit(url or "").hostname} - {""}
-        door = Classroom() if classroom else TeamDoor(Catalog(), locked=is_public)
-        return cls(door, is_public, url, names)
+        admission = Classroom() if classroom else Team(Catalog(), needs_link=is_public)
+        return cls(admission, is_public, url, names)
 
-    def knows(self, host: str) -> bool:
-        """A web page can point a name of its own at this server, but never a bare IP address."""
+    def answers_to(self, host: str) -> bool:
+        """Check a Host header. DNS rebinding can point any name here, but not an IP address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            if _is_loopback(name) or (self.is_public and name in self.names):
+            if _is_loopback(name) or (self.is_public and name in self.host_names):
                 return True
             return self.is_public and bool(ipaddress.ip_address(name))
         except ValueError:
             return False
 
-    def visitor(self, cookies: Mapping[str, str]) -> Visitor | None:
-        return self.door.visitor(cookies.get(self.door.cookie))
+    @property
+    def guest_cookie(self) -> str:
+        """A guest's token has its own cookie, so that opening a link leaves the owner's intact."""
+        return f"{self.admission.cookie}-guest"
+
+    def visitor(self, cookies: Mapping[str, str], *, as_guest: bool = True) -> Visitor | None:
+        """Return who has these cookies. A guest's link comes first, unless `as_guest` is off."""
+        guest_token = cookies.get(self.guest_cookie) if as_guest else None
+        return self.admission.visitor(guest_token or cookies.get(self.admission.cookie))
 
 
 def _is_loopback(name: str) -> bool:
@@ -80,86 +96,99 @@ def _is_loopback(name: str) -> bool:
 
 
 class Gate:
-    """ASGI middleware. What passes has `request.state.visitor`."""
+    """This ASGI middleware refuses a request, or passes it on with `request.state.visitor`."""
 
     def __init__(self, app: ASGIApp, site: Callable[[], Site]) -> None:
         self._app, self._site = app, site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
-        site, asking = self._site(), HTTPConnection(scope)
-        path, visitor = scope["path"], site.visitor(asking.cookies)
-        if problem := _misdirected(site, asking):
+        handle: ASGIApp = self._app if scope["type"] == "lifespan" else self._check
+        if not scope.get("path", "").startswith(UPLOADS):
+            handle = RequestBodyLimitMiddleware(handle, MOST_BODY_BYTES)
+        with suppress(ClientDisconnect):
+            await handle(scope, receive, send)
+
+    async def _check(self, scope: Scope, receive: Receive, send: Send) -> None:
+        site, request = self._site(), HTTPConnection(scope)
+        path, visitor = scope["path"], site.visitor(request.cookies)
+        if problem := _misdirected(site, request):
             reply = _refusal(problem)
-        elif scope["type"] == "http" and path in (JOIN, LEAVE):
-            reply = await _join_or_leave(site, Request(scope, receive))
+        elif scope["type"] == "http" and path == JOIN:
+            reply = await _join(site, Request(scope, receive))
+        elif path == LEAVE:
+            reply = _leave(site, request)
         elif scope["type"] == "http" and path == HEALTH:
             return await self._app(scope, receive, send)
         elif visitor is None:
-            reply = _stranger(site, asking)
+            reply = _reply_to_stranger(site, request)
         elif visitor.role not in _roles_for(path):
             reply = _refusal("That is for the owner alone.")
         else:
             scope.setdefault("state", {})["visitor"] = visitor
-            return await self._app(scope, _while_invited(site, asking, receive), _unframed(send))
-        return await (reply if scope["type"] == "http" else WebSocketClose(1008))(
-            scope, receive, send
-        )
+            receive = _while_admitted(site, request, receive)
+            return await self._app(scope, receive, _forbidding_frames(send))
+        respond = reply if scope["type"] == "http" else WebSocketClose(1008)
+        return await respond(scope, receive, send)
 
 
 def _roles_for(path: str) -> Collection[Role]:
     return next(roles for pattern, roles in ROLES if re.fullmatch(pattern, path, re.DOTALL))
 
 
-def _misdirected(site: Site, asking: HTTPConnection) -> str | None:
-    """Why this request may have been made by another site's page, or for another computer."""
-    headers = asking.headers
+def _misdirected(site: Site, request: HTTPConnection) -> str | None:
+    """Return a refusal's text if another site made the request, or it is for another host."""
+    headers = request.headers
     host, origin = headers.get("host", ""), headers.get("origin")
-    if not site.knows(host):
+    if not site.answers_to(host):
         return "This is not the app's address. To serve it under a name, start it with --url."
     if origin is not None and origin.partition("://")[2] != host and origin != site.url:
         return "Another site may not use this app."
-    navigates = headers.get("sec-fetch-dest") == "document" and asking.scope.get("method") == "GET"
-    if headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not navigates:
+    navigates = headers.get("sec-fetch-dest") == "document" and request.scope.get("method") == "GET"
+    may_be_linked = navigates and request.scope["path"] != LEAVE
+    if headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not may_be_linked:
         return "Another site may not use this app."
     if not site.is_public and ("forwarded" in headers or "x-forwarded-for" in headers):
         return "To serve the app through a proxy, start it with --url. It then asks who comes."
     return None
 
 
-async def _join_or_leave(site: Site, request: Request) -> Response:
-    if request.url.path == LEAVE:
-        if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
-            return _refusal("Another site may not use this app.")
-        (home := RedirectResponse("/", 303)).delete_cookie(site.door.cookie)
-        return home
+async def _join(site: Site, request: Request) -> Response:
     if request.method != "POST":
-        return HTMLResponse(f"<!doctype html><title>sslviz</title><body>{_JOINING}")
-    if not 0 <= int(request.headers.get("content-length", -1)) <= LONGEST_TOKEN:
-        return _refusal("That is no invitation.")
-    if isinstance(site.door, Classroom) and site.visitor(request.cookies):
+        return HTMLResponse(f"<!doctype html><title>sslviz</title><body>{_JOIN_SCRIPT}")
+    if isinstance(site.admission, Classroom) and site.visitor(request.cookies):
         return Response(status_code=204)
     try:
-        token = site.door.admit((await request.body()).decode(errors="replace"))
+        token = site.admission.admit((await request.body()).decode(errors="replace"))
     except (InputError, StorageError) as error:
         return PlainTextResponse(str(error), 503)
-    if token is None:
-        said = "This link was withdrawn, is cut short, or has been used. Ask for a new one."
-        return _refusal(said)
-    reply = Response(status_code=204)
+    if not token or not (visitor := site.admission.visitor(token)):
+        return _refusal("This link was withdrawn, is cut short, or has been used. Ask for another.")
+    reply, is_guest = Response(status_code=204), visitor.role == Role.guest
+    cookie = site.guest_cookie if is_guest else site.admission.cookie
     secure = bool(site.url and site.url.startswith("https:"))
-    reply.set_cookie(site.door.cookie, token, COOKIE_DAYS * 86400, httponly=True, secure=secure)
+    reply.set_cookie(cookie, token, COOKIE_DAYS * 86400, httponly=True, secure=secure)
+    if not is_guest:
+        reply.delete_cookie(site.guest_cookie)
     return reply
 
 
-def _stranger(site: Site, asking: HTTPConnection) -> Response:
-    if isinstance(site.door, Classroom) and "text/html" in asking.headers.get("accept", ""):
+def _leave(site: Site, request: HTTPConnection) -> Response:
+    """Forget the link that the browser is using, which is a guest's if it has one."""
+    as_guest = site.guest_cookie in request.cookies or "guest" in request.query_params
+    reply = RedirectResponse("/", 303)
+    reply.delete_cookie(site.guest_cookie if as_guest else site.admission.cookie)
+    return reply
+
+
+def _reply_to_stranger(site: Site, request: HTTPConnection) -> Response:
+    if isinstance(site.admission, Classroom) and "text/html" in request.headers.get("accept", ""):
         return RedirectResponse(JOIN, 303)
-    if isinstance(site.door, Classroom):
+    if isinstance(site.admission, Classroom):
         return _refusal("Your sandbox has expired. Refresh the page for a new one.")
-    if site.door.cookie in asking.cookies:
-        return _refusal(f"Your invitation was withdrawn. Ask for a new link, or go to {LEAVE}.")
+    if request.cookies.keys() & {site.guest_cookie, site.admission.cookie}:
+        return _refusal(
+            f"Your invitation was withdrawn. Ask for a new link. The owner can go to {LEAVE}."
+        )
     return _refusal("This app is by invitation. Open the link that you were sent.")
 
 
@@ -167,20 +196,20 @@ def _refusal(text: str) -> Response:
     return PlainTextResponse(text, 403, {"X-Refused-By": "sslviz"})
 
 
-def _while_invited(site: Site, asking: HTTPConnection, receive: Receive) -> Receive:
-    """A socket stays open for hours, so each of its messages is checked as a request would be."""
+def _while_admitted(site: Site, request: HTTPConnection, receive: Receive) -> Receive:
+    """Check each message of a socket as a request is checked, since it stays open for hours."""
 
     async def checked() -> Message:
         message = await receive()
-        if message["type"] == "websocket.receive" and not site.visitor(asking.cookies):
+        if message["type"] == "websocket.receive" and not site.visitor(request.cookies):
             return {"type": "websocket.disconnect", "code": 1008}
         return message
 
     return checked
 
 
-def _unframed(send: Send) -> Send:
-    """No other site may show the app in a frame, and lure clicks onto it."""
+def _forbidding_frames(send: Send) -> Send:
+    """Add the header that prevents clickjacking: no other site may show the app in a frame."""
 
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":

@@ -1,6 +1,6 @@
-"""The tokens that let people in. Only their hashes are kept, in a file beside the projects.
+"""This module stores the tokens that let people in.
 
-They are not in a project's own file, so no download or export can hold one.
+Only their hashes are kept, in a file beside the projects, so no download or export can hold one.
 """
 
 import hashlib
@@ -11,8 +11,8 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-from sslviz.data import replacing
 from sslviz.errors import InputError
+from sslviz.io.saving import replacing
 from sslviz.loop.actions import OWNER
 
 LONGEST_NAME = 40
@@ -21,7 +21,7 @@ LONGEST_NAME = 40
 class Invitation(NamedTuple):
     who: str
     project: str | None
-    """The ID of the one project that it opens. The owner's open all."""
+    """This is the ID of the one project that it opens. The owner's has None, and opens all."""
     made: float
 
 
@@ -45,7 +45,7 @@ class Invitations:
         return [each for each in self._by_hash.values() if each.project == project]
 
     def invite(self, name: str, project: str) -> str:
-        """The token, which cannot be had again. A name's earlier answers are that person's."""
+        """Return a new token. Earlier answers under this name count as its holder's."""
         who = " ".join(name.split())
         if not 0 < len(who) <= LONGEST_NAME or who.casefold() == OWNER:
             raise InputError(
@@ -57,7 +57,7 @@ class Invitations:
             return self._add(Invitation(who, project, time.time()))
 
     def admit_owner(self) -> str:
-        """A token for one of the owner's browsers."""
+        """Return a token for one of the owner's browsers."""
         with self._lock:
             return self._add(Invitation(OWNER, None, time.time()))
 
@@ -82,5 +82,5 @@ def new_token() -> str:
 
 
 def hashed(token: str) -> str:
-    """A token has 256 random bits, so a plain hash is as good as a slow one."""
+    """Hash a token. It has 256 random bits, so a fast hash is as safe as a slow one."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

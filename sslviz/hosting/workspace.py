@@ -1,11 +1,9 @@
-"""All that the server holds for one folder of projects."""
+"""This module holds the server's state for one folder of projects."""
 
-from collections import deque
-from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock, RLock
-from typing import Any
+from typing import Protocol, TypeVar, cast
 from weakref import WeakSet, WeakValueDictionary
 
 from sslviz.project import Project
@@ -13,11 +11,20 @@ from sslviz.project.starting import start_sample
 from sslviz.store import Catalog, ProjectDeleted
 from sslviz.store.catalog import SUFFIX
 
+T = TypeVar("T")
+
 FIRST_SAMPLE = "digits"
 MOST_KEPT = 3
 """So many projects stay in memory when no tab or job is using them."""
 _REFITTER = ThreadPoolExecutor(1, "sslviz-refit")
-"""One for all workspaces. A class's refits fall due together, and side by side starve the keys."""
+"""All workspaces share one thread, since a classroom's refits in parallel would delay the keys."""
+
+
+class BackgroundWork(Protocol):
+    @property
+    def running(self) -> bool: ...
+
+    def cancel(self) -> None: ...
 
 
 class Workspace:
@@ -26,38 +33,39 @@ class Workspace:
     def __init__(self, catalog: Catalog, most_kept: int = MOST_KEPT) -> None:
         self.catalog, self._most_kept = catalog, most_kept
         self.preferred: Path | None = None
-        """The project that a new tab starts on. It alone may lie outside the catalog."""
-        self.jobs: dict[Hashable, Any] = {}
-        self.import_flows: dict[str, Any] = {}
-        self.tabs: WeakValueDictionary[str, Any] = WeakValueDictionary()
-        self.stand_ins: deque[Any] = deque(maxlen=4 * most_kept)
-        """Desks that no session holds. One that drops out is made again when it is asked for."""
-        self._started: WeakSet[Any] = WeakSet()
+        """A new tab starts on this project. It alone may lie outside the catalog."""
+        self.most_restored_tabs = 4 * most_kept
         self.lock = RLock()
-        """For these dictionaries. Nothing slow is done under it."""
+        """This guards the workspace's collections. Nothing slow is done under it."""
+        self._states: dict[type, object] = {}
+        self._jobs: WeakSet[BackgroundWork] = WeakSet()
         self._open: WeakValueDictionary[Path, Project] = WeakValueDictionary()
         self._kept: list[Project] = []  # The most recently used comes last.
         self._opening: dict[Path | None, Lock] = {}
         self._outside: dict[str, Path] = {}
 
+    def state(self, kind: type[T]) -> T:
+        """Return this workspace's one instance of a class in which the interface keeps state."""
+        return cast(T, self._states.setdefault(kind, kind()))
+
     def prefer(self, path: Path) -> None:
         self.preferred = self._outside[path.stem] = path.absolute()
 
     def path_of(self, id: str) -> Path:
-        """An ID comes from the browser, so it is never taken as a path."""
+        """Look up a project's file. The browser sends the ID, so it is never used as a path."""
         known = {path.stem: path for path in self.catalog.folder.glob(f"*{SUFFIX}")} | self._outside
         if id not in known or not known[id].is_file():
             raise ProjectDeleted
         return known[id]
 
     def usual_path(self) -> Path | None:
-        """The project last opened or changed."""
+        """Return the project that was last opened or changed."""
         if self.preferred and self.preferred.is_file():
             return self.preferred
         return next((each.path for each in self.catalog.listings() if not each.problem), None)
 
     def first_path(self) -> Path:
-        """Someone who has no project yet gets the first sample, once for all their tabs."""
+        """Return the usual project. If there is none, start the first sample, once for all tabs."""
         with self._turn(None):
             return self.usual_path() or start_sample(FIRST_SAMPLE, catalog=self.catalog)
 
@@ -77,22 +85,22 @@ class Workspace:
         if project := self._open.pop(path, None):
             project.close()
 
-    def enlist(self, job: Any) -> None:
-        """Before any background work starts. It is refused if there is no room for it."""
+    def register_job(self, job: BackgroundWork) -> None:
+        """Count a job that is about to start, or refuse it if there is no room."""
         with self.lock:
             self.check_room()
-            self._started.add(job)
+            self._jobs.add(job)
 
     def check_room(self) -> None:
-        """The owner's own workspace has no limit."""
+        """Refuse another job if a limit is reached. The owner's workspace has no limit."""
 
     @property
     def running_jobs(self) -> int:
-        return sum(job.running for job in self._started.copy())
+        return sum(job.running for job in self._jobs.copy())
 
     def stop(self) -> None:
-        """End all work, before the folder goes."""
-        for job in self._started.copy():
+        """End all work, before the folder is deleted."""
+        for job in self._jobs.copy():
             job.cancel()
         for path in list(self._open):
             self.close(path)

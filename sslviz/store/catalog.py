@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sslviz import paths
 from sslviz.errors import InputError, StorageError
+from sslviz.io.saving import draft_in
 from sslviz.phrases import listed
 from sslviz.store.file import VERSION, ProjectDeleted, Store
 from sslviz.store.migration import old_copy
@@ -75,14 +76,11 @@ class Catalog:
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
-        """A hidden file to `admit` later, so that a project is either whole or not there at all."""
-        draft = self.folder / f".{uuid.uuid4().hex}.part"
+        """Reserve a hidden file to `admit` later, so that a project is whole or not there."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            try:
+            with draft_in(self.folder) as draft:
                 yield draft
-            finally:
-                draft.unlink(missing_ok=True)
         except StorageError:
             raise
         except OSError as error:

@@ -1,4 +1,4 @@
-"""The only two ways in which a page reaches past its workspace: the server's disk, and the web."""
+"""This module guards a page's only two ways out of its workspace: the disk and the web."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from sslviz.table import limits
 
 
 def server_path(typed: str) -> Path:
-    """The file or folder on the server that somebody has typed the path of."""
+    """Return the path on the server that somebody has typed."""
     limits.check_unconfined("read a path on the server")
     path = Path(typed.strip().strip("\"'"))  # Windows copies a path with quotes around it.
     try:
@@ -19,7 +19,7 @@ def server_path(typed: str) -> Path:
 
 
 def agrees_to_download(label: str, **button: Any) -> bool:
-    """The button without which the server fetches nothing from another host."""
+    """Show the button without which the server fetches nothing from another host."""
     if limits.CONFINED:
         st.caption("A classroom's sandbox downloads nothing.")
         return False

@@ -1,6 +1,6 @@
-"""Parts of a page that are drawn in the browser, each from a folder of ES modules in `web/`.
+"""This module shows components that the browser draws, each from a folder in `web/`.
 
-The folder's `main.js` exports a class, by default. It is made once, as `new View(root, send)`,
+The folder's `main.js` exports a class, by default. It is made once, as `new Component(root, send)`,
 and its `update(data)` is called whenever the data or the theme changes. `send(message)` reruns
 the page, or the fragment, in which `last_message` then gives that message.
 """
@@ -19,16 +19,16 @@ from sslviz.ui.exchange import packed
 WEB = Path(__file__).with_name("web")
 _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.*"))))
 ADDRESS = f"/internal-{_CHECKSUM:08x}"
-"""Where the browser finds those files. It changes with them, so none is ever stale."""
+"""The browser finds those files here. It changes with them, so none is ever stale."""
 
 
 def show(folder: str, data: Mapping[str, Any], *, key: str) -> None:
-    """The values of `data` are JSON, or NumPy arrays, which arrive as flat typed arrays."""
+    """Show a component. The values of `data` are JSON, or NumPy arrays, which arrive flat."""
     _component(folder)(key=key, data=packed(data), on_message_change=lambda: None)
 
 
 def connect(folder: str, address: str, *, key: str) -> None:
-    """A part that reruns nothing: it sends to `address`, and gets its data from there.
+    """Show a component that reruns nothing, but posts to `address` and gets its data from there.
 
     Its third argument has `ask(name, request)`. A rerun, which may have changed something, calls
     its `refresh()`.
@@ -37,7 +37,7 @@ def connect(folder: str, address: str, *, key: str) -> None:
 
 
 def last_message(key: str) -> Any:
-    """The latest that the part with this key has sent, or None. It stays until the next."""
+    """Return the latest message from the component with this key, or None."""
     return st.session_state.get(key, {}).get("message")
 
 

@@ -61,7 +61,8 @@ class Inbox:
             for event in events
             if (message := self._refused.get((event["sender"], event["sequence"])))
         ]
-        return {"acknowledged": dict(self._done), "unsaved": unsaved, "refusals": refusals}
+        receipt = {"acknowledged": dict(self._done), "unsaved": unsaved, "refusals": refusals}
+        return receipt | {"who": self.who}
 
     def _commit(self, event: Event, interpret: Interpreter) -> None:
         sender, sequence = event["sender"], event["sequence"]
@@ -69,6 +70,8 @@ class Inbox:
         try:
             if event["project"] != self.project.id:
                 raise InputError("That was meant for another project. Nothing was changed.")
+            if event["who"] != self.who:
+                raise InputError("What was done under another name was dropped. Refresh the page.")
             # An undo that was sent on the heels of a refused answer must not take an older one.
             if reason := self._refused.get((sender, event.get("after", 0))):
                 raise InputError(reason)

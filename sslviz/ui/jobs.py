@@ -1,4 +1,4 @@
-"""Long work that runs beside a page: it shows progress, can be cancelled, and outlives a refresh.
+"""This module runs long work, which shows progress, can be cancelled and outlives a refresh.
 
 A page calls `start` when a button is pressed. On every run it calls `find`, then `watch` while
 the job is running, and reads `result` or `error` afterwards. Jobs belong to the workspace, so the
@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from sslviz.errors import InputError, StorageError
-from sslviz.hosting.doors import Role, Visitor
+from sslviz.hosting.admission import Role, Visitor
 from sslviz.progress import Cancelled, Progress
 from sslviz.ui import workspace
 from sslviz.ui.words import literal
@@ -24,17 +24,17 @@ from sslviz.ui.words import literal
 T = TypeVar("T")
 
 NICENESS = 15
-"""A student's work gives way to everybody's keys. On Linux this holds for one thread alone."""
+"""A student's job runs at this low priority, which Linux applies to its thread alone."""
 POLL_SECONDS = 0.4
-"""How often a progress bar is redrawn."""
+"""A progress bar is redrawn this often."""
 
 
 class Job(Generic[T]):
-    """One piece of work. When it ends, it has a `result`, has an `error`, or was `cancelled`."""
+    """A job is one piece of work. It ends with a `result`, with an `error`, or `cancelled`."""
 
     def __init__(self, work: Callable[[Progress], T], interim: Any = None) -> None:
         self.interim = interim
-        """What the work fills in as it goes, for any tab to show meanwhile."""
+        """The work fills this in as it goes, for any tab to show meanwhile."""
         self.share = 0.0
         self.doing = "Starting"
         self.result: T | None = None
@@ -43,7 +43,7 @@ class Job(Generic[T]):
         self._stop = threading.Event()
         visitor = workspace.visitor()
         self._thread = threading.Thread(target=self._run, args=(work, visitor), daemon=True)
-        visitor.workspace.enlist(self)
+        visitor.workspace.register_job(self)
         self._thread.start()
 
     @property
@@ -69,7 +69,7 @@ class Job(Generic[T]):
         self.share, self.doing = min(max(float(share), 0.0), 1.0), doing
 
     def _run(self, work: Callable[[Progress], T], visitor: Visitor) -> None:
-        workspace.working_for.set(visitor)
+        workspace.job_visitor.set(visitor)
         if visitor.role == Role.student and sys.platform == "linux":
             os.nice(NICENESS)
         try:
@@ -85,30 +85,33 @@ class Job(Generic[T]):
             self.error = f"This failed unexpectedly ({error!r}). The terminal has the details."
 
 
+class _Jobs(dict[Hashable, Job[Any]]):
+    """This holds a workspace's latest job for each key."""
+
+
 def start(key: Hashable, work: Callable[[Progress], T], interim: Any = None) -> Job[T]:
     """Start `work(progress)`, unless a job of that key is still running: then return that one."""
     space = workspace.current()
     with space.lock:
-        if key not in space.jobs or not space.jobs[key].running:
-            space.jobs[key] = Job(work, interim)
-        return space.jobs[key]
+        if not (job := find(key)) or not job.running:
+            job = space.state(_Jobs)[key] = Job(work, interim)
+        return job
 
 
 def find(key: Hashable) -> Job[Any] | None:
-    """The latest job of that key, running or ended."""
-    return workspace.current().jobs.get(key)
+    """Return the latest job of that key, running or ended."""
+    return workspace.current().state(_Jobs).get(key)
 
 
 def forget(key: Hashable) -> None:
     """Let go of a job and its result, cancelling it if it still runs."""
-    job = workspace.current().jobs.pop(key, None)
-    if job is not None:
+    if job := workspace.current().state(_Jobs).pop(key, None):
         job.cancel()
 
 
 def forget_project(path: Path) -> None:
-    """For a project that goes. The key of a job on it is a tuple that holds its path."""
-    for key in list(workspace.current().jobs):
+    """Forget the jobs on a project. Their keys are tuples that hold its path."""
+    for key in list(workspace.current().state(_Jobs)):
         if isinstance(key, tuple) and path in key:
             forget(key)
 

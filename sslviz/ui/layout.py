@@ -1,4 +1,4 @@
-"""What the pages have in common: columns, plots, progress, and widgets that own no value."""
+"""This module has what the pages share: columns, plots, progress, downloads and bound widgets."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,7 +13,7 @@ REDRAW_SECONDS = 1.0
 
 
 def sides() -> list[Any]:
-    """A column for the controls, and a wider one for the plots."""
+    """Return a column for the controls, and a wider one for the plots."""
     return st.columns([1, 2.3], gap="large")
 
 
@@ -24,9 +24,9 @@ def bound(
     among: Iterable[Any] | None = None,
     default_is: str = "value",
 ) -> dict[str, Any]:
-    """The arguments with which a widget shows `value` and hands each change to `keep`.
+    """Return the arguments with which a widget shows `value` and hands each change to `keep`.
 
-    For a value that lives where a refresh cannot lose it, such as the address or the workspace.
+    The value then lives where a refresh cannot lose it, such as the address or the workspace.
     `among` are the options of a widget that takes an index. Others call their default `default_is`.
     """
     if key in st.session_state and st.session_state[key] != value:
@@ -45,7 +45,7 @@ def is_running(job: jobs.Job[Any] | None) -> bool:
 
 
 def follow(job: jobs.Job[Any] | None, key: str, if_cancelled: str) -> None:
-    """The job's progress bar, or why it ended early."""
+    """Show the job's progress bar, or why it ended early."""
     if job is None:
         return
     if job.running:
@@ -67,7 +67,7 @@ def plot(figure: go.Figure, key: str, height: int, *, toolbar: bool = True) -> N
 
 
 def download(title: str, make: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
-    """The file is made at the click, so it is never older than the project."""
+    """Show a button whose file is made at the click, so that it is never out of date."""
     kind, icon = "application/octet-stream", ":material/download:"
     st.download_button(title, make, file_name, kind, on_click="ignore", icon=icon, **options)
 

@@ -1,9 +1,11 @@
-"""What the browser fetches beside Streamlit's own traffic. None of it is a public interface."""
+"""This module serves what the browser fetches outside Streamlit. None of it is public."""
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import resources
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -13,7 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from sslviz.errors import InputError, StorageError
-from sslviz.hosting.doors import Visitor
+from sslviz.hosting.admission import Visitor
 from sslviz.hosting.gate import Gate
 from sslviz.ui import workspace
 from sslviz.ui.component import ADDRESS, WEB
@@ -21,18 +23,25 @@ from sslviz.ui.exchange import OUTDATED, Fields, packed
 from sslviz.ui.label.tab import LabelTab
 
 
+@dataclass
+class _LabelTabs:
+    by_token: WeakValueDictionary[str, LabelTab] = field(default_factory=WeakValueDictionary)
+    restored: list[LabelTab] = field(default_factory=list)
+    """This keeps alive the latest tabs that no Streamlit session holds."""
+
+
 def _plotly(request: Request) -> Response:
     return FileResponse(str(resources.files("plotly") / "package_data" / "plotly.min.js"))
 
 
 def address_of(tab: LabelTab) -> str:
-    """Where this tab answers, for as long as the one tab that is told so keeps it."""
-    workspace.current().tabs[tab.token] = tab
+    """Return the address to which the browser posts this tab's messages."""
+    workspace.current().state(_LabelTabs).by_token[tab.token] = tab
     return f"{ADDRESS}/{quote(tab.project.id)}/tabs/{tab.token}/"
 
 
 async def _tab(request: Request) -> Response:
-    """The scene after a message, or with a `name`, the reply to that kind of request."""
+    """Reply to a message with the scene, or to a request that has a `name` with JSON."""
     try:
         name, body = request.path_params["name"], _fields(await request.body())
         tab = await run_in_threadpool(_find_tab, request.state.visitor, request.path_params)
@@ -46,18 +55,19 @@ async def _tab(request: Request) -> Response:
 def _fields(body: bytes) -> Fields:
     try:
         return Fields(json.loads(body))
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise InputError(OUTDATED) from error
 
 
 def _find_tab(visitor: Visitor, address: Mapping[str, str]) -> LabelTab:
-    """After a restart a tab's server half is made anew, so that keys need not wait for Streamlit."""
+    """Return the tab. After a restart it is made anew, so that keys need not wait for Streamlit."""
     space, project, token = visitor.workspace, address["project"], address["token"]
     if visitor.project not in (None, project):
         raise InputError("Your invitation is to another project. Refresh the page.")
-    if not (tab := space.tabs.get(token)):
-        tab = space.tabs[token] = LabelTab(space.opened(space.path_of(project)), visitor.who)
-        space.stand_ins.append(tab)
+    tabs = space.state(_LabelTabs)
+    if not (tab := tabs.by_token.get(token)):
+        tab = tabs.by_token[token] = LabelTab(space.opened(space.path_of(project)), visitor.who)
+        tabs.restored = [*tabs.restored, tab][-space.most_restored_tabs :]
     if (tab.project.id, tab.who) != (project, visitor.who):
         raise InputError("This tab was opened by somebody else. Refresh the page.")
     return tab

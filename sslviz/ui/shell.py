@@ -1,4 +1,4 @@
-"""What surrounds every page: the navigation, and how an error is shown."""
+"""This module draws what surrounds every page: the navigation, notices and errors."""
 
 from collections.abc import Callable, Mapping
 
@@ -6,6 +6,9 @@ import streamlit as st
 
 from sslviz import paths
 from sslviz.errors import InputError, StorageError
+from sslviz.hosting.admission import Role
+from sslviz.hosting.classroom import IDLE_SECONDS
+from sslviz.hosting.gate import BACK_TO_OWNER
 from sslviz.project import Project
 from sslviz.store import ProjectDeleted
 from sslviz.ui import acting, workspace
@@ -19,15 +22,14 @@ PAGES = {
     "compare": ":material/monitoring:",
     "learn": ":material/school:",
 }
-_ONE_CLICK = f"""
-<span id="sslviz-clicks"></span>
-<style>.stElementContainer:has(#sslviz-clicks) {{ display: none }}</style>
+_STYLE_AND_SCRIPT = f"""
+<style>{(WEB / "common" / "shell.css").read_text()}</style>
 <script>{(WEB / "common" / "clicks.js").read_text()}</script>
 """
 
 
 def page(name: str) -> st.Page:
-    """For `st.switch_page` and `st.page_link`."""
+    """Return the page of that name, for `st.switch_page` and `st.page_link`."""
     script = paths.BUNDLED / "pages" / f"{name}.py"
     return st.Page(script, title=name.title(), icon=PAGES[name], default=name == "label")
 
@@ -38,8 +40,23 @@ def show_page() -> None:
     names = ["label"] if workspace.is_guest() else PAGES
     chosen = st.navigation([page(name) for name in names], position="top")
     st.set_page_config(f"{chosen.title} · sslviz")
-    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
+    notice = f'<p id="sslviz-notice">{_notice()}</p>'
+    st.html(notice + _STYLE_AND_SCRIPT, unsafe_allow_javascript=True)
     chosen.run()
+
+
+def _notice() -> str:
+    """Return the HTML that every page shows beside the navigation."""
+    if workspace.visitor().role == Role.student:
+        return (
+            f"This sandbox is temporary. It is deleted after {IDLE_SECONDS // 3600} idle hours or "
+            "when the server stops, so download what you want to keep."
+        )
+    if workspace.is_owner_as_guest():
+        return (
+            f'You opened a guest\'s link. <a href="{BACK_TO_OWNER}">Go back to being the owner</a>'
+        )
+    return ""
 
 
 def show_views(
@@ -48,7 +65,7 @@ def show_views(
     with_undo: bool = False,
     only_if: Mapping[str, Callable[[Project], bool]] | None = None,
 ) -> None:
-    """A page of tabs about the current project. Only the open one is run."""
+    """Show a page of tabs about the current project. Only the open one is run."""
     with st.spinner("Opening the project"):
         project = workspace.current_project()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -66,7 +83,7 @@ def show_views(
 
 
 def explain(error: Exception) -> bool:
-    """An error that is meant for people needs no traceback."""
+    """Show an error that is meant for people without a traceback, and tell whether it was one."""
     if meant := isinstance(error, InputError | StorageError):
         st.error(literal(str(error)))
     if isinstance(error, ProjectDeleted) and not workspace.is_guest():

@@ -1,4 +1,4 @@
-"""Who is at this tab, which workspace is theirs, and which project the tab is on."""
+"""This module tells who is at this tab, which workspace is theirs and which project is open."""
 
 from contextvars import ContextVar
 from pathlib import Path
@@ -6,19 +6,19 @@ from pathlib import Path
 import streamlit as st
 
 from sslviz.errors import InputError
-from sslviz.hosting.doors import Role, Visitor
+from sslviz.hosting.admission import Role, Visitor
 from sslviz.hosting.gate import Site
 from sslviz.hosting.workspace import Workspace
 from sslviz.project import Project
 
 _site: list[Site] = []
 
-working_for: ContextVar[Visitor] = ContextVar("working_for")
-"""In a thread of background work, which has no cookies to tell by."""
+job_visitor: ContextVar[Visitor] = ContextVar("job_visitor")
+"""This is who started the job, in a job's thread, which has no cookies."""
 
 
 def site() -> Site:
-    """Who may come in. Started by `streamlit run`, that follows from the address alone."""
+    """Return the site. Under `streamlit run`, it follows from the server's address alone."""
     if not _site:
         open_site(Site.at(st.get_option("server.address") or ""))
     return _site[0]
@@ -29,7 +29,7 @@ def open_site(chosen: Site) -> None:
 
 
 def visitor() -> Visitor:
-    if found := working_for.get(None) or site().visitor(st.context.cookies):
+    if found := job_visitor.get(None) or site().visitor(st.context.cookies):
         return found
     raise InputError(
         "Your invitation was withdrawn, or your sandbox has expired. Refresh the page."
@@ -44,20 +44,21 @@ def is_guest() -> bool:
     return visitor().role == Role.guest
 
 
-def is_owner() -> bool:
-    """Of this computer's projects, unlike a guest or a student in a sandbox."""
-    return visitor().role == Role.owner
+def is_owner_as_guest() -> bool:
+    """Tell whether this is the owner's browser, which has opened a guest's link."""
+    otherwise = site().visitor(st.context.cookies, as_guest=False)
+    return is_guest() and otherwise is not None and otherwise.role == Role.owner
 
 
-def current_project(*, in_address: bool = True) -> Project:
-    """This tab's project, brought up to date. If that was deleted, no other takes its place.
+def current_project() -> Project:
+    """Return this tab's project, up to date. If it was deleted, no other takes its place.
 
-    With `in_address` it is named in the page's address, so that a refresh finds it again.
+    The page's address then names it, so that a refresh finds it again.
     """
     space, id = current(), chosen_id()
     path = space.path_of(id) if id else space.first_path()
     st.session_state["project"] = path.stem
-    if in_address and st.query_params.get("project") != path.stem:
+    if st.query_params.get("project") != path.stem:
         st.query_params["project"] = path.stem
     project = space.opened(path)
     project.sync()
@@ -65,7 +66,7 @@ def current_project(*, in_address: bool = True) -> Project:
 
 
 def chosen_id() -> str | None:
-    """A guest's, or the project in the address, or else the one that this tab was last on."""
+    """Return a guest's project, or the one in the address, or else this tab's latest."""
     return visitor().project or st.query_params.get("project") or st.session_state.get("project")
 
 
@@ -77,7 +78,7 @@ def switch_to(path: Path) -> None:
 
 
 def leave(path: Path) -> None:
-    """This tab has deleted the project, so it needs no telling."""
+    """Close a project that this tab is deleting, so that the tab does not report it missing."""
     current().close(path)
     if chosen_id() == path.stem:
         st.session_state.pop("project", None)
@@ -85,5 +86,5 @@ def leave(path: Path) -> None:
 
 
 def person() -> str:
-    """Who is at this tab."""
+    """Return the name under which this tab answers."""
     return visitor().who

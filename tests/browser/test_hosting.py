@@ -1,5 +1,6 @@
-"""Who gets in where, a team through a restart, and a classroom. All of it on loopback."""
+"""These tests cover access, teams and classrooms, on servers that listen on loopback."""
 
+import json
 import re
 import sys
 from dataclasses import replace
@@ -13,6 +14,7 @@ from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from sslviz.data import load_sample
+from sslviz.hosting.gate import MOST_BODY_BYTES
 from sslviz.hosting.invitations import Invitations
 from sslviz.loop import actions
 from sslviz.project import Project, create_project
@@ -22,7 +24,7 @@ from sslviz.ui.component import ADDRESS
 from tests.browser.driving import Server, new_page
 from tests.browser.tab import LabelTab
 from tests.browser.visiting import Visitor
-from tests.projects import label
+from tests.projects import given, label
 
 APP = sys.executable, "-m", "sslviz", "--no-browser"
 NAMES = "Guest 1", "Guest 2", "Guest 3"
@@ -65,13 +67,14 @@ def paths_of(found, prefix=""):
 
 @pytest.fixture(scope="module")
 def team(tmp_path_factory):
-    """A server behind a name, and so by invitation only. It holds two projects."""
+    """Start a server with two projects. It has a name, so it admits by invitation only."""
     catalog = Catalog(tmp_path_factory.mktemp("team"))
     server, invitations = Server(catalog.folder), Invitations(catalog.folder)
     server.command = *APP, "--url", f"http://labels.test:{server.port}", "--port"
     moons = load_sample("moons")
     server.shared, server.other = (create_project(moons, n, catalog=catalog) for n in "ab")
     server.links = {name: invitations.invite(name, server.shared.stem) for name in NAMES}
+    server.links["elsewhere"] = invitations.invite(NAMES[0], server.other.stem)
     server.links["owner"] = invitations.admit_owner()
     with server:
         yield server
@@ -166,6 +169,8 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
             team.start()
         for tab in tabs.values():
             tab.ready()
+            # No key is taken while Streamlit's box about the lost connection is open.
+            expect(tab.page.get_by_role("dialog")).to_have_count(0)
     tabs[NAMES[0]].press("Control+z")
     del meant[-3]
 
@@ -184,9 +189,7 @@ def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(brow
     first, second = project.ledger.state.classes
     label(project, [7], first.name, why=actions.QUESTION)
     page.goto(f"{server.url('review', project.path)}&view=Team")
-    page.get_by_label("Name").fill(NAMES[0])
-    page.get_by_role("button", name="Make a link").click()
-    token = page.get_by_test_id("stCode").inner_text().strip().partition("#")[2]
+    token = invite(page, NAMES[0])
     page.get_by_role("combobox", name="Ask a second person about").click()
     page.get_by_role("option", name="100%").click()
     expect(page.get_by_text("Changed 1 setting")).to_be_visible()
@@ -216,6 +219,89 @@ def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(brow
     guest.page.context.close()
 
 
+def invite(page, name):
+    """Make a link on the Team view, and return its token."""
+    page.get_by_label("Name").fill(name)
+    page.get_by_role("button", name="Make a link").click()
+    expect(page.get_by_text(name, exact=True)).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    return page.get_by_test_id("stCode").inner_text().strip().partition("#")[2]
+
+
+def test_a_withdrawn_guests_keys_are_not_saved_under_the_next_name(browser, page, server):
+    path = create_project(load_sample("moons"))
+    page.goto(f"{server.url('review', path)}&view=Team")
+    first, second = (invite(page, name) for name in NAMES[:2])
+    guest = LabelTab(new_page(browser), f"{server.url('join')}#{first}")
+    key = guest.page.locator(".classes kbd").first.inner_text()
+    page.get_by_role("button", name="Withdraw").first.click()
+    expect(page.get_by_role("button", name="Withdraw")).to_have_count(1)
+    for _ in range(3):
+        guest.row()
+        guest.page.keyboard.press(key)
+    expect(guest.page.locator(".alerts")).to_contain_text(
+        "3 actions. Your invitation was withdrawn"
+    )
+    expect(guest.page.locator(".saved")).to_have_text("Not saved")
+
+    guest.page.goto(f"{server.url('join')}#{second}")
+    expect(guest.page.locator(".alerts")).to_contain_text("under another name was dropped")
+    guest.ready()
+    assert given(path) == {}
+    row = guest.row()
+    guest.press(key)
+    assert list(given(path)) == [row]
+    guest.page.context.close()
+
+
+def test_the_owner_has_a_way_back_from_a_guests_link(browser, team):
+    page, home = new_page(browser), f"http://labels.test:{team.port}"
+    back = page.get_by_role("link", name="Go back to being the owner")
+    LabelTab(page, f"{home}/join#{team.links['elsewhere']}")
+    expect(back).to_have_count(0)
+    for name in ("owner", "elsewhere"):
+        LabelTab(page, f"{home}/join#{team.links[name]}")
+        expect(page.get_by_text("answering as")).to_have_count(int(name != "owner"))
+    address = back.get_attribute("href")
+    back.click()
+    expect(page.get_by_role("link", name="Data")).to_be_visible()
+    page.goto(home + address)  # A second tab may still show the link.
+    expect(page.get_by_role("link", name="Data")).to_be_visible()
+    assert page.goto(f"{home}/leave").status == 403
+    page.context.close()
+
+
+def test_a_body_that_is_too_long_or_too_deep_is_refused(classroom):
+    student = Visitor(classroom, "")
+    student.sit_down()
+    too_long = b" " * (MOST_BODY_BYTES - 1) + b"{}"
+    for who, path in ((student, student.tab), (student, f"{student.tab}card"), (None, "/join")):
+        request = (who or Visitor(classroom)).request
+        assert request("POST", path, iter([too_long[:9], too_long[9:]])).status == 413
+    for path in (student.tab, "/join", "/", "/media/x", "/_stcore/health"):
+        # The body is announced and never sent, so a server that waited for it would hang.
+        assert student.request("POST", path, **{"Content-Length": str(10**9)}).status == 413
+    for body in ("[" * 100_000, '{"a":' * 100_000, "5", b"\xff"):
+        assert student.request("POST", student.tab, body).status == 409
+    three_sets_of_5_million_rows = dict.fromkeys("abc", "A" * 833_336)
+    body = json.dumps(three_sets_of_5_million_rows)
+    assert student.request("POST", student.tab, body).status == 200
+    student.open_socket.close()
+
+
+def test_a_stopped_classroom_leaves_nothing_behind(monkeypatch, tmp_path, capfd):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Server(tmp_path / "home", (*APP, "--classroom", "--port")) as server:
+        student = Visitor(server, "")
+        student.sit_down()
+        assert list(tmp_path.rglob("*.sslviz"))
+        server.process.terminate()
+        server.process.wait(60)
+    student.open_socket.close()
+    assert not list(tmp_path.iterdir())
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
     mine = Project(create_project(replace(load_sample("moons"), name="Mine to merge")))
     mine.store.copy_to(tmp_path / "theirs.sslviz")
@@ -235,6 +321,8 @@ def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
 
 def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom):
     tab = LabelTab(page, classroom.url())
+    temporary = page.get_by_text("This sandbox is temporary")
+    expect(temporary).to_be_in_viewport()
     tab.press("3")
     tab.expect_given(1)
     other = Visitor(classroom, "")
@@ -253,3 +341,4 @@ def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom)
     for name, text in (("Review", "Doubtful labels"), ("Compare", "Curves"), ("Learn", "Try it")):
         page.get_by_role("link", name=name).first.click()
         expect(page.get_by_text(text).first).to_be_visible()
+        expect(temporary).to_be_in_viewport()

@@ -52,7 +52,7 @@ class Visitor:
 
     def send(self, **event):
         self.sequence += 1
-        about = {name: self.scene[name] for name in ("project", "points")}
+        about = {name: self.scene[name] for name in ("project", "points", "who")}
         origin = {"sender": self.sender, "sequence": self.sequence, "seen": self.scene["position"]}
         return self.exchange(about | origin | event)
 

@@ -40,6 +40,7 @@ class Tab:
         """Gives the refusals."""
         event |= {"sender": "tab", "sequence": next(self.sequence), "project": self.project.id}
         event |= {"points": self.scene["points"], "seen": self.scene["position"]}
+        event |= {"who": self.scene["who"]}
         scene = self.tab.answer({"events": [event]})
         self.open()
         return [each["message"] for each in scene["refusals"]]

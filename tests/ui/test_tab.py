@@ -27,7 +27,7 @@ class Tab:
     def event(self, type, **fields):
         scene = self.scene
         where = {"project": scene["project"], "points": scene["points"], "seen": scene["position"]}
-        who = {"sender": "tab", "sequence": next(self._sequence)}
+        who = {"who": scene["who"], "sender": "tab", "sequence": next(self._sequence)}
         return {"type": type, "why": "question", **where, **who, **fields}
 
     def send(self, *events):

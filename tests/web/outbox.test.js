@@ -53,3 +53,13 @@ test("full storage loses no event", () => {
   outbox.add({ type: "label", row: 1 });
   assert.deepEqual(rows(outbox), [1]);
 });
+
+test("large events leave in order, in messages that the server takes", () => {
+  const outbox = new Outbox("p", tabStorage());
+  const bits = "A".repeat(3 * 833_336);
+  for (const event of [{ row: 1 }, { row: 2, bits }, { row: 3, bits }, { row: 4 }])
+    outbox.add(event);
+  assert.deepEqual(rows({ events: outbox.batch() }), [1, 2]);
+  outbox.settle({ acknowledged: { [outbox.sender]: 2 }, refusals: [] });
+  assert.deepEqual(rows({ events: outbox.batch() }), [3, 4]);
+});

@@ -52,6 +52,10 @@ class ImportFlow:
         return self.page.show.func is go_label
 
 
+class ImportFlows(dict[str, ImportFlow]):
+    """This holds a workspace's flows, by the token in the address."""
+
+
 def go_label(path: Path) -> NoReturn:
     """Leave for the Label page, on this project."""
     end()
@@ -86,7 +90,7 @@ def begin(
 def end() -> None:
     space = workspace.current()
     with space.lock:
-        space.import_flows.pop(st.session_state.pop(KEY, ""), None)
+        space.state(ImportFlows).pop(st.session_state.pop(KEY, ""), None)
     st.query_params.pop(KEY, None)
 
 
@@ -146,10 +150,10 @@ def _current() -> ImportFlow | None:
     """The flow in the address, or else the one that this tab left for another page."""
     space, token = workspace.current(), st.query_params.get(KEY) or st.session_state.get(KEY, "")
     with space.lock:
-        flow = space.import_flows.pop(token, None)
+        flow = space.state(ImportFlows).pop(token, None)
         if flow is None or (flow.over and KEY not in st.query_params):
             return None
-        space.import_flows[token] = flow  # The most recently seen comes last.
+        space.state(ImportFlows)[token] = flow  # The most recently seen comes last.
     _remember(token)
     return flow
 
@@ -157,7 +161,7 @@ def _current() -> ImportFlow | None:
 def _new() -> ImportFlow:
     space, token, flow = workspace.current(), secrets.token_hex(6), ImportFlow()
     with space.lock:
-        flows = space.import_flows
+        flows = space.state(ImportFlows)
         for idle in [key for key, other in flows.items() if not other.busy][:-MOST_IDLE]:
             del flows[idle]
         flows[token] = flow

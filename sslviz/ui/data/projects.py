@@ -1,4 +1,4 @@
-"""The list of projects, and what can be done to each."""
+"""This module lists the projects, with what can be done to each."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -36,7 +36,7 @@ def show_projects(listings: Sequence[Listing]) -> None:
     for listing in listings[(page - 1) * PAGE : page * PAGE]:
         with cards.container(border=True, gap="xxsmall", key=f"project-{listing.path.stem}"):
             _card(listing, listing.path.stem == current)
-    place = "your sandbox" if limits.CONFINED else workspace.current().catalog.folder
+    place = "your temporary sandbox" if limits.CONFINED else workspace.current().catalog.folder
     st.caption(f"Every answer is saved at once, in {literal(place)}")
 
 
@@ -134,7 +134,7 @@ def ask_restart(listing: Listing) -> None:
 
 
 def _agrees(seen: Listing, loss: str, verb: str, button: Callable[..., bool] | None = None) -> bool:
-    """A click counts only for the loss that was on screen: another tab may have gone on."""
+    """Ask to confirm a loss. The click does not count if another tab has added to it since."""
     listings = workspace.current().catalog.listings()
     now = next((each for each in listings if each.path == seen.path), None)
     if now is None:
@@ -152,7 +152,7 @@ def _agrees(seen: Listing, loss: str, verb: str, button: Callable[..., bool] | N
 
 
 def _attempt(change: Callable[[], None]) -> None:
-    """Close the dialog, or say in it what went wrong."""
+    """Make the change and close the dialog, or say in it what went wrong."""
     try:
         change()
     except (InputError, StorageError) as error:

@@ -49,6 +49,7 @@ def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
     key = f"audit-{project.id}-{number}"
     message = component.last_message(key) or {}
     receipt = inbox.take(message.get("events", []), partial(_action, number, who))
+    project.sync()  # It raises if the file can no longer be used.
     ledger = project.ledger
     if not (current := audit.under_way(ledger)) or current.number != number:
         st.rerun()

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from sslviz.hosting.doors import TeamDoor
+from sslviz.hosting.admission import Team
 from sslviz.hosting.gate import JOIN
 from sslviz.hosting.invitations import LONGEST_NAME, Invitations
 from sslviz.loop import Labeling, Ledger, actions
@@ -24,11 +24,11 @@ SHARES = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
 
 
 def show(project: Project) -> None:
-    seen, door = project.snapshot(), workspace.site().door
+    seen, admission = project.snapshot(), workspace.site().admission
     sharing, work = st.columns([1, 2], gap="large")
     with sharing:
-        if isinstance(door, TeamDoor):
-            _invite(project, door.invitations, reachable=door.locked)
+        if isinstance(admission, Team):
+            _invite(project, admission.invitations, reachable=admission.needs_link)
             _ask_share(project, seen)
         else:
             st.info("A sandbox is private. Copies of a project can be merged on the Data page.")

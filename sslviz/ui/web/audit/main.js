@@ -84,7 +84,7 @@ export default class Audit {
       this.status,
       element("h2", {}, `What is this? ${Math.min(answered.length + 1, total)} of ${total}`),
       element("progress", { value: answered.length, max: total }),
-      element("span.saved.faint", {}, outbox.empty ? "Saved" : "Saving…"),
+      this.link.saveStatus,
     );
   }
 }

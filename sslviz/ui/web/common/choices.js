@@ -1,8 +1,8 @@
-// What a key or some typed text stands for. No label may come of a meaning that nobody saw.
+// This module finds the class that a key or typed text stands for.
 
 const MOST_KEYED = 36; // With more classes than keys, the keys go to the likeliest few instead.
 const RANK_KEYS = ["12345", ",.;-="];
-const GLANCE = 700; // ms that it takes to notice that a key stands for something else
+const NOTICING_MS = 700; // It takes this long to notice that a key stands for something else.
 
 export function isKeyed(classes) {
   return classes.length > 0 && classes.length <= MOST_KEYED;
@@ -10,12 +10,12 @@ export function isKeyed(classes) {
 
 export class Keymap {
   #meanings = new Map();
-  /** What each key stood for last, even if it now stands for nothing, and since when. */
+  /** This holds each key's latest class, even if it now has none, and since when. */
   #history = new Map();
   #ranked = ["Enter"];
   #subject;
 
-  /** Enter and the keys by rank start afresh with each `subject`, whose `likeliest` they are. */
+  /** Give out the keys. Enter and the keys by rank go to the `likeliest` for each `subject`. */
   assign(classes, likeliest, subject, now) {
     if (subject !== this.#subject) for (const key of this.#ranked) this.#history.delete(key);
     this.#subject = subject;
@@ -41,15 +41,15 @@ export class Keymap {
     return "";
   }
 
-  /** Whether the key stood for another class too short a while ago. */
+  /** Tell whether the key stood for another class too short a while ago. */
   justChanged(key, now) {
-    return now - this.#history.get(key).since < GLANCE;
+    return now - this.#history.get(key).since < NOTICING_MS;
   }
 }
 
 /**
- * The classes that hold every word of `text`, the closest first, and the text as a new class.
- * `sure` says that Enter may take the first unseen: it is just what was typed, and no likely slip.
+ * Return the classes that hold every word of `text`, closest first, and the text as a new class.
+ * `sure` says that Enter may take the first unseen: it is what was typed, and no likely typo.
  */
 export function search(classes, text) {
   const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");

@@ -1,4 +1,4 @@
-// The classes to choose from, and the box in which one is found or made.
+// This module shows the classes to choose from, and the box that finds or adds one.
 
 import { Keymap, isKeyed, search } from "./choices.js";
 import { element, fill, once } from "./dom.js";
@@ -26,6 +26,7 @@ export class Chooser {
       ariaLabel: "Find or add a class",
       autocomplete: "off",
       spellcheck: false,
+      maxLength: 10_000, // A longer paste could make an event that the server never takes.
       oninput: () => this.#search(),
       onkeydown: (event) => this.#steer(event),
     });
@@ -34,7 +35,7 @@ export class Chooser {
     this.root = element("div.chooser", {}, element("div.box", {}, this.box, this.hint), this.list);
   }
 
-  /** `likeliest` are the classes guessed for `subject`, which may be anything that names it. */
+  /** Show the classes. The `likeliest` are predicted for `subject`, which identifies the item. */
   show(classes, likeliest = [], subject = null) {
     const marked = this.#options[this.#marked];
     this.#classes = classes;
@@ -48,7 +49,7 @@ export class Chooser {
     this.#search(marked);
   }
 
-  /** A character was typed outside the box. Says whether that was all there is to do with it. */
+  /** Handle a character typed outside the box, and tell whether it was used up. */
   typed(character) {
     const key = character.toLowerCase();
     const spelling = this.#spelling && isKeyed(this.#classes);
@@ -58,7 +59,7 @@ export class Chooser {
     return this.#slashed;
   }
 
-  /** Says whether the key stands for a class. Enter stands for the likeliest. */
+  /** Choose the key's class, and tell whether it has one. Enter stands for the likeliest. */
   press(key) {
     const known = this.keymap.classOf(key);
     if (!known) return false;

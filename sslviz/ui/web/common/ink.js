@@ -1,6 +1,6 @@
-// Reading a colour such as "#0072b2".
+// This module reads colours such as "#0072b2".
 
-/** Black or white, whichever reads on this colour. */
+/** Return black or white, whichever is easier to read on this colour. */
 export function inkOn(colour) {
   const [red, green, blue] = channels(colour);
   return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? "#000" : "#fff";

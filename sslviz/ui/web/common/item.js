@@ -1,4 +1,4 @@
-// An item from cards.py, drawn. Its styles are in item.css.
+// This module draws an item from cards.py. Its styles are in item.css.
 
 import { element } from "./dom.js";
 

@@ -1,4 +1,4 @@
-// The keyboard. Letters and digits belong to the classes, so every command is on another key.
+// This module handles keys. Letters and digits belong to the classes, so commands use the others.
 
 const COMMANDS = {
   " ": "skip",
@@ -18,8 +18,8 @@ export const keepingFocus = {
 };
 
 /**
- * `on` has a function for each command that it knows, and typed(character), which says if it
- * used the key.
+ * Call the function in `on` for each command, and `on.typed(character)` for any other character.
+ * That returns whether it used the key.
  * `keyboard` is the window, or in a notebook the element that must have the focus.
  */
 export function listenForKeys(on, signal, keyboard = window) {

@@ -1,6 +1,7 @@
-// The browser's half of component.py.
+// This module mounts the components that component.py shows.
 
-const TYPED = {
+const CHECK_MS = 5000;
+const TYPED_ARRAYS = {
   bool: Uint8Array,
   uint8: Uint8Array,
   int16: Int16Array,
@@ -11,9 +12,9 @@ const TYPED = {
   float64: Float64Array,
 };
 
-/** The function that Streamlit calls, again and again, for the folder's main.js and main.css. */
+/** Load a folder's main.js and main.css, and return the function that Streamlit calls. */
 export async function mounter(folder) {
-  const [{ default: View }] = await Promise.all([
+  const [{ default: Component }] = await Promise.all([
     import(`${folder}main.js`),
     addToHead("link", { rel: "stylesheet", href: `${folder}main.css` }),
   ]);
@@ -21,11 +22,18 @@ export async function mounter(folder) {
     const values = unpacked(data);
     Object.assign(root, { setStateValue, address: values.address });
     if (!root.address) {
-      root.view ??= new View(root, (message) => root.setStateValue("message", message));
+      root.view ??= new Component(root, (message) => root.setStateValue("message", message));
       root.view.update(values);
     } else if (root.view) root.view.refresh();
-    else connect(root, View, (name, body) => posted(root.address + name, body));
-    // Streamlit also cleans up after a call that a newer one overtook, when the part stays.
+    else {
+      connect(root, Component, (name, body) => posted(root.address + name, body));
+      // A page that is left alone must notice too that its project was deleted.
+      const timer = setInterval(() => {
+        if (!root.isConnected) clearInterval(timer);
+        else if (!document.hidden) root.view.refresh();
+      }, CHECK_MS);
+    }
+    // Streamlit also cleans up after a call that a newer one overtook, when the component stays.
     return () => setTimeout(() => root.isConnected || root.view.destroy?.());
   };
 }
@@ -42,7 +50,7 @@ export function addToHead(tag, properties) {
  * Show a view that talks by `post(name, body)`, which gives a promise of a Response. With no name
  * that holds a scene. Each message repeats what is unsettled, so only the latest waits its turn.
  */
-export function connect(root, View, post, host = {}) {
+export function connect(root, Component, post, host = {}) {
   async function request(name, body) {
     const response = await post(name, body);
     if (!response.ok) throw Error(await response.text(), { cause: response.status });
@@ -66,7 +74,7 @@ export function connect(root, View, post, host = {}) {
     sending = false;
   }
   const ask = async (name, body) => (await request(name, body)).json();
-  root.view = new View(root, send, { ...host, ask });
+  root.view = new Component(root, send, { ...host, ask });
   root.view.refresh();
 }
 
@@ -76,12 +84,12 @@ function posted(address, body) {
   return sent.catch(() => Promise.reject(Error("The app is not answering.")));
 }
 
-/** What `packed` in exchange.py made, from a Uint8Array. */
+/** Decode the Uint8Array that `packed` in exchange.py made. */
 export function unpacked(bytes) {
   let start = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
   const { values, arrays } = JSON.parse(new TextDecoder().decode(bytes.subarray(4, start)));
   for (const [name, type, length] of arrays) {
-    values[name] = new TYPED[type](bytes.slice(start, (start += length)).buffer);
+    values[name] = new TYPED_ARRAYS[type](bytes.slice(start, (start += length)).buffer);
   }
   return values;
 }

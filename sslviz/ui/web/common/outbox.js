@@ -1,5 +1,8 @@
 // Events wait here, and in the tab's storage, until the server has dealt with them.
 
+// The server takes 4 MB at once. The largest event, three sets of 5 million rows, has 2.5 MB.
+const MOST_BATCH_BYTES = 3_000_000;
+
 export class Outbox {
   // A duplicated tab inherits the storage, so the sender of new events must not come from it.
   sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
@@ -18,6 +21,13 @@ export class Outbox {
     return this.events.length === 0;
   }
 
+  /** Return the oldest events, as many as fit into one message. The others follow later. */
+  batch() {
+    let bytes = 0;
+    const fits = (event) => (bytes += new Blob([JSON.stringify(event)]).size) <= MOST_BATCH_BYTES;
+    return this.events.filter((event, place) => fits(event) || place === 0);
+  }
+
   add(event) {
     const { sender } = this;
     const last = this.events.at(-1);
@@ -27,7 +37,7 @@ export class Outbox {
     this.#store();
   }
 
-  /** Takes the receipt of an `Inbox`, and gives the reasons for the refusals that are news. */
+  /** Remove the events that an `Inbox` has dealt with, and return why any were refused. */
   settle({ acknowledged, refusals }) {
     const waiting = ({ sender, sequence }) =>
       this.events.some((event) => event.sender === sender && event.sequence === sequence);

@@ -1,8 +1,8 @@
-// The copy of Plotly that came with the Python package.
+// This module loads the copy of Plotly that came with the Python package.
 
 import { addToHead } from "./mount.js";
 
-/** A promise of it. */
+/** This promise resolves to Plotly. */
 export const plotly = addToHead("script", {
   src: new URL("../plotly.min.js", import.meta.url),
 }).then(() => window.Plotly);

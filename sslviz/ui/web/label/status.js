@@ -1,4 +1,4 @@
-// What the labels have achieved so far, what was done last, and whether it is safe.
+// This module shows the counts of labels, the latest action, and whether it is saved.
 
 import { command, counted, element, fill, once } from "../common/dom.js";
 
@@ -6,20 +6,25 @@ const ON_A_SAMPLE = "This is a sample, until all rows are linked. Your answers w
 
 export class Status {
   #tab;
+  #noticesText;
   #tally = element("span.tally");
-  #deed = element("span.deed", { role: "status" });
-  #saved = element("span.saved.faint");
+  #lastAction = element("span.deed", { role: "status" });
 
   constructor(tab) {
     this.#tab = tab;
     this.undo = command("Undo", "Ctrl Z", tab.on.undo);
     this.redo = command("Redo", "Ctrl Y", tab.on.redo);
-    tab.parts.status.append(this.#tally, this.#deed, this.undo, this.redo, this.#saved);
+    tab.parts.status.append(
+      this.#tally,
+      this.#lastAction,
+      this.undo,
+      this.redo,
+      tab.link.saveStatus,
+    );
   }
 
   update(scene) {
     const { rows, given, unreached, waiting, skipped, deed, undo, redo, behind } = scene;
-    const unsaved = this.#tab.link.outbox.events.length;
     const inferred = rows - given - unreached - waiting;
     const counts = { given, inferred, unreached, waiting, skipped };
     const tally = Object.entries(counts)
@@ -29,11 +34,10 @@ export class Status {
     const effect = behind
       ? element("span.behind", {}, "The map is catching up…")
       : deed.changed !== null &&
-        element("b.change", {}, `${counted(deed.changed, "guess")} changed`);
-    fill(this.#deed, deed.text && element("span", { title: deed.text }, deed.text), effect);
+        element("b.change", {}, `${counted(deed.changed, "prediction")} changed`);
+    fill(this.#lastAction, deed.text && element("span", { title: deed.text }, deed.text), effect);
     Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
     Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });
-    this.#saved.textContent = unsaved ? `Saving ${unsaved}…` : "Saved";
     this.#showNotices(scene);
   }
 
@@ -50,9 +54,9 @@ export class Status {
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
       scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),
     ].filter(Boolean);
-    const said = notices.map((each) => each.textContent).join();
+    const text = notices.map((each) => each.textContent).join();
     // Replacing a button between the press and the release would swallow the click.
-    if (said !== this.said) fill(parts.notices, notices);
-    this.said = said;
+    if (text !== this.#noticesText) fill(parts.notices, notices);
+    this.#noticesText = text;
   }
 }

@@ -5,7 +5,8 @@ import pytest
 from sslviz.data import load_sample
 from sslviz.errors import InputError
 from sslviz.features.pretrained import files
-from sslviz.hosting import doors
+from sslviz.hosting import classroom as sandboxes
+from sslviz.hosting.admission import Role, Team
 from sslviz.hosting.gate import Site
 from sslviz.progress import silent
 from sslviz.store import Catalog
@@ -14,7 +15,7 @@ from sslviz.table.originals import Original, fetch
 
 
 @pytest.mark.parametrize(
-    ("address", "url", "locked"),
+    ("address", "url", "needs_link"),
     [
         ("127.0.0.1", None, False),
         ("::1", None, False),
@@ -24,29 +25,29 @@ from sslviz.table.originals import Original, fetch
         ("192.0.2.1", None, True),
     ],
 )
-def test_only_plain_loopback_lets_a_stranger_in(address, url, locked):
-    assert (Site.at(address, url).visitor({}) is None) == locked
+def test_only_plain_loopback_lets_a_stranger_in(address, url, needs_link):
+    assert (Site.at(address, url).visitor({}) is None) == needs_link
 
 
 def test_the_owners_link_works_once_and_its_cookie_outlives_a_restart():
-    door = doors.TeamDoor(Catalog(), locked=True)
-    link = door.owner_link()
-    cookie = door.admit(link)
-    assert door.admit(link) is None and door.visitor(link) is None
-    assert doors.TeamDoor(Catalog(), locked=True).visitor(cookie).role == doors.Role.owner
+    team = Team(Catalog(), needs_link=True)
+    link = team.owner_link()
+    cookie = team.admit(link)
+    assert team.admit(link) is None and team.visitor(link) is None
+    assert Team(Catalog(), needs_link=True).visitor(cookie).role == Role.owner
 
 
 @pytest.mark.parametrize("name", ["Owner", " ", "guest  1", "x" * 41])
 def test_nobody_is_invited_under_the_name_of_another(name):
-    invitations = doors.TeamDoor(Catalog(), locked=True).invitations
+    invitations = Team(Catalog(), needs_link=True).invitations
     invitations.invite("Guest 1", "a project")
     with pytest.raises(InputError):
         invitations.invite(name, "a project")
 
 
 def test_sandboxes_are_limited_in_number_jobs_and_size_and_expire(monkeypatch):
-    monkeypatch.setattr(doors, "MOST_SANDBOXES", 1)
-    classroom = doors.Classroom()
+    monkeypatch.setattr(sandboxes, "MOST_SANDBOXES", 1)
+    classroom = sandboxes.Classroom()
     token = classroom.admit(None)
     with pytest.raises(InputError, match="full"):
         classroom.admit(None)
@@ -54,15 +55,15 @@ def test_sandboxes_are_limited_in_number_jobs_and_size_and_expire(monkeypatch):
     sandbox, jobs = classroom.visitor(token).workspace, [Mock(running=True) for _ in range(3)]
     with pytest.raises(InputError, match="running already"):
         for job in jobs:
-            sandbox.enlist(job)
+            sandbox.register_job(job)
     jobs[0].running = False
     sandbox.catalog.folder.mkdir()
     with (sandbox.catalog.folder / "large.sslviz").open("wb") as file:
-        file.truncate(doors.SANDBOX_BYTES + 1)
+        file.truncate(sandboxes.SANDBOX_BYTES + 1)
     with pytest.raises(InputError, match="Delete a project"):
-        sandbox.enlist(jobs[2])
+        sandbox.register_job(jobs[2])
 
-    sandbox.seen -= doors.IDLE_SECONDS + 1
+    sandbox.last_seen -= sandboxes.IDLE_SECONDS + 1
     assert classroom.visitor(token) is None and classroom.admit(None)
     assert jobs[1].cancel.called and not sandbox.catalog.folder.exists()
 
