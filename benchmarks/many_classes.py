@@ -43,7 +43,7 @@ def start(rows, classes, catalog):
 
 def wait(project, truth):
     """Refits run in the background of the app, and so are left out."""
-    project.sync()
+    project.settled()
     row = questions(project)[0].row
     return timed(answer, project, row, str(truth[row]))[0]
 
@@ -55,8 +55,7 @@ def answer(project, row, name):
 
 
 def questions(project):
-    with project.solving() as loop:
-        return loop.questions(3)
+    return project.worker.snapshot(3).questions
 
 
 if __name__ == "__main__":

@@ -46,10 +46,10 @@ def run(graphs, share, answers, seed):
     loop = Loop(Ledger(len(X), settings), graphs, seed=seed)
     loop.apply(add_classes(range(10)))
     for who in rng.choice(list(ERRORS), answers).tolist():
-        row = questions_for(who, loop, leases, 1)[0][0].row
+        row = questions_for(who, loop.result(), loop.questions(), leases, 1)[0].row
         answer = (TRUTH[row] + (rng.random() < ERRORS[who]) * rng.integers(1, 10)) % 10
         action, origin = actions.label([row], [answer]), actions.Origin(who=who)
-        loop.ledger = loop.ledger.then(actions.Entry(loop.ledger.position + 1, action, origin))
+        loop.ledger = loop.ledger.doing(action, origin)
         leases.deal(who, [], 0)
 
     state, people = loop.ledger.state, team.people(loop.ledger)

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sslviz.review.audit import draw_audit
+from sslviz.goals.audit import next_audit
 
 from sslviz.data import ImportOptions, load
 from sslviz.log import actions, label_by_name
 from sslviz.project import Project, create_project
 from sslviz.review.doubts import doubts_of
-from sslviz.stats.interval import judge
+from sslviz.stats.interval import share_right
 
 AUDITS, AUDITED_ROWS = 500, 50
 LABELS, FLIPPED, SEEDS = 200, 20, 20
@@ -43,10 +43,10 @@ def coverage(project, truth, count):
     right = project.settled().predictions().label.to_numpy() == truth
     accuracy, covered = right[project.snapshot().inferred_rows].mean(), []
     for seed in range(AUDITS):
-        draw = draw_audit(project.snapshot(), AUDITED_ROWS, seed)
-        guesses = project.ledger.state.names(draw.guesses[:AUDITED_ROWS])
-        verdict = judge(zip(guesses, truth[draw.rows], strict=False), draw.population)
-        covered.append(verdict.low <= accuracy <= verdict.high)
+        draw = next_audit(project.snapshot(), AUDITED_ROWS, seed)
+        found = int(right[draw.rows[:AUDITED_ROWS]].sum())
+        low, high = share_right(found, 0, AUDITED_ROWS, draw.population)
+        covered.append(low <= accuracy <= high)
     project.do(actions.Undo())
     return accuracy, np.mean(covered)
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.log import Labeling
-from sslviz.project.snapshot import Snapshot
 from sslviz.provenance import GIVEN
-from sslviz.result import Question
+from sslviz.result import Question, Result
 
 LEASE = 120.0
 """A question is kept for so many seconds for a person who has gone quiet."""
@@ -21,14 +20,14 @@ SECOND_REASON = "A second opinion. The first answer stays hidden until you have 
 
 
 def questions_for(
-    who: str, snapshot: Snapshot, leases: "Leases", count: int, showing: Iterable[int] = ()
+    who: str, result: Result, offers: Sequence[Question], leases: "Leases", count: int, showing: Iterable[int] = ()
 ) -> list[Question]:
-    """Deal this person's next questions from those of the snapshot."""
-    taken, offers = leases.others(who), snapshot.questions
+    """Deal this person's next questions from the `offers`, with a second opinion first."""
+    taken = leases.others(who)
     count = min(count, IN_A_TEAM) if taken else count
-    second = [row for row in second_opinions(snapshot.state, who).tolist() if row not in taken][:1]
+    second = [row for row in second_opinions(result.state, who).tolist() if row not in taken][:1]
     if offers and all(each.row in taken for each in offers):
-        offers = [Question(row, DOUBT_REASON) for row in snapshot.least_sure(count + len(taken))]
+        offers = [Question(row, DOUBT_REASON) for row in result.least_sure(count + len(taken))]
     offers = [*(Question(row, SECOND_REASON, blind=True) for row in second), *offers]
     return leases.deal(who, offers, count, showing)
 

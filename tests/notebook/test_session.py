@@ -145,8 +145,8 @@ def test_the_index_survives_a_merge_and_is_a_column_of_the_export(kind, tmp_path
     assert main(["merge", str(paths[0]), str(paths[1]), "-o", str(paths[2])]) == 0
     joined = frame.join(sslviz.open(paths[2]).predictions())
     assert joined["label"].tolist() == KINDS.astype(str).tolist()
-    assert main(["export", str(paths[2]), "-o", str(out := tmp_path / "out.csv")]) == 0
-    exported, levels = pd.read_csv(out, dtype=str), frame.index.nlevels
+    assert main(["export", str(paths[2]), "-o", str(tmp_path / "out.csv")]) == 0
+    exported, levels = pd.read_csv(tmp_path / "out.csv", dtype=str), frame.index.nlevels
     assert list(exported)[levels : levels + 2] == ["weight", "colour"]
     assert exported.iloc[5, levels - 1].startswith(str(frame.index.get_level_values(-1)[5])[:10])
 

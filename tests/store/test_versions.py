@@ -153,8 +153,8 @@ def test_version_2_keeps_its_classes_its_claims_and_its_history():
 def test_a_stored_proof_says_what_it_trusted_and_a_new_one_checks_its_lasso_labels():
     """Its proof of 90% took no check, since a lasso had labeled nearly every row."""
     path = add_project_file((FORMATS / "version-2-team.sslviz").read_bytes(), "old")
-    assert b"colleague-" not in path.read_bytes()
     project = Project(path)
+    assert not any("colleague" in entry.origin.place for entry in project.ledger.entries)
     assert "as right too, unchecked" in project.snapshot().goals.claims()[0].assumption
     project.do(actions.SetGoal(Accuracy(0.9)))
     assert question(project) and project.snapshot().goals.status().stage != "proved"

@@ -57,5 +57,5 @@ def solve(
         questions = before.questions
     else:
         held = [] if showing is None else [showing]
-        questions = questions_for(who, snapshot, project.leases, count, held)
+        questions = questions_for(who, snapshot, snapshot.questions, project.leases, count, held)
     return Solved(project, who, snapshot, questions, snapshot.map().layout)
