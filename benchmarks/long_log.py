@@ -63,7 +63,7 @@ def measure(dataset, truth, count):
     def send(name, who, sequence, **event):
         scene = scenes[who]
         event |= {key: scene[key] for key in ("project", "points")}
-        event |= {"seen": scene["position"], "sender": who, "sequence": sequence, "author": who}
+        event |= {"seen": scene["position"], "sender": who, "sequence": sequence, "who": who}
         took, scenes[who] = timed(tabs[who].answer, {"events": [event], "has": scene["versions"]})
         assert not scenes[who]["refusals"] and not scenes[who]["behind"], scenes[who]["refusals"]
         times.setdefault(name, []).append(took)

@@ -25,7 +25,7 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     label(project, range(20), [row % 10 for row in range(20)])
     tab = LabelTab(page, server.url(project=project.path))
     other = LabelTab(page.context.new_page(), server.url(project=project.path))
-    dialog, deed = page.get_by_role("dialog"), page.locator(".deed")
+    dialog, deed = page.get_by_role("dialog"), page.locator(".last")
 
     tab.edit_class("7", "Delete")
     expect(dialog).to_contain_text("7 and its 2 given labels will go")

@@ -3,12 +3,13 @@
 import { command, counted, element, fill, once } from "../common/dom.js";
 
 const ON_A_SAMPLE = "This is a sample, until all rows are linked. Your answers will count for all.";
+const REOPENING = "This is the map as it was when last open. Your answers will spread shortly.";
 
 export class Status {
   #tab;
   #noticesText;
   #tally = element("span.tally");
-  #lastAction = element("span.deed", { role: "status" });
+  #lastAction = element("span.last", { role: "status" });
 
   constructor(tab) {
     this.#tab = tab;
@@ -24,7 +25,7 @@ export class Status {
   }
 
   update(scene) {
-    const { rows, given, unreached, waiting, skipped, deed, undo, redo, behind } = scene;
+    const { rows, given, unreached, waiting, skipped, last, undo, redo, behind } = scene;
     const inferred = rows - given - unreached - waiting;
     const counts = { given, inferred, unreached, waiting, skipped };
     const tally = Object.entries(counts)
@@ -33,9 +34,9 @@ export class Status {
     this.#tally.textContent = tally.join(" · ");
     const effect = behind
       ? element("span.behind", {}, "The map is catching up…")
-      : deed.changed !== null &&
-        element("b.change", {}, `${counted(deed.changed, "prediction")} changed`);
-    fill(this.#lastAction, deed.text && element("span", { title: deed.text }, deed.text), effect);
+      : last.changed !== null &&
+        element("b.change", {}, `${counted(last.changed, "prediction")} changed`);
+    fill(this.#lastAction, last.text && element("span", { title: last.text }, last.text), effect);
     Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
     Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });
     this.#showNotices(scene);
@@ -50,6 +51,7 @@ export class Status {
       scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
       scene.warning && notice("alert", scene.warning),
       scene.waiting && notice("status", ON_A_SAMPLE),
+      scene.reopening && notice("status", REOPENING),
       scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
       scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),
