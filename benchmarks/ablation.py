@@ -1,4 +1,4 @@
-"""What each part of the beliefs earns: the accuracy with all parts, and without each in turn.
+"""Measure the accuracy with all parts of the model, and without each part in turn.
 
 python benchmarks/ablation.py labels DATA/suite/vehicle.csv DATA/suite/segment.csv
 python benchmarks/ablation.py names DATA/everyday/banking77.csv --embed --budgets 0,50
@@ -15,6 +15,7 @@ from knowledge import GUESSES, NAMES, load_labeled, ours
 
 from sslviz.experiments.simulate import blank_labeler, simulate
 from sslviz.learners import left_out
+from sslviz.learners.fit import LEARNERS
 from sslviz.propagation import rules
 
 
@@ -27,15 +28,20 @@ def setting(name, value):
     return partial(patch, f"sslviz.learners.{name}", value)
 
 
+def without_learner(name):
+    others = {other: kind for other, kind in LEARNERS.items() if other != name}
+    return patch.dict(LEARNERS, others, clear=True)
+
+
 GROUPS = {
     "labels": (
         ours,
         {
             "centring": partial(patch.dict, rules.RULES, centred=rules.plain),
             "distance": setting(
-                "trial._Sample.learned", lambda own, prior, _: left_out(own.field(prior))
+                "selection._Sample.learned", lambda own, prior, _: left_out(own.solve(prior))
             ),
-            "trend": setting("trial.TREND_WEIGHTS", ()),
+            **{name: partial(without_learner, name) for name in LEARNERS},
         },
     ),
     "names": (
@@ -47,12 +53,12 @@ GROUPS = {
             "whitening": setting(
                 "prior._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")
             ),
-            "first-round": setting("prior.FIRST_IMPRESSION", 0),
+            "first-round": setting("prior.FIRST_ROUND", 0),
             "leak": setting("prior.MOST_LEAK", 0),
         },
     ),
     "guesses": (GUESSES["scattered"], {"neighbours": setting("prior.ROUNDS", 1)}),
-    "mistakes": (erring, {"slips": setting("fit.SUSPECT", np.inf)}),
+    "mistakes": (erring, {"label-errors": setting("refit.LIKELY_ERROR", np.inf)}),
 }
 
 

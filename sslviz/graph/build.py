@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import row_norms
 
@@ -44,12 +45,24 @@ class Graph:
     empty: Array  # (m,) the node of the empty rows, which has no edge and takes no class
     points: Matrix  # (m, d)
     neighbours: Neighbours  # (m, k)
-    weights: Sparse  # (m, m), symmetric, mean degree 1
+    weighting: str  # in `WEIGHTS`
     frame: Frame
 
     @property
     def size(self) -> int:
         return len(self.counts)
+
+    @cached_property
+    def weights(self) -> Sparse:
+        """Return W (m, m), which is symmetric with mean degree 1. It is computed on first use."""
+        return WEIGHTS[self.weighting](self.neighbours)
+
+    def class_shares(self, labels: Array, classes: Array) -> Sparse:
+        """Return each class's share (m, K) among the `labels` (n,) that a node's rows have."""
+        rows = np.flatnonzero(labels >= 0)
+        nodes = self.node_of[rows]
+        places = nodes, np.searchsorted(classes, labels[rows])
+        return sparse.csr_array((1 / np.bincount(nodes)[nodes], places), (self.size, len(classes)))
 
     def spreading(self, labels: Array) -> Array:
         """(n,) `labels` without those of empty rows, which say nothing about any other row."""
@@ -93,11 +106,12 @@ def copies_of(X: Matrix, settings: GraphSettings, empty: Array | None) -> Copies
 def connect(
     copies: Copies, points: Matrix, neighbours: Neighbours, weights: str, frame: Frame | None = None
 ) -> Graph:
-    if copies.empty.any():
-        touches = copies.empty[:, None] | copies.empty[neighbours.indices]
+    """Return the graph of these neighbours, less the edges of empty nodes."""
+    touches = copies.empty[:, None] | copies.empty[neighbours.indices]
+    if np.isfinite(neighbours.distances[touches]).any():
         distances = np.where(touches, np.inf, neighbours.distances)
         order = np.argsort(distances, axis=1, kind="stable")
         neighbours = Neighbours(
             *(np.take_along_axis(each, order, axis=1) for each in (neighbours.indices, distances))
         )
-    return Graph(*copies, points, neighbours, WEIGHTS[weights](neighbours), frame or {})
+    return Graph(*copies, points, neighbours, weights, frame or {})

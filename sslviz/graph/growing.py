@@ -32,11 +32,7 @@ def grow_graph(
 ) -> Graph:
     """`X` and `empty` are those of all rows, of which `graph` has the first."""
     X, frame = as_features(X), Frame(graph.frame)
-    if not frame:  # Format 1 of the project file does not hold it.
-        to_points(X[graph.first_row], settings.distance, frame, 0)
-    copies = copies_of(X, settings, empty)
-    if not np.array_equal(copies.node_of[: len(graph.node_of)], graph.node_of):
-        copies = _beside(graph, copies_of(X[len(graph.node_of) :], settings, None))
+    copies = _grown_copies(graph, copies_of(X, settings, empty))
     points, rows = graph.points, copies.first_row[graph.size :]
     if len(rows):
         points = stacked(points, to_points(X[rows], settings.distance, frame, 0))
@@ -61,14 +57,12 @@ def grow_neighbours(
     return grown
 
 
-def inherited(graph: Graph, values: Array, axis: int = 0) -> Array:
-    """From `values` of the first nodes: a later one has those of the nearest along the edges."""
-    if (known := values.shape[axis]) == graph.size:
+def inherited(graph: Graph, values: Array) -> Array:
+    """Extend `values` (K, first nodes): a later node gets those of the nearest along the edges."""
+    if (known := values.shape[1]) == graph.size:
         return values
     source = nearest_source(graph.weights, np.arange(known))
-    return np.where(
-        np.expand_dims(source >= 0, 1 - axis), values.take(np.maximum(source, 0), axis), 0
-    )
+    return np.where(source >= 0, values[:, np.maximum(source, 0)], 0)
 
 
 def strangers(graph: Graph, old: int) -> Array:
@@ -87,9 +81,10 @@ def strangers(graph: Graph, old: int) -> Array:
     return old + order
 
 
-def _beside(graph: Graph, more: Copies) -> Copies:
-    """For a graph whose copies were told by another rule, as in format 1: no new row joins them."""
-    rows = len(graph.node_of)
-    old = graph.node_of, graph.first_row, graph.counts, graph.empty
-    new = more._replace(node_of=more.node_of + graph.size, first_row=more.first_row + rows)
-    return Copies(*map(np.concatenate, zip(old, new, strict=True)))
+def _grown_copies(graph: Graph, found: Copies) -> Copies:
+    """Keep each old row at its node, even if it has since become empty, or a copy of another."""
+    first = found.first_row[found.node_of]
+    first[: len(graph.node_of)] = graph.first_row[graph.node_of]
+    first_row, node_of, counts = np.unique(first[first], return_inverse=True, return_counts=True)
+    empty = np.r_[graph.empty, found.empty[found.node_of[first_row[graph.size :]]]]
+    return Copies(node_of, first_row, counts, empty)

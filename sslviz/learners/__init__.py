@@ -1,8 +1,9 @@
-"""One set of per-class scores, from labels, names and guesses, and how it is learned."""
+"""This package turns labels, class names and guesses into each class's probability at each node."""
 
-from sslviz.learners.fit import learn
-from sslviz.learners.model import Fit, Model, Setup
+from sslviz.learners.fit import Fit
+from sslviz.learners.model import Model, Setup
 from sslviz.learners.prior import WeakLabels
+from sslviz.learners.refit import learn
 from sslviz.learners.scores import Beliefs, Reading, believe, left_out, propagate
 
 __all__ = [

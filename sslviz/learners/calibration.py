@@ -1,6 +1,8 @@
-"""From scores to probabilities, by two numbers that are fitted to labels which the scores hid.
+"""This module turns scores into probabilities, by two numbers fitted to left-out labels.
 
-p_c = (1 - stray) · (s_c + floor)^(sharpness · nearness) / their sum + stray / K
+    p_c = (1 - ε) · (s_c + floor)^(β · nearness) / their sum + ε / K
+
+β is the inverse temperature, and ε is the label noise.
 """
 
 from typing import NamedTuple
@@ -12,29 +14,29 @@ from sslviz.arrays import Array
 
 FLOOR = 0.03
 LEEWAY = np.array([0.4, 1.5])
-"""How far the logarithms of sharpness and stray may be expected to lie from their usual values."""
+"""The logarithms of β and ε are expected to lie this far from their usual values."""
 BOUNDS = np.log([(0.05, 20), (1e-4, 0.9)])
 
 
 class Calibration(NamedTuple):
-    sharpness: float = 2.4
-    stray: float = 0.01
-    """The share of labels that have nothing to do with the scores: slips, and odd items."""
+    inverse_temperature: float = 2.4
+    label_noise: float = 0.01
+    """This share of the labels has nothing to do with the scores: errors, and odd items."""
 
     def chances(self, scores: Array, nearness: Array) -> Array:
-        """(K, nodes) from `scores` (K, nodes). Where `nearness` (nodes,) is 0 they are even."""
+        """Return probabilities from `scores` (K, nodes). They are even where `nearness` is 0."""
         odds = np.maximum(scores, 0)
         odds += FLOOR
         np.log(odds, out=odds)
-        odds *= (self.sharpness * nearness).astype(odds.dtype)
+        odds *= (self.inverse_temperature * nearness).astype(odds.dtype)
         np.exp(odds, out=odds)
-        odds *= (1 - self.stray) / odds.sum(axis=0)
-        odds += self.stray / len(odds)
+        odds *= (1 - self.label_noise) / odds.sum(axis=0)
+        odds += self.label_noise / len(odds)
         return odds
 
 
 class LeftOut(NamedTuple):
-    """What would be believed of each labeled node if it alone were unlabeled."""
+    """This is what would be believed of each labeled node if it alone were unlabeled."""
 
     nodes: Array  # (l,)
     targets: Array  # (K, l) its labels
@@ -49,12 +51,12 @@ class LeftOut(NamedTuple):
         return calibration.chances(self.scores, self.nearness)
 
     def own_chances(self, calibration: Calibration = Calibration()) -> Array:
-        """(l,) the probability of the label that was hidden."""
+        """Return the probability (l,) of the label that was hidden."""
         return (self.chances(calibration) * self.targets).sum(axis=0)
 
 
 def calibrate(*views: LeftOut) -> tuple[Calibration, float]:
-    """The likeliest calibration, and its loss in nats. Several views of the labels count as one."""
+    """Return the likeliest calibration and its loss in nats, averaged over the `views`."""
     usual = np.log(Calibration())
 
     def loss(logs: Array) -> float:

@@ -1,4 +1,4 @@
-"""A distance under which the classes lie further apart.
+"""This module learns a distance under which the classes lie further apart.
 
 A linear map sets three views of the points side by side, each scaled to the same spread:
 
@@ -10,7 +10,7 @@ The first two learn from the inferred classes as well, and the third from the gi
 Each view fails on some data. Together they rarely do, since a neighbour must be near in all three.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -23,9 +23,9 @@ from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, find
 GIVEN_WEIGHT = 0.3
 """All the given labels together weigh this much against all the inferred ones."""
 SHRINKAGE = 0.05
-"""Added to every variance within the classes, as a share of their mean."""
+"""This share of their mean is added to every variance within the classes."""
 TREES = 60
-SHARPNESS = 0.75
+IMPORTANCE_POWER = 0.75
 """A feature is scaled by its importance to this power."""
 WIDEST = 128
 """Wider points are first reduced to this many principal components."""
@@ -35,7 +35,7 @@ RECALL = 0.995
 """Once the distance is good, the neighbours that a search misses cause a tenth of the errors."""
 
 Search = Callable[[Array, int, int], Neighbours]
-"""As `search_afresh`. A project has one that remembers."""
+"""A search finds neighbours as `search_afresh` does. A project has one that keeps its results."""
 
 
 def search_afresh(points: Array, k: int, seed: int) -> Neighbours:
@@ -43,12 +43,12 @@ def search_afresh(points: Array, k: int, seed: int) -> Neighbours:
 
 
 def can_learn_distance(base: Graph) -> bool:
-    """Words are too many to weigh from a few labels, and one feature has nothing to weigh."""
+    """Tell whether the features can be weighed: words are too many, and one feature is too few."""
     return isinstance(base.points, np.ndarray) and base.points.shape[1] > 1
 
 
 def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Array:
-    """The projection (d, d). `classes` (m,) are -1 where unreached."""
+    """Return the projection (d, d) for a sample of the nodes. `classes` are -1 if unreached."""
     rng = np.random.default_rng(seed)
     labeled, inferred = np.flatnonzero(given), np.flatnonzero(~given & (classes >= 0))
     nodes = np.r_[rng.permutation(labeled)[:MOST_GIVEN], rng.permutation(inferred)[:MOST_INFERRED]]
@@ -56,14 +56,12 @@ def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Ar
 
 
 def learned_graph(
-    base: Graph, settings: GraphSettings, parameters: Mapping[str, Array], seed: int, search: Search
+    base: Graph, settings: GraphSettings, projection: Array | None, seed: int, search: Search
 ) -> Graph:
-    """A node with no edge, such as an empty text, is given none here either."""
-    if "projection" not in parameters:
+    """Return the graph of the projected points. A node with no edge gets none here either."""
+    if projection is None:
         return base
-    points = base.points @ parameters["projection"]
-    if "votes" in parameters:  # Only version 1 of the project file holds these coordinates.
-        points = np.hstack([points, parameters["votes"]])
+    points = base.points @ projection
     linked = np.flatnonzero(base.linked)
     found = search(points[linked], settings.k, seed)
     indices = np.zeros((base.size, found.indices.shape[1]), np.int32)
@@ -74,7 +72,7 @@ def learned_graph(
 
 
 def learn_projection(points: Array, classes: Array, given: Array, seed: int) -> Array:
-    """(d, at most d) from `points` (m, d), their `classes` (m,), and whether each was `given`."""
+    """Return a map (d, at most d) from `points` (m, d), their `classes`, and which were `given`."""
     centred = points - points.mean(axis=0, dtype=np.float64)
     if points.shape[1] > WIDEST and len(points) > WIDEST:
         axes = randomized_svd(centred, WIDEST, random_state=seed)[2].T
@@ -86,7 +84,7 @@ def learn_projection(points: Array, classes: Array, given: Array, seed: int) -> 
     views = [
         (0.5, whitening),
         (0.5, whitening @ between[: len(means) - 1].T),
-        (1.0, np.diag(_importances(centred[given], classes[given], seed) ** SHARPNESS)),
+        (1.0, np.diag(_importances(centred[given], classes[given], seed) ** IMPORTANCE_POWER)),
     ]
     # Side by side the views have more columns than the points. Their metric has a narrower root.
     total = centred.T @ centred / len(centred)
@@ -96,7 +94,7 @@ def learn_projection(points: Array, classes: Array, given: Array, seed: int) -> 
 
 
 def _importances(points: Array, classes: Array, seed: int) -> Array:
-    """(d,) by Gini impurity, which is the squared error on one-hot classes.
+    """Return the importances (d,) by Gini impurity, which is the squared error on one-hot classes.
 
     scikit-learn's classifier would do the same, but warns when most classes have one label.
     """
@@ -105,7 +103,7 @@ def _importances(points: Array, classes: Array, seed: int) -> Array:
 
 
 def _within_classes(points: Array, classes: Array, weights: Array) -> tuple[Array, Array]:
-    """The map (d, d) that whitens the spread about the classes' means, and those means (K, d)."""
+    """Return the map (d, d) that whitens the spread within classes, and their means (K, d)."""
     place = np.unique(classes, return_inverse=True)[1]
     shares = weights / np.bincount(place, weights)[place]
     means = sparse.csr_array((shares, (place, np.arange(len(place))))) @ points

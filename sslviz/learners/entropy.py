@@ -30,7 +30,7 @@ STRIDE = 0.3
 HALVINGS = 5
 
 
-class Step(NamedTuple):
+class EntropyStep(NamedTuple):
     """The graph at one set of scales."""
 
     scales: Array  # (d,) σ
@@ -40,7 +40,7 @@ class Step(NamedTuple):
     shares: Array  # (n, K) the same after class mass normalization, whose entropy this is
 
 
-def label_entropy(X: Array, y: Array, scales: Array, smoothing: float = SMOOTHING) -> Step:
+def label_entropy(X: Array, y: Array, scales: Array, smoothing: float = SMOOTHING) -> EntropyStep:
     """The entropy and its gradient. `X` is (n, d), and `y` (n,) holds 0 to K - 1, or -1 for none.
 
     The classes are first given the masses that their labels suggest. Otherwise the lowest
@@ -66,12 +66,12 @@ def label_entropy(X: Array, y: Array, scales: Array, smoothing: float = SMOOTHIN
     by_edge = steps * (by_edge - (steps * by_edge).sum(axis=1, keepdims=True))
     # Σ_ij by_edge_ij (z_i - z_j)², where each row of by_edge sums to zero.
     gradient = 2 * (by_edge.sum(axis=0) @ Z**2 - 2 * (Z[free] * (by_edge @ Z)).sum(axis=0))
-    return Step(scales, entropy, gradient, values, shares)
+    return EntropyStep(scales, entropy, gradient, values, shares)
 
 
 def descend(
     X: Array, y: Array, *, scales: Array | None = None, steps: int = 20, progress: Progress = silent
-) -> Iterator[Step]:
+) -> Iterator[EntropyStep]:
     """The start, and then each of up to `steps` steps downhill. It ends early at a minimum.
 
     `X` is dense (n, d). `y` (n,) holds class numbers, and -1 for none. The columns of a step's

@@ -1,7 +1,4 @@
-"""One score for each class at each node, which the map, the questions and the doubts all read.
-
-score = the rule's reading of the field, whose prior is the names and guesses + w · trend
-"""
+"""This module combines the learners' scores into the beliefs that every page and query reads."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,15 +9,13 @@ from sslviz.arrays import Array, Sparse
 from sslviz.graph import Graph
 from sslviz.graph.routes import nearest_source
 from sslviz.learners.calibration import Calibration, LeftOut
-from sslviz.learners.trend import Trend
+from sslviz.learners.harmonic import HarmonicScorer
+from sslviz.learners.learner import Learner, blend
 from sslviz.progress import Progress, silent
-from sslviz.propagation import RULES, HarmonicSolution, leave_one_out
-from sslviz.propagation.rules import Tilt
+from sslviz.propagation import HarmonicSolution
 
 UNOPPOSED = 0.5
-"""The margin and confidence of the only class there is: nobody has looked for a rival."""
-FAR = 0.25
-"""Scores count half where the labels reach a node this much as well as the average node."""
+"""The only class has this margin and confidence, since nobody has looked for a rival."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,96 +28,99 @@ class Beliefs:
     margin: Array  # (m,) the best score less the second
     reach: Array  # (m,) how much the labels and the prior have to say, from 0 to 1
     converged: bool = True
-    """False if the solver gave up early."""
+    """This is false if the solver gave up early."""
 
     def chance(self, nodes: Array, ids: Array) -> Array:
-        """The probability of each of the classes `ids` at the node beside it."""
+        """Return the probability of each of the classes `ids` at the node beside it."""
         if not len(self.classes):
             return np.zeros(np.broadcast(nodes, ids).shape)
         places = np.searchsorted(self.classes, ids).clip(max=len(self.classes) - 1)
         return self.probabilities[places, nodes] * (self.classes[places] == ids)
 
     def likeliest(self, node: int, count: int) -> list[tuple[int, float]]:
-        """Up to `count` IDs with their probabilities, `best` first. None if nothing reaches."""
+        """Return up to `count` IDs with their probabilities, `best` first; none if unreached."""
         if self.best[node] < 0:
             return []
         chances = self.probabilities[:, node]
         order = np.lexsort((-chances, self.classes != self.best[node]))[:count]
         return list(zip(self.classes[order].tolist(), chances[order].tolist(), strict=True))
 
-    def hold(self, nodes: Array, ids: Array) -> None:
-        """Make these nodes certain of these classes. It is for whoever made the beliefs."""
-        self.probabilities[:, nodes] = self.classes[:, None] == ids
-        self.best[nodes], self.confidence[nodes], self.margin[nodes] = ids, 1, 1
-
 
 class Reading(NamedTuple):
-    """How scores and probabilities are read from a field."""
+    """A reading says how scores and probabilities follow from a harmonic solution."""
 
     rule: str = "centred"
     sizes: Array | None = None
-    """(K,) expected, for the rule that takes them. By default each class's labels plus 1."""
-    trend: Trend | None = None
-    trend_weight: float = 0.0
+    """Class mass normalization expects these sizes (K,), or else each class's labels plus 1."""
+    learners: tuple[tuple[Learner, float], ...] = ()
+    """The scores of these learners are blended in, in order, each with its weight."""
     calibration: Calibration = Calibration()
 
 
 def propagate(graph: Graph, y: Array, *, rule: str = "centred") -> Beliefs:
-    """Beliefs by node, at one go, from class numbers by row with -1 for unlabeled."""
+    """Return the beliefs by node, from class numbers by row with -1 for unlabeled."""
     return believe(HarmonicSolution(graph, y), Reading(rule))
 
 
-def believe(field: HarmonicSolution, reading: Reading = Reading()) -> Beliefs:
-    graph, labeled = field.graph, np.flatnonzero(~field.solver.free)
-    if not len(field.classes):
+def believe(
+    solution: HarmonicSolution,
+    reading: Reading = Reading(),
+    held: tuple[Array, Array] | None = None,
+) -> Beliefs:
+    """Return the beliefs. `held` gives nodes, and the IDs of classes that they are certain of."""
+    graph, labeled = solution.graph, np.flatnonzero(~solution.solver.free)
+    if not len(solution.classes):
         nothing = np.zeros(graph.size, np.float32)
         no_class = np.zeros((0, graph.size), np.float32)
         unreached, leaders = np.full(graph.size, -1), np.zeros((2, graph.size), np.intp)
-        return Beliefs(field.classes, no_class, unreached, nothing, leaders, nothing, nothing)
+        return Beliefs(solution.classes, no_class, unreached, nothing, leaders, nothing, nothing)
 
-    values, reach, tilt, usual = _survey(field, reading)
-    targets = field.values[:, labeled]
-    trend = reading.trend.shares(labeled, targets) if reading.trend and len(labeled) else None
-    scores = blend(_shares(tilt, values), trend, reading.trend_weight)
+    harmonic = HarmonicScorer(solution, reading.rule, reading.sizes)
+    scores, targets = harmonic.scores(), solution.values[:, labeled]
+    for learner, weight in reading.learners if len(labeled) else ():
+        scores = blend(scores, learner.update(labeled, targets).scores(), weight)
     scores[:, labeled] = targets
     leaders, margin = top_two(scores)
     best = leaders[0]
-    probabilities = reading.calibration.chances(scores, _nearness(reach, usual))
+    probabilities = reading.calibration.chances(scores, harmonic.nearness())
     probabilities[:, labeled] = targets
 
     # A value below the floor is noise, so a node that far out follows the nearest that is not.
-    solid = reach > 0
+    solid = harmonic.reach > 0
     reached = np.bincount(graph.components, solid).astype(bool)[graph.components]
     if len(faint := np.flatnonzero(reached & ~solid)):
         best[faint] = best[_nearest_outside(graph.weights, faint)]
     confidence = probabilities[best, np.arange(graph.size)] * reached
     if len(scores) == 1:
         confidence *= UNOPPOSED
-    ids = np.where(reached, field.classes[best], -1)
-    margin, converged = margin * solid, field.solver.converged
-    return Beliefs(field.classes, probabilities, ids, confidence, leaders, margin, reach, converged)
+    ids = np.where(reached, solution.classes[best], -1)
+    margin, converged = margin * solid, solution.solver.converged
+    if held:
+        nodes, certain = held
+        probabilities[:, nodes] = solution.classes[:, None] == certain
+        ids[nodes], confidence[nodes], margin[nodes] = certain, 1, 1
+    return Beliefs(
+        solution.classes, probabilities, ids, confidence, leaders, margin, harmonic.reach, converged
+    )
 
 
 def left_out(
-    field: HarmonicSolution, reading: Reading = Reading(), progress: Progress = silent
+    solution: HarmonicSolution, reading: Reading = Reading(), progress: Progress = silent
 ) -> LeftOut:
-    """The scores of `believe` by leave-one-out, with the rule's tilt kept as it is."""
-    _, _, tilt, usual = _survey(field, reading)
-    nodes, values = leave_one_out(field, progress)
-    targets = field.values[:, nodes].astype(float)
-    trend = reading.trend.left_out(nodes, targets) if reading.trend else None
-    scores = blend(_shares(tilt, values), trend, reading.trend_weight)
-    known = (np.count_nonzero(targets, axis=1) > 1) | np.isin(field.classes, field.prior.classes)
-    nearness = _nearness(_reach(field, values), usual)
-    return LeftOut(nodes, targets, scores, nearness, known @ targets > 0)
-
-
-def blend(shares: Array, trend: Array | None, weight: float) -> Array:
-    return shares if trend is None else (shares + weight * trend) / (1 + weight)
+    """Return the scores of `believe` by leave-one-out."""
+    harmonic = HarmonicScorer(solution, reading.rule, reading.sizes, progress)
+    nodes = np.flatnonzero(~solution.solver.free)
+    scores, targets = harmonic.left_out(), solution.values[:, nodes].astype(float)
+    for learner, weight in reading.learners:
+        scores = blend(scores, learner.update(nodes, targets).left_out(), weight)
+    known = (np.count_nonzero(targets, axis=1) > 1) | np.isin(
+        solution.classes, solution.prior.classes
+    )
+    return LeftOut(nodes, targets, scores, harmonic.nearness(left_out=True), known @ targets > 0)
 
 
 def top_two(scores: Array) -> tuple[Array, Array]:
-    """Each column's best and second row (2, m), the first of equals, and the best one's lead."""
+    """Return each column's two best rows (2, m), the first of equals, and the best one's lead."""
     nodes = np.arange(scores.shape[1])
     if len(scores) == 1:
         return np.zeros((2, len(nodes)), np.intp), np.full(len(nodes), UNOPPOSED, scores.dtype)
@@ -134,45 +132,13 @@ def top_two(scores: Array) -> tuple[Array, Array]:
 
 
 def _largest(scores: Array) -> tuple[Array, Array]:
-    """With the classes along the first axis, this is several times as quick as argmax."""
+    """Return the argmax and max along the first axis, several times as quickly as NumPy does."""
     largest, places = scores.max(axis=0), np.arange(len(scores), 0, -1, dtype=np.int16)[:, None]
     return len(scores) - ((scores == largest) * places).max(axis=0).astype(np.intp), largest
 
 
-def _survey(field: HarmonicSolution, reading: Reading) -> tuple[Array, Array, Tilt, float]:
-    """The field's values, their reach (m,), the rule's tilt, and the mean reach of open rows."""
-    values = np.maximum(field.values, 0, dtype=np.float32)
-    reach = _reach(field, values)
-    solid = (field.graph.counts * (reach > 0)).astype(np.float32)
-    inferred = solid * field.solver.free
-    if (sizes := reading.sizes) is None:
-        given = np.searchsorted(field.classes, field.labels[field.labels >= 0])
-        sizes = np.bincount(given, minlength=len(values)) + 1.0
-    # Centred on the inferred rows alone, the last few would be split up even if all are alike.
-    tilt = RULES[reading.rule](values, solid if reading.rule == "centred" else inferred, sizes)
-    if reading.rule == "centred":
-        tilt = tilt.faded(field.prior.trust)
-    return values, reach, tilt, float(reach @ inferred / max(inferred.sum(), 1))
-
-
-def _shares(tilt: Tilt, values: Array) -> Array:
-    """The rule's scores, put back where an ordinary node's sum to about 1."""
-    scores = tilt.scores(values)
-    scores += tilt.offset.mean()
-    return scores
-
-
-def _reach(field: HarmonicSolution, values: Array) -> Array:
-    sums = values.sum(axis=0)
-    return np.where(sums > field.solver.floor, np.minimum(sums, 1), 0)
-
-
-def _nearness(reach: Array, usual: float) -> Array:
-    return reach / (reach + FAR * usual + 1e-20)
-
-
 def _nearest_outside(weights: Sparse, nodes: Array) -> Array:
-    """For each of the ascending `nodes`, the nearest along the edges that is not one of them."""
+    """Find for each of the ascending `nodes` the nearest along the edges that is none of them."""
     involved = np.zeros(weights.shape[0], bool)
     involved[weights[nodes].indices] = True
     involved[nodes] = True

@@ -16,7 +16,7 @@ labels the nearest one wins however rare its class, and the network guesses bett
 def propagated(problem: Problem) -> Problem:
     """The supervised problem in which each row that the labels reach has its inferred class.
 
-    This is the labeling loop's field and rule, but for soft targets and the caller's own graph.
+    This is the labeling loop's solution and rule, but for soft targets and the caller's own graph.
     """
     assert problem.graph is not None
     n, class_count = problem.graph.shape[0], problem.targets.shape[1]
@@ -26,12 +26,14 @@ def propagated(problem: Problem) -> Problem:
     if not len(free):
         return problem
 
-    field = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
-    reach = field.sum(axis=0)
+    solution = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
+    reach = solution.sum(axis=0)
     # With one label a class, no class is rarer than another, and the network has no better guess.
     faint = FAINT if len(problem.labeled) > class_count else FAINTEST
     reached = reach > faint * reach.mean()
-    tilt = centred(field, reached, np.ones(class_count))
-    inferred = np.eye(class_count, dtype=np.float32)[tilt.scores(field[:, reached]).argmax(axis=0)]
+    tilt = centred(solution, reached, np.ones(class_count))
+    inferred = np.eye(class_count, dtype=np.float32)[
+        tilt.scores(solution[:, reached]).argmax(axis=0)
+    ]
     rows = np.concatenate([problem.labeled, free[reached]])
     return Problem(problem.features, rows, np.vstack([problem.targets, inferred]))

@@ -15,7 +15,7 @@ OWN_NOISE = 1.45
 """A node's own variance, in units of 1 / degree. That would be 1 if its neighbours stood still."""
 
 
-class CoarseField:
+class CoarseCovariance:
     def __init__(self, system: Sparse) -> None:
         weights = sparse.csr_array(sparse.diags_array(system.diagonal()) - system)
         # With 5 √m regions a product with C costs about as much as one with the graph.

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sslviz.arrays import Array, Sparse
 from sslviz.progress import Cancelled
-from sslviz.propagation.coarse import CoarseField
+from sslviz.propagation.coarse import CoarseCovariance
 
 TOLERANCE, ROUGH = 3e-6, 3e-3
 MOST_STEPS = 2000
@@ -37,7 +37,7 @@ class IterativeSolver:
         system = system[self._order][:, self._order].sorted_indices()
         self._system = system.astype(np.float32)
         self._jacobi = 1 / self._system.diagonal()
-        self._coarse = CoarseField(system)
+        self._coarse = CoarseCovariance(system)
         self._columns: dict[tuple[int, bytes], Array] = {}
         self._worker = ThreadPoolExecutor(1, "sslviz-column")
         self._ahead: tuple[int, Future[Array], Event] | None = None

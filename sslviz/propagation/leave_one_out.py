@@ -11,29 +11,29 @@ PROBES = 48
 """On a large graph, more labels than this share solves."""
 
 
-def leave_one_out(field: HarmonicSolution, progress: Progress = silent) -> tuple[Array, Array]:
-    """The labeled nodes (l,), and the field's values (K, l) at each if it alone were unlabeled.
+def leave_one_out(solution: HarmonicSolution, progress: Progress = silent) -> tuple[Array, Array]:
+    """The labeled nodes (l,), and the solution's values (K, l) at each if it alone were unlabeled.
 
     They are Y - A (Y - P) / diag(A), where A is what remains of L + τI between the labeled nodes
     once the others are eliminated. A (Y - P) is the current that each label feeds into the graph.
     Each entry of diag(A) takes a solve. Labels that share one miss each other's support, which
     is about one part in `PROBES` of all they have.
     """
-    nodes = np.flatnonzero(~field.solver.free)
+    nodes = np.flatnonzero(~solution.solver.free)
     if not len(nodes):
-        return nodes, field.values[:, nodes]
-    rows = field.system[nodes]
-    probes = len(nodes) if field.solver.exact else min(len(nodes), PROBES)
+        return nodes, solution.values[:, nodes]
+    rows = solution.system[nodes]
+    probes = len(nodes) if solution.solver.exact else min(len(nodes), PROBES)
     probe_of = np.arange(len(nodes)) % probes
     diagonal = np.empty(len(nodes))
-    for block in gen_batches(probes, max(1, 2**22 // field.graph.size)):
+    for block in gen_batches(probes, max(1, 2**22 // solution.graph.size)):
         progress(block.start / probes, "Checking each label against the others")
         held = (probe_of == np.arange(probes)[block, None]).astype(np.float32)
-        potentials = field.solver.solve(-(held @ rows), rough=True)
+        potentials = solution.solver.solve(-(held @ rows), rough=True)
         potentials[:, nodes] = held
         probed = held.any(axis=0)
         diagonal[probed] = ((rows @ potentials.T).T * held).sum(axis=0)[probed]
-    currents = np.array([rows @ values for values in field.values])
-    classes, shares, trust = field.prior
-    currents[np.searchsorted(field.classes, classes)] -= trust * shares @ rows.T
-    return nodes, np.maximum(field.values[:, nodes] - currents / diagonal, 0)
+    currents = np.array([rows @ values for values in solution.values])
+    classes, shares, trust = solution.prior
+    currents[np.searchsorted(solution.classes, classes)] -= trust * shares @ rows.T
+    return nodes, np.maximum(solution.values[:, nodes] - currents / diagonal, 0)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from sslviz.arrays import Array, Sparse
 from sslviz.graph import Graph
@@ -97,19 +96,11 @@ class HarmonicSolution:
 
     def _solve_afresh(self) -> None:
         nodes = np.flatnonzero(~self.solver.free)
-        targets = self._targets()[:, nodes].toarray()
+        targets = self.graph.class_shares(self.labels, self.classes)[nodes].toarray().T
         self.values = _solve(self.solver, self.graph.weights[nodes], targets - self.prior_at(nodes))
         classes, shares, trust = self.prior
         self.values[np.searchsorted(self.classes, classes)] += trust * shares
         self.values[:, nodes] = targets
-
-    def _targets(self) -> Sparse:
-        """(K, m) Y: each class's share of the labels at each node."""
-        rows = np.flatnonzero(self.labels >= 0)
-        nodes = self.graph.node_of[rows]
-        shares = 1 / np.bincount(nodes)[nodes]
-        places = np.searchsorted(self.classes, self.labels[rows]), nodes
-        return sparse.csr_array((shares, places), shape=(len(self.classes), self.graph.size))
 
     def _unlabeled_nodes(self) -> Array:
         return np.bincount(self.graph.node_of[self.labels >= 0], minlength=self.graph.size) == 0

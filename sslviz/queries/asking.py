@@ -17,7 +17,7 @@ LANDMARKS = 2000
 def rank_questions(situation: Situation, name: str) -> tuple[Array, Strategy]:
     """The best open nodes, best first, and the strategy that ranked them."""
     strategy = STRATEGIES[name]
-    if strategy.needs_labels and not len(situation.field.classes):
+    if strategy.needs_labels and not len(situation.solution.classes):
         strategy = STRATEGIES["sigma"]
     if not len(situation.open_nodes):
         return situation.open_nodes, strategy
@@ -34,9 +34,9 @@ def spread_out(situation: Situation, ranked: Array, count: int) -> Array:
     """
     if not len(ranked):
         return ranked
-    witnesses, _ = situation.witnesses(400)
-    influence = situation.field.solver.covariances(ranked, witnesses)
-    influence[ranked[:, None] == witnesses] = 0
+    sample, _ = situation.evaluation_sample(400)
+    influence = situation.solution.solver.covariances(ranked, sample)
+    influence[ranked[:, None] == sample] = 0
     influence = normalize(influence)
     chosen, likeness = [], np.full(len(ranked), SAME_REGION)
     for _ in range(min(count, len(ranked))):
@@ -48,14 +48,14 @@ def spread_out(situation: Situation, ranked: Array, count: int) -> Array:
 
 def value_of_asking(situation: Situation) -> Array:
     """(m,) the errors that each node's answer would save, or those of the nearest landmark."""
-    graph = situation.field.graph
+    graph = situation.solution.graph
     value = np.zeros(graph.size + 1)  # The last stands for the nodes that no landmark reaches.
     landmarks = situation.draw(situation.open_nodes, LANDMARKS)
     if not len(landmarks):
         return value[:-1]
-    if len(situation.field.classes):
+    if len(situation.solution.classes):
         value[landmarks] = errors_saved(situation, landmarks, 500)
     else:
         value[landmarks] = STRATEGIES["sigma"].score(situation, landmarks)
     source = np.maximum(nearest_source(graph.weights, landmarks), -1)
-    return value[source] * situation.field.solver.free
+    return value[source] * situation.solution.solver.free

@@ -51,9 +51,9 @@ def expected_error(W: Any, y: Any) -> Array:
 
 
 def _expected_peaks(values: Array, influence: Array) -> Array:
-    """(asked, nodes) the mean over the answers of each node's largest value afterwards.
+    """Return the mean (asked, nodes) over the answers of each node's largest value afterwards.
 
-    `values` (K, nodes) is the field now, and `influence` (nodes, nodes) is N. With B = F - N F_k,
+    `values` (K, nodes) is F, and `influence` (nodes, nodes) is N. With B = F - N F_k,
     the answer c leaves max(max B, B_c + N), because N ≥ 0. So a node costs K steps and not K².
     """
     peaks = np.empty_like(influence)
@@ -68,21 +68,21 @@ def _expected_peaks(values: Array, influence: Array) -> Array:
     return peaks
 
 
-def errors_saved(situation: Situation, candidates: Array, witnesses: int) -> Array:
-    """(candidates,) how many fewer errors to expect after asking, judged on `witnesses` nodes.
+def errors_saved(situation: Situation, candidates: Array, sample_size: int) -> Array:
+    """(candidates,) how many fewer errors to expect after asking, judged on `sample_size` nodes.
 
     F is the beliefs' probabilities as far as anything reaches. The rest is spread evenly over the
     known classes and one that is unseen. So a region that no label reaches carries risk, and new
     classes are found. The cost does not grow with the classes: a node can only keep one of its
     two likeliest or take the answer, and all unlikely answers are taken as one.
     """
-    field, beliefs = situation.field, situation.beliefs
-    nodes, weights = situation.witnesses(witnesses)
+    solution, beliefs = situation.solution, situation.beliefs
+    nodes, weights = situation.evaluation_sample(sample_size)
     chances, reach = beliefs.probabilities, beliefs.reach[nodes]
     asked = chances[:, candidates] * beliefs.reach[candidates]
     unknown = (1 - beliefs.reach[candidates, None]) / (len(asked) + 1)
-    influence = field.solver.covariances(candidates, nodes).astype(np.float32)
-    influence /= field.solver.variances(candidates)[:, None]
+    influence = solution.solver.covariances(candidates, nodes).astype(np.float32)
+    influence /= solution.solver.variances(candidates)[:, None]
 
     # The even shares are left out of the values, which they would drown in single precision.
     leaders = beliefs.leaders[:, nodes]
@@ -99,7 +99,7 @@ def errors_saved(situation: Situation, candidates: Array, witnesses: int) -> Arr
     # A candidate's own gain is large and known, so it must not depend on the draw.
     gains[candidates[:, None] == nodes] = 0
     doubt = 1 - asked.max(axis=0) - unknown[:, 0]
-    return gains @ weights + field.graph.counts[candidates] * doubt
+    return gains @ weights + solution.graph.counts[candidates] * doubt
 
 
 def _among(chances: Array, places: Array, nodes: Array) -> Array:

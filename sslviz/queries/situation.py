@@ -11,7 +11,7 @@ from sslviz.propagation import HarmonicSolution
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    field: HarmonicSolution
+    solution: HarmonicSolution
     beliefs: Beliefs
     open_nodes: Array  # those that are neither labeled nor skipped, ascending
     rng: np.random.Generator
@@ -22,9 +22,9 @@ class Situation:
             return nodes
         return np.sort(self.rng.choice(nodes, most, replace=False, shuffle=False))
 
-    def witnesses(self, most: int) -> tuple[Array, Array]:
+    def evaluation_sample(self, most: int) -> tuple[Array, Array]:
         """Nodes that stand in for all the unlabeled rows, and how many rows each stands for."""
-        counts, free = self.field.graph.counts, self.field.solver.free
+        counts, free = self.solution.graph.counts, self.solution.solver.free
         # A much copied node is always there, as missing it would miss all of its rows.
         heavy = free & (counts > max(1, counts.sum() / most))
         light = np.flatnonzero(free & ~heavy)

@@ -12,8 +12,8 @@ from sslviz.queries.situation import Situation
 
 CANDIDATES = 360
 DOUBT_POWER, POOL = 6, 20_000
-WITNESSES = 500
-FINALISTS, FINAL_WITNESSES = 48, 8000
+SAMPLE = 500
+FINALISTS, FINAL_SAMPLE = 48, 8000
 EVERY = 4000
 """A strategy that looks at every node looks at a sample of this many in a larger graph."""
 
@@ -50,20 +50,20 @@ def doubtful_nodes(situation: Situation) -> Array:
 
 def likely_errors_saved(situation: Situation, nodes: Array) -> Array:
     """The best of many noisy estimates is mostly luck, so the best meet again."""
-    saved = errors_saved(situation, nodes, WITNESSES)
-    if len(situation.open_nodes) > WITNESSES:
+    saved = errors_saved(situation, nodes, SAMPLE)
+    if len(situation.open_nodes) > SAMPLE:
         finalists = np.argsort(-saved, kind="stable")[:FINALISTS]
-        final = errors_saved(situation, nodes[finalists], FINAL_WITNESSES)
+        final = errors_saved(situation, nodes[finalists], FINAL_SAMPLE)
         saved = np.minimum(saved, final.min())
         saved[finalists] = final
     return saved
 
 
 def sigma_optimality(situation: Situation, nodes: Array) -> Array:
-    """(Σ_i G_ik)² / G_kk: how much an answer shrinks the variance of the field's sum."""
-    field = situation.field
-    totals = field.solver.total_covariances(field.graph.counts)
-    return totals[nodes] ** 2 / field.solver.variances(nodes)
+    """(Σ_i G_ik)² / G_kk: how much an answer shrinks the variance of the solution's sum."""
+    solution = situation.solution
+    totals = solution.solver.total_covariances(solution.graph.counts)
+    return totals[nodes] ** 2 / solution.solver.variances(nodes)
 
 
 _FEWEST_ERRORS = "Its answer is expected to correct the most rows."

@@ -14,6 +14,7 @@ from sslviz.graph import (
     nearest,
     neighbours,
 )
+from sslviz.graph.weights import WEIGHTS
 from tests.graphs import blobs, seeds
 
 
@@ -145,3 +146,11 @@ def test_reducing_wide_data_keeps_most_neighbours():
 def test_features_that_are_no_table_of_numbers_are_refused(X):
     with pytest.raises(InputError, match="one row per item"):
         build_graph(X)
+
+
+def test_the_weights_are_computed_once_and_only_when_they_are_used(monkeypatch):
+    calls = []
+    monkeypatch.setitem(WEIGHTS, "shared", lambda found: calls.append(found) or len(calls))
+    graph = build_graph(np.arange(20.0)[:, None])
+    assert not calls
+    assert graph.weights == graph.weights == 1

@@ -1,4 +1,4 @@
-"""Added rows, against a graph that is built from scratch on the same points."""
+"""These tests compare a grown graph with one that is built from scratch on the same points."""
 
 import numpy as np
 import pytest
@@ -33,14 +33,20 @@ def test_inserting_moves_no_point_and_finds_nearly_every_neighbour(X, distance, 
     assert found[560:].mean() > 0.99 and found[exact >= 560].mean() > 0.95 and found.mean() > 0.99
 
 
-@pytest.mark.parametrize("stored", [True, False], ids=["with its frame", "as in format 1"])
-def test_a_new_row_gets_the_point_of_an_old_one_that_is_nearly_the_same(stored):
+def test_a_new_row_gets_the_point_of_an_old_one_that_is_nearly_the_same():
     settings = GraphSettings(distance="picture")
     first = build_graph(DIGITS[:300], settings)
-    if not stored:
-        first.frame.clear()
     grown = growing.grow_graph(first, np.vstack([DIGITS[:300], DIGITS[:5] * 1.00001]), settings)
     assert grown.points[300:] == pytest.approx(first.points[:5], abs=1e-3)
+
+
+def test_old_rows_keep_their_nodes_when_other_rows_count_as_empty_now():
+    X, rows = blobs(22)[0], np.arange(24)
+    first = build_graph(X[:20], empty=rows[:20] < 2)
+    longer, empty = np.vstack([X, X[[9, 20]]]), np.isin(rows, [0, 5, 21])
+    grown = growing.grow_graph(first, longer, GraphSettings(), empty=empty)
+    assert grown.node_of.tolist() == [0, *range(19), 19, 0, 8, 19]
+    assert np.flatnonzero(grown.empty).tolist() == np.flatnonzero(~grown.linked).tolist() == [0]
 
 
 def test_the_strangers_are_the_rows_of_a_cluster_that_was_not_there():

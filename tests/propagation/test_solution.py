@@ -18,36 +18,40 @@ either_solver = pytest.mark.parametrize(("dense", "tolerance"), [(True, 1e-9), (
 def test_any_run_of_labels_undos_and_relabels_equals_a_solve_from_scratch(dense, tolerance, seed):
     rng = np.random.default_rng(seed)
     labels = np.full(GRAPH.size, -1)
-    field = HarmonicSolution(GRAPH, labels, dense=dense)
-    field.solver.prepare(0)
+    solution = HarmonicSolution(GRAPH, labels, dense=dense)
+    solution.solver.prepare(0)
     few = rng.choice(GRAPH.size, 8, replace=False)
     for row in rng.choice(few, 25):
         labels[row] = rng.choice([-1, 0, 2, 5])
-        field.update(labels)
-        assert field.classes.tolist() == sorted(set(labels) - {-1})
-        assert np.allclose(field.values.T, solved(W, labels, field.classes, LEAK), atol=tolerance)
+        solution.update(labels)
+        assert solution.classes.tolist() == sorted(set(labels) - {-1})
+        assert np.allclose(
+            solution.values.T, solved(W, labels, solution.classes, LEAK), atol=tolerance
+        )
 
 
 @either_solver
 def test_many_labels_at_once_and_their_removal(dense, tolerance):
     rng = np.random.default_rng(0)
     few, many = some_labels(TRUTH, 5, rng), some_labels(TRUTH, 100, rng)
-    field = HarmonicSolution(GRAPH, few, dense=dense)
+    solution = HarmonicSolution(GRAPH, few, dense=dense)
     for labels in (many, few):
-        field.update(labels)
-        assert np.allclose(field.values.T, solved(W, labels, field.classes, LEAK), atol=tolerance)
+        solution.update(labels)
+        assert np.allclose(
+            solution.values.T, solved(W, labels, solution.classes, LEAK), atol=tolerance
+        )
 
 
 @either_solver
 def test_errors_do_not_pile_up_over_hundreds_of_steps(dense, tolerance):
     rng = np.random.default_rng(1)
     labels = np.full(GRAPH.size, -1)
-    field = HarmonicSolution(GRAPH, labels, dense=dense)
-    field.solver.prepare(0)
+    solution = HarmonicSolution(GRAPH, labels, dense=dense)
+    solution.solver.prepare(0)
     for row in rng.integers(60, size=300):
         labels[row] = TRUTH[row] if labels[row] < 0 else -1
-        field.update(labels)
-    assert np.allclose(field.values.T, solved(W, labels, field.classes, LEAK), atol=tolerance)
+        solution.update(labels)
+    assert np.allclose(solution.values.T, solved(W, labels, solution.classes, LEAK), atol=tolerance)
 
 
 @either_solver
@@ -62,13 +66,13 @@ def test_labels_spread_what_a_prior_got_wrong_and_can_be_left_out(dense, toleran
         return P + C[:, rows] @ np.linalg.solve(C[np.ix_(rows, rows)], residuals)
 
     labels = some_labels(TRUTH, 12, rng)
-    field = HarmonicSolution(GRAPH, labels, prior, dense=dense)
-    field.solver.prepare(0)
+    solution = HarmonicSolution(GRAPH, labels, prior, dense=dense)
+    solution.solver.prepare(0)
     for row in (np.argmax(labels >= 0), np.argmax(labels < 0)):
         labels[row] = TRUTH[row] if labels[row] < 0 else -1
-        field.update(labels)
-    rows, hidden = leave_one_out(field)
-    assert np.allclose(field.values.T, regression(rows), atol=tolerance)
+        solution.update(labels)
+    rows, hidden = leave_one_out(solution)
+    assert np.allclose(solution.values.T, regression(rows), atol=tolerance)
     without = [regression(rows[rows != row])[row].clip(0) for row in rows]
     assert np.allclose(hidden.T, without, atol=10 * tolerance)
 
@@ -85,29 +89,29 @@ def test_rough_solves_leave_labels_out_nearly_as_the_exact_ones_do():
 def test_a_solve_that_gives_up_says_so(monkeypatch):
     monkeypatch.setattr("sslviz.propagation.iterative.MOST_STEPS", 2)
     with pytest.warns(ConvergenceWarning):
-        field = HarmonicSolution(
+        solution = HarmonicSolution(
             GRAPH, some_labels(TRUTH, 4, np.random.default_rng(0)), dense=False
         )
-    assert not field.solver.converged
+    assert not solution.solver.converged
 
 
 def test_a_column_solved_ahead_is_used_only_if_it_still_holds():
     labels = some_labels(TRUTH, 4, np.random.default_rng(2))
-    field = HarmonicSolution(GRAPH, labels, dense=False)
+    solution = HarmonicSolution(GRAPH, labels, dense=False)
     expected, other, last = np.flatnonzero(labels < 0)[:3]
     for prepared, answered in ((expected, expected), (last, other), (last, last)):
-        field.solver.prepare(prepared)
+        solution.solver.prepare(prepared)
         labels[answered] = 1
-        field.update(labels)
-    assert np.allclose(field.values.T, solved(W, labels, field.classes, LEAK), atol=2e-4)
+        solution.update(labels)
+    assert np.allclose(solution.values.T, solved(W, labels, solution.classes, LEAK), atol=2e-4)
 
 
 def test_copies_with_different_labels_share_their_node():
     X, _ = blobs(40)
-    field = HarmonicSolution(
+    solution = HarmonicSolution(
         build_graph(np.vstack([X, X[:1], X[:1]])), np.r_[0, np.full(39, -1), 1, 1]
     )
-    assert np.allclose(field.values[:, 0], [1 / 3, 2 / 3])
+    assert np.allclose(solution.values[:, 0], [1 / 3, 2 / 3])
 
 
 def test_the_estimate_that_steers_questions_on_a_large_graph_is_near_the_exact_one():

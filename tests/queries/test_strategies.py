@@ -12,8 +12,10 @@ from tests.graphs import blob_graph, blobs, some_labels
 
 
 def situation(graph, labels, dense=True):
-    field = HarmonicSolution(graph, labels, dense=dense)
-    return Situation(field, believe(field), np.flatnonzero(labels < 0), np.random.default_rng(0))
+    solution = HarmonicSolution(graph, labels, dense=dense)
+    return Situation(
+        solution, believe(solution), np.flatnonzero(labels < 0), np.random.default_rng(0)
+    )
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -1,4 +1,4 @@
-"""Lesson 4: three rules that read a class from the same field."""
+"""Lesson 4: three rules that read a class from the same solution."""
 
 import numpy as np
 
@@ -14,12 +14,12 @@ SPREAD = 0.2
 
 
 def draw(board: Board, values: Values) -> Picture:
-    field = HarmonicSolution(
+    solution = HarmonicSolution(
         with_noise_features(board, values["extra"], SPREAD).graph(), board.given
     )
     planes = []
     for rule, title in RULES.items():
-        shares = one_hot(believe(field, Reading(rule)).best, len(board.names))
+        shares = one_hot(believe(solution, Reading(rule)).best, len(board.names))
         largest = int(np.argmax(shares.sum(axis=0)))
         note = f"{shares[:, largest].mean():.0%} go to {board.names[largest]}"
         planes.append([verdict(board, title, shares, note=note)])
