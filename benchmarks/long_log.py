@@ -42,7 +42,9 @@ def main():
 
 
 def measure(dataset, truth, count):
-    ledger = starting_ledger(dataset).doing(actions.Configure({"refit": False, "second_share": 0.1}))
+    ledger = starting_ledger(dataset).doing(
+        actions.Configure({"refit": False, "second_share": 0.1})
+    )
     rows = [number - number // 10 - (number % 10 == 9) for number in range(count)]
     answers = zip(itertools.count(ledger.position + 1), rows, itertools.cycle(PEOPLE))
     ledger = ledger.then(

@@ -26,12 +26,14 @@ def propagated(problem: Problem) -> Problem:
     if not len(free):
         return problem
 
-    field = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
-    reach = field.sum(axis=0)
+    solution = spread(sparse.csr_array(weights), problem.labeled, problem.targets.T)[:, free]
+    reach = solution.sum(axis=0)
     # With one label a class, no class is rarer than another, and the network can do no better.
     least = LEAST_REACH if len(problem.labeled) > class_count else LEAST_REACH_ONE_SHOT
     reached = reach > least * reach.mean()
-    tilt = centred(field, reached, np.ones(class_count))
-    inferred = np.eye(class_count, dtype=np.float32)[tilt.scores(field[:, reached]).argmax(axis=0)]
+    tilt = centred(solution, reached, np.ones(class_count))
+    inferred = np.eye(class_count, dtype=np.float32)[
+        tilt.scores(solution[:, reached]).argmax(axis=0)
+    ]
     rows = np.concatenate([problem.labeled, free[reached]])
     return Problem(problem.features, rows, np.vstack([problem.targets, inferred]))

@@ -20,7 +20,12 @@ SECOND_REASON = "A second opinion. The first answer stays hidden until you have 
 
 
 def questions_for(
-    who: str, result: Result, offers: Sequence[Question], leases: "Leases", count: int, showing: Iterable[int] = ()
+    who: str,
+    result: Result,
+    offers: Sequence[Question],
+    leases: "Leases",
+    count: int,
+    showing: Iterable[int] = (),
 ) -> list[Question]:
     """Deal this person's next questions from the `offers`, with a second opinion first."""
     taken = leases.others(who)
