@@ -1,4 +1,7 @@
-"""A statement is what an attempt has proved of a batch. It is stale once those labels differ."""
+"""A statement is what an attempt has proved of a batch.
+
+It is stale once those labels differ, or the answers that it rests on are withdrawn.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,11 +60,14 @@ class Statement:
                 "The classes or the goal have changed since, and the labels with them. "
                 "Undo that, or renew the proof."
             )
-        if self.attempt.digest == self.proved.digest:
-            return None
-        if self.attempt.shows(Accuracy(self.proved.share)):
+        attempt = self.attempt
+        if self.proved.trusted_all:
+            attempt = Attempt(self.ledger, attempt.frozen, trusts_all=True)
+        if not attempt.shows(Accuracy(self.proved.share)):
+            return "Answers or labels have changed since. It takes more checks to renew it."
+        if attempt.digest != self.proved.digest:
             return "Labels have changed since. If the changes are right, renewing takes no check."
-        return "Labels have changed since. It takes more checks to renew it."
+        return None
 
     def claim(self) -> Claim:
         """This replays the log, to tell the attempt as it was when it ended."""

@@ -52,8 +52,14 @@ class ClassNames:
         if not pd.api.types.is_scalar(name) or not (text := tidy(cell_text(name))):
             raise InputError(f"{name!r:.60} cannot name a class. Give one text or number.")
         if not isinstance(name, str):
-            self._values.setdefault(text, name.item() if isinstance(name, np.number) else name)
+            self._values.setdefault(
+                text, name.item() if isinstance(name, np.number | np.bool_) else name
+            )
         return text
+
+    @property
+    def numeric(self) -> list[Hashable]:
+        return [value for value in self._values.values() if isinstance(value, int | float)]
 
     def learn(self, column: pd.Series) -> None:
         for value in column.dropna().drop_duplicates() if _holds_numbers(column) else ():

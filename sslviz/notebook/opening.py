@@ -24,7 +24,7 @@ from sslviz.errors import InputError, check_seed
 from sslviz.io.class_list import as_classes
 from sslviz.log import actions, add_classes
 from sslviz.notebook.naming import ClassNames, RowNames
-from sslviz.notebook.session import UNNAMED, Session
+from sslviz.notebook.session import NUMERIC_CLASSES, UNNAMED, Session
 from sslviz.project import Project, create_project
 from sslviz.project.copying import check_project_path, holds_something, migrated_copy
 from sslviz.project.index import store_index, stored_index
@@ -82,7 +82,7 @@ def open(
         guess_columns=tuple(map(cell_text, guessed)),
         classes=dict[Any, str](classes) if classes else (),
     )
-    original, path = _project_file(source), project and check_project_path(project)
+    original, path = _project_file(source), check_project_path(project) if project else None
     if original and options != ImportOptions():
         raise InputError(
             f"{original.name} is a project, whose columns and classes are settled. "
@@ -185,7 +185,8 @@ def _row_names(project: Project, frame: pd.DataFrame | None) -> RowNames:
 
 def _class_names(project: Project, frame: pd.DataFrame | None, listed: Iterable[Any]) -> ClassNames:
     names, dataset = ClassNames(), project.dataset
-    for each in listed:
+    given = project.store.document(NUMERIC_CLASSES) if frame is not None else None
+    for each in (*listed, *(given or ())):
         names.text(each)
     for column, cells in () if frame is None else frame.items():
         if cell_text(column) in (dataset.label_column, *dataset.guesses):

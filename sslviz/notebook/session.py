@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 UNNAMED = "Notebook"
 """A DataFrame's project has this name until it is saved."""
+NUMERIC_CLASSES = "numeric classes"
+"""This document lets a resumed session give them back as numbers too."""
 NEEDS_WIDGETS = "To label in this cell, run pip install '.[notebook]' in sslviz's source folder."
 
 
@@ -109,4 +111,7 @@ class Session(LabelingMethods):
         return self._rows.positions(rows).tolist()
 
     def _class_name(self, name: Hashable) -> str:
-        return self._classes.text(name)
+        known, text = len(self._classes.numeric), self._classes.text(name)
+        if len(self._classes.numeric) > known:
+            self._project.store.write(documents={NUMERIC_CLASSES: self._classes.numeric})
+        return text

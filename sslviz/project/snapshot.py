@@ -32,9 +32,11 @@ class Snapshot(Result):
     def of(
         cls, goals: Goals, contents: Contents, questions: Sequence[Question], asked: int
     ) -> "Snapshot":
-        result = (getattr(goals.result, each.name) for each in fields(Result))
-        map = partial(contents.map, goals.result.graph)
-        return cls(*result, goals, contents.answers, map, questions, asked)  # type: ignore[call-arg,arg-type]
+        result = {each.name: getattr(goals.result, each.name) for each in fields(Result)}
+        map, answers = partial(contents.map, goals.result.graph), contents.answers
+        return cls(
+            **result, goals=goals, answers=answers, map=map, questions=questions, asked=asked
+        )
 
     @property
     def position(self) -> int:

@@ -76,7 +76,7 @@ class _ClassIds:
             case "Label" | "AddClasses":
                 names = fields.pop("names")
                 unknown = [name for name in dict.fromkeys(names) if name not in ids]
-                new = [[id, name, ""] for id, name in enumerate(unknown, self._count)]
+                new = [(id, name, "") for id, name in enumerate(unknown, self._count)]
                 self._count += len(new)
                 ids |= {name: id for id, name, _ in new}
                 labels = {"classes": [ids[name] for name in names]} if kind == "Label" else {}

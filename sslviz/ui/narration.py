@@ -56,7 +56,7 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             ids = np.unique(np.concatenate([each.values for each in annotations]))
             if len(ids) != 1:
                 return f"Labeled {_rows(rows)}"
-            known = {each.id: _short(each.name) for each in (*new, *ledger.schema.classes)}
+            known = {id: _short(name) for id, name, *_ in (*new, *ledger.schema.classes)}
             verb = "Kept" if edit.origin.why == "doubt-kept" else "Labeled"
             name = known.get(ids[0]) or was(ids[0])
             return f"{verb} {_rows(rows)} as {name}{', a new class' if new else ''}"

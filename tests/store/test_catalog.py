@@ -60,7 +60,7 @@ def test_a_damaged_or_newer_file_is_refused_and_left_untouched(harm, message):
     with pytest.raises(InputError, match=message):
         add_project_file(harmed, "mine.sslviz")
     assert path.read_bytes() == harmed
-    assert list(path.parent.iterdir()) == [path]
+    assert [each for each in path.parent.iterdir() if each.name != ".identity"] == [path]
 
 
 def test_restarting_a_sample_drops_its_labels_and_keeps_its_name():

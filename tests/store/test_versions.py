@@ -120,7 +120,7 @@ def test_a_file_that_cannot_be_written_is_exported_and_left_as_it_is(tmp_path, m
     path = Path(shutil.copy(FIRST, tmp_path))
     monkeypatch.setattr(os, "access", lambda place, _: place != path)
     assert main(["export", str(path), "-o", str(tmp_path / "out.csv")]) == 0
-    assert cells(tmp_path / "out.csv").iloc[:, :-1].equals(cells(FIRST.with_suffix(".csv")))
+    assert cells(tmp_path / "out.csv").equals(cells(FIRST.with_suffix(".csv")))
     assert path.read_bytes() == FIRST.read_bytes()
 
 

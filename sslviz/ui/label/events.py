@@ -78,7 +78,7 @@ EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "unlabel": lambda *about: actions.unlabel(_rows(*about)),
     "undo": lambda solved, _, ledger: actions.Undo() if ledger.to_undo(solved.who) else None,
     "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
-    "renew": lambda _, __, ledger: ledger.state.target and actions.SetGoal(ledger.state.target),
+    "renew": lambda _, __, now: actions.SetGoal(now.state.target) if now.state.target else None,
     "unskip": _unskip,
     "revert": lambda *_: actions.RevertRefit(),
 }

@@ -25,7 +25,7 @@ def take_clicks() -> None:
 
 
 def show(link: Link, project: Project | None) -> None:
-    version = project and (project.id, len(project.ledger))
+    version = project and (project.id, project.ledger.position)
     drawing = project and project.map.drawing
     identity = f"{replace(link, step=None).parameters()} {version} {drawing}"
     state = {
