@@ -91,6 +91,5 @@ def test_the_example_runs_and_its_cell_takes_answers(lab, home):
     cell.scroll_into_view_if_needed()
     tab.expect_given(23)
     assert "90%" in run(lab, 3)
-    run(lab, 4)
     assert sslviz.open(home / "digits.sslviz").proof().proved
-    assert float(run(lab, 5).partition("%")[0]) > 85
+    assert float(run(lab, 4).partition("%")[0]) > 85
