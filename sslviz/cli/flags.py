@@ -1,4 +1,4 @@
-"""Flags and kinds of value that several commands share."""
+"""This module has the flags and the kinds of value that several commands share."""
 
 import argparse
 from pathlib import Path

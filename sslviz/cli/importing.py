@@ -1,4 +1,4 @@
-"""The flags that every command with a FILE shares."""
+"""This module has the flags that every command with a FILE shares."""
 
 import argparse
 import shlex
@@ -58,7 +58,7 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         type=_named_role,
         action="append",
         default=[],
-        help=f"replace a column's guessed role with one of {', '.join(Role)}; may be repeated",
+        help=f"replace a column's detected role with one of {', '.join(Role)}; may be repeated",
     )
     flags.add_argument(
         "--same-unit",
@@ -86,7 +86,7 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
-    """One for each field of `ReadOptions`."""
+    """Add a flag for each field of `ReadOptions`."""
     flags = parser.add_argument_group("where FILE can be read in more than one way")
     flags.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     flags.add_argument("--lines", choices=["texts", "table"], help="what a .txt file holds")

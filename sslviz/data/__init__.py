@@ -1,4 +1,7 @@
-"""From files to a table, and from the table to features. Also the samples, and writing tables."""
+"""This package joins a table, its features and its labels into a `Dataset`, and stores it.
+
+It also has the samples, and gathers what the other layers need of `table`, `features` and `io`.
+"""
 
 from sslviz.data.dataset import AddOptions, Dataset, Item
 from sslviz.data.labels import Labels
@@ -9,7 +12,7 @@ from sslviz.features.pipeline import Pipeline
 from sslviz.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
 from sslviz.io.class_list import parse_classes, read_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
-from sslviz.io.roles import FEATURE_ROLES, Role, guess_roles
+from sslviz.io.roles import FEATURE_ROLES, Role, detect_roles
 from sslviz.io.saving import check_place, replacing
 from sslviz.io.write import (
     WRITE_FORMATS,
@@ -48,7 +51,7 @@ __all__ = [
     "check_place",
     "choose_labels",
     "choose_roles",
-    "guess_roles",
+    "detect_roles",
     "load",
     "load_sample",
     "pack",

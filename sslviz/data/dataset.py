@@ -1,4 +1,4 @@
-"""A table made ready for labeling."""
+"""This module defines `Dataset`, a table that is ready for labeling."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,13 +12,13 @@ from scipy import sparse
 
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data.labels import read_guesses, read_labels, telling_columns
+from sslviz.data.labels import read_guesses, read_labels, revealing_columns
 from sslviz.features.pipeline import Pipeline
 from sslviz.features.pixels import distance_for, to_png
 from sslviz.io import exports
 from sslviz.io.folder_labels import LABEL as FOLDER_LABEL
 from sslviz.io.folder_labels import with_known_folders
-from sslviz.io.roles import Role, guess_roles
+from sslviz.io.roles import Role, detect_roles
 from sslviz.progress import Progress, silent
 from sslviz.table import limits
 from sslviz.table.cells import cell_text, spread
@@ -30,7 +30,7 @@ MOST_FIELDS = 30
 
 
 class Item(NamedTuple):
-    """What a person is shown of one row. It never holds the row's label."""
+    """An item is what a person is shown of one row. It never holds the row's label."""
 
     picture: bytes | None  # PNG or JPEG
     text: str | None
@@ -72,7 +72,7 @@ class Dataset:
 
     @property
     def labeling_distance(self) -> str:
-        """The graph of a labeling loop can do better than `distance` where rows are pictures."""
+        """Return the distance for labeling, which can be better than `distance` for pictures."""
         return distance_for(self.picture_shape, self.distance)
 
     @property
@@ -81,7 +81,7 @@ class Dataset:
 
     @cached_property
     def guesses(self) -> dict[str, Array]:
-        """By column, (n,) the class that it guesses for each row, or None."""
+        """Return, for each column of guesses, the (n,) guessed classes, with None for no guess."""
         return {
             name: read_guesses(self.table.frame[name], self.unlabeled, self._known_classes)
             for name in self._with_role(Role.guess)
@@ -89,12 +89,12 @@ class Dataset:
 
     @cached_property
     def empty(self) -> Array:
-        """(n,) whether a row holds nothing to compare. Such a row takes and spreads no class."""
+        """Return (n,) whether each row holds nothing to compare, and so takes no class."""
         return self.pipeline.empty_rows(self.table)
 
     @cached_property
     def labels_in_file(self) -> Array:
-        """(n,) what the label column says, though `labels` may leave it out or spell it anew."""
+        """Return the (n,) classes in the label column, which `labels` may omit or spell anew."""
         if self.label_column is None:
             return np.full(len(self), None, object)
         if self.label_column == provenance.LABEL and exports.is_export(self.table.frame):
@@ -103,12 +103,12 @@ class Dataset:
         return read_class_names(cells, unlabeled=self.unlabeled, known=self.classes).names
 
     @cached_property
-    def telling_columns(self) -> list[str]:
-        """Those that are not shown after all, as they give away labels that are held back."""
+    def revealing_columns(self) -> list[str]:
+        """Return the columns that are not shown after all, as they give away hidden labels."""
         held_back = only(self.labels_in_file, pd.isna(self.labels))
         if self.label_column is None and self.roles.get(FOLDER_LABEL) == Role.ignored:
             held_back = read_class_names(self.table.frame[FOLDER_LABEL]).names
-        return telling_columns(self.table.frame[self._with_role(Role.shown)], held_back)
+        return revealing_columns(self.table.frame[self._with_role(Role.shown)], held_back)
 
     def item(self, row: int) -> Item:
         row = int(row)
@@ -125,9 +125,9 @@ class Dataset:
         return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields)
 
     def encode_texts(self, texts: Sequence[str]) -> Matrix | None:
-        """(len(texts), d) the features of rows with these texts that are average in all else.
+        """Return the (len(texts), d) features of otherwise average rows with these texts.
 
-        None if the rows have no text, or their model is not on this computer: it never downloads.
+        Return None if the rows have no text, or their model would have to be downloaded.
         """
         if (block := self.pipeline.text_block) is None:
             return None
@@ -182,7 +182,7 @@ class Dataset:
         )
 
     def followed_by(self, more: "Dataset") -> "Dataset":
-        """With rows from `alike` at the end. The earlier rows keep their features.
+        """Append rows that came from `alike`. The earlier rows keep their features.
 
         The layout is dropped, and so are a sample's answers: neither covers the new rows.
         """
@@ -202,14 +202,14 @@ class Dataset:
 
     def _roles_of_added(self, table: Table, chosen: str | None) -> dict[str, Role]:
         """Give added columns the roles that they have here, and find their labels and guesses."""
-        guessed = guess_roles(table)
-        roles = {n: role for n, role in guessed.items() if role == Role.guess} | self.roles
+        detected = detect_roles(table)
+        roles = {n: role for n, role in detected.items() if role == Role.guess} | self.roles
         roles = {n: role for n, role in roles.items() if n in table.frame and role != Role.label}
         if chosen is not None:
             return roles | {table.find(chosen): Role.label}
         if exports.is_export(table.frame):
             return roles | {provenance.LABEL: Role.label}
-        found = [n for n, role in guessed.items() if role == Role.label and not self._left_out(n)]
+        found = [n for n, role in detected.items() if role == Role.label and not self._left_out(n)]
         same = [name for name in self._with_role(Role.label) if name in table.frame]
         return roles | dict.fromkeys((same + found)[:1], Role.label)
 
@@ -251,8 +251,8 @@ class Dataset:
 
     @cached_property
     def _field_cells(self) -> dict[str, Callable[[int], str]]:
-        """The columns to show, in the table's order. Of too many, features give way first."""
-        names = [name for name in self._with_role(Role.shown) if name not in self.telling_columns]
+        """Return a reader for each column to show. If there are too many, features give way."""
+        names = [name for name in self._with_role(Role.shown) if name not in self.revealing_columns]
         if self.picture_shape is None:
             names += self._with_role(Role.text, Role.category, Role.number)
         chosen = set([name for name in names if name not in self._text_columns][:MOST_FIELDS])
@@ -262,7 +262,7 @@ class Dataset:
 
 
 def _cell_reader(column: pd.Series) -> Callable[[int], str]:
-    """Quick access to one cell as text: indexing a Series takes ten times as long."""
+    """Return a function that gives one cell as text, ten times as fast as indexing a Series."""
     if column.dtype == object:
         values = column.to_numpy()
         return lambda row: cell_text(values[row])

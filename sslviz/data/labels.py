@@ -1,4 +1,4 @@
-"""The labels and the guesses that a file brings."""
+"""This module reads the labels and the guesses that a file brings."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.io import exports
-from sslviz.io.roles import guess_label
+from sslviz.io.roles import detect_label
 from sslviz.phrases import counted, listed
 from sslviz.provenance import LABEL
 from sslviz.table.cells import cell_text, spread, trimmed
@@ -41,7 +41,7 @@ def read_labels(
     column, known, own = table.find(column), list(known), None
     if is_export := exports.is_export(table.frame):
         own = exports.own_label_column(
-            table.frame, guess_label(table) if column == LABEL else column
+            table.frame, detect_label(table) if column == LABEL else column
         )
     if is_export and column in (LABEL, own):
         labels = Labels(*exports.read_export(table.frame, own), {})
@@ -77,7 +77,7 @@ def _unused_export(table: Table) -> list[str]:
 
 
 def read_guesses(column: pd.Series, unlabeled: Iterable[str], known: Iterable[str]) -> Array:
-    """(n,) a guessed class, or None. Language models are loose with case, and with full stops."""
+    """Return the (n,) guessed classes, whatever their case or full stop, with None for no guess."""
     known = list(known)
     names = read_class_names(column, unlabeled=unlabeled, known=known).names
     by_size = pd.Series(names).value_counts().index
@@ -89,17 +89,17 @@ def read_guesses(column: pd.Series, unlabeled: Iterable[str], known: Iterable[st
     return np.array([chosen.get(name) for name in names], object)
 
 
-def telling_columns(frame: pd.DataFrame, held_back: Array) -> list[str]:
-    """The columns that give away the labels in `held_back` (n,), which is None in other rows.
+def revealing_columns(frame: pd.DataFrame, held_back: Array) -> list[str]:
+    """Return the columns that give away the hidden labels `held_back` (n,), None in other rows.
 
     A file's path always may: `cat/c01.jpg` does so even without its folder.
     """
     rows = np.flatnonzero(pd.notna(held_back))
-    rows, telling = rows[spread(len(rows), 200)], []
+    rows, revealing = rows[spread(len(rows), 200)], []
     for name in frame if len(rows) else ():
         cells = trimmed(frame[name].iloc[rows]).str.lower()
         pairs = zip(held_back[rows], cells, strict=True)
         names_it = [len(label) > 2 and label.lower() in cell for label, cell in pairs]
         if np.mean(names_it) > 0.5 or cells.str.fullmatch(_FILE_NAME).mean() > 0.5:
-            telling.append(name)
-    return telling
+            revealing.append(name)
+    return revealing

@@ -1,4 +1,4 @@
-"""A `Dataset` as named parts, for the project file. JSON, Arrow and NumPy's format; no pickle."""
+"""This module stores a `Dataset` as named parts in JSON, Arrow and NumPy's format, never pickle."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -68,7 +68,7 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
 
 
 def unpack(parts: Mapping[str, bytes], stretch: Stretch | None = None) -> Dataset:
-    """`stretch(start, end)` reads from the part "pictures", which `parts` may then lack."""
+    """Rebuild a dataset. If given, `stretch(start, end)` reads the part "pictures" on demand."""
     try:
         return _unpack(parts, stretch or (lambda start, end: parts["pictures"][start:end]))
     except InputError:
@@ -121,7 +121,7 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
 
 
 def _frame_bytes(frame: pd.DataFrame) -> bytes:
-    """An Arrow stream, in which a column of mixed types is JSON text."""
+    """Return an Arrow stream, in which a column of mixed types is JSON text."""
     encode = json.JSONEncoder(default=cell_text).encode
     columns = {
         name: pa.array([encode(v) for v in cells] if cells.dtype == object else cells)

@@ -1,4 +1,4 @@
-"""From a table and the user's choices to a `Dataset`."""
+"""This module makes a `Dataset` from a table and the user's choices."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ from sslviz.features.vectors import Vectors, fit_vectors
 from sslviz.features.words import Words, fit_words
 from sslviz.io.class_list import as_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, with_embeddings
-from sslviz.io.roles import Role, guess_roles
+from sslviz.io.roles import Role, detect_roles
 from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
 from sslviz.table.assumptions import ReadOptions
@@ -32,12 +32,12 @@ from sslviz.table.thumbnails import widest_levels
 from sslviz.table.vectors import holds_vectors
 
 SIDE_SHARE = 0.25
-"""Beside text, pictures or an array, the variance of all numbers and categories against theirs."""
+"""Numbers and categories together get this share of the variance of text, pictures or an array."""
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    roles: Mapping[str, Role] = field(default_factory=dict)  # these replace the guesses
+    roles: Mapping[str, Role] = field(default_factory=dict)  # these replace the detected ones
     label_column: str | None = None
     same_unit: bool | None = None  # leave numbers unscaled; None does so only for pixels
     embed: str | None = None  # a model's name or folder, or `DEFAULT_MODEL`
@@ -58,7 +58,7 @@ def load(
 
 
 def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
-    """The guessed roles, with the user's choices in their place."""
+    """Return the detected roles, with the user's choices in their place."""
     for role in options.roles.values():
         check_choice("role", role, list(Role))
     chosen = {table.find(name): Role(role) for name, role in options.roles.items()}
@@ -70,11 +70,11 @@ def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
     labels = [name for name, role in chosen.items() if role == Role.label]
     if len(labels) > 1:
         raise InputError(f"{listed(labels)} are all marked as the label. Choose one.")
-    return guess_roles(table, next(iter(labels), None)) | chosen
+    return detect_roles(table, next(iter(labels), None)) | chosen
 
 
 def choose_labels(table: Table, roles: Mapping[str, Role], options: ImportOptions) -> Labels:
-    """The labels that the rows start with, and what was assumed about them."""
+    """Return the labels that the rows start with, and what was assumed about them."""
     return read_labels(
         table,
         next((name for name, role in roles.items() if role == Role.label), None),
@@ -93,7 +93,7 @@ def prepare(
     roles = choose_roles(table, options)
     labels = choose_labels(table, roles, options)
     display = None if options.display_column is None else table.find(options.display_column)
-    steps = _plan(table, roles, options)
+    steps = _encoder_steps(table, roles, options)
     fitted = [
         step(part(progress, index / len(steps), (index + 1) / len(steps)))
         for index, step in enumerate(steps)
@@ -124,7 +124,7 @@ def prepare(
     )
 
 
-def _plan(
+def _encoder_steps(
     table: Table, roles: dict[str, Role], options: ImportOptions
 ) -> list[Callable[[Progress], Fitted]]:
     numbers, categories, texts = (
@@ -159,7 +159,7 @@ def _plan(
 
 
 def _weights(fitted: list[Fitted]) -> tuple[float, ...]:
-    """Text, pictures and arrays count alike, and a few columns beside them do not drown them."""
+    """Weigh text, pictures and arrays alike, so that a few columns beside them do not dominate."""
     is_side = [isinstance(block.encoder, Numbers | Categories) for block in fitted]
     if len(fitted) == 1 or all(is_side):
         return (1.0,) * len(fitted)
@@ -169,20 +169,20 @@ def _weights(fitted: list[Fitted]) -> tuple[float, ...]:
 
 
 def _variance(X: Matrix) -> float:
-    """Summed over the features."""
+    """Return the variance, summed over the features."""
     sample = X[spread(X.shape[0], 2000)].astype(np.float64)
     return float((sample * sample).sum() / sample.shape[0] - (sample.mean(axis=0) ** 2).sum())
 
 
 def _is_direction(block: Fitted, options: ImportOptions) -> bool:
-    """Words and embeddings are compared by their angle."""
+    """Say whether features are compared by their angle, as words and embeddings are."""
     if isinstance(block.encoder, Vectors):
         return bool(block.encoder.columns) or options.embeddings is not None
     return isinstance(block.encoder, Words | Pretrained)
 
 
 def _picture_shape(table: Table, fitted: list[Fitted]) -> tuple[int, ...] | None:
-    """Rows show as pictures when the features are pixels and nothing else."""
+    """Return the shape of each row's picture, if the features are pixels and nothing else."""
     encoder, features, _ = fitted[0]
     if len(fitted) == 1 and isinstance(encoder, Vectors) and table.array is not None:
         return picture_shape_of(table.array)
@@ -192,7 +192,7 @@ def _picture_shape(table: Table, fitted: list[Fitted]) -> tuple[int, ...] | None
 
 
 def _longest_text(table: Table, roles: dict[str, Role]) -> str | None:
-    """What embeddings most likely stand for: a column of sentences that is only shown."""
+    """Return the shown column of sentences that the embeddings most likely stand for."""
     if Role.text in roles.values() or table.pictures is not None:
         return None
     if table.array is None and not any(holds_vectors(table.frame[name]) for name in roles):

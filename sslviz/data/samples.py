@@ -1,4 +1,4 @@
-"""Data to try sslviz on, with known answers."""
+"""This module has the samples, which are data with known answers to try sslviz on."""
 
 from dataclasses import dataclass, replace
 
@@ -72,7 +72,7 @@ _DOWNLOADED = {"mnist": downloads.mnist, "pc-vs-mac": downloads.pc_vs_mac}
 
 
 def load_sample(name: str, *, progress: Progress = silent) -> Dataset:
-    """A sample with no labels yet. Its answers are kept apart, and are no column of its table."""
+    """Load a sample with no labels yet. Its answers are kept apart, and are no column of it."""
     check_choice("sample", name, SAMPLES)
     if name in _DOWNLOADED:
         table = _DOWNLOADED[name](part(progress, 0, 0.8))

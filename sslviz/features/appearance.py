@@ -1,4 +1,4 @@
-"""Features from pictures with no download: colours, edges and texture."""
+"""This module describes pictures by their colours, edges and texture, with no download."""
 
 import io
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def pictures_of(table: Table) -> Sequence[bytes]:
 
 @dataclass(frozen=True)
 class Appearance:
-    """Each group of features is centred, and scaled to the same total variance."""
+    """This encoder centres each group of features, and scales all groups to the same variance."""
 
     columns: list[str]
     centre: list[float]
@@ -77,7 +77,7 @@ def _shares(bins: Array, count: int) -> Array:
 
 
 def _roots(totals: Array) -> Array:
-    """The roots of a histogram's shares, between which Euclidean distance is Hellinger's."""
+    """Return the roots of a histogram's shares, whose Euclidean distance is Hellinger's."""
     return np.sqrt(totals / (totals.sum() or 1.0))
 
 
@@ -93,7 +93,7 @@ def _edges(grey: Array) -> Array:
 
 
 def _texture(grey: Array) -> Array:
-    """How many of each pixel's eight neighbours are brighter, at three levels of contrast."""
+    """Return a histogram of the brighter neighbours that pixels have, at three contrasts."""
     windows = np.lib.stride_tricks.sliding_window_view(grey, (3, 3))
     steps = windows.reshape(-1, 9) - grey[1:-1, 1:-1].reshape(-1, 1)
     contrast = np.digitize(np.abs(steps).mean(axis=1), [3, 12])

@@ -1,4 +1,4 @@
-"""Features from columns of categories."""
+"""This module makes features from columns of categories."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ MOST_LEVELS = 100
 
 @dataclass(frozen=True)
 class Categories:
-    """One-hot codes: two values are as far apart as two typical standardized numbers."""
+    """This one-hot encoder puts two values as far apart as two typical standardized numbers."""
 
     columns: list[str]
     levels: list[list[str]]
@@ -66,7 +66,7 @@ def fit_categories(table: Table, columns: list[str], progress: Progress) -> Fitt
 
 
 def levels_of(column: pd.Series) -> pd.Series:
-    """`Male`, `MALE` and `male.` are one value, and `NA` is a gap."""
+    """Return each cell's category. `Male`, `MALE` and `male.` are one, and `NA` is a gap."""
     codes, typed = pd.factorize(trimmed(column))
     levels = pd.Series(typed).str.normalize("NFKC").str.casefold().str.rstrip(".")
     return levels.mask(levels.isin(["na", "n/a", "nan", "null", "?"]), "").take(codes)

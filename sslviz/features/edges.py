@@ -1,4 +1,4 @@
-"""Histograms of oriented gradients (Dalal and Triggs 2005), on a grid of cells."""
+"""This module computes histograms of oriented gradients (Dalal and Triggs 2005)."""
 
 import math
 
@@ -10,7 +10,7 @@ DIRECTIONS = 8
 
 
 def edge_histograms(grey: Array, cells: Array, *, signed: bool) -> Array:
-    """(n, directions, cells, cells) the strength of the edges in (n, side, side) pictures.
+    """Return the (n, directions, cells, cells) edge strengths of (n, side, side) pictures.
 
     `signed` tells light on dark from dark on light, and shares each gradient between the two
     directions nearest to it. Otherwise all of it goes to the nearest direction of a half circle.
@@ -28,5 +28,5 @@ def edge_histograms(grey: Array, cells: Array, *, signed: bool) -> Array:
 
 
 def pooled(planes: Array, cells: Array) -> Array:
-    """`cells` (cells, side) says how much each line of pixels counts in each cell."""
+    """Sum pixels by cell. `cells` (cells, side) weighs each line of pixels in each cell."""
     return cells @ planes @ cells.T

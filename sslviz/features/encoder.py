@@ -1,4 +1,4 @@
-"""What every encoder offers."""
+"""This module defines what every encoder offers."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -11,11 +11,11 @@ from sslviz.table.table import Table
 class Encoder(Protocol):
     @property
     def columns(self) -> Sequence[str]:
-        """The table's columns that it reads."""
+        """Return the table's columns that it reads."""
 
     @property
     def names(self) -> Sequence[str]:
-        """One name for each feature that it makes."""
+        """Return one name for each feature that it makes."""
 
     def transform(self, table: Table, progress: Progress) -> Matrix: ...
 

@@ -1,4 +1,4 @@
-"""Features from columns of numbers."""
+"""This module makes features from columns of numbers."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from sslviz.table.table import Table
 
 @dataclass(frozen=True)
 class Numbers:
-    """Gaps take `fill`. Columns are then standardized, unless they share a unit."""
+    """This encoder fills gaps with `fill`, and standardizes columns unless they share a unit."""
 
     columns: list[str]
     fill: list[float]
@@ -42,7 +42,7 @@ class Numbers:
 def fit_numbers(
     table: Table, columns: list[str], same_unit: bool | None, progress: Progress
 ) -> Fitted:
-    """With `same_unit` None, only the pixels of a picture are taken to share a unit."""
+    """Fit the encoder. With `same_unit` None, only a picture's pixels share a unit."""
     values = _read_numbers(table, columns, progress)
     is_picture = picture_shape_of(values) is not None
     gaps = np.isnan(values).sum(axis=0)
@@ -78,7 +78,7 @@ def _read_numbers(table: Table, columns: list[str], progress: Progress) -> Array
 
 
 def _summary(column: Array) -> tuple[float, float, float]:
-    """The median, mean and standard deviation, safe from overflow."""
+    """Return the median, mean and standard deviation, safe from overflow."""
     known = column[~np.isnan(column)]
     size = np.abs(known).max() or 1.0
     known = known / size
@@ -102,7 +102,7 @@ def _gap_notes(table: Table, names: Array, values: Array, indices: Array) -> lis
 
 
 def _compact(values: Array) -> Array:
-    """In the smallest type that loses nothing."""
+    """Return the values in the smallest type that loses nothing."""
     with np.errstate(invalid="ignore", over="ignore"):
         for kind in (np.uint8, np.float32):
             if ((small := values.astype(kind, order="C")) == values).all():

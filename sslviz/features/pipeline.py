@@ -1,4 +1,4 @@
-"""The fitted way from a table to its features, kept so that new rows get the same ones."""
+"""This module keeps a table's fitted encoders, so that new rows get the same features."""
 
 import json
 from collections.abc import Sequence
@@ -33,11 +33,14 @@ ENCODERS: dict[str, Any] = {
     "appearance": Appearance,
     "pretrained": Pretrained,
 }
+_KEYS = {"trigrams": "runs", "unknown_texts": "loners"}
+"""These fields of an encoder have another name in stored projects and models."""
+_FIELDS = {key: name for name, key in _KEYS.items()}
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Encoders side by side, each with the weight by which its features are multiplied."""
+    """A pipeline joins the features of its encoders, each multiplied by its weight."""
 
     encoders: tuple[Encoder, ...]
     weights: tuple[float, ...]
@@ -45,7 +48,7 @@ class Pipeline:
 
     @property
     def columns(self) -> list[str]:
-        """The columns that a table must have."""
+        """Return the columns that a table must have."""
         return [name for encoder in self.encoders for name in encoder.columns]
 
     @property
@@ -54,7 +57,7 @@ class Pipeline:
 
     @property
     def text_block(self) -> tuple[Words | Pretrained, slice] | None:
-        """The encoder of the rows' text, and where its features are."""
+        """Return the encoder of the rows' text, and where its features are."""
         start = 0
         for encoder in self.encoders:
             end = start + len(encoder.names)
@@ -75,13 +78,13 @@ class Pipeline:
         )
 
     def on_its_scale(self, table: Table) -> Table:
-        """With new pictures as bright as they would have been among the first."""
+        """Return the table with its pictures as bright as they would be among the first ones."""
         if self.levels is None or table.pictures is None:
             return table
         return replace(table, pictures=on_one_scale(table.pictures, self.levels))
 
     def empty_rows(self, table: Table) -> Array:
-        """(n,) whether all that the features are made from is blank in a row."""
+        """Return (n,) whether each row is blank in all that the features are made from."""
         rows = np.arange(len(table))
         for encoder in self.encoders:
             if isinstance(encoder, Vectors):
@@ -111,7 +114,7 @@ class Pipeline:
     def to_bytes(self) -> bytes:
         kinds = {kind: name for name, kind in ENCODERS.items()}
         steps = [
-            {"kind": kinds[type(encoder)], "weight": weight, **asdict(encoder)}  # type: ignore[call-overload]
+            {"kind": kinds[type(encoder)], "weight": weight} | _rekeyed(asdict(encoder), _KEYS)  # type: ignore[call-overload]
             for encoder, weight in zip(self.encoders, self.weights, strict=True)
         ]
         content = {"version": VERSION, "encoders": steps}
@@ -125,12 +128,18 @@ class Pipeline:
             check_version("This pipeline", content["version"], VERSION)
             steps = content["encoders"]
             weights = tuple(float(step.pop("weight")) for step in steps)
-            encoders = tuple(ENCODERS[step.pop("kind")](**step) for step in steps)
+            encoders = tuple(
+                ENCODERS[step.pop("kind")](**_rekeyed(step, _FIELDS)) for step in steps
+            )
             return cls(encoders, weights, (levels := content.get("levels")) and tuple(levels))
         except NewerVersion:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError("The stored features are damaged. Use another copy.") from error
+
+
+def _rekeyed(fields: dict[str, Any], keys: dict[str, str]) -> dict[str, Any]:
+    return {keys.get(key, key): value for key, value in fields.items()}
 
 
 def _is_blank(encoder: Encoder, cells: pd.Series, decimal: str | None) -> Array:

@@ -1,4 +1,4 @@
-"""Rows of numbers that are pictures."""
+"""This module recognizes and draws rows of numbers that are pictures."""
 
 import io
 from math import isqrt
@@ -13,7 +13,7 @@ SMALLEST_SIDE = 8
 
 
 def picture_shape_of(X: Array) -> tuple[int, ...] | None:
-    """(height, width) or (height, width, 3) if the rows of `X` are pictures."""
+    """Return (height, width) or (height, width, 3) if the rows of `X` are pictures."""
     shape = X.shape[1:-1] if X.ndim == 4 and X.shape[-1] == 1 else X.shape[1:]
     if len(shape) == 2 or (len(shape) == 3 and shape[2] == 3):
         return shape if min(shape[:2]) >= SMALLEST_SIDE else None
@@ -24,19 +24,19 @@ def picture_shape_of(X: Array) -> tuple[int, ...] | None:
 
 
 def square_shape(values: int) -> tuple[int, ...] | None:
-    """That of the square picture, grey or in colour, which has so many values."""
+    """Return the shape of the square picture, grey or in colour, that has so many values."""
     grey, colour = isqrt(values), isqrt(values // 3)
     shapes = {grey**2: (grey, grey), 3 * colour**2: (colour, colour, 3)}
     return shapes[values] if values in shapes and shapes[values][0] >= SMALLEST_SIDE else None
 
 
 def distance_for(shape: tuple[int, ...] | None, otherwise: str) -> str:
-    """Square pictures are compared by their edges, which is better than by their pixels."""
+    """Choose the distance. Square pictures are compared better by their edges than by pixels."""
     return "picture" if shape and shape[0] == shape[1] else otherwise
 
 
 def _is_smooth(pictures: Array) -> bool:
-    """A pixel is like the one below it, more than like the one halfway there in the row.
+    """Say whether a pixel is more like the one below it than like the one half a line on.
 
     Embeddings are like neither. Spectra and time series are more like the nearer one.
     """
@@ -48,7 +48,7 @@ def _is_smooth(pictures: Array) -> bool:
 
 
 def to_png(row: Array, shape: tuple[int, ...], low: float, high: float) -> bytes:
-    """A row as a picture at its own size, from black at `low` to white at `high`."""
+    """Draw a row as a picture at its own size, from black at `low` to white at `high`."""
     levels = np.nan_to_num((row.astype(np.float32) - low) * (255 / ((high - low) or 1.0)))
     buffer = io.BytesIO()
     picture = Image.fromarray(levels.round().clip(0, 255).astype(np.uint8).reshape(shape))

@@ -1,4 +1,4 @@
-"""Features that a file brings: an array, or a column of embeddings."""
+"""This module takes the features that a file brings: an array, or a column of embeddings."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from sslviz.table.vectors import as_vectors
 
 @dataclass(frozen=True)
 class Vectors:
-    """The table's array, or its one column of embeddings, as it is. Gaps take `fill`."""
+    """This encoder passes on the table's array or column of embeddings. Gaps take `fill`."""
 
     columns: list[str]
     fill: list[float]

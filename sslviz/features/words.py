@@ -1,6 +1,6 @@
-"""Features from text with no download: TF-IDF of words, and of runs of three characters.
+"""This module makes features from text with no download: TF-IDF of words and character trigrams.
 
-The runs match misspellings, word forms and part numbers that whole words miss. Stored pipelines
+Trigrams match misspellings, word forms and part numbers that whole words miss. Stored pipelines
 depend on how text is cut here, so a different way of cutting needs a new kind of encoder.
 """
 
@@ -23,11 +23,11 @@ from sslviz.table.cells import spread, trimmed
 from sslviz.table.table import Table
 
 MOST_TERMS = 30_000
-"""Of words, and again of runs."""
+"""The vocabulary holds at most this many words, and as many trigrams."""
 VOCABULARY_SAMPLE = 50_000
 MOST_MATCHES = 5e9
-"""Finding neighbours costs one step for each run that two texts share. Beyond this many steps the
-commonest runs, which say least, are left out, down to those in `COMMON` of the texts."""
+"""Finding neighbours costs one step for each trigram that two texts share. Beyond this many, the
+commonest ones, which say least, are left out, down to those in `COMMON` of the texts."""
 COMMON = 0.02
 
 # Chinese, Japanese and Thai have no spaces, so there each two characters count as a word.
@@ -39,7 +39,7 @@ Cut = Callable[[str], list[str]]
 
 
 def texts_of(table: Table, columns: list[str]) -> list[str]:
-    """Each row's text columns, joined."""
+    """Return each row's text columns, joined."""
     cells = (trimmed(table.column(name)).tolist() for name in columns)
     return ["\n".join(filter(None, row)) for row in zip(*cells, strict=True)]
 
@@ -56,24 +56,31 @@ def _words(token: str) -> list[str]:
     return _WORD.findall(token) + _PAIR.findall(token)
 
 
-def _runs(token: str) -> list[str]:
+def _trigrams(token: str) -> list[str]:
     padded = f" {token} "
     return [padded[start : start + 3] for start in range(len(token))]
 
 
 @dataclass(frozen=True)
 class Words:
-    """Words and runs each weigh half. A text with neither in the vocabulary is one of `loners`,
-    and has a feature of its own, so that it is not taken for a copy of the empty text."""
+    """This encoder weighs words and trigrams half each.
+
+    A text with no term of the vocabulary is one of `unknown_texts`. It has a feature of its own, so
+    that it is not taken for a copy of the empty text.
+    """
 
     columns: list[str]
     words: dict[str, float]  # each term's inverse document frequency
-    runs: dict[str, float]
-    loners: list[str]
+    trigrams: dict[str, float]
+    unknown_texts: list[str]
 
     @property
     def names(self) -> list[str]:
-        return [*self.words, *(f"‹{run}›" for run in self.runs), *(f"“{t}”" for t in self.loners)]
+        return [
+            *self.words,
+            *(f"‹{trigram}›" for trigram in self.trigrams),
+            *(f"“{t}”" for t in self.unknown_texts),
+        ]
 
     def transform(self, table: Table, progress: Progress) -> Sparse:
         return self.encode_texts(texts_of(table, self.columns), progress)
@@ -81,10 +88,10 @@ class Words:
     def encode_texts(self, texts: list[str], progress: Progress = silent) -> Sparse:
         if not texts:
             return sparse.csr_array((0, len(self.names)), dtype=np.float32)
-        return self.with_loners(self.weigh(texts, progress), texts)
+        return self.with_unknown_texts(self.weigh(texts, progress), texts)
 
     def weigh(self, texts: list[str], progress: Progress) -> Sparse:
-        """(n, words + runs) with rows of length 1 or 0."""
+        """Return the (n, words + trigrams) TF-IDF weights, with rows of length 1 or 0."""
         blocks = []
         for block in gen_batches(len(texts), 5000):
             progress(block.start / len(texts), "Counting words")
@@ -98,8 +105,8 @@ class Words:
             blocks.append(_unit_rows(sparse.hstack(halves, "csr")))
         return sparse.vstack(blocks, "csr")
 
-    def with_loners(self, X: Sparse, texts: list[str]) -> Sparse:
-        index = {text: column for column, text in enumerate(self.loners)}
+    def with_unknown_texts(self, X: Sparse, texts: list[str]) -> Sparse:
+        index = {text: column for column, text in enumerate(self.unknown_texts)}
         return sparse.hstack([X, _tally(([text] for text in texts), index)], "csr")
 
     @cached_property
@@ -110,7 +117,7 @@ class Words:
                 {term: i for i, term in enumerate(terms)},
                 np.array([*terms.values()], np.float32),
             )
-            for cut, terms in ((_words, self.words), (_runs, self.runs))
+            for cut, terms in ((_words, self.words), (_trigrams, self.trigrams))
         ]
 
 
@@ -124,17 +131,17 @@ def fit_words(table: Table, columns: list[str], progress: Progress) -> Fitted:
     progress(0.1, "Collecting words")
     words = _vocabulary(counts, map(_words, tokens), np.inf)
     progress(0.2, "Collecting words")
-    runs = _vocabulary(counts, map(_runs, tokens), MOST_MATCHES / len(distinct) ** 2)
-    X = Words(columns, words, runs, []).weigh(texts, part(progress, 0.3, 1))
-    loners = {texts[row] for row in np.flatnonzero(np.diff(X.indptr) == 0)} - {""}
-    encoder = Words(columns, words, runs, sorted(loners)[:MOST_TERMS])
+    trigrams = _vocabulary(counts, map(_trigrams, tokens), MOST_MATCHES / len(distinct) ** 2)
+    X = Words(columns, words, trigrams, []).weigh(texts, part(progress, 0.3, 1))
+    unknown_texts = {texts[row] for row in np.flatnonzero(np.diff(X.indptr) == 0)} - {""}
+    encoder = Words(columns, words, trigrams, sorted(unknown_texts)[:MOST_TERMS])
     blank = texts.count("")
     notes = [f"There is no text in {counted(blank, 'row')}."] if blank else []
-    return Fitted(encoder, encoder.with_loners(X, texts), notes)
+    return Fitted(encoder, encoder.with_unknown_texts(X, texts), notes)
 
 
 def _vocabulary(counts: Sparse, cuts: Iterable[list[str]], most_shared: float) -> dict[str, float]:
-    """The terms that two texts or more hold, with their weights.
+    """Return the terms that two texts or more hold, with their weights.
 
     `counts` is (texts, tokens), and `cuts` gives each token's terms. Two texts are to share no
     more than `most_shared` terms on average.
@@ -150,7 +157,10 @@ def _vocabulary(counts: Sparse, cuts: Iterable[list[str]], most_shared: float) -
 
 
 def _tally(rows: Iterable[list[str]], index: dict[str, int], *, grow: bool = False) -> Sparse:
-    """(rows, terms) counts. Terms that `index` lacks are added to it, or else passed over."""
+    """Return (rows, terms) counts.
+
+    Terms that `index` lacks are added if `grow`, or else skipped.
+    """
     columns: list[int] = []
     ends = [0]
     for row in rows:

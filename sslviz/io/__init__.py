@@ -1,1 +1,4 @@
-"""One reader for each kind of file. `sslviz.io.read` chooses between them."""
+"""This package reads files into tables, detects their columns' roles, and writes exports.
+
+Each format has a module. `read` and `write` choose between them.
+"""

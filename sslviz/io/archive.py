@@ -1,4 +1,4 @@
-"""Zip files, which Excel workbooks and `.npz` files are too."""
+"""This module opens zip files, which Excel workbooks and `.npz` files are too."""
 
 import zipfile
 from contextlib import suppress
@@ -12,7 +12,7 @@ UTF8_FLAG = 0x800
 
 
 def open_archive(file: IO[bytes], name: str) -> zipfile.ZipFile:
-    """A zip whose stated size is within the limit. `zipfile` unpacks no more than is stated."""
+    """Open a zip if its stated size is within the limit. `zipfile` unpacks no more than that."""
     archive = zipfile.ZipFile(file)
     limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), f"{name} unpacks to")
     if any(entry.flag_bits & 1 for entry in archive.infolist()):
@@ -26,7 +26,7 @@ def open_archive(file: IO[bytes], name: str) -> zipfile.ZipFile:
 
 
 def member_name(entry: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 without the flag that says so, and it is then taken for DOS."""
+    """Return an entry's name. macOS and Linux write UTF-8 without the flag that says so."""
     name = entry.filename
     if not entry.flag_bits & UTF8_FLAG:
         with suppress(UnicodeError):

@@ -1,4 +1,4 @@
-"""Pictures in a zip, with a folder for each class."""
+"""This module writes pictures into a zip, with a folder for each class."""
 
 import io
 import re
@@ -23,7 +23,7 @@ from sslviz.table.table import Table
 UNLABELED, LISTING = "unlabeled", "labels.csv"
 COPY = "sslviz_picture"
 ORIGINAL, STORED, MISSING = "original", "stored copy", "missing"
-"""What the column COPY says of each file."""
+"""The column COPY says one of these about each file."""
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx) *(\..*)?|thumbs\.db", re.IGNORECASE)
@@ -36,7 +36,7 @@ class Originals(NamedTuple):
 
 
 def find_originals(table: Table, rows: Sequence[int]) -> Originals:
-    """How many seem to be there still. Only writing them compares their contents."""
+    """Count the originals that seem to be there still. Only writing compares their contents."""
     if embedded_column(table.frame):
         return Originals(len(rows), 0)
     known = filter(None, (table.originals[row] for row in rows) if table.originals else ())
@@ -45,7 +45,7 @@ def find_originals(table: Table, rows: Sequence[int]) -> Originals:
 
 
 def write_pictures(frame: pd.DataFrame, table: Table, archive: zipfile.ZipFile) -> pd.DataFrame:
-    """Write the pictures of the rows in an export's index. Returns it with their new paths."""
+    """Write the pictures of the rows in an export's index, and return it with their new paths."""
     embedded = embedded_column(table.frame)
     column = next((name for name in frame if names_pictures(frame[name].head(20))), None)
     old_paths = as_text(frame[column]).str.replace("\\", "/") if column else [""] * len(frame)
@@ -90,7 +90,7 @@ def _suffix(content: bytes) -> str:
 
 
 def _free(name: str, suffix: str, taken: set[str]) -> str:
-    """A name that every system can store, and that differs from those taken by more than case."""
+    """Return a name that any system can store, and that differs from `taken` by more than case."""
     stem = _UNSAFE.sub("_", unicodedata.normalize("NFC", name)[:_LONGEST])
     stem = f"_{stem}" if _RESERVED.fullmatch(stem) else stem
     free, count = stem + suffix, 1

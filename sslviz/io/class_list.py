@@ -1,4 +1,4 @@
-"""A list of classes with their descriptions, from a file or as it was pasted."""
+"""This module reads a list of classes with their descriptions, from a file or pasted text."""
 
 import json
 import re
@@ -15,13 +15,13 @@ from sslviz.table.class_names import tidy
 from sslviz.table.table import Table
 
 NAME = ("name", "class", "label", "class name", "class_name")
-"""What the column of names may be called."""
+"""The column of names may be called any of these."""
 _HEADER = re.compile(rf"(?=.*[,;\t|])(?=.*\b(?:{'|'.join(NAME)})\b).*\bdescription\b[^ ]*", re.I)
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 
 
 def read_classes(source: Path | bytes, *, name: str | None = None) -> dict[str, str]:
-    """Each class with its description, which may be empty, in the order of the file."""
+    """Return each class with its description, which may be empty, in the order of the file."""
     name = name or ("classes.txt" if isinstance(source, bytes) else source.name)
     suffix = Path(name).suffix.lower()
     if suffix not in ("", ".txt", ".md", ".names", ".json", ".csv", ".tsv"):
@@ -42,9 +42,9 @@ def read_classes(source: Path | bytes, *, name: str | None = None) -> dict[str, 
 
 
 def parse_classes(text: str) -> dict[str, str]:
-    """A class on each line, perhaps with a description after a tab or a colon.
+    """Parse a class on each line, perhaps with a description after a tab or a colon.
 
-    Also a table with its header, JSON, and a single line with commas between the names.
+    A table with its header, JSON, and a single line of names with commas are read too.
     """
     text = unfenced(text).strip()
     if (parsed := _from_json(text)) is not None:
@@ -61,7 +61,7 @@ def parse_classes(text: str) -> dict[str, str]:
 
 
 def as_classes(classes: Mapping[str, str] | Iterable[str | tuple[str, str]]) -> dict[str, str]:
-    """Names, or names with descriptions, as a project keeps them. A repeated name counts once."""
+    """Return each distinct name with its description, as a project keeps them."""
     if isinstance(classes, str):
         raise InputError(f"Give the classes as a list of names, not as one text: {classes[:60]!r}.")
     described: dict[str, str] = {}
@@ -75,7 +75,7 @@ def as_classes(classes: Mapping[str, str] | Iterable[str | tuple[str, str]]) -> 
 
 
 def _colons_describe(lines: list[str]) -> bool:
-    """In `Billing: refund` beside `Billing: invoice`, the colon is a part of the name."""
+    """Say whether colons start descriptions. In `Bill: refund` beside `Bill: late` they do not."""
     parts = [line.partition(": ") for line in dict.fromkeys(lines)]
     lengths = [len(tail.split()) for _, colon, tail in parts if colon]
     distinct = len({head.strip() for head, _, _ in parts}) == len(parts)

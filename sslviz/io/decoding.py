@@ -1,4 +1,4 @@
-"""Bytes into text."""
+"""This module turns bytes into text."""
 
 import math
 import os
@@ -9,12 +9,12 @@ import charset_normalizer
 from sslviz.errors import InputError
 
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
-"""The first that fits is taken. The first two fit only with a byte-order mark."""
+"""The first encoding that fits is taken. The first two fit only with a byte-order mark."""
 _FENCE = re.compile(r"\s*(```+|~~~+)[ \t]*[\w+-]*[ \t]*\r?\n")
 
 
 def decode(content: bytes, name: str, *, may_be_empty: bool = False) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if its encoding was a guess among others that look alike.
+    """Return the text, and a note if its encoding had to be assumed.
 
     The library's statistics are switched off, as they misread short files.
     """
@@ -35,7 +35,10 @@ def decode(content: bytes, name: str, *, may_be_empty: bool = False) -> tuple[st
 
 
 def as_utf8(content: bytes, name: str) -> tuple[bytes, tuple[str, ...]]:
-    """`decode`, as plain UTF-8 with no fence. Most files are that already, and are not copied."""
+    """Decode into plain UTF-8 with no code fence.
+
+    Most files are that already, and are not copied.
+    """
     text, notes = decode(content, name)
     bare = unfenced(text)
     is_plain = bare is text and not notes and content.startswith(text[:10].encode())
@@ -43,13 +46,13 @@ def as_utf8(content: bytes, name: str) -> tuple[bytes, tuple[str, ...]]:
 
 
 def unfenced(text: str) -> str:
-    """Without the fence of a code block, which comes along when a chat's answer is copied."""
+    """Remove the fence of a code block, which comes along when a chat's answer is copied."""
     opening = _FENCE.match(text)
     return text[opening.end() :].rstrip().removesuffix(opening[1]) if opening else text
 
 
 def readable(file_name: str) -> str:
-    """A name that the system gave with bytes that are not UTF-8, as old archives leave them."""
+    """Return a file's name as text, even if its bytes are not UTF-8, as old archives leave them."""
     raw = os.fsencode(file_name)
     try:
         return raw.decode()

@@ -1,4 +1,4 @@
-"""CSV and its kin."""
+"""This module reads CSV, and tables with other separators."""
 
 import csv
 import io
@@ -29,11 +29,11 @@ from sslviz.table.cells import from_arrow, texts
 from sslviz.table.table import Table, frame_of
 
 DIALECTS = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
-"""What spreadsheets write. Given a free choice, CleverCSV cuts up cells of several lines."""
+"""Spreadsheets write these. Given a free choice, CleverCSV cuts up cells of several lines."""
 SAMPLE = 30_000
-"""The characters from which the separator is found."""
+"""The separator is found from this many characters."""
 BLOCK = 1 << 21
-"""The bytes that are parsed between two checks of the limits."""
+"""About this many bytes are parsed between two checks of the limits."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
@@ -116,7 +116,7 @@ def _named_columns(
 
 
 def _quotes_enclose_cells(content: bytes, separator: str, *, across_lines: bool) -> bool:
-    """Arrow would take a quotation mark that is never closed for the start of one long cell."""
+    """Say whether all quotes enclose cells. Arrow would read an unclosed one as one long cell."""
     if b'"' not in content:
         return True
     within = '[^"]' if across_lines else r'[^"\r\n]'
@@ -133,7 +133,10 @@ def _quotes_enclose_cells(content: bytes, separator: str, *, across_lines: bool)
 
 
 def _parts(content: bytes, start: int, is_flat: bool) -> list[pa.Buffer]:
-    """Uncopied. Where each line is a row, runs of lines can be read side by side."""
+    """Cut the content into parts without copying.
+
+    Where each line is a row, they parse in parallel.
+    """
     ends, least = [start], BLOCK // 2 if is_flat else len(content)
     while ends[-1] < len(content):
         ends.append(content.find(b"\n", ends[-1] + least) + 1 or len(content))
@@ -187,7 +190,7 @@ def _lines(content: bytes) -> IO[str]:
 
 
 def _rows(lines: Iterable[str], separator: str, quote: str | None, name: str) -> Rows:
-    """Each row, with the line on which it starts."""
+    """Yield each row, with the line on which it starts."""
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True)
     line = 1
     try:

@@ -1,4 +1,4 @@
-"""The samples that are too large to ship. Each is fetched once, and checked against its hash."""
+"""This module downloads the samples that are too large to ship, and checks their hashes."""
 
 import hashlib
 import http.client
@@ -20,8 +20,8 @@ from sslviz.table import limits
 from sslviz.table.table import Table
 
 MOST_BYTES = 50_000_000
-PATIENCE = 30
-"""Seconds of silence after which a download is given up."""
+TIMEOUT_SECONDS = 30
+"""A download is given up after this much silence."""
 
 
 class Remote(NamedTuple):
@@ -65,7 +65,7 @@ def pc_vs_mac(progress: Progress) -> Table:
 
 
 def _anonymous(post: str) -> str:
-    """The subject and the body, without the other headers or any e-mail address."""
+    """Return the subject and the body, without the other headers or any e-mail address."""
     headers, _, body = post.partition("\n\n")
     subject = [line for line in headers.split("\n") if line.startswith("Subject:")]
     return _ADDRESS.sub("", "\n\n".join([*subject, body])).strip()
@@ -92,7 +92,7 @@ def fetch(remote: Remote, progress: Progress) -> bytes:
 def _download(url: str, progress: Progress) -> bytes:
     progress(0.0, "Downloading")
     content = bytearray()
-    with urllib.request.urlopen(url, timeout=PATIENCE) as response:
+    with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
         size = response.length or MOST_BYTES
         while len(content) <= MOST_BYTES and (block := response.read(1 << 16)):
             content += block

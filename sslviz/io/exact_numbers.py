@@ -1,4 +1,4 @@
-"""A CSV's columns of numbers as numbers again, for the formats that have types."""
+"""This module turns a CSV's columns of numbers into numbers, for the formats that have types."""
 
 from decimal import Decimal
 
@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 from sslviz.table.cells import as_text, from_arrow, is_text
 
 GAPS = ["", "NA", "NaN", "nan"]
-"""As R and NumPy write a missing number."""
+"""R and NumPy write a missing number in these ways."""
 _WHOLE = r"(?:0|-?[1-9][0-9]{0,14})"
-"""A longer one is more likely a card's or an order's number, which a spreadsheet would round."""
+"""A longer integer is more likely a card's or an order's number, which Excel would round."""
 _FRACTION = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+(?:[eE][+-]?[0-9]{1,3})?|[eE][+-][0-9]{1,3})"
 _EXACT_DIGITS = 15
 
 
 def with_exact_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
-    """The column as numbers if nothing is lost by it, and otherwise as it is.
+    """Return the column as numbers if nothing is lost by it, and otherwise as it is.
 
     `007` and `+4420` would lose their first sign. `1.10` beside `1.2` would lose its last, whereas
     beside `1.25` it has merely been printed to two places.

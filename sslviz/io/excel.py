@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""This module reads Excel workbooks."""
 
 import re
 import zipfile
@@ -88,7 +88,7 @@ def _check_sheet_sizes(archive: zipfile.ZipFile, name: str) -> None:
 
 
 def _sheet_value(cell: Any) -> Any:
-    """A sheet has no whole numbers and no missing values of its own."""
+    """Restore integers and missing values, for which a sheet has no type."""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
     return None if cell == "" else cell

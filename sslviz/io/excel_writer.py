@@ -1,4 +1,4 @@
-"""Rows as an Excel workbook, in which every cell reads back as what it was."""
+"""This module writes rows as an Excel workbook, in which every cell reads back as what it was."""
 
 import datetime
 import io

@@ -1,4 +1,4 @@
-"""A folder or a zip, with a picture or a text in each file."""
+"""This module reads a folder or a zip, with a picture or a text in each file."""
 
 import os
 import unicodedata
@@ -64,7 +64,7 @@ def read_file(path: Path) -> bytes:
 def read_files(
     files: list[File], name: str, options: ReadOptions, progress: Progress, read_table: ReadTable
 ) -> Table:
-    """A row for each picture, or for each text. A table among them may describe the pictures."""
+    """Make a row of each picture, or of each text. A table among the files may describe them."""
     files = [file._replace(path=unicodedata.normalize("NFC", file.path)) for file in files]
     files = sorted((file for file in files if not _is_hidden(file.path)), key=lambda f: f.path)
     pictures, documents, tables = (
@@ -94,7 +94,7 @@ def read_files(
 def read_pictures(
     files: list[File | None], progress: Progress
 ) -> tuple[list[bytes | None], list[Original | None]]:
-    """The thumbnails, with None for those that cannot be read, and where each came from."""
+    """Return the thumbnails, with None for those that cannot be read, and where each came from."""
     limits.check_count(len(files), limits.most().pictures, "pictures")
     pictures: list[bytes | None] = [None] * len(files)
     originals: list[Original | None] = [None] * len(files)
@@ -161,7 +161,7 @@ def _is_hidden(path: str) -> bool:
 
 
 def _described(table: Table, file: File, read_table: ReadTable) -> Table | None:
-    """With the columns of a table that names the files: our export's, or one with their labels."""
+    """Add the columns of a table that names the files, such as an export's or one with labels."""
     try:
         about = read_table(_content(file) or b"", file.path).frame
     except InputError:

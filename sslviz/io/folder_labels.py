@@ -1,4 +1,4 @@
-"""The names of folders as the labels of the files in them."""
+"""This module takes the names of folders as the labels of the files in them."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -25,9 +25,9 @@ _NO_CLASS = re.compile(
 
 
 def with_folder_labels(table: Table, level: int | None = None) -> Table:
-    """`table`, whose column FILE holds paths, with the folders of one level as its column LABEL.
+    """Add the column LABEL, with the folders at one level of the paths in the column FILE.
 
-    Levels count from 1 at the top, and 0 is none. The guess is the outermost level at which the
+    Levels count from 1 at the top, and 0 is none. The default is the outermost level at which the
     files differ, but not one of the likes of `train` or `batch1` if another is left.
     """
     folders = _folders(table)
@@ -53,7 +53,7 @@ def with_folder_labels(table: Table, level: int | None = None) -> Table:
 
 
 def with_known_folders(table: Table, classes: Collection[str], *, expected: bool) -> Table:
-    """For files that are added to a project: labeled by the folders that name its `classes`.
+    """Label the files that are added to a project by the folders that name its `classes`.
 
     They may all be in one folder. If labels are `expected`, such a folder may be a new class too,
     unless a zip is merely named after it.
@@ -93,6 +93,6 @@ def _are_classes(names: list[str]) -> bool:
 
 
 def _label(folder: tuple[str, ...], level: int) -> str:
-    """What is anywhere below `unlabeled` has that for a label, which is none."""
+    """Return the folder at `level`, or `unlabeled` for a file anywhere below such a folder."""
     own = folder[level - 1] if len(folder) >= level else ""
     return next(filter(means_no_label, folder[:level]), own)

@@ -1,4 +1,4 @@
-"""The apostrophe that keeps a spreadsheet from running a cell."""
+"""This module adds and removes the apostrophe that keeps a spreadsheet from running a cell."""
 
 import pandas as pd
 

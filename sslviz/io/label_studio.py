@@ -1,4 +1,4 @@
-"""Label Studio's tasks of classification, as rows and back.
+"""This module turns Label Studio's classification tasks into rows, and back.
 
 A task is {"data": {...}, "annotations": [...], "predictions": [...]}. Each annotation or prediction
 has a "result": for each control, the choices made and the object that they are about.
@@ -12,7 +12,7 @@ from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 
 TASK, CONTROL, OBJECT = "label_studio_id", "label_studio_from_name", "label_studio_to_name"
-"""The columns that keep what is needed to write the tasks again."""
+"""These columns keep what is needed to write the tasks again."""
 PREDICTION = "label_studio_prediction"
 DEFAULT_CONTROL = "label"
 ANSWERS = ("annotations", "completions", "predictions")
@@ -27,7 +27,7 @@ def are_tasks(records: list[Record]) -> bool:
 
 
 def as_rows(tasks: list[Record], name: str) -> tuple[list[Record], dict[str, str], tuple[str, ...]]:
-    """The rows, the roles of the columns that are no data, and notes."""
+    """Return the rows, the roles of the columns that are no data, and notes."""
     results = [
         result
         for task in tasks
@@ -66,7 +66,7 @@ def as_rows(tasks: list[Record], name: str) -> tuple[list[Record], dict[str, str
 
 
 def as_tasks(rows: Iterable[Record], shown: str) -> Iterator[Record]:
-    """An export's given labels become annotations, and its inferred ones predictions.
+    """Yield an export's given labels as annotations, and its inferred ones as predictions.
 
     `shown` is the object that the choices are about, unless the rows came with one.
     """
@@ -93,13 +93,13 @@ def as_tasks(rows: Iterable[Record], shown: str) -> Iterator[Record]:
 
 
 def _annotations(task: Record) -> list[Record]:
-    """Those that were not skipped. Old versions call them completions."""
+    """Return the annotations that were not skipped. Old versions call them completions."""
     annotations = task.get("annotations") or task.get("completions") or []
     return [each for each in annotations if each.get("result") and not each.get("was_cancelled")]
 
 
 def _predictions(task: Record) -> list[Record]:
-    """An export may give a prediction by its number alone."""
+    """Return the predictions that have a result. An export may give one by its number alone."""
     predictions = task.get("predictions") or []
     return [each for each in predictions if isinstance(each, dict) and each.get("result")]
 

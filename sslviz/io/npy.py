@@ -1,4 +1,4 @@
-"""NumPy's `.npy` and `.npz` files, never with pickle."""
+"""This module reads NumPy's `.npy` and `.npz` files, never with pickle."""
 
 from math import prod
 from typing import IO

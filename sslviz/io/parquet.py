@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""This module reads Parquet files."""
 
 from pathlib import Path
 from typing import IO
@@ -56,7 +56,7 @@ def _check_decoded_size(file: IO[bytes], about: pq.FileMetaData, name: str) -> N
 
 
 def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:
-    """With a buffer, so that a row group can be read without holding all of it."""
+    """Open a file with a buffer, so that a row group can be read without holding all of it."""
     # In nanoseconds, Spark's and Hive's "end of time", 9999-12-31, would wrap around to 1816.
     return pq.ParquetFile(
         file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False
@@ -71,7 +71,7 @@ def table_of(cells: pa.Table, name: str) -> Table:
 
 
 def _column(cells: pa.ChunkedArray, kind: str) -> pd.Series:
-    """A period is stored as a count, which only pandas' own `kind` of it turns into a month."""
+    """Convert a column. A period is stored as a count, which pandas' `kind` makes a month again."""
     if kind.startswith(("period[", "interval[")):
         return from_pandas(pd.Series(pd.api.types.pandas_dtype(kind).__from_arrow__(cells)))
     return from_arrow(cells)

@@ -1,4 +1,4 @@
-"""A table whose rows are pictures: a column holds their bytes, or their paths."""
+"""This module finds a table's pictures, where a column holds their bytes or their paths."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +10,7 @@ import pandas as pd
 
 from sslviz.errors import InputError
 from sslviz.io.files import File, read_file, read_pictures
-from sslviz.io.roles import Role, guess_roles
+from sslviz.io.roles import Role, detect_roles
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.table import thumbnails
@@ -22,13 +22,13 @@ from sslviz.table.vectors import holds_vectors
 NONE = "none"
 SAMPLE = 20
 MOST_NUMBERS = 3
-"""With more columns of numbers, they are likely features that were made from the pictures."""
+"""More columns of numbers than this are likely features that were made from the pictures."""
 
 
 def with_pictures(
     table: Table, folder: Path | None, options: ReadOptions, progress: Progress
 ) -> Table:
-    """Paths are looked up from `folder`. A table that is in none, an upload, opens no file."""
+    """Add the pictures that a table holds or names. With no `folder` to look in, open no file."""
     if table.pictures is not None or table.array is not None:
         return table
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
@@ -74,7 +74,7 @@ def with_pictures(
 
 
 def embedded_column(frame: pd.DataFrame) -> str | None:
-    """The first that holds pictures themselves, bare or as Hugging Face's {bytes, path}."""
+    """Return the first column that holds pictures, bare or as Hugging Face's {bytes, path}."""
     for name, cells in frame.items():
         if "binary" in str(cells.dtype):
             contents = filter(None, embedded_pictures(cells.dropna().head(3)))
@@ -90,7 +90,7 @@ def embedded_pictures(column: pd.Series) -> Iterator[bytes | None]:
 
 
 class _Finder:
-    """A path is taken as it is written. Failing that, its end is looked for in each subfolder."""
+    """This finds a picture by its path as written, or else by the path's end in a subfolder."""
 
     def __init__(self, folder: Path) -> None:
         try:
@@ -124,7 +124,7 @@ def names_pictures(column: pd.Series) -> bool:
 
 
 def _has_features(table: Table) -> bool:
-    roles = guess_roles(table)
+    roles = detect_roles(table)
     numbers = [name for name, role in roles.items() if role == Role.number]
     prose = [n for n, role in roles.items() if role == Role.text]
     if any(holds_vectors(table.frame[name]) for name in numbers):

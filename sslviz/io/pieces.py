@@ -1,4 +1,4 @@
-"""Tables that may be larger than memory, read and written a few thousand rows at a time."""
+"""This module reads and writes tables in pieces, so that they may be larger than memory."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -50,7 +50,7 @@ def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterato
 
 
 def cut(table: Table) -> Iterator[Table]:
-    """A table that is in memory, in pieces."""
+    """Yield the pieces of a table that is in memory."""
     for start in range(0, len(table), PIECE_ROWS):
         rows = slice(start, start + PIECE_ROWS)
         array = None if table.array is None else table.array[rows]
@@ -60,7 +60,7 @@ def cut(table: Table) -> Iterator[Table]:
 
 
 def write_pieces(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    """As `write_table`, for frames whose columns are alike."""
+    """Write frames whose columns are alike into one file, as `write_table` does."""
     frames, suffix = iter(frames), path.suffix.lower()
     if suffix == ".xlsx":
         write_table(_for_excel(frames), path)
@@ -72,7 +72,7 @@ def write_pieces(frames: Iterable[pd.DataFrame], path: Path) -> None:
 
 
 def parquet_files(path: Path) -> list[Path]:
-    """In the order of their paths, without the hidden ones that Spark and its kin leave behind."""
+    """List Parquet files by path, without the hidden ones that Spark and others leave behind."""
     if not path.is_dir():
         return [path] if path.suffix.lower() == ".parquet" and path.is_file() else []
     return sorted(
@@ -87,13 +87,13 @@ def parquet_files(path: Path) -> list[Path]:
 def _is_large_csv(path: Path) -> bool:
     if path.suffix.lower() not in (".csv", ".tsv") or not path.is_file():
         return False
-    with _blaming(path), path.open(encoding="utf-8", errors="surrogateescape") as file:
+    with _explaining_errors(path), path.open(encoding="utf-8", errors="surrogateescape") as file:
         return path.stat().st_size > LARGE_CSV and not _NOT_UTF8.search(file.read(PIECE_BYTES))
 
 
 def _alike(tables: Iterator[Table], path: Path) -> Iterator[Table]:
     first = None
-    with _blaming(path):
+    with _explaining_errors(path):
         for piece in filter(len, tables):
             first = first or piece
             yield _numbers_as_in(first, piece)
@@ -102,7 +102,7 @@ def _alike(tables: Iterator[Table], path: Path) -> Iterator[Table]:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, UnicodeError) as error:
@@ -110,16 +110,16 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 def _numbers_as_in(whole: Table, piece: Table) -> Table:
-    """What 1,234 means must not change from one piece to the next."""
+    """Give a piece the decimal mark of the whole, so that 1,234 means the same in every piece."""
     vars(piece)["decimal"] = whole.decimal
     return piece
 
 
 def _parquet_batches(path: Path, files: list[Path]) -> Iterator[pa.Table]:
-    """All of one schema. A folder named `key=value` gives its files' rows that column."""
+    """Yield batches of one schema. A folder named `key=value` gives its rows that column."""
     schemas = []
     for file in files:
-        with _blaming(file), open_parquet(file) as stored:
+        with _explaining_errors(file), open_parquet(file) as stored:
             schemas.append(_with_keys(stored.schema_arrow.empty_table(), file, path).schema)
         if odd := set(schemas[0].names) ^ set(schemas[-1].names):
             raise InputError(
@@ -128,7 +128,7 @@ def _parquet_batches(path: Path, files: list[Path]) -> Iterator[pa.Table]:
             )
     schema = pa.unify_schemas(schemas, promote_options="permissive") if files[1:] else None
     for file in files:
-        with _blaming(file), open_parquet(file) as stored:
+        with _explaining_errors(file), open_parquet(file) as stored:
             about = stored.metadata
             size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
             rows = min(PIECE_ROWS, 1 + PIECE_BYTES * about.num_rows // (size + 1))
@@ -156,7 +156,7 @@ def _for_excel(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _write_parquet(frames: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
-    """Each column keeps the type that it was read with, since no piece can speak for the rest."""
+    """Write each column in the type that it was read with, since no piece speaks for the rest."""
     tables = (pa.table({name: pa.array(cells) for name, cells in f.items()}) for f in frames)
     first = next(tables)
     with pq.ParquetWriter(file, first.schema) as writer:

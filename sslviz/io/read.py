@@ -1,4 +1,4 @@
-"""From a file, an upload, a folder or a DataFrame to a `Table`."""
+"""This module reads a file, an upload, a folder or a DataFrame into a `Table`."""
 
 import io
 import zipfile
@@ -80,7 +80,7 @@ def table_from_frame(
     options: ReadOptions | None = None,
     progress: Progress = silent,
 ) -> Table:
-    """Its columns in order, named by text, without its index. Paths start at the working folder."""
+    """Make a table of a frame's columns, without its index. Paths start at the working folder."""
     if frame.empty:
         raise InputError(f"{name} is empty. Give one with rows and columns.")
     limits.check_shape(*frame.shape)
@@ -92,7 +92,7 @@ def table_from_frame(
 
 
 def with_embeddings(table: Table, embeddings: Table) -> Table:
-    """`table` with the array of another file as its features, row for row."""
+    """Return `table` with the array of another file as its features, row for row."""
     if embeddings.array is None:
         raise InputError(f"{embeddings.name} holds no array. Give embeddings as .npy or .npz.")
     if len(embeddings) != len(table):

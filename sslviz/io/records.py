@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, by what the file holds, whichever of the suffixes it has."""
+"""This module reads JSON and JSON Lines, telling them apart by content and not by suffix."""
 
 import json
 import re
@@ -47,7 +47,7 @@ def read_json(content: bytes, name: str, options: ReadOptions, progress: Progres
 
 
 def _records(whole: Any, name: str) -> tuple[list[Record], tuple[str, ...]]:
-    """A list of objects or of texts, perhaps under a key, or a table as pandas saves it."""
+    """Find the records: a list of objects or texts, perhaps under a key, or a table from pandas."""
     if _all(whole, dict):
         return whole, ()
     if _all(whole, str):
@@ -100,7 +100,7 @@ def _lines(text: str, name: str, progress: Progress) -> list[Record]:
 
 
 def _parse(text: str) -> Any:
-    """A text that was cut within an emoji holds half a character, which no file can store."""
+    """Parse JSON, and replace any half of an emoji, which no file can store."""
     content = json.loads(text)
     if _ESCAPED_HALF.search(text):
         return json.loads(_HALF.sub("\ufffd", json.dumps(content, ensure_ascii=False)))

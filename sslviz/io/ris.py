@@ -1,4 +1,4 @@
-"""RIS, in which literature searches come. A tag that is repeated is a cell of several lines."""
+"""This module reads and writes RIS references. A repeated tag is a cell of several lines."""
 
 import re
 from collections.abc import Iterable
@@ -59,7 +59,7 @@ def are_references(names: Iterable[str]) -> bool:
 
 
 def ris_text(rows: list[dict[str, Any]]) -> str:
-    """Columns that RIS has no tag for go into the notes, the label among them."""
+    """Return rows as RIS. Columns that have no tag go into the notes, the label among them."""
     names = [name.lower() for name in next(iter(rows), ())]
     mapping = _mapping(name[4:].upper() for name in names if re.fullmatch(r"ris_[a-z]\w", name))
     tagged = set(mapping.values()) - {"end_of_reference", "unknown_tag"}

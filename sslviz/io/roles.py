@@ -1,4 +1,4 @@
-"""What each column is for, guessed from its name and its cells."""
+"""This module detects what each column is for, from its name and its cells."""
 
 import re
 from enum import StrEnum
@@ -55,10 +55,10 @@ _DATE = (
 )
 
 
-def guess_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
-    """A role for each column, with at most one label: `label_column`, if it is given."""
+def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
+    """Return a role for each column, with at most one label: `label_column`, if it is given."""
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
-    label, earlier = guess_label(table), []
+    label, earlier = detect_label(table), []
     if exports.is_export(table.frame):
         own = exports.own_label_column(table.frame, label)
         label, earlier = provenance.LABEL, [label, own, *exports.answer_columns(table.frame)]
@@ -107,7 +107,7 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-def guess_label(table: Table) -> str | None:
+def detect_label(table: Table) -> str | None:
     """Return the column that is named like a label and holds classes, other than an export's."""
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
     names = {name: _words(name) for name in sample if not name.startswith(provenance.PREFIX)}
@@ -123,7 +123,7 @@ def guess_label(table: Table) -> str | None:
 
 
 def _holds_classes(table: Table, column: pd.Series, *, sure: bool) -> bool:
-    """`sure` says that the column's name leaves little doubt."""
+    """Say whether cells look like classes. `sure` says that the name leaves little doubt."""
     if "binary" in str(column.dtype) and not sure:
         return False
     text = trimmed(column)
@@ -137,7 +137,7 @@ def _lists_several(column: pd.Series) -> bool:
 
 
 def _by_cells(table: Table, column: pd.Series, words: str) -> tuple[Role, Role]:
-    """The column's role, and its role in a table that has no other feature."""
+    """Return the column's role, and its role in a table that has no other feature."""
     kind = str(column.dtype)
     if "list" in kind or "struct" in kind or "binary" in kind:
         return (Role.ignored,) * 2
@@ -174,7 +174,7 @@ def _by_cells(table: Table, column: pd.Series, words: str) -> tuple[Role, Role]:
 
 
 def _counts_rows(table: Table, name: str) -> bool:
-    """Whether a column numbers the rows: in any order, or with gaps if it comes first."""
+    """Say whether a column numbers the rows: in any order, or with gaps if it comes first."""
     values = table.numbers(name)
     if len(values) < 10 or (values % 1 != 0).any():
         return False

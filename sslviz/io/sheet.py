@@ -1,4 +1,4 @@
-"""Where the table is in a grid of cells, as CSV files and spreadsheets hold it."""
+"""This module finds the table in a grid of cells, as CSV files and spreadsheets hold it."""
 
 import re
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ from sslviz.table.numerals import GAP_WORDS
 from sslviz.table.table import Table
 
 HEAD = 100
-"""The rows that are looked at to find the header."""
+"""The header is sought among this many rows."""
 MOST_TITLES = 20
 SENTENCE = 5
-"""The words that make a cell a sentence."""
+"""This many words make a cell a sentence."""
 
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?\s*", re.IGNORECASE)
@@ -40,7 +40,7 @@ class Header(NamedTuple):
 
 
 def find_header(head: Sequence[Row], options: ReadOptions) -> Header:
-    """The column names among the first rows of a grid, of which at least one is not blank."""
+    """Find the column names among the first rows of a grid, of which at least one is not blank."""
     rows = {at: [cell.strip() for cell in row] for at, row in enumerate(head) if _filled(row)}
     places = list(rows)
     titles = 0
@@ -79,7 +79,7 @@ def find_header(head: Sequence[Row], options: ReadOptions) -> Header:
 
 
 def is_one_column(lengths: list[int]) -> bool:
-    """Whether single cells go on all the way down, so that any separator is mere punctuation.
+    """Say whether single cells go all the way down, so that any separator is mere punctuation.
 
     `lengths` counts the cells in each of the first rows that are not blank.
     """
@@ -93,12 +93,12 @@ def is_one_column(lengths: list[int]) -> bool:
 
 
 def only_items(table: Table) -> Table:
-    """Without the rows that are about the table, and no items of it."""
+    """Leave out the rows that are about the table, and are no items of it."""
     return _without_total(_without_headers(table))
 
 
 def _without_headers(table: Table) -> Table:
-    """Files that were joined end to end have their header more than once."""
+    """Leave out the repeats of the header in files that were joined end to end."""
     frame = again = table.frame
     if frame.shape[1] < 2:
         return table
@@ -132,18 +132,18 @@ def numbers_in(row: Row) -> list[str]:
 
 
 def _is_phrase(row: Row) -> bool:
-    """Whether a space follows each separator, as it does a comma in a sentence."""
+    """Say whether a space follows each separator, as it does a comma in a sentence."""
     return len(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
 
 
 def _starts_numbers(rows: list[list[str]]) -> bool:
-    """Whether the first row has a word above a column of numbers."""
+    """Say whether the first row has a word above a column of numbers."""
     columns = zip(*rows, strict=False)
     return any(top.lower() not in GAP_WORDS and numbers_in(rest) == rest for top, *rest in columns)
 
 
 def _is_title(row: Row, below: list[list[str]], *, apart: bool) -> bool:
-    """A title is narrower than the table. `apart` says that a blank row follows it."""
+    """Say whether a row is a title, narrower than the table. `apart` says a blank row follows."""
     filled, widths = _filled(row), sorted(map(_filled, below))
     if row[0].startswith("sep=") or (filled == 1 and row[0].startswith("# ")):
         return True
@@ -162,7 +162,7 @@ def _has_sentence(row: Row) -> bool:
 
 
 def _is_units(row: Row, below: list[list[str]]) -> bool:
-    """Whether a row has no number, but short words or dashes above the columns of numbers.
+    """Say whether a row has no number, but short words or dashes above the columns of numbers.
 
     Above other columns it may have a word too, if it has real units and the word never comes again.
     """
@@ -186,8 +186,10 @@ def _is_units(row: Row, below: list[list[str]]) -> bool:
 
 
 def _is_data(row: Row, below: list[list[str]]) -> bool:
-    """Whether a row is like those below it: words that come again in their column, beside numbers
-    or a sentence."""
+    """Say whether a row is like those below it.
+
+    Such a row has words that come again in their column, beside numbers or a sentence.
+    """
     numbers = numbers_in(row)
     others = [other for other in below if other != row]
     recurs = {c for i, c in enumerate(row) if c and any(o[i : i + 1] == [c] for o in others)}

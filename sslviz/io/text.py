@@ -1,4 +1,4 @@
-"""A `.txt` file, which holds one text on each line, or is a table by another name."""
+"""This module reads a `.txt` file, which holds one text on each line or is a table."""
 
 import csv
 import re
@@ -40,7 +40,7 @@ def read_lines(content: bytes, name: str, options: ReadOptions, progress: Progre
 
 
 def _is_table(text: str) -> bool | None:
-    """None if the lines do not even fall into equally many cells."""
+    """Say whether the text is a table, or None if its lines have unequal numbers of cells."""
     lines = [line for line in LINE_END.split(text[:SAMPLE]) if line.strip()]
     if all("\t" in line.lstrip(" ") for line in lines[: HEAD if len(text) <= SAMPLE else -1]):
         return True  # A spreadsheet that was saved "as text".

@@ -1,4 +1,4 @@
-"""A frame as a file, with nothing changed and nothing made a formula."""
+"""This module writes a frame as a file, with nothing changed and nothing made a formula."""
 
 import csv
 import io
@@ -30,16 +30,16 @@ from sslviz.table.table import Table
 WRITE_SUFFIXES = (".csv", ".xlsx", ".parquet", ".jsonl", ".json", ".ris", ".zip")
 WRITE_FORMATS = {suffix[1:]: suffix for suffix in WRITE_SUFFIXES}
 WRITE_FORMATS |= {"excel-csv": ".csv", "label-studio": ".json"}
-"""Each format, and the suffix of its files."""
+"""This maps each format to the suffix of its files."""
 UNTYPED = (".csv", ".tsv", ".txt")
-"""The files in which a number is text like any other."""
+"""In these files, a number is text like any other."""
 CELLS_AT_ONCE = 500_000
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 
 
 def table_bytes(frame: pd.DataFrame, kind: str, *, table: Table | None = None) -> bytes:
-    """`kind` is one of `WRITE_FORMATS`, or a suffix. `table` is as for `write_table`."""
+    """Return the file that `write_table` would write. `kind` is a format or a suffix."""
     buffer = io.BytesIO()
     try:
         _write(frame, buffer, _known(kind), table)
@@ -54,7 +54,7 @@ def write_table(
     """Write in the format `kind`, or the suffix's. A failure leaves an earlier file as it was.
 
     `table` is where the rows in the frame's index came from. It has their pictures, and knows
-    whether a text may be a number. Returns what there is to say about the file.
+    whether a text may be a number. Return notes about the file.
     """
     kind = check_destination(path, kind)
     if kind == "json" and label_studio.CONTROL in frame:
@@ -64,7 +64,7 @@ def write_table(
 
 
 def check_destination(path: Path, kind: str | None = None) -> str:
-    """The format. Refuses a path that `write_table` would, before the work of making the table."""
+    """Return the format. Refuse a path that `write_table` would, before any work is done."""
     if kind is not None:
         check_choice("format", kind, WRITE_FORMATS)
     kind = kind or _known(path.suffix)
@@ -73,7 +73,7 @@ def check_destination(path: Path, kind: str | None = None) -> str:
 
 
 def formats_for(table: Table) -> list[str]:
-    """Those in which its rows can be written."""
+    """Return the formats in which the table's rows can be written."""
     fits = {"zip": table.pictures is not None, "ris": ris.are_references(table.frame)}
     return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
 
@@ -100,7 +100,7 @@ def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None)
 
 
 def _blocks(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
-    """The columns of a few rows at a time, since cells are large as Python objects."""
+    """Yield the columns of a few rows at a time, since cells are large as Python objects."""
     step = max(1, CELLS_AT_ONCE // max(1, frame.shape[1]))
     for start in range(0, len(frame), step):
         yield [column for _, column in frame.iloc[start : start + step].items()]
@@ -112,7 +112,7 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def _values(column: pd.Series) -> list[Any]:
-    """Python values, with None in the gaps."""
+    """Return Python values, with None in the gaps."""
     if column.dtype == object:
         return [None if cell_text(v) == "" and v != "" else v for v in column.where(column.notna())]
     return pa.array(column, from_pandas=True).to_pylist()
@@ -149,7 +149,7 @@ def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
 
 
 def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
-    """A column of mixed types becomes text, as Parquet gives each column one type."""
+    """Write Parquet, which gives each column one type, so a column of mixed types becomes text."""
     columns = [
         pa.array(as_text(cells).where(cells.notna()) if cells.dtype == object else cells)
         for _, cells in frame.items()
@@ -194,4 +194,4 @@ _WRITERS: dict[str, tuple[Callable[[pd.DataFrame, IO[bytes]], None], bool]] = {
     "label-studio": (_write_tasks, False),
     "ris": (_write_ris, False),
 }
-"""Each with whether it tells numbers from text."""
+"""This gives each format's writer, and whether the format tells numbers from text."""

@@ -1,4 +1,4 @@
-"""A model applied to a file of any size, here or on a cluster.
+"""This module applies a model to a file of any size, here or on a cluster.
 
 This process reads and writes the rows in order, so workers need no access to the files, and a piece
 that is worked on twice is still written once.

@@ -74,6 +74,6 @@ def _searched_columns(dataset: Dataset, word: str) -> list[str]:
         name
         for name, role in dataset.roles.items()
         if (role in roles or name == dataset.display_column)
-        and name not in dataset.telling_columns
+        and name not in dataset.revealing_columns
         and not holds_vectors(dataset.table.frame[name])
     ]

@@ -1,4 +1,4 @@
-"""Where a file can be read in more than one way: what was assumed, and how to say otherwise."""
+"""This module records what was assumed about an ambiguous file, and how to say otherwise."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field answers the `Assumption` that names it. None leaves it to be guessed."""
+    """Each option answers the `Assumption` that names it. None leaves it to be detected."""
 
     sheet: str | None = None
     lines: str | None = None  # of a .txt file: "texts" or "table"

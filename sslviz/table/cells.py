@@ -1,4 +1,4 @@
-"""One view of a column's cells, whichever format they came from."""
+"""This module gives one view of a column's cells, whichever format they came from."""
 
 import base64
 import datetime
@@ -21,7 +21,7 @@ TEXT = (
     if pd.__version__.startswith("2.2.")
     else pd.StringDtype("pyarrow", na_value=np.nan)
 )
-"""What pandas 3 calls "str". Before it, that name stands for Python objects."""
+"""This is the type that pandas 3 calls "str". Before it, that name meant Python objects."""
 
 
 def texts(values: Sequence[str | None] | np.ndarray) -> pd.Series:
@@ -33,7 +33,7 @@ def is_text(column: pd.Series) -> bool:
 
 
 def cell_text(value: Any) -> str:
-    """A cell as a person would type it: 3.0 is "3", and a missing value is empty."""
+    """Return a cell as a person would type it: 3.0 is "3", and a missing value is empty."""
     if isinstance(value, str):
         return value
     if value is None or value is pd.NA or value is pd.NaT:
@@ -52,7 +52,7 @@ def cell_text(value: Any) -> str:
 
 
 def as_json(value: Any) -> Any:
-    """JSON has no number for NaN or infinity, however deep they lie."""
+    """Replace NaN and infinity, however deep they lie, since JSON has no number for them."""
     if isinstance(value, float) and not math.isfinite(value):
         return cell_text(value) or None
     if isinstance(value, dict):
@@ -61,7 +61,7 @@ def as_json(value: Any) -> Any:
 
 
 def as_text(column: pd.Series) -> pd.Series:
-    """`cell_text` of every cell."""
+    """Apply `cell_text` to every cell."""
     if is_text(column):
         return column.fillna("")
     if column.dtype.kind in "iuf":
@@ -76,7 +76,7 @@ def trimmed(column: pd.Series) -> pd.Series:
 
 
 def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
-    """Arrow's types are kept, since NumPy's would turn whole numbers with gaps into floats."""
+    """Make a column that keeps Arrow's types. NumPy's would turn integers with gaps into floats."""
     if pa.types.is_dictionary(cells.type):
         cells = cells.cast(cells.type.value_type)
     if cells.type in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
@@ -85,7 +85,7 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
 
 
 def from_values(values: Sequence[Any]) -> pd.Series:
-    """A column of one type where the values have one, and of JSON values where they do not."""
+    """Make a column of one type if the values have one, and of JSON values if they do not."""
     kinds = set(map(type, values)) - {type(None)}
     if str in kinds:  # Many cells may share one text, which Arrow would copy for each.
         limits.check_bytes(sum(len(v) for v in values if isinstance(v, str)), "One column takes")
@@ -105,7 +105,7 @@ def from_values(values: Sequence[Any]) -> pd.Series:
 
 
 def from_pandas(column: pd.Series) -> pd.Series:
-    """A column of any of pandas' types as one that can be stored, with its rows counted from 0."""
+    """Convert a column of any of pandas' types into one that can be stored, indexed from 0."""
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     if isinstance(column.dtype, pd.ArrowDtype) or column.dtype.kind in "biufmM" or is_text(column):
@@ -164,7 +164,7 @@ def largest_text(column: pd.Series) -> int:
 
 
 def spread(count: int, most: int) -> np.ndarray:
-    """At most `most` row numbers from all over a table, in order and always the same."""
+    """Return at most `most` row numbers from all over a table, in order and always the same."""
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))

@@ -1,4 +1,4 @@
-"""Cells as the names of classes, in the ways that people write a class, or that there is none."""
+"""This module reads cells as class names, in the ways that people write a class or none."""
 
 import json
 import re
@@ -34,7 +34,7 @@ class ClassNames(NamedTuple):
 def read_class_names(
     column: pd.Series, *, unlabeled: Iterable[str] = (), known: Iterable[str] = ()
 ) -> ClassNames:
-    """`unlabeled` are the values that mean no label. A whole number is spelled as in `known`."""
+    """Read each cell's class. `unlabeled` mean no label, and integers are spelled as in `known`."""
     codes, cells = pd.factorize(trimmed(column))
     lists = [_members(cell) for cell in cells]
     names = [tidy(members[0]) if len(members) == 1 else "" for members in lists]
@@ -59,7 +59,7 @@ def read_class_names(
 
 
 def only(names: Array, rows: Array) -> Array:
-    """(n,) `names` where `rows` is true, and None elsewhere."""
+    """Return the (n,) `names` where `rows` is true, and None elsewhere."""
     return np.where(rows, names, np.array(None))
 
 
@@ -72,13 +72,13 @@ def tidy(name: str) -> str:
 
 
 def placeholders(names: Iterable[str | None]) -> dict[str, int]:
-    """The classes that may be meant as no label, with their rows. The largest comes first."""
+    """Count the rows of each class that may be meant as no label, the largest first."""
     sizes = Counter(names).most_common()
     return {name: size for name, size in sizes if name and _PERHAPS_NO_LABEL.fullmatch(name)}
 
 
 def case_groups(names: Iterable[str | None]) -> list[list[str]]:
-    """The groups of class names that differ only by case, in order of first use."""
+    """Return the groups of class names that differ only by case, in order of first use."""
     groups = defaultdict(list)
     for name in dict.fromkeys(names):
         if name is not None:
@@ -87,13 +87,13 @@ def case_groups(names: Iterable[str | None]) -> list[list[str]]:
 
 
 def _plain(name: str) -> str:
-    """`1.0` is `1`, but `1.10` is not `1.1`: it may be a version or a chapter."""
+    """Turn `1.0` into `1`. Leave `1.10`, which may be a version or a chapter."""
     whole = _WHOLE.fullmatch(name)
     return whole[1] if whole else name
 
 
 def _members(cell: str) -> list[str]:
-    """Of a list as JSON, Python or NumPy prints it. Any other cell is its own one member."""
+    """Return the members of a list as JSON, Python or NumPy prints it, or else the cell itself."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return [cell]
     try:

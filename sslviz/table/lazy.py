@@ -1,4 +1,4 @@
-"""A list of pictures that reads each one only when it is wanted."""
+"""This module has a list of pictures that reads each one only when it is wanted."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Numbers as people type them: `1,234.5`, `1.234,5`, `1 234`, `$12`, `7%`, `(3)`, `4 kg`."""
+"""This module reads numbers as people type them: `1,234.5`, `1.234,5`, `$12`, `(3)`, `4 kg`."""
 
 from contextlib import suppress
 
@@ -23,7 +23,7 @@ def _pattern(decimal: str) -> str:
 
 
 def _bare(text: pd.Series) -> pd.Series:
-    """Without currency, spaces or the column's unit, and with a plain minus in front."""
+    """Remove currency, spaces and the column's unit, and put a plain minus in front."""
     if pc.all(pc.string_is_ascii(pa.array(text))).as_py() is False:
         text = from_arrow(pc.utf8_normalize(pa.array(text), "NFKC")).set_axis(text.index)
     # Only a unit that stands apart, or "3a" and "3b" would be the same number.
@@ -35,18 +35,18 @@ def _bare(text: pd.Series) -> pd.Series:
 
 
 def is_gap(text: pd.Series) -> Array:
-    """(n,) whether each trimmed cell is a way to write that a value is missing."""
+    """Return (n,) whether each trimmed cell is a way to write that a value is missing."""
     return text.str.lower().isin(GAP_WORDS).to_numpy()
 
 
 def comma_votes(text: pd.Series) -> int:
-    """The cells that are numbers only with a decimal comma, less those only with a point."""
+    """Count the cells that are numbers only with a decimal comma, less those only with a point."""
     bare = _bare(text)
     return int(bare.str.fullmatch(_pattern(",")).sum() - bare.str.fullmatch(_pattern(".")).sum())
 
 
 def decimal_mark(frame: pd.DataFrame) -> str | None:
-    """The mark that a table's numbers use, or None if no cell shows it."""
+    """Return the mark that a table's numbers use, or None if no cell shows it."""
     sample = frame.iloc[spread(len(frame), 200), :200]
     columns = (as_text(cells).tolist() for _, cells in sample.items() if is_text(cells))
     votes = comma_votes(texts([cell for cells in columns for cell in cells]))
@@ -54,7 +54,7 @@ def decimal_mark(frame: pd.DataFrame) -> str | None:
 
 
 def is_ambiguous(column: pd.Series) -> bool:
-    """Whether a column holds the like of `1,234`, and nothing to say what the comma means."""
+    """Say whether a column holds the like of `1,234`, and nothing shows what the comma means."""
     if column.dtype.kind in "iufb":
         return False
     text = trimmed(column.iloc[spread(len(column), 2000)])
@@ -62,7 +62,7 @@ def is_ambiguous(column: pd.Series) -> bool:
 
 
 def as_numbers(column: pd.Series, decimal: str | None = None) -> Array:
-    """(n,) floats, NaN where a cell holds no finite number.
+    """Return (n,) floats, with NaN where a cell holds no finite number.
 
     `1,234` is read as the column's other cells suggest, and failing that by the table's `decimal`.
     """
@@ -95,7 +95,7 @@ def _parse(text: pd.Series, decimal: str | None) -> Array:
 
 
 def _floats(text: pd.Series) -> Array:
-    """NaN where a cell is blank. Raises `ArrowInvalid` if another is no plain number."""
+    """Parse plain numbers, with NaN for a blank. Raise `ArrowInvalid` for any other cell."""
     cells = pa.array(text)
     is_filled = pc.not_equal(pc.binary_length(cells), 0)
     if not pc.all(is_filled).as_py():

@@ -1,4 +1,4 @@
-"""Where each picture came from, so that an export can copy it at its full size."""
+"""This module records where pictures came from, so that an export can copy them at full size."""
 
 import hashlib
 import zipfile
@@ -22,7 +22,7 @@ class Original(NamedTuple):
 
 
 def fetch(originals: Iterable[Original | None]) -> Iterator[bytes | None]:
-    """Each one's bytes, or None if it is gone or is no longer the same picture."""
+    """Yield each original's bytes, or None if it is gone or is no longer the same picture."""
     with ExitStack() as stack:
         archives: dict[str, zipfile.ZipFile] = {}
 

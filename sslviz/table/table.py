@@ -1,4 +1,4 @@
-"""What a file held."""
+"""This module defines `Table`, which holds what a file held."""
 
 import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ from sslviz.table.originals import Original
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The rows of a file: its columns unchanged, and perhaps an array or a picture for each."""
+    """A table has a file's columns unchanged, and perhaps an array or a picture for each row."""
 
     name: str
     frame: pd.DataFrame
@@ -42,7 +42,7 @@ class Table:
         return decimal_mark(self.frame)
 
     def find(self, name: str) -> str:
-        """The column that `name` means: itself, or the only one that differs by case or spaces."""
+        """Return the column `name`, or the only one that differs from it by case or spaces."""
         if name in self.frame.columns:
             return name
         columns = list(self.frame.columns)
@@ -59,7 +59,7 @@ class Table:
         return self.frame[self.find(name)]
 
     def numbers(self, name: str) -> Array:
-        """(n,) a column as floats, NaN in its gaps."""
+        """Return a column as (n,) floats, with NaN in its gaps."""
         return as_numbers(self.column(name), self.decimal)
 
     def renamed(self, sources: Mapping[str, str]) -> "Table":
@@ -95,7 +95,7 @@ class Table:
 
 
 def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> pd.DataFrame:
-    """A frame whose names are trimmed and distinct. A second `x` becomes `x (2)`."""
+    """Make a frame, within the limit for one cell. A second column `x` is named `x (2)`."""
     named: dict[str, pd.Series] = {}
     for name, column in zip(map(str.strip, names), columns, strict=True):
         limits.check_cell(max(len(name), largest_text(column)), f"the column {name[:60]!r}")

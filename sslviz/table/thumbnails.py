@@ -1,4 +1,4 @@
-"""The small copy of each picture that a project keeps, shows and takes its features from."""
+"""This module makes the small copy of each picture that a project keeps, shows and encodes."""
 
 import io
 import warnings
@@ -16,13 +16,13 @@ _JPEG, _HEIF = (".jpg", ".jpeg", ".jfif"), (".heic", ".heif")
 SUFFIXES = (*_JPEG, *_HEIF, ".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".avif")
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF")
 SIDE, SIDE_OF_MANY, MANY = 512, 320, 20_000
-"""The longer side in pixels. That of many pictures is less, so that they all fit in memory."""
+"""A thumbnail's longer side has SIDE pixels. Beyond MANY pictures it has fewer, to save memory."""
 LOSSLESS = 96
 """Pictures no larger than this are kept as PNG: JPEG would blur them, and save nothing."""
 _LEVELS = "sslviz levels "
 
 Levels = tuple[float, float]
-"""The values that are black and white in a picture of more than 8 bits."""
+"""These values are black and white in a picture of more than 8 bits."""
 
 pi_heif.register_heif_opener()
 # Pillow refuses a whole PNG for a colour profile of more than 1 MB, which printers' profiles are.
@@ -30,7 +30,7 @@ PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, 1 << 24)
 
 
 def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
-    """One of `count` pictures, upright, as PNG or JPEG. None if it is damaged."""
+    """Return one of `count` pictures small and upright, as PNG or JPEG, or None if damaged."""
     side = SIDE if count <= MANY else SIDE_OF_MANY
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -56,7 +56,7 @@ def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
 
 
 def look_alike(first: bytes, second: bytes) -> bool:
-    """Whether two thumbnails are of one picture, though they may differ in size."""
+    """Say whether two thumbnails are of one picture, though they may differ in size."""
     opened = (Image.open(io.BytesIO(stored)) for stored in (first, second))
     one, other = (np.asarray(picture.resize((16, 16)), np.int16) for picture in opened)
     return bool(np.abs(one - other).max() <= 8)
@@ -68,7 +68,7 @@ def widest_levels(thumbnails: Iterable[bytes]) -> Levels | None:
 
 
 def on_one_scale(thumbnails: Sequence[bytes], levels: Levels | None = None) -> list[bytes]:
-    """So that a dim picture of more than 8 bits stays dimmer than a bright one.
+    """Rescale thumbnails, so that a dim picture of more than 8 bits stays dimmer than a bright one.
 
     Each such thumbnail says what its black and white stand for, so it can be put on the scale of a
     project later, too. Without `levels`, the scale is the narrowest that holds them all.
@@ -105,7 +105,7 @@ def _levels_of(stored: bytes) -> Levels | None:
 
 
 def _opaque(picture: Image.Image) -> Image.Image:
-    """As 8-bit RGB, on white where it was transparent."""
+    """Return the picture as 8-bit RGB, on white where it was transparent."""
     if picture.has_transparency_data:
         white = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(white, picture.convert("RGBA"))
@@ -113,7 +113,7 @@ def _opaque(picture: Image.Image) -> Image.Image:
 
 
 def _saved(picture: Image.Image, levels: Levels | None = None) -> bytes:
-    """With none of the original's profile or comments."""
+    """Encode the picture, with none of the original's profile or comments."""
     picture.info, buffer, chunks = {}, io.BytesIO(), PngImagePlugin.PngInfo()
     comment = f"{_LEVELS}{levels[0]!r} {levels[1]!r}" if levels else ""
     if comment:
@@ -124,4 +124,4 @@ def _saved(picture: Image.Image, levels: Levels | None = None) -> bytes:
 
 
 MISSING = _saved(Image.new("RGB", (1, 1), (204, 205, 206)))
-"""Stands in for the picture of a table's row that has none. Such a row is empty."""
+"""This placeholder is the picture of a table's row that has none. Such a row is empty."""

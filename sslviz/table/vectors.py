@@ -1,4 +1,4 @@
-"""Columns with a whole embedding in each cell: a list of numbers, or its text `[0.1, 0.2]`."""
+"""This module reads columns with an embedding in each cell, as a list or as text: `[0.1, 0.2]`."""
 
 import re
 
@@ -18,7 +18,7 @@ _LIST = re.compile(r"\[[-+0-9.eE,\s]+\]")
 
 
 def holds_vectors(column: pd.Series) -> bool:
-    """Judged by the first cells, which must be lists of numbers of one length."""
+    """Say whether the first cells are lists of numbers, all of one length."""
     head = column.iloc[:20].tolist()
     lengths = set()
     for text in filter(None, map(cell_text, head)):
@@ -29,7 +29,7 @@ def holds_vectors(column: pd.Series) -> bool:
 
 
 def as_vectors(column: pd.Series) -> Array:
-    """(n, d) the lists, and NaN in a row that has none."""
+    """Return the lists as (n, d) floats, with NaN in a row that has none."""
     wrong = InputError(f"Each cell of {column.name!r} must be a list of equally many numbers.")
     if "list" in str(column.dtype):
         lists = pa.array(column)

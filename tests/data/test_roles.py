@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sslviz.data import ImportOptions, Role, case_groups, choose_roles, guess_roles, prepare
+from sslviz.data import ImportOptions, Role, case_groups, choose_roles, detect_roles, prepare
 from sslviz.errors import InputError
 from tests.data.making import table_of
 
@@ -44,17 +44,17 @@ def cycle(*cells):
     ],
 )
 def test_guess(name, cells, role):
-    assert guess_roles(table_of(x=MEASURES[::-1], **{name: cells})) == {"x": "number", name: role}
+    assert detect_roles(table_of(x=MEASURES[::-1], **{name: cells})) == {"x": "number", name: role}
 
 
 def test_a_second_label_is_neither_a_feature_nor_shown():
     table = table_of(x=MEASURES, label_text=cycle("cat", "dog"), label=cycle(0, 1))
-    assert guess_roles(table) == {"x": "number", "label_text": "ignored", "label": "label"}
+    assert detect_roles(table) == {"x": "number", "label_text": "ignored", "label": "label"}
     assert prepare(table).item(0).fields == [("x", str(MEASURES[0]))]
 
 
 def test_short_names_are_text_when_there_is_nothing_else():
-    assert guess_roles(table_of(product=[f"bolt{n}" for n in range(N)])) == {"product": "text"}
+    assert detect_roles(table_of(product=[f"bolt{n}" for n in range(N)])) == {"product": "text"}
 
 
 def test_choices_replace_guesses():

@@ -89,3 +89,11 @@ def test_a_pipeline_can_name_only_known_encoders():
     stored = {"version": 1, "encoders": [{"kind": "builtins.print", "weight": 1}]}
     with pytest.raises(InputError, match="damaged"):
         Pipeline.from_bytes(json.dumps(stored).encode())
+
+
+def test_a_text_encoder_is_stored_under_the_keys_of_earlier_releases():
+    step = {"kind": "words", "weight": 1.0, "columns": ["text"], "words": {"card": 1.5}}
+    stored = {"version": 1, "encoders": [step | {"runs": {" ca": 1.0}, "loners": ["zxqv"]}]}
+    pipeline = Pipeline.from_bytes(json.dumps(stored).encode())
+    assert pipeline.feature_names == ["card", "‹ ca›", "“zxqv”"]
+    assert json.loads(pipeline.to_bytes()) == stored

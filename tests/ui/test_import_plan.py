@@ -11,7 +11,7 @@ from sslviz.progress import silent
 from sslviz.project import Project
 from sslviz.store import Catalog
 from sslviz.ui.data import features
-from sslviz.ui.data.plan import Plan, Use
+from sslviz.ui.data.plan import ImportPlan, LabelUse
 from sslviz.ui.data.sources import Source
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -19,7 +19,7 @@ CASES = Path(__file__).parents[1] / "cases"
 
 def plan_of(name, content=None):
     source = Source(Path(name).name, content or CASES / name)
-    return Plan(source, source.read(silent))
+    return ImportPlan(source, source.read(silent))
 
 
 def classes_of(plan):
@@ -49,7 +49,7 @@ def test_a_case_is_right_with_no_choice_made(name, classes, given):
 
 def test_labels_are_no_longer_hidden_once_a_value_means_no_label():
     plan = plan_of("files/minus_one.npz")
-    assert (plan.labels.placeholders, plan.use) == ({"-1": 34}, Use.score)
+    assert (plan.labels.placeholders, plan.use) == ({"-1": 34}, LabelUse.score)
     plan.relabel("unlabeled", ["-1"])
     assert classes_of(plan) == ({"0": 20, "1": 20}, 6)
 

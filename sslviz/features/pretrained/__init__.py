@@ -1,4 +1,4 @@
-"""Features from a pretrained model. Text runs on a plain install, and pictures need torch."""
+"""This package runs pretrained models. Text needs no extra, and pictures need torch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ from sslviz.features.pretrained.files import (
     obtain,
 )
 from sslviz.features.pretrained.networks import load_picture_model
-from sslviz.features.pretrained.texts import Reading, load_text_model
+from sslviz.features.pretrained.texts import TextSettings, load_text_model
 from sslviz.features.words import texts_of
 from sslviz.progress import Progress, part, silent
 from sslviz.table.table import Table
@@ -32,11 +32,11 @@ TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PICTURE_MODEL = "facebook/dinov2-small"
 DEFAULT_MODEL = "default"
-"""Stands for `TEXT_MODEL` or `PICTURE_MODEL`, whichever suits the data."""
+"""This stands for `TEXT_MODEL` or `PICTURE_MODEL`, whichever suits the data."""
 
 
 class Offer(NamedTuple):
-    """A model that the app suggests."""
+    """An offer is a model that the app suggests."""
 
     model: str
     title: str
@@ -48,19 +48,19 @@ PICTURE_OFFERS = (Offer(PICTURE_MODEL, "Photos", 88),)
 
 
 def can_embed(*, pictures: bool = False) -> bool:
-    """Whether what runs such a model is installed."""
+    """Say whether what runs such a model is installed."""
     return not pictures or has_torch()
 
 
 def is_downloaded(model: str, *, pictures: bool = False) -> bool:
-    """Whether using the model would make no request. Asking makes none either."""
+    """Say whether using the model would make no request. Asking makes none either."""
     model = _full_name(model, pictures)
     return Path(model).is_dir() or find(model, _weights_for(pictures)) is not None
 
 
 @dataclass(frozen=True)
 class Pretrained:
-    """Unit-length embeddings of the text in `columns`, or with no columns of the pictures.
+    """This encoder embeds the text in `columns`, or with no columns the pictures, at length 1.
 
     It records how the model was run, so that later rows get vectors that match. The defaults are
     those of the stored encoders that do not say.
@@ -70,7 +70,7 @@ class Pretrained:
     model: str
     width: int
     weights: str = SAFETENSORS
-    reading: dict[str, Any] = field(default_factory=dict)  # of text: the fields of a `Reading`
+    reading: dict[str, Any] = field(default_factory=dict)  # of text: the fields of a `TextSettings`
     own_processor: bool = False  # of pictures
 
     def __post_init__(self) -> None:
@@ -89,7 +89,7 @@ class Pretrained:
         return self._checked(self.embed(files, self.items(table), part(progress, 0.2, 1)))
 
     def encode_texts(self, texts: Sequence[str]) -> Array | None:
-        """None if the model would have to be downloaded, or torch installed."""
+        """Embed the texts. Return None if that would need a download, or torch to be installed."""
         files = find(self.model, [self.weights])
         if files is None or (self.weights == SAFETENSORS and not has_torch()):
             return None
@@ -102,11 +102,13 @@ class Pretrained:
         if not len(items):
             return np.empty((0, self.width), np.float32)
         progress(0.0, "Loading the model")
-        with _blaming(self.model):
+        with _explaining_errors(self.model):
             run = _load(files, for_text=bool(self.columns), own_processor=self.own_processor)
             if self.columns:
-                run = partial(Reading(**self.reading).vectors, run)
-        X = _in_batches(items, _blaming(self.model)(run), 32 if self.columns else 8, progress)
+                run = partial(TextSettings(**self.reading).vectors, run)
+        X = _in_batches(
+            items, _explaining_errors(self.model)(run), 32 if self.columns else 8, progress
+        )
         X[[not item for item in items]] = 0  # An empty text is like nothing.
         return X
 
@@ -122,12 +124,12 @@ def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progr
     fetching = 0.0 if is_downloaded(model, pictures=pictures) else 0.3
     files = obtain(model, _weights_for(pictures), part(progress, 0, fetching))
     encoder = Pretrained(columns, model, 0, files.weights)
-    with _blaming(model):
+    with _explaining_errors(model):
         if pictures:
             has_processor = bool(files.settings("preprocessor_config.json"))
             encoder = replace(encoder, own_processor=has_processor)
         else:
-            encoder = replace(encoder, reading=asdict(Reading.of(files)))
+            encoder = replace(encoder, reading=asdict(TextSettings.of(files)))
     X = encoder.embed(files, encoder.items(table), part(progress, fetching, 1))
     return Fitted(replace(encoder, width=X.shape[1]), X)
 
@@ -151,8 +153,8 @@ def _load(files: ModelFiles, *, for_text: bool, own_processor: bool) -> Any:
 
 
 @contextmanager
-def _blaming(model: str) -> Iterator[None]:
-    """Weights, tokenizers and processors each fail in their own way."""
+def _explaining_errors(model: str) -> Iterator[None]:
+    """Turn any failure of a model's weights, tokenizer or processor into one clear error."""
     try:
         yield
     except Exception as error:
@@ -163,7 +165,7 @@ def _blaming(model: str) -> Iterator[None]:
 def _in_batches(
     items: Sequence[Any], embed: Callable[[list[Any]], Array], size: int, progress: Progress
 ) -> Array:
-    """Each distinct item once, and by length, to pad little."""
+    """Embed each distinct item once, in order of length so that batches need little padding."""
     distinct = sorted(dict.fromkeys(items), key=len)
     batches = []
     for start in range(0, len(distinct), size):

@@ -1,4 +1,4 @@
-"""A model's files: in a folder, or in the Hugging Face cache, to which they are downloaded once.
+"""This module finds a model's files in a folder or the Hugging Face cache, or downloads them.
 
 Weights are read only as ONNX or safetensors, and a model's own code is never run, since a project
 file can name any model.
@@ -16,7 +16,7 @@ from sslviz.table import limits
 
 ONNX = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx", "model.onnx")
 SAFETENSORS = "model.safetensors"
-"""Stands also for the shards that `SHARDS` lists."""
+"""This name stands also for the shards that `SHARDS` lists."""
 SHARDS = "model.safetensors.index.json"
 SETTINGS = (
     "config.json",
@@ -30,7 +30,7 @@ SETTINGS = (
     "tokenizer.json",
 )
 VOCABULARIES = ("vocab.txt", "vocab.json", "merges.txt", "spiece.model", "sentencepiece.bpe.model")
-"""What older models have in place of `tokenizer.json`."""
+"""Older models have these in place of `tokenizer.json`."""
 NEEDS_TORCH = "Run pip install '.[embed]' in the folder of sslviz's source."
 UNKNOWN = (
     "Cannot load the model {!r}: it is no folder here, and the Hugging Face hub did not give it "
@@ -39,7 +39,7 @@ UNKNOWN = (
 
 
 def has_torch() -> bool:
-    """Whether the `embed` extra is installed."""
+    """Say whether the `embed` extra is installed."""
     return all(importlib.util.find_spec(package) for package in ("torch", "transformers"))
 
 
@@ -48,13 +48,13 @@ class ModelFiles(NamedTuple):
     weights: str  # one of `ONNX`, or `SAFETENSORS`
 
     def settings(self, name: str) -> Any:
-        """The content of a JSON file, or nothing if the model has no such file."""
+        """Return the content of a JSON file, or nothing if the model has no such file."""
         path = self.folder / name
         return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def find(model: str, choices: Sequence[str]) -> ModelFiles | None:
-    """The model with the first of these weights that is on disk. It makes no request."""
+    """Return the model with the first of these weights that is on disk. It makes no request."""
     if limits.CONFINED:
         return None
     folder = Path(model) if Path(model).is_dir() else _cached_folder(model)
@@ -64,7 +64,7 @@ def find(model: str, choices: Sequence[str]) -> ModelFiles | None:
 
 
 def obtain(model: str, choices: Sequence[str], progress: Progress) -> ModelFiles:
-    """The model with the first of these weights that it has, downloaded if none is on disk."""
+    """Return the model with the first of these weights that it has, downloading it if need be."""
     limits.check_unconfined("use a pretrained model")
     if (files := find(model, choices)) is None and not Path(model).is_dir():
         _download(model, choices, progress)
@@ -98,7 +98,7 @@ def _is_whole(files: ModelFiles) -> bool:
 
 
 def _download(model: str, choices: Sequence[str], progress: Progress) -> None:
-    """The weights come last, so that a model whose weights are on disk is all there."""
+    """Download the weights last, so that a model whose weights are on disk is complete."""
     progress(0.0, "Downloading the model")
     if (config := _fetch(model, SETTINGS[0], silent)) is None:
         raise InputError(UNKNOWN.format(model))
@@ -117,7 +117,7 @@ def _download(model: str, choices: Sequence[str], progress: Progress) -> None:
 
 
 def _fetch(model: str, name: str, progress: Progress) -> Path | None:
-    """One file from the hub, or None if the model has no such file."""
+    """Download one file from the hub. Return None if the model has no such file."""
     from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url, utils
 
     class Bar(utils.tqdm):

@@ -1,4 +1,4 @@
-"""Networks that run on torch, which the `embed` extra installs: any of pictures, some of text."""
+"""This module loads the networks that need torch: all for pictures, and some for text."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ PictureVectors = Callable[[Sequence[bytes]], Array]
 
 
 def load_torch(files: ModelFiles) -> tuple[Any, set[str]]:
-    """The network, and the names of its weights that the files lack, which are random."""
+    """Return the network, and the names of its weights that the files lack, which are random."""
     if not model_files.has_torch():
         raise ValueError(f"It needs torch. {NEEDS_TORCH}")
     import transformers
@@ -33,7 +33,7 @@ def load_torch(files: ModelFiles) -> tuple[Any, set[str]]:
 
 
 def load_picture_model(files: ModelFiles, *, own_processor: bool) -> PictureVectors:
-    """With the model's own processor and pooling, or else with ImageNet's crop and a class token.
+    """Load a model with its own processor and pooling, or ImageNet's crop and a class token.
 
     Stored features depend on the second way, so it stays as it is.
     """
@@ -67,12 +67,12 @@ def _opened(pictures: Sequence[bytes]) -> list[Image.Image]:
 
 
 def _cropped(pictures: list[Image.Image], side: int) -> Array:
-    """(n, 3, side, side)"""
+    """Return the cropped and standardized pixels, of shape (n, 3, side, side)."""
     pixels = np.stack([np.asarray(ImageOps.fit(picture, (side, side))) for picture in pictures])
     return ((pixels / 255 - MEAN) / DEVIATION).astype(np.float32).transpose(0, 3, 1, 2)
 
 
 def _class_token(output: Any) -> Array:
-    """A transformer's class token, or the mean of a convolutional network's last map."""
+    """Return a transformer's class token, or the mean of a convolutional network's last map."""
     states = output.last_hidden_state
     return (states[:, 0] if states.ndim == 3 else states.mean((2, 3))).numpy()

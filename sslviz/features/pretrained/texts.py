@@ -1,4 +1,4 @@
-"""Vectors of texts, by ONNX Runtime or by torch."""
+"""This module embeds texts, with ONNX Runtime or with torch."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ from sslviz.features.pretrained.files import SAFETENSORS, ModelFiles
 from sslviz.features.pretrained.networks import load_torch
 
 MOST_TOKENS = 256
-"""For a model that does not say how much it reads."""
+"""A model that does not state its window reads this many tokens."""
 POOLINGS: dict[str, Callable[[Array], Array]] = {
     "cls": lambda states: states[0],
     "lasttoken": lambda states: states[-1],
@@ -21,15 +21,15 @@ POOLINGS: dict[str, Callable[[Array], Array]] = {
     "weightedmean": lambda states: np.arange(1, len(states) + 1, dtype=np.float32) @ states,
     "mean": lambda states: states.mean(axis=0),
 }
-"""From a text's (tokens, width) last states to its direction, by sentence-transformers' names."""
+"""Each pools a text's (tokens, width) last states. The names are sentence-transformers'."""
 
 TokenStates = Callable[[Sequence[str], int], Iterator[Array]]
-"""From texts, and the most tokens to read, to each text's (tokens, width) last states."""
+"""Given texts and the most tokens to read, this yields each text's (tokens, width) last states."""
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How a model was trained to read a text."""
+class TextSettings:
+    """These settings say how a model was trained to read a text."""
 
     pooling: str = "mean"
     most_tokens: int = MOST_TOKENS
@@ -37,8 +37,8 @@ class Reading:
     lower_case: bool = False
 
     @classmethod
-    def of(cls, files: ModelFiles) -> "Reading":
-        """By the files that sentence-transformers saves, where a model has them."""
+    def of(cls, files: ModelFiles) -> "TextSettings":
+        """Read the settings that sentence-transformers saves, where a model has them."""
         pooling = files.settings("1_Pooling/config.json")
         chosen = [key.split("_")[2] for key, on in pooling.items() if "_mode_" in key and on]
         chosen += [pooling.get("pooling_mode")]
@@ -57,7 +57,7 @@ class Reading:
         )
 
     def vectors(self, model: TokenStates, texts: Sequence[str]) -> Array:
-        """(n, width)"""
+        """Return the (n, width) pooled states of the texts."""
         texts = [self.prompt + text for text in texts]
         texts = [text.lower() for text in texts] if self.lower_case else texts
         return np.stack([POOLINGS[self.pooling](one) for one in model(texts, self.most_tokens)])
@@ -68,7 +68,7 @@ def load_text_model(files: ModelFiles) -> TokenStates:
 
 
 def _by_onnx(files: ModelFiles) -> TokenStates:
-    """Each text runs alone, one to a core.
+    """Load an ONNX model that runs each text alone, one to a core.
 
     A quantized model scales its numbers by the largest in the batch, so in a batch a text's vector
     would depend on the other texts.

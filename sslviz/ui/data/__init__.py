@@ -1,4 +1,4 @@
-"""The Data page: the user's projects, the samples, and importing."""
+"""This package draws the Data page: the user's projects, the samples, and importing."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from sslviz.project import add_project_file
 from sslviz.ui import workspace
 from sslviz.ui.data import import_flow, sources
 from sslviz.ui.data.importing import show_plan
-from sslviz.ui.data.plan import Plan
+from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.data.projects import show_projects
 from sslviz.ui.data.samples import show_samples
 
@@ -39,5 +39,7 @@ def _take(source: sources.Source) -> None:
             ),
         )
     import_flow.begin(
-        f"Reading {source.name}", lambda progress: Plan(source, source.read(progress)), show_plan
+        f"Reading {source.name}",
+        lambda progress: ImportPlan(source, source.read(progress)),
+        show_plan,
     )

@@ -1,4 +1,4 @@
-"""Adding rows to a project that is under way: a preview, then one step that Undo takes back."""
+"""This module previews rows for a project, and adds them in one step that Undo takes back."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
@@ -145,7 +145,7 @@ def _edit_columns(project: Project, new: NewRows) -> None:
 
 
 def _ready(project: Project, new: NewRows) -> Addition | None:
-    """What will be added. If that is not known, this asks for what it takes."""
+    """Return what will be added. If that is not known yet, ask for what is missing."""
     if _lacks_array(project, new.table):
         label = "This project compares embeddings. Add those of the new rows, as .npy or .npz"
         embedded = sources.choose_embeddings(new.table, label)
@@ -241,8 +241,8 @@ def _report(added: Added) -> None:
 
 def _show_strange(project: Project, rows: list[int]) -> None:
     st.warning(
-        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their predictions rest on "
-        "little, and they may be of a new class. The strangest come first."
+        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their predictions "
+        "rest on little, and they may be of a new class. The strangest come first."
     )
     for row in rows[:STRANGE_SHOWN]:
         with st.container(border=True):
@@ -251,7 +251,7 @@ def _show_strange(project: Project, rows: list[int]) -> None:
 
 
 def _opened(path: Path) -> Project:
-    """Up to date. If it was deleted, the flow ends and the page says so."""
+    """Return the project, up to date. If it was deleted, the flow ends and the page says so."""
     space = workspace.current()
     if not path.is_file():
         import_flow.end()
@@ -281,5 +281,5 @@ def _missing_models(project: Project) -> list[str]:
 
 
 def _shape(state: Labeling) -> object:
-    """All that a preview depends on."""
+    """Return all that a preview depends on."""
     return state.additions, [(each.id, each.name) for each in state.classes]

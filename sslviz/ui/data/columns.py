@@ -1,4 +1,4 @@
-"""The list in which each column's role is shown and changed."""
+"""This module draws the list in which each column's role is shown and changed."""
 
 from collections import Counter
 from functools import partial
@@ -9,7 +9,7 @@ import streamlit as st
 from sslviz.data import Role
 from sslviz.table.cells import spread
 from sslviz.ui.data.import_flow import bound
-from sslviz.ui.data.plan import Plan
+from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.data.preview import short_cells
 from sslviz.ui.words import literal
 
@@ -26,7 +26,7 @@ PAGE = 20
 LONGEST_EXAMPLES = 48
 
 
-def edit_roles(plan: Plan) -> None:
+def edit_roles(plan: ImportPlan) -> None:
     st.caption(
         "Check each column's role. Rows are compared by their numbers, categories and text. A "
         "guess is a class from a model or a rule. What is shown only helps you to answer."
@@ -52,9 +52,9 @@ def edit_roles(plan: Plan) -> None:
             )
 
 
-def _page_of_many(plan: Plan) -> list[str]:
-    """Those of a rare role come first, so that the label is not behind hundreds of pixels."""
-    sizes = Counter(plan.guessed.values())
+def _page_of_many(plan: ImportPlan) -> list[str]:
+    """Return a page of columns, rare roles first, so that the label is not behind the pixels."""
+    sizes = Counter(plan.detected.values())
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = st.text_input(
             "Find columns",
@@ -62,7 +62,7 @@ def _page_of_many(plan: Plan) -> list[str]:
             label_visibility="collapsed",
         )
         found = [name for name in plan.roles if wanted.strip().casefold() in name.casefold()]
-        found.sort(key=lambda name: sizes[plan.guessed[name]])
+        found.sort(key=lambda name: sizes[plan.detected[name]])
         role = st.menu_button(
             f"Set all {len(found):,}",
             [role for role in ROLES if role != Role.label],
@@ -80,7 +80,7 @@ def _page_of_many(plan: Plan) -> list[str]:
     return found[(page - 1) * PAGE : page * PAGE]
 
 
-def _examples(plan: Plan, name: str) -> str:
+def _examples(plan: ImportPlan, name: str) -> str:
     cells = short_cells(plan.table.frame[name].iloc[spread(len(plan.table), 200)]).str.strip()
     line = " · ".join(cells[cells != ""].str[:LONGEST_EXAMPLES].unique()[:8]) or "blank"
     return line if len(line) < LONGEST_EXAMPLES else f"{line[:LONGEST_EXAMPLES]}…"

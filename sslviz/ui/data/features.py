@@ -1,4 +1,4 @@
-"""The choices about how rows are compared: their unit, a pretrained model, own embeddings."""
+"""This module draws the choices of how rows are compared: their unit, a model, or embeddings."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from sslviz.table.vectors import holds_vectors
 from sslviz.ui import access
 from sslviz.ui.data import sources
 from sslviz.ui.data.import_flow import bound, button
-from sslviz.ui.data.plan import Plan
+from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.words import literal
 
 PLAIN, OTHER = "no model", "another model"
@@ -21,16 +21,16 @@ FOREIGN_LETTERS = 0.01
 """English has next to no letters outside ASCII, and German or Spanish about twice this share."""
 
 
-def chosen_model(plan: Plan) -> str | None:
-    """Its name or folder. It is empty while that has yet to be typed."""
+def chosen_model(plan: ImportPlan) -> str | None:
+    """Return the chosen model's name or folder. It is empty while that has yet to be typed."""
     choice, typed = _choice(plan), plan.other_model.strip("\"' ")
     if choice != OTHER:
         return None if choice == PLAIN else choice
     return str(folder) if typed and (folder := access.server_path(typed)).is_dir() else typed
 
 
-def needs_download(plan: Plan) -> str | None:
-    """What it takes to start, in a word or two."""
+def needs_download(plan: ImportPlan) -> str | None:
+    """Return what must be downloaded before starting, in a word or two, or None."""
     model = chosen_model(plan)
     if not model or is_downloaded(model, pictures=_of_pictures(plan)):
         return None
@@ -38,7 +38,7 @@ def needs_download(plan: Plan) -> str | None:
     return next(sizes, "the model")
 
 
-def edit_features(plan: Plan, dataset: Dataset | None) -> None:
+def edit_features(plan: ImportPlan, dataset: Dataset | None) -> None:
     if plan.table.array is not None and not plan.roles:
         return
     st.markdown("**How rows are compared**")
@@ -54,7 +54,7 @@ def edit_features(plan: Plan, dataset: Dataset | None) -> None:
         _display_column(plan)
 
 
-def _unit(plan: Plan, *, are_pixels: bool) -> None:
+def _unit(plan: ImportPlan, *, are_pixels: bool) -> None:
     shown = are_pixels if plan.same_unit is None else plan.same_unit
     st.toggle(
         "The numbers share one unit",
@@ -64,7 +64,7 @@ def _unit(plan: Plan, *, are_pixels: bool) -> None:
     )
 
 
-def _model(plan: Plan) -> None:
+def _model(plan: ImportPlan) -> None:
     pictures = _of_pictures(plan)
     if not can_embed(pictures=pictures):
         remedy = f"A pretrained model usually needs fewer answers. {NEEDS_TORCH}"
@@ -91,8 +91,8 @@ def _model(plan: Plan) -> None:
         st.text_input(label, **plan.field("other_model"))
 
 
-def _choice(plan: Plan) -> str:
-    """Until the user says otherwise, text gets the model for its language, and pictures none."""
+def _choice(plan: ImportPlan) -> str:
+    """Return the user's choice. By default, text gets its language's model and pictures none."""
     offers, pictures = _offers(plan), _of_pictures(plan)
     if not offers or not can_embed(pictures=pictures):
         return PLAIN
@@ -107,7 +107,7 @@ def _choice(plan: Plan) -> str:
     return (multilingual if sum(foreign) > FOREIGN_LETTERS * len(foreign) else english).model
 
 
-def _offers(plan: Plan) -> tuple[Offer, ...]:
+def _offers(plan: ImportPlan) -> tuple[Offer, ...]:
     if limits.CONFINED:
         return ()
     if _of_pictures(plan):
@@ -115,11 +115,11 @@ def _offers(plan: Plan) -> tuple[Offer, ...]:
     return TEXT_OFFERS if plan.with_role(Role.text) else ()
 
 
-def _of_pictures(plan: Plan) -> bool:
+def _of_pictures(plan: ImportPlan) -> bool:
     return plan.table.pictures is not None and plan.embedded is None
 
 
-def _own_embeddings(plan: Plan) -> None:
+def _own_embeddings(plan: ImportPlan) -> None:
     if plan.embedded is not None and plan.embedded.array is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"By your embeddings, {plan.embedded.array[0].size:,} numbers a row.")
@@ -135,7 +135,7 @@ def _own_embeddings(plan: Plan) -> None:
             st.rerun()
 
 
-def _display_column(plan: Plan) -> None:
+def _display_column(plan: ImportPlan) -> None:
     frame = plan.table.frame
     names = plan.with_role(Role.shown, Role.text, Role.category, Role.ignored)
     if names := [name for name in names if not holds_vectors(frame[name])]:

@@ -1,4 +1,4 @@
-"""What a tab is in the middle of: reading a file, looking at its preview, making a project of it.
+"""This module tracks a tab's import: reading a file, previewing it, and making a project of it.
 
 Each step is a job, whose result becomes the page. If it fails or is cancelled, the page stays what
 it was. The workspace holds the flow and the address names it, so a refresh loses nothing and two
@@ -21,14 +21,14 @@ from sslviz.ui.words import literal
 
 KEY = "task"
 MOST_IDLE = 8
-"""Each may hold a whole table, and nothing says that its tab was closed."""
+"""At most this many idle flows are kept. Each may hold a table, and its tab may have closed."""
 MOMENT = 0.3
-"""Seconds. Work that ends sooner gets no progress bar."""
+"""Work that ends within this many seconds gets no progress bar."""
 
 
 @dataclass
-class Page:
-    """What a step that succeeded shows. Nothing else keeps its file or its table in memory."""
+class FlowPage:
+    """This is what a finished step shows. Nothing else keeps its file or its table in memory."""
 
     show: partial[None]
     callbacks: dict[str, Callable[..., object]] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Page:
 class ImportFlow:
     title: str = ""
     job: jobs.Job[None] | None = None
-    page: Page | None = None
+    page: FlowPage | None = None
 
     @property
     def busy(self) -> bool:
@@ -46,7 +46,7 @@ class ImportFlow:
 
     @property
     def over(self) -> bool:
-        """Whether there is nothing to come back to."""
+        """Say whether there is nothing to come back to."""
         if self.page is None:
             return not self.busy and not (self.job and self.job.error)
         return self.page.show.func is go_label
@@ -69,7 +69,7 @@ def start(
     flow = _current() or _new()
 
     def step(progress: Progress) -> None:
-        flow.page = Page(partial(then, work(progress)))
+        flow.page = FlowPage(partial(then, work(progress)))
 
     with workspace.current().lock:
         if not flow.busy:
@@ -91,7 +91,7 @@ def end() -> None:
 
 
 def callback(key: str, call: Callable[..., object]) -> Callable[..., None]:
-    """For a widget on the flow's page. It does nothing once that page is gone.
+    """Wrap the callback of a widget on the flow's page, to do nothing once that page is gone.
 
     Streamlit keeps every callback until the visit ends, and with it all that it refers to.
     """
@@ -109,7 +109,7 @@ def callback(key: str, call: Callable[..., object]) -> Callable[..., None]:
 
 
 def bound(key: str, value: Any, keep: Callable[[Any], None], **how: Any) -> dict[str, Any]:
-    """`layout.bound`, for a widget on the flow's page."""
+    """Do as `layout.bound` does, for a widget on the flow's page."""
     return layout.bound(key, value, callback(key, keep), **how)
 
 
@@ -143,7 +143,7 @@ def show(otherwise: Callable[[], None]) -> None:
 
 
 def _current() -> ImportFlow | None:
-    """The flow in the address, or else the one that this tab left for another page."""
+    """Return the flow in the address, or else the one that this tab left for another page."""
     space, token = workspace.current(), st.query_params.get(KEY) or st.session_state.get(KEY, "")
     with space.lock:
         flow = space.import_flows.pop(token, None)

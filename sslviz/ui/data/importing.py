@@ -1,4 +1,4 @@
-"""The preview of a file: how it was understood, what can be changed, and the button to go on."""
+"""This module previews a file: how it was understood, what can be changed, and how to go on."""
 
 from functools import partial
 
@@ -12,11 +12,11 @@ from sslviz.ui.data import import_flow, preview, sources
 from sslviz.ui.data.columns import edit_roles
 from sslviz.ui.data.features import chosen_model, edit_features, needs_download
 from sslviz.ui.data.labels import edit_classes, edit_labels
-from sslviz.ui.data.plan import Plan
+from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.words import literal
 
 
-def show_plan(plan: Plan) -> None:
+def show_plan(plan: ImportPlan) -> None:
     trial = plan.trial()
     trial.wait(import_flow.MOMENT)
     dataset, error = trial.result, trial.error
@@ -44,11 +44,11 @@ def show_plan(plan: Plan) -> None:
             jobs.watch(trial, "trial")
 
 
-def _read_again(plan: Plan, source: sources.Source) -> None:
+def _read_again(plan: ImportPlan, source: sources.Source) -> None:
     import_flow.start(f"Reading {source.name}", partial(plan.read_again, source), show_plan)
 
 
-def _columns(plan: Plan) -> None:
+def _columns(plan: ImportPlan) -> None:
     if not plan.roles:
         st.caption("The file holds one array of numbers, and rows are compared by those.")
         return
@@ -59,7 +59,7 @@ def _columns(plan: Plan) -> None:
         preview.show_rows(plan.table)
 
 
-def _ways_on(plan: Plan, *, blocked: bool) -> None:
+def _ways_on(plan: ImportPlan, *, blocked: bool) -> None:
     model = chosen_model(plan)
     blocked = blocked or model == ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -79,7 +79,7 @@ def _ways_on(plan: Plan, *, blocked: bool) -> None:
         st.rerun()
 
 
-def _report(plan: Plan, dataset: Dataset) -> None:
+def _report(plan: ImportPlan, dataset: Dataset) -> None:
     st.markdown("**What was done to the data**")
     preview.show_notes(plan.notes(dataset) or ["Nothing had to be filled in or left out."])
     st.caption("This only affects how rows are compared. An export has your cells unchanged.")

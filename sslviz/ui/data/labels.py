@@ -1,4 +1,4 @@
-"""What is known before the first question: a file's labels and guesses, and a list of classes."""
+"""This module draws the choices about a file's labels and guesses, and the list of classes."""
 
 from functools import partial
 
@@ -12,29 +12,29 @@ from sslviz.io import exports
 from sslviz.phrases import counted, listed
 from sslviz.ui.data import preview, sources
 from sslviz.ui.data.import_flow import bound, button
-from sslviz.ui.data.plan import Plan, Use
+from sslviz.ui.data.plan import ImportPlan, LabelUse
 from sslviz.ui.words import literal
 
 USES = {
-    Use.start: "Start from these labels",
-    Use.score: "Hide them, and score my labeling against them",
-    Use.leave: "Leave them out",
+    LabelUse.start: "Start from these labels",
+    LabelUse.score: "Hide them, and score my labeling against them",
+    LabelUse.leave: "Leave them out",
 }
 MOST_GROUPS = 5
 MOST_LISTED = 1000
 
 
-def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
+def edit_labels(plan: ImportPlan, dataset: Dataset | None) -> None:
     st.markdown("**Labels**")
     if plan.class_sizes:
-        uses = [use for use in USES if use != Use.score or plan.is_complete]
+        uses = [use for use in USES if use != LabelUse.score or plan.is_complete]
         st.radio(literal(_summary(plan)), format_func=USES.__getitem__, **plan.field("use", uses))
-        if plan.use == Use.start and plan.is_complete:
+        if plan.use == LabelUse.start and plan.is_complete:
             st.caption("That leaves nothing to ask. The Review page finds the doubtful ones.")
     else:
         hint = " If a column holds some, give it the role Label or Guess." if plan.roles else ""
         st.caption(f"No row has a label yet.{hint}")
-    if plan.use != Use.leave:
+    if plan.use != LabelUse.leave:
         _no_label(plan)
         _cases(plan)
         if notes := [note for note in plan.labels.notes if "differ only by case" not in note]:
@@ -50,7 +50,7 @@ def edit_labels(plan: Plan, dataset: Dataset | None) -> None:
         )
 
 
-def edit_classes(plan: Plan) -> None:
+def edit_classes(plan: ImportPlan) -> None:
     st.markdown(
         "**Classes**, if you know them",
         help="With text, every row gets a prediction from the names and descriptions at once. "
@@ -78,12 +78,12 @@ def edit_classes(plan: Plan) -> None:
         button("Remove the list", "no-classes", partial(_paste_classes, plan, ""), type="tertiary")
 
 
-def _paste_classes(plan: Plan, text: str) -> None:
+def _paste_classes(plan: ImportPlan, text: str) -> None:
     _take_classes(plan, partial(parse_classes, text))
     plan.pasted_classes = text
 
 
-def _take_classes(plan: Plan, read: partial[dict[str, str]]) -> None:
+def _take_classes(plan: ImportPlan, read: partial[dict[str, str]]) -> None:
     try:
         classes, plan.class_problem = read(), ""
     except InputError as error:
@@ -93,7 +93,7 @@ def _take_classes(plan: Plan, read: partial[dict[str, str]]) -> None:
         plan.relabel("classes", classes)
 
 
-def _no_label(plan: Plan) -> None:
+def _no_label(plan: ImportPlan) -> None:
     if not (plan.class_sizes or plan.unlabeled):
         return
     doubts = plan.labels.placeholders
@@ -117,7 +117,7 @@ def _no_label(plan: Plan) -> None:
     )
 
 
-def _cases(plan: Plan) -> None:
+def _cases(plan: ImportPlan) -> None:
     if groups := case_groups([*plan.classes, *plan.class_sizes]):
         names = "; ".join(map(listed, groups[:MOST_GROUPS]))
         more = "; and more" if len(groups) > MOST_GROUPS else ""
@@ -126,7 +126,7 @@ def _cases(plan: Plan) -> None:
         st.checkbox("Merge them, under one spelling", **plan.field("merge_cases"))
 
 
-def _summary(plan: Plan) -> str:
+def _summary(plan: ImportPlan) -> str:
     given, classes = plan.class_sizes.total(), [name for name, _ in plan.class_sizes.most_common()]
     rows = "every row" if plan.is_complete else f"{given:,} of {len(plan.table):,} rows"
     origin = f"The column {plan.label_column!r} labels"

@@ -1,4 +1,4 @@
-"""A table, and what the user has chosen about it, on the way to a project."""
+"""This module holds a table and the user's choices about it, until they make a project."""
 
 import secrets
 from collections import Counter
@@ -21,7 +21,7 @@ from sslviz.data import (
     Table,
     case_groups,
     choose_labels,
-    guess_roles,
+    detect_roles,
     prepare,
 )
 from sslviz.errors import InputError
@@ -35,15 +35,15 @@ from sslviz.ui.data.sources import Source
 from sslviz.ui.jobs import Job
 
 
-class Use(Enum):
-    """What becomes of the labels in the file."""
+class LabelUse(Enum):
+    """This says what becomes of the labels in the file."""
 
     start = auto()
     score = auto()
     leave = auto()
 
 
-class Plan:
+class ImportPlan:
     def __init__(self, source: Source, table: Table) -> None:
         self.key = secrets.token_hex(4)
         self.source, self.table = source, table
@@ -52,7 +52,7 @@ class Plan:
         self.name = name[:LONGEST_NAME]
         self.same_unit: bool | None = None
         self.model: str | None = None
-        """One of the choices on the page, once the user has made one."""
+        """This is one of the choices on the page, once the user has made one."""
         self.other_model = ""
         self.classes: dict[str, str] = {}
         self.pasted_classes, self.class_problem = "", ""
@@ -62,9 +62,9 @@ class Plan:
         self._trial: tuple[ImportOptions, Job[Dataset]] | None = None
         self.set_embeddings(None)
 
-    def read_again(self, source: Source, progress: Progress) -> "Plan":
-        """The columns may be others now. What was said about none of them is kept."""
-        plan = Plan(source, source.read(progress))
+    def read_again(self, source: Source, progress: Progress) -> "ImportPlan":
+        """Read the file anew, and keep only the choices that are not about its columns."""
+        plan = ImportPlan(source, source.read(progress))
         for name in ("name", "model", "other_model", "pasted_classes", "class_problem"):
             setattr(plan, name, getattr(self, name))
         plan.relabel("classes", self.classes)
@@ -72,22 +72,25 @@ class Plan:
         return plan
 
     def field(self, name: str, among: Iterable[Any] | None = None) -> dict[str, Any]:
-        """The arguments of a widget that shows and sets this attribute."""
+        """Return the arguments of a widget that shows and sets this attribute."""
         return bound(
             f"{self.key}-{name}", getattr(self, name), partial(setattr, self, name), among=among
         )
 
     def set_embeddings(self, embedded: Table | None) -> None:
-        """`embedded` is the table with them. The columns then only describe the rows."""
+        """Use `embedded`, the table with its embeddings.
+
+        The columns then only describe the rows.
+        """
         self.embedded = embedded
         self.display_column: str | None = None
-        self.guessed = guess_roles(embedded or self.table, self.label_column)
-        self.roles = self.guessed | dict.fromkeys(self.with_role(Role.guess), Role.guess)
+        self.detected = detect_roles(embedded or self.table, self.label_column)
+        self.roles = self.detected | dict.fromkeys(self.with_role(Role.guess), Role.guess)
         self._read_labels()
         self.use = self._usual_use
 
     def set_role(self, names: Iterable[str], role: Role) -> None:
-        """There is one label column at most. One that gives way must not become a feature."""
+        """Give columns a role. A label column that is replaced is ignored, and never a feature."""
         before = self.label_column
         if role == Role.label and before is not None:
             self.roles[before] = Role.ignored
@@ -101,7 +104,7 @@ class Plan:
         was_complete = self.is_complete
         setattr(self, name, value)
         self._read_labels()
-        if self.is_complete != was_complete and self.use != Use.leave:
+        if self.is_complete != was_complete and self.use != LabelUse.leave:
             self.use = self._usual_use
 
     def with_role(self, *roles: Role) -> list[str]:
@@ -113,11 +116,11 @@ class Plan:
 
     @property
     def is_complete(self) -> bool:
-        """Whether every row has a label, which leaves nothing to ask."""
+        """Say whether every row has a label, which leaves nothing to ask."""
         return self.class_sizes.total() == len(self.table)
 
     def trial(self) -> Job[Dataset]:
-        """The features as now chosen, made ahead to show what that does. It runs no model."""
+        """Start making the features as now chosen, to preview the result. This runs no model."""
         options, table = self._options(), self.table
         if self._trial is None or self._trial[0] != options:
             self.close()
@@ -125,7 +128,7 @@ class Plan:
         return self._trial[1]
 
     def notes(self, dataset: Dataset) -> list[str]:
-        """What was done to the data, apart from its labels."""
+        """Return what was done to the data, apart from its labels."""
         return [note for note in dataset.notes if note not in self.labels.notes]
 
     def create(self, model: str | None, catalog: Catalog, progress: Progress) -> Path:
@@ -139,9 +142,9 @@ class Plan:
             self._trial[1].cancel()
 
     @property
-    def _usual_use(self) -> Use:
+    def _usual_use(self) -> LabelUse:
         is_finished_work = exports.is_export(self.table.frame)
-        return Use.score if self.is_complete and not is_finished_work else Use.start
+        return LabelUse.score if self.is_complete and not is_finished_work else LabelUse.start
 
     def _read_labels(self) -> None:
         try:
@@ -172,16 +175,16 @@ class Plan:
 
     def _relabeled(self, dataset: Dataset) -> Dataset:
         labels = self._merged(dataset.labels) if self.merge_cases else dataset.labels
-        starts = self.use == Use.start
+        starts = self.use == LabelUse.start
         return replace(
             dataset,
             labels=labels if starts else np.full(len(labels), None, object),
-            answers=labels if self.use == Use.score else None,
+            answers=labels if self.use == LabelUse.score else None,
             notes=dataset.notes if starts and not self.merge_cases else self.notes(dataset),
         )
 
     def _merged(self, labels: Array) -> Array:
-        """Names that differ only by case take the listed spelling, or else the commonest."""
+        """Give names that differ only by case the listed spelling, or else the commonest."""
         merged = labels.copy()
         for group in case_groups([*self.classes, *self.class_sizes]):
             name = max(group, key=lambda name: (name in self.classes, self.class_sizes[name]))

@@ -1,4 +1,4 @@
-"""A first look at a table."""
+"""This module shows a first look at a table."""
 
 import textwrap
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ LONGEST_CELL = 300
 
 
 def show_items(table: Table, dataset: Dataset | None = None) -> None:
-    """A few pictures or texts, as they will be asked about."""
+    """Show a few pictures or texts, as they will be asked about."""
     rows = spread(len(table), PICTURES)
     items = [] if dataset is None else [dataset.item(row) for row in rows]
     pictures = [item.picture for item in items if item.picture]
@@ -36,7 +36,7 @@ def show_rows(table: Table) -> None:
 
 
 def short_cells(column: pd.Series) -> pd.Series:
-    """As text to glance at, which the bytes of a picture are not."""
+    """Return the cells as short texts. The bytes of a picture are not shown."""
     if "binary" in str(column.dtype):
         return pd.Series("(bytes)", column.index)
     return as_text(column).str[:LONGEST_CELL]

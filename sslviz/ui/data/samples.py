@@ -1,4 +1,4 @@
-"""The samples, each with its credit."""
+"""This module shows the samples, each with its credit."""
 
 from collections.abc import Sequence
 from functools import partial

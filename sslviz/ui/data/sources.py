@@ -1,4 +1,4 @@
-"""The ways in which data arrives, and the choices where a file can be read in more than one way."""
+"""This module draws the ways to bring data, and the choices for a file that is ambiguous."""
 
 import io
 import zipfile
@@ -46,7 +46,7 @@ class Source(NamedTuple):
 
 
 def choose(key: str, *, projects: bool = False) -> Source | None:
-    """What the user has just chosen, if anything."""
+    """Draw the ways to bring data, and return what the user has just chosen, if anything."""
     ways = ["A file", "A folder", "Paste", *([] if limits.CONFINED else ["By its path"])]
     file, folder, paste, *by_path = st.tabs(ways)
     with file:
@@ -80,7 +80,7 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
 
 
 def edit_reading(source: Source, table: Table, read_again: Callable[[Source], None]) -> None:
-    """A control for each thing that was assumed in reading `table`."""
+    """Draw a control for each thing that was assumed in reading `table`."""
 
     def answer(option: str, value: Any) -> None:
         # Another sheet, or lines taken another way, have first rows of their own.
@@ -98,7 +98,7 @@ def edit_reading(source: Source, table: Table, read_again: Callable[[Source], No
 
 
 def choose_embeddings(table: Table, label: str) -> Table | None:
-    """`table` with the embeddings that the user has just dropped, if they fit it."""
+    """Return `table` with the embeddings that the user has just dropped, if they fit it."""
     if upload := upload_once("embeddings", label):
         try:
             return with_embeddings(table, read_table(upload.getvalue(), name=upload.name))
@@ -108,7 +108,7 @@ def choose_embeddings(table: Table, label: str) -> Table | None:
 
 
 def upload_once(key: str, label: str, **options: Any) -> Any:
-    """An upload field that hands over its file once, and keeps no copy.
+    """Draw an upload field that hands over its file once, and keeps no copy.
 
     Only a new key empties such a field, and Streamlit would hold the bytes until the visit ends.
     """
@@ -128,7 +128,7 @@ def _typed_path(form: DeltaGenerator) -> Path | None:
 
 
 def _zipped(uploads: Sequence[UploadedFile]) -> Source:
-    """A browser sends a folder as files that are named by their paths."""
+    """Zip a folder, which a browser sends as files that are named by their paths."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for upload in uploads:
