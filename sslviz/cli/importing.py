@@ -4,6 +4,7 @@ import argparse
 import shlex
 import sys
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 from sslviz.data import (
@@ -22,6 +23,7 @@ from sslviz.progress import Progress, silent
 from sslviz.table.class_names import placeholders
 
 MOST_NAMES = 12
+AGAIN = "; may be repeated"
 
 
 def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = False) -> None:
@@ -32,33 +34,20 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         required=label_required,
         help="the column of labels, in which a blank cell is an unlabeled row",
     )
-    flags.add_argument(
-        "--unlabeled",
-        metavar="VALUE",
-        action="append",
-        default=[],
-        help="a value that means no label, such as -1; may be repeated",
-    )
+    repeated = partial(flags.add_argument, action="append", default=[])
+    repeated("--unlabeled", metavar="VALUE", help=f"a value that means no label, such as -1{AGAIN}")
     flags.add_argument(
         "--classes",
         metavar="LIST",
         type=Path,
         help="a text file with a class on each line, or a table with name and description",
     )
-    flags.add_argument(
-        "--guess-column",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="a column of guesses, from a model or a rule; may be repeated",
-    )
-    flags.add_argument(
+    repeated("--guess-column", metavar="NAME", help=f"guesses from a model or a rule{AGAIN}")
+    repeated(
         "--role",
         metavar="NAME=ROLE",
         type=_named_role,
-        action="append",
-        default=[],
-        help=f"replace a column's detected role with one of {', '.join(Role)}; may be repeated",
+        help=f"replace a column's detected role with one of {', '.join(Role)}{AGAIN}",
     )
     flags.add_argument(
         "--same-unit",

@@ -4,46 +4,33 @@ It also has the samples, and gathers what the other layers need of `table`, `fea
 """
 
 from sslviz.data.dataset import AddOptions, Dataset, Item
-from sslviz.data.labels import Labels
 from sslviz.data.packing import pack, unpack
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
-from sslviz.data.samples import SAMPLES, Sample, load_sample
+from sslviz.data.samples import SAMPLES, load_sample
 from sslviz.features.pipeline import Pipeline
-from sslviz.features.pretrained import DEFAULT_MODEL, PICTURE_MODEL, TEXT_MODEL, can_embed
+from sslviz.features.pretrained import DEFAULT_MODEL, can_embed
 from sslviz.io.class_list import parse_classes, read_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
-from sslviz.io.roles import FEATURE_ROLES, Role, detect_roles
+from sslviz.io.roles import Role, detect_roles
 from sslviz.io.saving import check_place, replacing
-from sslviz.io.write import (
-    WRITE_FORMATS,
-    WRITE_SUFFIXES,
-    check_destination,
-    table_bytes,
-    write_table,
-)
+from sslviz.io.write import WRITE_FORMATS, check_destination, table_bytes, write_table
 from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.class_names import case_groups
 from sslviz.table.table import Table
 
 __all__ = [
     "DEFAULT_MODEL",
-    "FEATURE_ROLES",
-    "PICTURE_MODEL",
     "READ_SUFFIXES",
     "SAMPLES",
-    "TEXT_MODEL",
     "WRITE_FORMATS",
-    "WRITE_SUFFIXES",
     "AddOptions",
     "Assumption",
     "Dataset",
     "ImportOptions",
     "Item",
-    "Labels",
     "Pipeline",
     "ReadOptions",
     "Role",
-    "Sample",
     "Table",
     "can_embed",
     "case_groups",

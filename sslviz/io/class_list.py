@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sslviz.errors import InputError
 from sslviz.io.decoding import decode, unfenced
+from sslviz.io.files import read_file
 from sslviz.io.read import read_table
 from sslviz.phrases import listed
 from sslviz.table import limits
@@ -27,17 +28,15 @@ def read_classes(source: Path | bytes, *, name: str | None = None) -> dict[str, 
     if suffix not in ("", ".txt", ".md", ".names", ".json", ".csv", ".tsv"):
         return _from_table(read_table(source, name=name))
     try:
-        if not isinstance(source, bytes):
-            limits.check_bytes(source.stat().st_size, f"{name} is")
-            source = source.read_bytes()
+        content = source if isinstance(source, bytes) else read_file(source)
     except OSError as error:
         raise InputError(f"Cannot read {str(source)!r}: {error.strerror}.") from error
-    text = decode(source, name)[0]
+    text = decode(content, name)[0]
     first, *rest = text.strip().splitlines()
     if suffix == ".csv" and (
         (re.search("[,;]", first) and rest) or first.strip('" ').lower() in NAME
     ):
-        return _from_table(read_table(source, name=name))
+        return _from_table(read_table(content, name=name))
     return parse_classes(text)
 
 

@@ -3,10 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -33,12 +31,11 @@ DIALECTS = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
 SAMPLE = 30_000
 """The separator is found from this many characters."""
 BLOCK = 1 << 21
-"""About this many bytes are parsed between two checks of the limits."""
+"""About this many bytes are parsed at a time."""
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
 Rows = Iterator[tuple[int, list[str]]]
-Batches = Iterator[pa.RecordBatch]
 
 
 def find_separator(text: str) -> str:
@@ -49,27 +46,30 @@ def find_separator(text: str) -> str:
 def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     """Read a whole file. Arrow parses its body, which is far quicker, if that is regular."""
     separator = find_separator(content[: 4 * SAMPLE].decode(errors="ignore"))
-    is_flat = _quotes_enclose_cells(content, separator, across_lines=False)
-    is_regular = is_flat or _quotes_enclose_cells(content, separator, across_lines=True)
+    is_regular = _quotes_enclose_cells(content, separator)
     quote: str | None = '"'
     notes: tuple[str, ...] = ()
     if separator == "\t" and not is_regular:  # Tabs need no quoting, so many such files use none.
-        quote, is_regular, is_flat = None, True, True
+        quote, is_regular = None, True
         notes = ("Read quotation marks as part of the text, since they do not enclose cells.",)
     header, rows = _split_header(_lines(content), separator, quote, name, options)
     first, width, cells = list(islice(rows, 1)), len(header.names), None
-    if is_regular and first:
-        above = islice(_lines(content), first[0][0] - 1)
-        body = _parts(content, sum(len(line.encode()) for line in above), is_flat)
-        dialect = arrow_csv.ParseOptions(
-            delimiter=separator, quote_char=quote or False, newlines_in_values=not is_flat
-        )
+    # Arrow cannot be stopped halfway, so it gets only files that cannot hold too many cells.
+    lines = 1 + max(content.count(b"\n"), content.count(b"\r"))
+    if is_regular and first and lines * width <= limits.most().cells:
+        progress(0.0, "Reading rows")
+        above = sum(len(line.encode()) for line in islice(_lines(content), first[0][0] - 1))
         with suppress(pa.ArrowInvalid):
-            cells = _joined(_arrow_batches(body, width, dialect), width, len(content), progress)
+            cells = _parse_regular(pa.py_buffer(content)[above:], width, separator, quote)
+            limits.check_shape(len(cells), width)
     if cells is None:
-        batches = _batches(chain(first, rows), width, separator, name)
-        cells = _joined(batches, width, len(content), progress)
-    names, columns = _named_columns(header.names, cells)
+        batches, count = [], 0
+        for batch in _batches(chain(first, rows), width, separator, name):
+            progress(min(1.0, count / lines), "Reading rows")
+            limits.check_shape(count := count + len(batch), width)
+            batches.append(batch)
+        cells = pa.Table.from_batches(batches, _schema(width))
+    names, columns = _named_columns(header.names, cells.combine_chunks())
     used = [i for i in range(width) if names[i] or (columns[i].str.strip() != "").any()]
     frame = frame_of([names[i] for i in used], [columns[i] for i in used], len(cells))
     table = Table(name, frame, notes=notes + header.notes, assumptions=header.assumptions)
@@ -115,72 +115,35 @@ def _named_columns(
     return names, columns
 
 
-def _quotes_enclose_cells(content: bytes, separator: str, *, across_lines: bool) -> bool:
+def _quotes_enclose_cells(content: bytes, separator: str) -> bool:
     """Say whether all quotes enclose cells. Arrow would read an unclosed one as one long cell."""
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
+    whole = rf"\A{cell}(?:[{separator}\r\n]{cell})*\z"
     if b'"' not in content:
         return True
-    within = '[^"]' if across_lines else r'[^"\r\n]'
-    cell = rf'(?:"(?:{within}|"")*"|[^"{separator}\r\n][^{separator}\r\n]*)?'
-    whole = rf"\A{cell}(?:[{separator}\r\n]{cell})*\z"
-
-    def fits(part: pa.Buffer) -> bool:
-        buffers = [None, pa.py_buffer(np.array([0, len(part)], np.int64)), part]
-        uncopied = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
-        return bool(pc.match_substring_regex(uncopied, whole)[0].as_py())
-
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        return all(threads.map(fits, _parts(content, 0, not across_lines)))
-
-
-def _parts(content: bytes, start: int, is_flat: bool) -> list[pa.Buffer]:
-    """Cut the content into parts without copying.
-
-    Where each line is a row, they parse in parallel.
-    """
-    ends, least = [start], BLOCK // 2 if is_flat else len(content)
-    while ends[-1] < len(content):
-        ends.append(content.find(b"\n", ends[-1] + least) + 1 or len(content))
-    return [pa.py_buffer(content)[first:end] for first, end in pairwise(ends)]
+    buffers = [None, pa.py_buffer(np.array([0, len(content)], np.int64)), pa.py_buffer(content)]
+    uncopied = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
+    return bool(pc.match_substring_regex(uncopied, whole)[0].as_py())
 
 
 def _schema(width: int) -> pa.Schema:
     return pa.schema((str(index), pa.large_string()) for index in range(width))
 
 
-def _arrow_batches(parts: list[pa.Buffer], width: int, dialect: arrow_csv.ParseOptions) -> Batches:
-    """Yield the rows with every cell as the text that it is. Opening a part parses a block."""
-    opened = partial(
-        arrow_csv.open_csv,
-        read_options=arrow_csv.ReadOptions(
-            column_names=_schema(width).names, block_size=BLOCK, use_threads=False
+def _parse_regular(body: pa.Buffer, width: int, separator: str, quote: str | None) -> pa.Table:
+    """Return the rows that are not blank, with every cell as the text that it is."""
+    cells = arrow_csv.read_csv(
+        body,
+        arrow_csv.ReadOptions(column_names=_schema(width).names, block_size=BLOCK),
+        arrow_csv.ParseOptions(
+            delimiter=separator, quote_char=quote or False, newlines_in_values=True
         ),
-        parse_options=dialect,
-        convert_options=arrow_csv.ConvertOptions(column_types=_schema(width), check_utf8=False),
+        arrow_csv.ConvertOptions(column_types=_schema(width), check_utf8=False),
     )
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        yield from map(_without_blank_rows, chain.from_iterable(threads.map(opened, parts)))
-
-
-def _joined(batches: Batches, width: int, size: int, progress: Progress) -> pa.Table:
-    """Join the batches of a file of `size` bytes, and stop as soon as they pass a limit."""
-    kept, count, done = [], 0, 0
-    for batch in batches:
-        progress(min(1.0, done / size), "Reading rows")
-        kept.append(batch)
-        limits.check_shape(count := count + len(batch), width)
-        done += batch.nbytes - 7 * len(batch) * width  # An offset takes 8 bytes, a separator 1.
-    cells = pa.Table.from_batches(kept, _schema(width))
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        columns = list(threads.map(pa.ChunkedArray.combine_chunks, cells.columns))
-    return pa.table(columns, schema=cells.schema)
-
-
-def _without_blank_rows(cells: pa.RecordBatch) -> pa.RecordBatch:
     blank = np.arange(len(cells))
     for column in cells.columns:
         text = pc.utf8_trim_whitespace(column.take(blank) if len(blank) < len(cells) else column)
-        blank = blank[np.asarray(pc.binary_length(text)) == 0]
-        if not len(blank):
+        if not len(blank := blank[np.asarray(pc.binary_length(text)) == 0]):
             return cells
     return cells.take(np.delete(np.arange(len(cells)), blank))
 
@@ -204,7 +167,7 @@ def _rows(lines: Iterable[str], separator: str, quote: str | None, name: str) ->
         ) from error
 
 
-def _batches(rows: Rows, width: int, separator: str, name: str) -> Batches:
+def _batches(rows: Rows, width: int, separator: str, name: str) -> Iterator[pa.RecordBatch]:
     """Yield the rows that are not blank, with `width` cells in each, about a block at a time."""
     while True:
         block, size = [], 0

@@ -1,5 +1,6 @@
 """This module reads Parquet files."""
 
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +14,6 @@ from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import decoded_size, from_arrow, from_pandas
 from sslviz.table.table import Table, frame_of
 
-BATCH_ROWS = 65_536
 _VALUE_BYTES = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8, "INT96": 12}
 """These are the widths of Parquet's types, where they are not four bytes."""
 
@@ -46,13 +46,11 @@ def _check_decoded_size(file: IO[bytes], about: pq.FileMetaData, name: str) -> N
             coded.append(column.path)
     limits.check_bytes(size, f"{name} unpacks to")
 
-    size = 0
     stored = pq.ParquetFile(file, read_dictionary=coded, arrow_extensions_enabled=False)
-    for paths, rows in ((coded, BATCH_ROWS), (prefixed, limits.most().bytes // longest)):
-        for batch in (
-            stored.iter_batches(min(rows, BATCH_ROWS) or 1, columns=paths) if paths else ()
-        ):
-            limits.check_bytes(size := size + decoded_size(batch), f"{name} unpacks to at least")
+    few = min(about.num_rows, limits.most().bytes // longest) or 1
+    texts = chain(stored.iter_batches(columns=coded), stored.iter_batches(few, columns=prefixed))
+    for size in accumulate(map(decoded_size, texts)):
+        limits.check_bytes(size, f"{name} unpacks to at least")
 
 
 def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:

@@ -12,17 +12,11 @@ from pathlib import Path
 import pandas as pd
 
 from sslviz.cluster import map_in_order
-from sslviz.data import (
-    ReadOptions,
-    Table,
-    check_destination,
-    read_table,
-    with_embeddings,
-    write_table,
-)
+from sslviz.data import ReadOptions, Table, check_destination, read_table, write_table
 from sslviz.errors import InputError
 from sslviz.io.exports import export_columns
 from sslviz.io.pieces import cut, read_pieces, write_pieces
+from sslviz.io.read import with_embeddings
 from sslviz.models.model_file import Model
 from sslviz.phrases import counted
 
@@ -37,11 +31,6 @@ class Tally:
     def notes(self) -> list[str]:
         empty = f"Gave no label to {counted(self.empty, 'empty row')}."
         return [*self.remarks, *[empty] * bool(self.empty)]
-
-    def add(self, piece: Table, predictions: pd.DataFrame) -> None:
-        self.rows += len(piece)
-        self.empty += int(predictions["label"].isna().sum())
-        self.remarks |= dict.fromkeys(piece.notes)
 
 
 def label_file(
@@ -62,17 +51,16 @@ def label_file(
         here = ((piece, model.predict(piece)) for piece in pieces)
         results = map_in_order(Model.predict, model, pieces, scheduler) if scheduler else here
         for piece, predictions in results:
-            tally.add(piece, predictions)
+            tally.rows += len(piece)
+            tally.empty += int(predictions["label"].isna().sum())
+            tally.remarks |= dict.fromkeys(piece.notes)
             on_rows(tally.rows)
             yield piece, export_columns(predictions)
 
     pieces = iter(()) if embeddings else read_pieces(source, model.pipeline, options)
     first = list(islice(pieces, 2))
-    if (
-        first
-        and output.suffix.lower() == ".parquet"
-        and source.resolve() in output.resolve().parents
-    ):
+    is_inside = source.resolve() in output.resolve().parents
+    if first and is_inside and output.suffix.lower() == ".parquet":
         raise InputError(f"{output.name} would be read as input next time. Put it elsewhere.")
     if len(first) == 2:
         frames = (piece.frame.assign(**added) for piece, added in labeled(chain(first, pieces)))

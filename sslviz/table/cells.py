@@ -16,11 +16,7 @@ from PIL import Image
 
 from sslviz.table import limits
 
-TEXT = (
-    pd.StringDtype("pyarrow_numpy")
-    if pd.__version__.startswith("2.2.")
-    else pd.StringDtype("pyarrow", na_value=np.nan)
-)
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 """This is the type that pandas 3 calls "str". Before it, that name meant Python objects."""
 
 
