@@ -1,5 +1,6 @@
-"""Parquet files."""
+"""This module reads Parquet files."""
 
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +14,6 @@ from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import decoded_size, from_arrow, from_pandas
 from sslviz.table.table import Table, frame_of
 
-BATCH_ROWS = 65_536
 _VALUE_BYTES = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8, "INT96": 12}
 """These are the widths of Parquet's types, where they are not four bytes."""
 
@@ -46,17 +46,15 @@ def _check_decoded_size(file: IO[bytes], about: pq.FileMetaData, name: str) -> N
             coded.append(column.path)
     limits.check_bytes(size, f"{name} unpacks to")
 
-    size = 0
     stored = pq.ParquetFile(file, read_dictionary=coded, arrow_extensions_enabled=False)
-    for paths, rows in ((coded, BATCH_ROWS), (prefixed, limits.most().bytes // longest)):
-        for batch in (
-            stored.iter_batches(min(rows, BATCH_ROWS) or 1, columns=paths) if paths else ()
-        ):
-            limits.check_bytes(size := size + decoded_size(batch), f"{name} unpacks to at least")
+    few = min(about.num_rows, limits.most().bytes // longest) or 1
+    texts = chain(stored.iter_batches(columns=coded), stored.iter_batches(few, columns=prefixed))
+    for size in accumulate(map(decoded_size, texts)):
+        limits.check_bytes(size, f"{name} unpacks to at least")
 
 
 def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:
-    """With a buffer, so that a row group can be read without holding all of it."""
+    """Open a file with a buffer, so that a row group can be read without holding all of it."""
     # In nanoseconds, Spark's and Hive's "end of time", 9999-12-31, would wrap around to 1816.
     return pq.ParquetFile(
         file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False
@@ -71,7 +69,7 @@ def table_of(cells: pa.Table, name: str) -> Table:
 
 
 def _column(cells: pa.ChunkedArray, kind: str) -> pd.Series:
-    """A period is stored as a count, which only pandas' own `kind` of it turns into a month."""
+    """Convert a column. A period is stored as a count, which pandas' `kind` makes a month again."""
     if kind.startswith(("period[", "interval[")):
         return from_pandas(pd.Series(pd.api.types.pandas_dtype(kind).__from_arrow__(cells)))
     return from_arrow(cells)
