@@ -59,12 +59,17 @@ def serve(
     flags += [f"--server.port={port}"] if port else []
     if isinstance(site.admission, Classroom):
         site.admission.confine()
-        # Uvicorn raises the signal again once it has stopped, which would skip all cleaning up.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        signal.signal(signal.SIGTERM, _exit)
         flags += [f"--server.max{kind}Size={most}" for kind, most in CLASSROOM_MEGABYTES.items()]
     elif first_project and isinstance(site.admission, Team):
         site.admission.workspace.prefer(first_project)
+    signal.signal(signal.SIGINT, _exit)
     cli.main(["run", str(paths.BUNDLED / "app.py"), *flags], standalone_mode=False)
+
+
+def _exit(signal_number: int, frame: object) -> None:
+    """Exit quietly and with cleanup, when Uvicorn has stopped and raises its signal again."""
+    sys.exit(128 + signal_number)
 
 
 def address() -> str:

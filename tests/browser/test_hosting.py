@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import sys
 from dataclasses import replace
 from unittest.mock import Mock
@@ -289,13 +290,14 @@ def test_a_body_that_is_too_long_or_too_deep_is_refused(classroom):
     student.open_socket.close()
 
 
-def test_a_stopped_classroom_leaves_nothing_behind(monkeypatch, tmp_path, capfd):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_stopped_classroom_leaves_nothing_behind(stop, monkeypatch, tmp_path, capfd):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with Server(tmp_path / "home", (*APP, "--classroom", "--port")) as server:
         student = Visitor(server, "")
         student.sit_down()
         assert list(tmp_path.rglob("*.sslviz"))
-        server.process.terminate()
+        server.process.send_signal(stop)
         server.process.wait(60)
     student.open_socket.close()
     assert not list(tmp_path.iterdir())
