@@ -3,7 +3,7 @@
     python benchmarks/long_log.py [--rows 25000] [--entries 100,20000]
 
 Three people have answered one row in each entry, and a tenth of the entries are second opinions.
-"Saving" is the write alone. "Whole" is the server's reply, with the new questions and colours. Every
+"Saving" is the write alone. "Whole" is the server's reply, with new questions and colours. Every
 key follows one by somebody else that its person has not seen.
 """
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sslviz.goals.audit import next_audit
 
 from sslviz.data import ImportOptions, load
+from sslviz.goals.audit import next_audit
 from sslviz.log import actions, label_by_name
 from sslviz.project import Project, create_project
 from sslviz.review.doubts import doubts_of

@@ -29,7 +29,7 @@ class Proof(NamedTuple):
 
 
 class LabelingMethods(ABC):
-    """A `Labeler` and a session share these methods. They differ in how they name and store rows."""
+    """A `Labeler` and a session share these methods. They name and store rows differently."""
 
     _seed: int | None
 

@@ -183,7 +183,7 @@ def confusions(checks: list[Check]) -> list[tuple[Name, Name, int]]:
 
 
 def _predicting_by(state: Labeling, then: Labeling) -> object:
-    """Return all that predictions follow from, but for the labels and classes typed since `then`."""
+    """Return what predictions follow from, but for labels and the classes typed since `then`."""
     classes = [
         (each.id, each.wording, each.merged_into)
         for each in state.every_class.values()

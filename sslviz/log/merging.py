@@ -80,7 +80,7 @@ def _surviving(said: pd.DataFrame, known: list[Array]) -> pd.DataFrame:
     said.loc[pairs["index"][unseen], "ruling"] = False
     said = _without_replaced(said, known)
 
-    # Of one record in several copies, that of the copy that knows most has the person's latest name.
+    # Where several copies hold one record, the copy that knows most has the person's latest name.
     said["knows"] = said["copy"].map(lambda copy: len(known[copy]))
     said = said.sort_values(["knows", "who"], ascending=[False, True])
     said = said.drop_duplicates(["id", "row", "label", "ruling"])
@@ -98,7 +98,10 @@ def _surviving(said: pd.DataFrame, known: list[Array]) -> pd.DataFrame:
 
 
 def _without_replaced(said: pd.DataFrame, known: list[Array]) -> pd.DataFrame:
-    """A ruling replaces no vote. Of two that know of each other, one was undone, and the later stays."""
+    """Drop the records that their authors have replaced. A ruling replaces no vote.
+
+    Where both copies know both records, one copy has undone the later, and that still stays.
+    """
     pairs = _pairs(said, said, ["who", "row"])
     pairs = pairs[(pairs.id != pairs.id_other) & (pairs.ruling | ~pairs.ruling_other)]
     later = (pairs.time_other > pairs.time) | (

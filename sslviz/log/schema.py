@@ -89,7 +89,7 @@ class Schema:
         return names[ids]
 
     def after(self, entry: actions.Entry) -> "Schema":
-        """Return itself if the edit leaves it alone. One that cannot be done raises `InputError`."""
+        """Return itself if the edit leaves it alone. An impossible one raises `InputError`."""
         schema = self._with_new_classes(entry)
         match entry.action:
             case actions.RenameClass(id, name):

@@ -90,7 +90,7 @@ class HarmonicClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _vote(self, voters: Matrix, p: Array, X: Matrix) -> Array:
-        """Weigh votes by the edges' kernel over the distance, so that a voter keeps its own class."""
+        """Weigh votes by the edges' kernel over the distance, so that a voter keeps its class."""
         if isinstance(voters, np.ndarray) != isinstance(X, np.ndarray):
             X = (
                 sparse.csr_array(X).toarray()

@@ -57,7 +57,7 @@ def remembered_search(store: Store, points: Array, k: int, seed: int) -> Neighbo
 
 
 def _belong(kept: Neighbours, points: Array) -> bool:
-    """Say whether they are those of the first `points`: each is as far from its last as they say."""
+    """Say whether they are those of the first `points`, by each one's distance from its last."""
     last, gaps = (each[:, -1] for each in kept)
     if len(last) > len(points):
         return False

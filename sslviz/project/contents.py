@@ -26,7 +26,7 @@ NICENESS = 10
 
 
 class KnownAnswers:
-    """A sample knows its answers. It starts with their classes in order, which gives each its ID."""
+    """A sample knows its answers. It starts with their classes in order, which sets their IDs."""
 
     def __init__(self, answers: Array) -> None:
         names, self._ids = np.unique(answers, return_inverse=True)
@@ -97,7 +97,7 @@ class Contents:
         return graph
 
     def encode(self, texts: Sequence[str]) -> list[Array | None]:
-        """Return the vectors of class names. A model's are kept, so that reopening needs no model."""
+        """Return the vectors of class names. A model's are kept, so reopening needs no model."""
         if not isinstance(self.dataset.features, np.ndarray):
             return encode_texts(self.dataset, texts)
         with self.store.decoding():

@@ -80,7 +80,7 @@ class _BestOnly(Beliefs):
 
 
 class _Stored:
-    """It shows the last predictions under today's labels. Nothing spreads until the loop is there."""
+    """It shows the last predictions under today's labels. Nothing spreads meanwhile."""
 
     loop = None
 

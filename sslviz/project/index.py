@@ -1,4 +1,4 @@
-"""A project that came from a DataFrame keeps its index, which names the rows and is a column too."""
+"""A project from a DataFrame keeps its index, which names the rows and is a column too."""
 
 import io
 from contextlib import suppress
@@ -27,7 +27,7 @@ def stored_index(store: Store) -> pd.Index | None:
 
 
 def with_index(dataset: Dataset, store: Store) -> Dataset:
-    """Put the index before the other columns, unless it only counts the rows or is there already."""
+    """Make the index the first columns, unless it only counts the rows or is there already."""
     index, frame = stored_index(store), dataset.table.frame
     if (
         index is None

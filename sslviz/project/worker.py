@@ -135,7 +135,7 @@ class Worker:
         )
 
     def _early_source(self, ledger: Ledger) -> early.Early | None:
-        """If setting up the loop failed, it is tried again here, where there is somebody to tell."""
+        """If setting up the loop failed, the worker tries again, and has somebody to tell."""
         if self._loop or not self._background or not early.is_large(ledger):
             return None
         if not (self._preparing and self._preparing.done()):

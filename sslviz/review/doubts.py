@@ -15,7 +15,7 @@ from sslviz.propagation import HarmonicSolution
 
 
 class Doubts(NamedTuple):
-    """The most doubtful comes first. Of the copies of a row that share a label, one stands for all."""
+    """The most doubtful comes first. One row stands for its copies that share its label."""
 
     rows: Array
     given: Array

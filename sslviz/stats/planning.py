@@ -64,7 +64,7 @@ def surprise(draws: Draws, found: int, forecast: float, before: float = 1.0) -> 
 
 
 def _left_after(doubts: Array) -> tuple[Array, Array]:
-    """Return counts of rows from 0 to all, and the faults left once so many doubtful ones are read."""
+    """Return counts from 0 to all rows, and the faults left once so many doubtful ones are read."""
     counts = np.unique([0, *np.geomspace(1, max(len(doubts), 1), 60).round()]).astype(int)
     counts = counts[counts <= len(doubts)]
     left = np.concatenate([[0], np.sort(doubts).cumsum(dtype=float)])[::-1]

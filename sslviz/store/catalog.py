@@ -79,7 +79,7 @@ class Catalog:
             Store(path).write(documents={"name": name})
 
     def delete(self, path: Path) -> None:
-        """Delete it with its copies from before a migration, and a journal that a crash may have left."""
+        """Delete it with its copies from before a migration, and any journal left by a crash."""
         beside = [path.with_name(f"{path.name}-journal")]
         beside += [old_copy(path, version) for version in range(1, VERSION)]
         try:

@@ -65,7 +65,7 @@ class ProjectDeleted(InputError):
 class ProjectReplaced(InputError):
     def __init__(self, name: str) -> None:
         super().__init__(
-            f"{name} was replaced by another file while it was open, so nothing more is saved here. "
+            f"{name} was replaced by another file while it was open, so nothing is saved now. "
             "Refresh the page, or open it again, to go on with the file as it is now."
         )
 

@@ -90,7 +90,7 @@ def decode_action(name: str, text: str, apart: bytes | None) -> actions.Action:
 
 
 def fingerprint(dataset: Dataset) -> str:
-    """Return a digest that is equal for the same rows, read in the same way, whatever their name."""
+    """Return a digest that is equal for the same rows, read in the same way, under any name."""
     table = replace(dataset.table, name="", originals=None)
     parts = pack(replace(dataset, name="", table=table, notes=[]))
     digest = hashlib.sha256()

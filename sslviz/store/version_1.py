@@ -41,7 +41,7 @@ def upgrade(database: Connection) -> None:
 
 
 def _entries(old: list[Any], draws: list[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
-    """Yield the entries without the refits, and with each audit after the entry that it followed."""
+    """Yield the entries without the refits, and each audit after the entry that it followed."""
     classes = _ClassIds()
     for number, kind, fields, _, sender, sequence, *outcome in old:
         if kind != "Refit":

@@ -25,7 +25,7 @@ Interpreter = Callable[[Event, Ledger], actions.Action | None]
 
 
 class Fields(dict[str, Any]):
-    """The browser sent these. A field that is missing is a refusal, and no fault of the server's."""
+    """The browser sent these. A missing field is a refusal, and no fault of the server's."""
 
     def __missing__(self, name: str) -> NoReturn:
         raise InputError(OUTDATED)
@@ -39,7 +39,7 @@ def index(sent: object, size: int) -> int:
 
 
 class Inbox:
-    """An inbox takes one tab's events. It remembers those that were refused, and the log the rest."""
+    """An inbox takes one tab's events. It remembers the refused ones, and the log the rest."""
 
     def __init__(self, project: Project, who: str) -> None:
         self.project, self.who = project, who

@@ -56,7 +56,7 @@ class LabelTab:
             }
 
     def reply(self, name: str, request: dict[str, Any]) -> Any:
-        """Return JSON for the browser's `ask(name, request)`. The text of an `InputError` is shown."""
+        """Return JSON for the browser's `ask(name, request)`. It shows an `InputError`."""
         if name not in REPLIES:
             raise InputError("This page is older than the app. Refresh it.")
         return REPLIES[name](self._latest[0], request)

@@ -18,7 +18,7 @@ PICTURE_WIDTH = 240
 
 
 class _Found:
-    """Ruling on these doubts leaves their list as it is, so that nothing moves under the pointer."""
+    """Ruling on these doubts leaves their list as it is, so nothing moves under the pointer."""
 
     def __init__(self, project: Project, snapshot: Snapshot, doubts: Doubts) -> None:
         self.doubts, self._about = doubts, (project.id, snapshot.ledger.schema.additions)
