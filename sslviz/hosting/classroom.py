@@ -22,14 +22,6 @@ IDLE_SECONDS, UNUSED_SECONDS = 2 * 3600, 120
 SANDBOX_BYTES = 200_000_000
 UPLOAD_MEGABYTES = 5
 JOBS_EACH, JOBS_IN_ALL = 2, 30
-SMALL_DATA = {
-    "MOST_BYTES": 25_000_000,
-    "MOST_ROWS": 12_000,
-    "MOST_COLUMNS": 1000,
-    "MOST_CELLS": 1_000_000,
-    "MOST_PICTURES": 500,
-    "MOST_PIXELS": 16_000_000,
-}
 
 
 class Sandbox(Workspace):
@@ -70,7 +62,7 @@ class Classroom:
     @staticmethod
     def confine() -> None:
         """Apply a sandbox's limits to the whole process, which then serves nothing else."""
-        limits.confine(**SMALL_DATA)
+        limits.confine()
 
     @property
     def running_jobs(self) -> int:

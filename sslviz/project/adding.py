@@ -1,4 +1,4 @@
-"""Adding rows to a project. What will happen is worked out first, to be shown before it is done."""
+"""This module adds rows to a project. What will happen is worked out first, for a preview."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -24,12 +24,12 @@ from sslviz.project.starting import imported_labels
 
 
 class Fate(NamedTuple):
-    """What becomes of one of the names in the new rows' label column."""
+    """This becomes of one of the names in the new rows' label column."""
 
     name: str
     rows: int
     becomes: Hashable
-    """The class that its rows get, or None where that class was deleted."""
+    """Its rows get this class, or None where the class was deleted."""
     is_new: bool
 
 
@@ -38,9 +38,9 @@ class Addition:
     seen: Snapshot
     more: Dataset
     fates: list[Fate]
-    """The commonest name first."""
+    """The commonest name comes first."""
     labels_were_left_out: bool
-    """Whether the project left out or hid the labels of its first rows."""
+    """The project left out or hid the labels of its first rows."""
 
 
 def plan_addition(
@@ -77,7 +77,7 @@ def add_rows(
     origin: Origin = Origin("import"),
     progress: Progress = silent,
 ) -> Entry | None:
-    """One step for undo. By default the labels are taken if those of the first rows were."""
+    """Add them as one step for undo. By default, labels are taken if the first rows' were."""
     seen, more = addition.seen, addition.more
     settings = seen.state.settings.graph
     longer = seen.dataset.followed_by(more)
@@ -104,14 +104,14 @@ def add_rows(
 
 
 def strange_rows(snapshot: Snapshot, first: int) -> Array:
-    """Rows from `first` on that have no label and resemble no earlier row, the strangest first."""
+    """Return the unlabeled rows from `first` on that resemble no earlier, the strangest first."""
     graph = snapshot.graph
     rows = graph.first_row[strangers(graph, int(np.searchsorted(graph.first_row, first)))]
     return rows[snapshot.state.labels[rows] < 0]
 
 
 def _spellings(in_file: Array, taken: Array) -> dict[str, str]:
-    """The names that were merged into another spelling when the first rows were imported."""
+    """Return the names that got another spelling when the first rows were imported."""
     differs = pd.notna(in_file) & pd.notna(taken) & (in_file != taken)
     return dict(zip(in_file[differs], taken[differs], strict=True))
 

@@ -128,9 +128,11 @@ def test_given_labels_stay_unless_they_were_ticked_even_those_given_meanwhile(zo
     tab = Tab(project)
     label(project, [31], "owl", sender="other", sequence=1)
     before = given(project.path)
-    assert not tab.send(type="ticked", rows=bits([0, 1, 30, 31]), replace=bits([1]), name="odd")
+    ticked = {"rows": bits([0, 1, 30, 31]), "replace": bits([1]), "shown": bits([0, 1])}
+    assert not tab.send(type="ticked", **ticked, name="odd")
+    assert project.snapshot().predictions().source[[1, 30]].tolist() == ["human", "bulk"]
     assert given(project.path) == before | {1: "odd", 30: "odd"}
-    assert tab.send(type="ticked", rows=bits([0]), replace="", name="odd")
+    assert tab.send(type="ticked", rows=bits([0]), replace="", shown="", name="odd")
 
 
 def test_nothing_gives_away_or_labels_a_row_that_an_audit_waits_for(zoo):
@@ -149,7 +151,7 @@ def test_nothing_gives_away_or_labels_a_row_that_an_audit_waits_for(zoo):
     assert not set(project.snapshot().graph.node_of[list(waiting)]) & set(nodes)
     with pytest.raises(InputError, match="waiting"):
         tab.rows(like=min(waiting), count=5)
-    assert not tab.send(type="ticked", rows=bits(range(240)), replace="", name="all")
+    assert not tab.send(type="ticked", rows=bits(range(240)), replace="", shown="", name="all")
     assert not waiting & set(given(project.path))
 
 
