@@ -1,4 +1,4 @@
-"""The neighbour graph of the rows, and its picture."""
+"""This package builds the neighbour graph of the rows, and lays it out as a map."""
 
 from sslviz.graph.build import Graph, GraphSettings, build_graph, connect
 from sslviz.graph.exact import Neighbours, nearest

@@ -1,4 +1,4 @@
-"""Approximate neighbours by faiss: cut the space into cells, and search only those near a query.
+"""This module finds approximate neighbours with faiss, by searching only the cells near a query.
 
 How many are searched follows from a sample of the queries, whose true neighbours are known.
 """
@@ -17,10 +17,10 @@ from sslviz.progress import Progress
 
 JUDGED = 11
 """Recall is judged on so many neighbours: farther ones weigh little."""
-MENDED = 0.38
+FOUND_IN_REVERSE = 0.38
 """Where all points search, about this share of those that a point missed will find it instead."""
 PROBES = 4, 6, 8, 10, 12, 14, 17, 20, 24, 30, 40, 56, 80
-"""How many cells to search, in the order of trying."""
+"""These numbers of cells to search are tried in order."""
 CHECKED = 250
 BLOCK = 8192
 
@@ -53,7 +53,7 @@ def search_cells(
 
 
 def _tuned_index(points: Array, queries: Array, k: int, seed: int, recall: float) -> faiss.Index:
-    """The quickest that reaches the `recall`, or else the most thorough.
+    """Return the quickest index that reaches the `recall`, or else the most thorough.
 
     Codes of four bits a column are scanned three times as quickly as the points, but take a while
     to make, and are too coarse for tight clusters that lie far apart.
@@ -64,33 +64,33 @@ def _tuned_index(points: Array, queries: Array, k: int, seed: int, recall: float
     own, judged = int(queries is points), min(k, JUDGED)
     bars = nearest(points, sample, judged).distances[:, -1:] * (1 + 1e-5)
     cells = int(max(len(queries) ** 0.75 / 16, len(points) ** 0.5 / 2))
-    taught = points[rng.permutation(len(points))[: 30 * cells]]
+    training = points[rng.permutation(len(points))[: 30 * cells]]
     for coded in (True, False) if 4 * len(queries) > len(points) else (False,):
-        index = _index(points, taught, cells, coded)
+        index = _index(points, training, cells, coded)
         for probes in PROBES:
             faiss.extract_index_ivf(index).nprobe = probes
             if isinstance(index, faiss.IndexRefineFlat):
                 index.k_factor = 2 + probes / 10
             near = _search(index, points, k, sample)[1][:, :judged] <= bars
-            if (1 - near[:, own:].mean()) * (1 - own * MENDED) <= 1 - recall:
+            if (1 - near[:, own:].mean()) * (1 - own * FOUND_IN_REVERSE) <= 1 - recall:
                 return index
     return index
 
 
-def _index(points: Array, taught: Array, cells: int, coded: bool) -> faiss.Index:
+def _index(points: Array, training: Array, cells: int, coded: bool) -> faiss.Index:
     width = points.shape[1]
     storage = f"PQ{width}x4fs" if coded else "Flat"
     lists: Any = faiss.index_factory(width, f"IVF{cells},{storage}")
     for kmeans in (lists.cp, lists.pq.cp) if coded else (lists.cp,):
         kmeans.niter, kmeans.min_points_per_centroid, kmeans.max_points_per_centroid = 5, 1, 64
     index = faiss.IndexRefineFlat(lists) if coded else lists
-    index.train(taught)
+    index.train(training)
     index.add(points)
     return index
 
 
 def _by_cell(index: faiss.Index, queries: Array, indexed: bool) -> Array:
-    """An order in which queries read the same cells one after another, for the cache's sake."""
+    """Order the queries so that those which read the same cells follow each other, for speed."""
     lists = faiss.extract_index_ivf(index)
     if indexed:
         return np.concatenate([get_invlist(lists.invlists, cell)[0] for cell in range(lists.nlist)])

@@ -1,4 +1,4 @@
-"""The graph, its settings, and the stages that build it."""
+"""This module defines the graph and its settings, and builds it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,7 +37,7 @@ class GraphSettings:
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """n rows as m nodes: identical rows are one node, which counts for all of them."""
+    """A graph holds n rows as m nodes. Identical rows are one node, which counts for them all."""
 
     node_of: Array  # (n,)
     first_row: Array  # (m,)
@@ -65,17 +65,17 @@ class Graph:
         return sparse.csr_array((1 / np.bincount(nodes)[nodes], places), (self.size, len(classes)))
 
     def spreading(self, labels: Array) -> Array:
-        """(n,) `labels` without those of empty rows, which say nothing about any other row."""
+        """Return `labels` (n,) without those of empty rows, which say nothing about any other."""
         return np.where(self.empty[self.node_of], -1, labels) if self.empty.any() else labels
 
     @property
     def linked(self) -> Array:
-        """(m,) whether each node has an edge. An empty item has none."""
+        """Return (m,) whether each node has an edge. An empty item has none."""
         return self.weights.indptr[1:] > self.weights.indptr[:-1]
 
     @cached_property
     def components(self) -> Array:
-        """(m,) the number of each node's connected component."""
+        """Return the number (m,) of each node's connected component."""
         return connected_components(self.weights, directed=False)[1]
 
 
@@ -87,7 +87,7 @@ def build_graph(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Graph:
-    """`empty` (n,) marks the rows that hold nothing. Under cosine, a row of zeros is one too."""
+    """Build the graph. `empty` (n,) marks rows that hold nothing, as zeros do under cosine."""
     settings = settings or GraphSettings()
     X = as_features(X)
     copies, frame = copies_of(X, settings, empty), Frame()
@@ -107,7 +107,10 @@ def connect(
     copies: Copies, points: Matrix, neighbours: Neighbours, weights: str, frame: Frame | None = None
 ) -> Graph:
     """Return the graph of these neighbours, less the edges of empty nodes."""
-    touches = copies.empty[:, None] | copies.empty[neighbours.indices]
+    touches = np.zeros(neighbours.indices.shape, bool)
+    for node in np.flatnonzero(copies.empty):
+        touches |= neighbours.indices == node
+        touches[node] = True
     if np.isfinite(neighbours.distances[touches]).any():
         distances = np.where(touches, np.inf, neighbours.distances)
         order = np.argsort(distances, axis=1, kind="stable")

@@ -1,4 +1,4 @@
-"""Lists of neighbours, and the exact search for them."""
+"""This module defines lists of neighbours, and searches for them exactly."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ TREE_DIMENSIONS = 6
 
 
 class Neighbours(NamedTuple):
-    """For each query, its neighbours from the nearest on."""
+    """These lists give each query's neighbours, from the nearest on."""
 
     indices: Array  # (queries, k)
     distances: Array  # (queries, k)
@@ -52,7 +52,7 @@ def nearest(
     distance: str = "euclidean",
     progress: Progress = silent,
 ) -> Neighbours:
-    """The exact `k` nearest of `points` to each query. Cosine is the chord between unit vectors."""
+    """Find each query's exact `k` nearest `points`. Cosine is the chord between unit vectors."""
     if distance == "cosine":
         points, queries = normalize(points), normalize(queries)
     dense = isinstance(points, np.ndarray)

@@ -1,4 +1,4 @@
-"""Putting more rows into a graph. The old nodes keep their numbers and their points."""
+"""This module adds rows to a graph. The old nodes keep their numbers and their points."""
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from sslviz.progress import Progress, silent
 
 OFFERS = 4
 """A new node offers itself as a neighbour to this many times k of its nearest."""
-STRANGE = 0.99
-"""A node is strange if it is further from all old ones than this share of them is from any."""
+NOVELTY_QUANTILE = 0.99
+"""A node is novel if it is further from all old ones than this share of them is from any."""
 
 
 def grow_graph(
@@ -30,7 +30,7 @@ def grow_graph(
     empty: Array | None = None,
     progress: Progress = silent,
 ) -> Graph:
-    """`X` and `empty` are those of all rows, of which `graph` has the first."""
+    """Return the graph of all rows of `X` and `empty`, of which `graph` has the first."""
     X, frame = as_features(X), Frame(graph.frame)
     copies = _grown_copies(graph, copies_of(X, settings, empty))
     points, rows = graph.points, copies.first_row[graph.size :]
@@ -43,7 +43,7 @@ def grow_graph(
 def grow_neighbours(
     old: Neighbours, points: Matrix, k: int, distance: str, progress: Progress = silent
 ) -> Neighbours:
-    """If they are few, only the new points search. An old one takes a new one that found it."""
+    """Extend the lists. If the new points are few, only they search, and old ones adopt them."""
     first, size = len(old.indices), points.shape[0]
     if first <= EXACT_LIMIT or size - first > first // OFFERS:
         return find_neighbours(points, k, distance, 0, progress)
@@ -66,7 +66,7 @@ def inherited(graph: Graph, values: Array) -> Array:
 
 
 def strangers(graph: Graph, old: int) -> Array:
-    """The nodes from `old` on that resemble none before, the strangest first."""
+    """Return the nodes from `old` on that resemble no earlier one, the farthest first."""
     if old == graph.size or not graph.neighbours.distances.size:
         return np.zeros(0, np.intp)
     indices, distances = (each[old:] for each in graph.neighbours)
@@ -75,7 +75,9 @@ def strangers(graph: Graph, old: int) -> Array:
         found = nearly_nearest(graph.points[:old], graph.points[old + apart], 1)
         gaps[apart] = found.distances[:, 0]
     usual = graph.neighbours.distances[:old, 0]
-    bar = np.quantile(usual[np.isfinite(usual)], STRANGE) if np.isfinite(usual).any() else 0
+    bar = (
+        np.quantile(usual[np.isfinite(usual)], NOVELTY_QUANTILE) if np.isfinite(usual).any() else 0
+    )
     order = np.argsort(-gaps, kind="stable")
     order = order[(gaps[order] > bar) & ~graph.empty[old:][order]]
     return old + order

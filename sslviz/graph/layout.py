@@ -1,4 +1,4 @@
-"""Where each node sits on the map."""
+"""This module places each node on the map."""
 
 import os
 import subprocess
@@ -26,11 +26,11 @@ MOST_FOR_NUMPY = 20_000
 MOST_FOR_UMAP = 100_000
 """A larger graph is laid out on a sample, and its other nodes are placed beside their nearest."""
 LONGEST_WAIT = 1800
-"""Seconds, after which umap-learn is taken to hang."""
+"""After so many seconds, umap-learn is taken to hang."""
 
 
 def pca_layout(graph: Graph) -> Array:
-    """(m, 2) the two main directions of the points: there at once, and true to no cluster."""
+    """Return places (m, 2) along the two main directions, which is quick but may mix clusters."""
     points = graph.points
     if isinstance(points, np.ndarray):
         points = points - points.mean(axis=0)
@@ -45,11 +45,11 @@ def pca_layout(graph: Graph) -> Array:
 
 
 def grown_layout(graph: Graph, layout: Array) -> Array:
-    """`layout` is that of the first nodes, which stay. A later one goes among its neighbours."""
+    """Extend the `layout` of the first nodes, which stay. Later ones go among their neighbours."""
     if (old := len(layout)) == graph.size:
         return layout
     source = nearest_source(graph.weights, np.arange(old))
-    grown = _place_strays(np.where(source[:, None] >= 0, layout[np.maximum(source, 0)], np.nan))
+    grown = _place_isolated(np.where(source[:, None] >= 0, layout[np.maximum(source, 0)], np.nan))
     walk = normalize(graph.weights[old:], "l1")
     jitter = np.random.default_rng(0).normal(0, np.ptp(layout) / 500, (graph.size - old, 2))
     for _ in range(3):
@@ -63,7 +63,7 @@ def grown_layout(graph: Graph, layout: Array) -> Array:
 def umap_layout(
     graph: Graph, *, seed: int = 0, progress: Progress = silent, niceness: int = 0
 ) -> Array:
-    """(m, 2) UMAP's layout of the graph's own neighbours.
+    """Return UMAP's layout (m, 2) of the graph's own neighbours.
 
     `progress` is called while it runs, and stops it by raising. With a `niceness` above 0 a large
     graph gives way to other work, so on a busy machine it can take many times as long.
@@ -71,9 +71,9 @@ def umap_layout(
 
     def run(neighbours: Neighbours, start: Array) -> Array:
         if len(start) > MOST_FOR_NUMPY:
-            return _place_strays(_umap_learn(neighbours, start, seed, progress, niceness))
+            return _place_isolated(_umap_learn(neighbours, start, seed, progress, niceness))
         memberships = umap_numpy.memberships(neighbours)
-        return _place_strays(umap_numpy.embed(memberships, start, seed=seed, progress=progress))
+        return _place_isolated(umap_numpy.embed(memberships, start, seed=seed, progress=progress))
 
     if graph.size < FEWEST_FOR_UMAP or graph.weights.nnz == 0:
         return pca_layout(graph)
@@ -85,7 +85,7 @@ def umap_layout(
     neighbours = find_neighbours(graph.points[sample], 10, "euclidean", seed, progress)
     placed = run(neighbours, pca_layout(graph)[sample])
     source = nearest_source(graph.weights, sample)
-    layout = _place_strays(
+    layout = _place_isolated(
         np.where(source[:, None] >= 0, placed[np.searchsorted(sample, source)], np.nan)
     )
     for _ in range(3):
@@ -96,7 +96,7 @@ def umap_layout(
 def _umap_learn(
     neighbours: Neighbours, start: Array, seed: int, progress: Progress, niceness: int
 ) -> Array:
-    """In a subprocess, since importing it can take a minute and two fits in one can abort it."""
+    """Run umap-learn in a subprocess: its import can take a minute, and two fits can abort one."""
     environment = {"NUMBA_CACHE_DIR": str(paths.cache() / "numba"), **os.environ}
     script = Path(__file__).with_name("umap_process.py")
     with tempfile.TemporaryDirectory() as folder:
@@ -123,11 +123,11 @@ def _umap_learn(
         return np.load(made)
 
 
-def _place_strays(layout: Array) -> Array:
+def _place_isolated(layout: Array) -> Array:
     """UMAP gives a node with no edge no place. Put those in rows below the others."""
-    strays = np.flatnonzero(~np.isfinite(layout).all(axis=1))
+    isolated = np.flatnonzero(~np.isfinite(layout).all(axis=1))
     low, high = np.nanmin(layout, axis=0), np.nanmax(layout, axis=0)
-    across = max(25, int(4 * np.sqrt(len(strays))))
-    line, place = np.divmod(np.arange(len(strays)), across)
-    layout[strays] = low + (high - low) * np.column_stack([place / across, -0.06 - line / across])
+    across = max(25, int(4 * np.sqrt(len(isolated))))
+    line, place = np.divmod(np.arange(len(isolated)), across)
+    layout[isolated] = low + (high - low) * np.column_stack([place / across, -0.06 - line / across])
     return layout

@@ -1,4 +1,4 @@
-"""Each point's nearest neighbours."""
+"""This module finds each point's nearest neighbours."""
 
 import numpy as np
 from sklearn.utils.extmath import row_norms
@@ -10,11 +10,11 @@ from sslviz.progress import Progress, silent
 EXACT_LIMIT = 12_000
 """Beyond this many dense points the search is approximate."""
 RECALL = 0.96
-"""The share of the true neighbours that it aims to find."""
+"""The approximate search aims to find this share of the true neighbours."""
 FEW_QUERIES = 1500
-"""So many are answered exactly in the time that an index takes to make."""
+"""So many queries are answered exactly in the time that an index takes to make."""
 RIGHT_ANGLE = np.sqrt(2) - 1e-5
-"""The distance between unit vectors with nothing in common, less rounding."""
+"""Unit vectors with nothing in common lie this far apart, less rounding."""
 
 
 def find_neighbours(
@@ -25,7 +25,7 @@ def find_neighbours(
     progress: Progress = silent,
     recall: float = RECALL,
 ) -> Neighbours:
-    """Each point's `k` nearest other points, or all the others where there are fewer.
+    """Return each point's `k` nearest other points, or all the others where there are fewer.
 
     Under cosine the points are unit vectors, and those with nothing in common are no neighbours:
     their distance is infinite. A zero vector, such as an empty text, has no neighbour at all.
@@ -51,7 +51,7 @@ def nearly_nearest(
     progress: Progress = silent,
     recall: float = RECALL,
 ) -> Neighbours:
-    """As `nearest`, but approximate where that is much quicker."""
+    """Search as `nearest` does, but approximately where that is much quicker."""
     size, dimensions = points.shape
     costly = size * queries.shape[0] > EXACT_LIMIT**2 and queries.shape[0] > FEW_QUERIES
     if isinstance(points, np.ndarray) and costly and dimensions > TREE_DIMENSIONS:
@@ -67,7 +67,7 @@ def _search(points: Matrix, k: int, seed: int, progress: Progress, recall: float
 
 
 def without_self(found: Neighbours, k: int, first: int = 0) -> Neighbours:
-    """For the points from `first` on. Rounding can put another before a point itself."""
+    """Drop each point from `first` on from its own list, where rounding may not put it first."""
     is_self = found.indices == first + np.arange(len(found.indices))[:, None]
     keep = np.argsort(is_self, axis=1, kind="stable")[:, :k]
     return Neighbours(*(np.take_along_axis(array, keep, axis=1) for array in found))

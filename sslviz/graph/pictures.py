@@ -1,4 +1,4 @@
-"""Pictures are compared by where their edges run, which a small shift hardly changes."""
+"""This module describes pictures by where their edges run, which a small shift hardly changes."""
 
 from typing import Any
 
@@ -12,17 +12,17 @@ from sslviz.features.pixels import square_shape
 
 CELLS = 6
 COLOUR = 0.5
-"""The spread of the cells' mean colours, where that of their edges is 1."""
+"""The cells' mean colours have this spread, where that of their edges is 1."""
 BLOCK = 1 << 17
 """Pixels are taken this many at a time, so that they stay in the processor's cache."""
 
 
 Frame = dict[str, Any]
-"""The scales and axes by which rows become points. The first rows fill it in for later ones."""
+"""A frame holds the scales and axes by which rows become points. The first rows fill it in."""
 
 
 def describe_pictures(X: Matrix, frame: Frame | None = None) -> Array:
-    """For rows that are square pictures: the edges and the colour in each cell of a grid."""
+    """Return the edges and the colour in each cell of a grid, for rows that are square pictures."""
     if not isinstance(X, np.ndarray) or not (shape := square_shape(X.shape[1])):
         raise InputError(
             'The distance "picture" needs rows that are the pixels of square pictures, 8 or more a '
@@ -45,6 +45,6 @@ def describe_pictures(X: Matrix, frame: Frame | None = None) -> Array:
 
 
 def _cells(side: int) -> Array:
-    """(cells, side) how much each line of pixels counts in each of the overlapping cells."""
+    """Return how much each line of pixels counts in each overlapping cell, (cells, side)."""
     place = (np.arange(side) + 0.5) * CELLS / side - 0.5
     return np.exp(-2 * (place - np.arange(CELLS)[:, None]) ** 2).astype(np.float32)

@@ -1,4 +1,4 @@
-"""From the caller's features to the points whose distances make the graph."""
+"""This module turns the caller's features into the points whose distances make the graph."""
 
 import hashlib
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class Copies(NamedTuple):
 
 
 def as_features(X: Any) -> Matrix:
-    """`X` as a finite array or CSR matrix of floats with one row per item."""
+    """Return `X` as a finite array or CSR matrix of floats with one row per item."""
     try:
         X = check_array(X, accept_sparse="csr", dtype=[np.float32, np.float64], input_name="X")
     except (TypeError, ValueError) as error:
@@ -50,7 +50,7 @@ def usual_distance(X: Matrix) -> str:
 
 
 def find_copies(X: Matrix, empty: Array | None = None) -> Copies:
-    """`empty` rows are no copies of a full one, though their gaps were filled to look like it."""
+    """Group identical rows. An `empty` row is no copy of a full one that it was filled to match."""
     empty = np.zeros(X.shape[0], bool) if empty is None else empty
     first = np.arange(X.shape[0])
     first[empty] = empty.argmax()
@@ -69,13 +69,13 @@ def find_copies(X: Matrix, empty: Array | None = None) -> Copies:
 
 
 def _checksums(X: Array) -> Array:
-    """(n,) equal for equal rows. Most rows that have no copy are told so by these alone."""
+    """Return numbers (n,) that are equal for equal rows, and differ for most other rows."""
     blocks = (X[block] + 0.0 for block in gen_batches(len(X), 4096))
     return np.concatenate([each.view(f"u{each.itemsize}").sum(axis=1) for each in blocks])
 
 
 def to_points(X: Matrix, distance: str, frame: Frame, seed: int) -> Matrix:
-    """A float32 point for each row, placed so that Euclidean distance is the distance asked for."""
+    """Return a float32 point for each row, so that Euclidean distance is the distance asked for."""
     if distance == "cosine":
         return normalize(X).astype(np.float32)
     is_fitted = bool(frame)

@@ -1,4 +1,4 @@
-"""Nearness measured along the edges."""
+"""This module measures nearness along the edges."""
 
 from scipy.sparse.csgraph import dijkstra
 
@@ -6,7 +6,7 @@ from sslviz.arrays import Array, Sparse
 
 
 def nearest_source(weights: Sparse, sources: Array) -> Array:
-    """(m,) the source nearest to each node, with 1/w as an edge's length; negative if none is."""
+    """Return each node's nearest source (m,), or a negative number. An edge's length is 1 / w."""
     lengths = weights.copy()
     lengths.data = 1 / lengths.data
     return dijkstra(lengths, indices=sources, min_only=True, return_predecessors=True)[2]

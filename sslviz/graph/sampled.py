@@ -1,4 +1,4 @@
-"""A graph that numbers all rows, and links only some."""
+"""This module builds a graph that numbers all rows, and links only some."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from sslviz.graph.points import Copies
 def sampled_graph(
     X: Matrix, rows: Array, settings: GraphSettings, *, empty: Array, seed: int = 0
 ) -> Graph:
-    """That of these `rows`. All others share a last node, which like an empty one takes no part."""
+    """Return the graph of these `rows`. All others share a last node, which counts as empty."""
     few = build_graph(X[rows], settings, empty=empty[rows], seed=seed)
     node_of = np.full(X.shape[0], few.size)
     node_of[rows] = few.node_of

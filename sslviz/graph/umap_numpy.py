@@ -1,4 +1,4 @@
-"""UMAP (McInnes, Healy and Melville 2018) in the plane, from neighbours that are already known.
+"""This module runs UMAP (McInnes, Healy and Melville 2018) in the plane, on known neighbours.
 
 It is whole-array NumPy, so unlike umap-learn it has nothing to compile. A place is a complex
 number, which lets one lookup fetch both of its coordinates.
@@ -14,8 +14,8 @@ from sslviz.progress import Progress, silent
 A, B = 0.583, 1.334
 """Two places at distance d are alike by q = 1 / (1 + A d^2B): UMAP's curve for min_dist 0.5."""
 REPULSION = 5
-"""UMAP's negative samples for each edge."""
-STRANGERS = 12
+"""UMAP draws so many negative samples for each edge."""
+REPELLING_NODES = 12
 """From so many random others, each node's repulsion is estimated in an epoch."""
 STRONGEST = 4.0
 """No single push is stronger, as in UMAP."""
@@ -25,7 +25,7 @@ GATHERING = 100
 
 
 def memberships(neighbours: Neighbours) -> Sparse:
-    """(m, m) the fuzzy union of v_ij = exp(-(d_ij - ρ_i) / σ_i) and its transpose.
+    """Return the fuzzy union (m, m) of v_ij = exp(-(d_ij - ρ_i) / σ_i) and its transpose.
 
     ρ_i is the distance to the nearest neighbour, and σ_i makes the row sum to log2(k + 1).
     """
@@ -45,7 +45,7 @@ def memberships(neighbours: Neighbours) -> Sparse:
 
 
 def embed(V: Sparse, start: Array, *, seed: int = 0, progress: Progress = silent) -> Array:
-    """(m, 2) places that lower the cross-entropy of q against `V`, by Adam from `start` (m, 2).
+    """Return places (m, 2) that lower the cross-entropy of q against `V`, by Adam from `start`.
 
     A node with no edge gets NaN. `progress` stops the work by raising.
     """
@@ -72,17 +72,17 @@ def embed(V: Sparse, start: Array, *, seed: int = 0, progress: Progress = silent
 
 
 def _attraction(apart: Array) -> Array:
-    """The gradient of log q."""
+    """Return the gradient of log q."""
     squared = _squared(apart) + 1e-12
     power = A * squared**B
     return apart * (-2 * B * power / (squared * (1 + power)))
 
 
 def _repulsion(places: Array, rng: np.random.Generator) -> Array:
-    """The mean gradient of log(1 - q) against random others: those next in a shuffled order."""
+    """Return the mean gradient of log(1 - q) against the next few nodes in a shuffled order."""
     order = rng.permutation(len(places))
     shuffled, total = places[order], np.zeros_like(places)
-    shifts = range(1, min(STRANGERS, len(places) - 1) + 1)
+    shifts = range(1, min(REPELLING_NODES, len(places) - 1) + 1)
     for shift in shifts:
         apart = shuffled - np.roll(shuffled, shift)
         squared = _squared(apart) + 1e-3

@@ -1,4 +1,4 @@
-"""The subprocess behind `umap_layout`: `umap_process.py GRAPH.npz LAYOUT.npy NICENESS`."""
+"""This script serves `umap_layout`: `umap_process.py GRAPH.npz LAYOUT.npy NICENESS`."""
 
 import os
 import sys
@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 PULSE = 30
-"""Seconds without a sign of the parent, after which it is taken to be gone."""
+"""After so many seconds without a sign of the parent, it is taken to be gone."""
 
 
 def end_with_parent(touched: Path) -> None:
-    """The parent keeps touching this file for as long as it wants the layout.
+    """Exit once the parent stops touching this file, as it does while it wants the layout.
 
     Waiting on a pipe would be simpler, but on Windows a thread that does so can deadlock one that
     is loading a library, such as SciPy's.

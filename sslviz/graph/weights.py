@@ -1,4 +1,4 @@
-"""From distances to edge weights. Each function returns a symmetric W with mean degree 1."""
+"""This module turns distances into edge weights: a symmetric W with mean degree 1."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ FAINTEST = 1e-12
 
 
 def shared_weights(neighbours: Neighbours) -> Sparse:
-    """w_ij = exp(-4 d_ij² / d_k(i)²), times the number of neighbours that i and j share.
+    """Return w_ij = exp(-4 d_ij² / d_k(i)²), times the number of neighbours that i and j share.
 
     Each point counts as its own neighbour, so the ends of an edge always share one.
     """
@@ -36,9 +36,9 @@ def shared_weights(neighbours: Neighbours) -> Sparse:
 
 
 def rbf_weights(neighbours: Neighbours) -> Sparse:
-    """w_ij = exp(-d_ij² / 2σ²), with σ a third of the mean distance to the fifth neighbour.
+    """Return w_ij = exp(-d_ij² / 2σ²), with σ a third of the mean distance to the fifth neighbour.
 
-    From Malkin, Subramanya and Bilmes (2009), who try the first to the fifth.
+    It follows Malkin, Subramanya and Bilmes (2009), who try the first to the fifth.
     """
     fifth = neighbours.distances[:, :5][:, -1:]
     fifth = fifth[np.isfinite(fifth) & (fifth > 0)]

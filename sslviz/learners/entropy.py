@@ -1,4 +1,4 @@
-"""One length scale per feature, by minimizing label entropy (Zhu, Ghahramani and Lafferty 2003).
+"""This module learns length scales by minimizing entropy (Zhu, Ghahramani and Lafferty 2003).
 
     w_ij = exp(-Σ_d (x_id - x_jd)² / σ_d²)        P = ε/n + (1 - ε) D⁻¹W
 
@@ -24,14 +24,14 @@ from sslviz.progress import Progress, silent
 MOST_ROWS = 3000
 """A step factors a dense matrix: about 30 ms at 600 rows, and a second at this many."""
 SMOOTHING = 0.01
-"""ε. Without it, σ = 0 has no entropy at all: every row copies its nearest label."""
+"""This is ε. Without it, σ = 0 has no entropy at all: every row copies its nearest label."""
 STRIDE = 0.3
-"""The most that any log σ moves in one step."""
+"""No log σ moves further in one step."""
 HALVINGS = 5
 
 
 class EntropyStep(NamedTuple):
-    """The graph at one set of scales."""
+    """A step holds the entropy and the solution at one set of scales."""
 
     scales: Array  # (d,) σ
     entropy: float  # the mean over the unlabeled rows, in bits
@@ -41,7 +41,7 @@ class EntropyStep(NamedTuple):
 
 
 def label_entropy(X: Array, y: Array, scales: Array, smoothing: float = SMOOTHING) -> EntropyStep:
-    """The entropy and its gradient. `X` is (n, d), and `y` (n,) holds 0 to K - 1, or -1 for none.
+    """Return the entropy and its gradient. `X` is (n, d), and `y` (n,) holds 0 to K - 1, or -1.
 
     The classes are first given the masses that their labels suggest. Otherwise the lowest
     entropy would be to give every row to one class.
@@ -72,7 +72,7 @@ def label_entropy(X: Array, y: Array, scales: Array, smoothing: float = SMOOTHIN
 def descend(
     X: Array, y: Array, *, scales: Array | None = None, steps: int = 20, progress: Progress = silent
 ) -> Iterator[EntropyStep]:
-    """The start, and then each of up to `steps` steps downhill. It ends early at a minimum.
+    """Yield the start, and then up to `steps` steps downhill. It ends early at a minimum.
 
     `X` is dense (n, d). `y` (n,) holds class numbers, and -1 for none. The columns of a step's
     `values` are the classes in `y`, ascending. `scales` default to `starting_scales(X)`.
@@ -96,14 +96,14 @@ def descend(
 
 
 def starting_scales(X: Array) -> Array:
-    """(d,) the same σ for all features: half the usual distance to a row's nearest other row."""
+    """Return the same σ (d,) for all features: half the mean distance to a row's nearest other."""
     distinct = np.unique(X, axis=0)
     gaps = nearest(distinct, distinct, 2).distances[:, -1]
     return np.full(X.shape[1], float(gaps.mean()) / 2 or 1.0)
 
 
 def _normalized_entropy(values: Array, priors: Array) -> tuple[Array, float, Array]:
-    """The shares (u, K), their mean entropy in bits, and its gradient (u, K) by the values."""
+    """Return the shares (u, K), their mean entropy in bits, and its gradient by the values."""
     masses = values.sum(axis=0)
     shares = values * priors / masses
     shares /= shares.sum(axis=1, keepdims=True)
@@ -114,7 +114,7 @@ def _normalized_entropy(values: Array, priors: Array) -> tuple[Array, float, Arr
 
 
 def _checked(X: Array, y: Array) -> tuple[Array, Array]:
-    """`X` in double precision, and `y` numbered without gaps."""
+    """Return `X` in double precision, and `y` numbered without gaps."""
     X, y = as_features(X), np.asarray(y)
     if not isinstance(X, np.ndarray):
         raise InputError("Length scales need dense features, such as numbers or pixels.")

@@ -31,7 +31,7 @@ ROUNDS = 5
 TEMPERATURE = 0.065
 """The softmax over cosines has this temperature."""
 BALANCE = 0.5
-"""0 leaves the classes' sizes as they come, and 1 makes them equal."""
+"""A balance of 0 leaves the classes' sizes as they come, and 1 makes them equal."""
 SMOOTHING, SWEEPS = 0.75, 6
 NAME_WEIGHT, LABEL_WEIGHT = 0.5, 10
 """In a centre, a name weighs so much against its texts' mean, and a label against a prediction."""

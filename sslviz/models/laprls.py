@@ -1,4 +1,4 @@
-"""Laplacian regularized least squares as a scikit-learn estimator."""
+"""This module offers Laplacian regularized least squares as a scikit-learn estimator."""
 
 from numbers import Real
 from typing import Any, Self
@@ -18,16 +18,17 @@ from sslviz.models.folds import stratified_folds
 from sslviz.models.inputs import Given, check_number, read_features, read_graph, read_labels
 from sslviz.models.scaling import ROW_LENGTH, Scaling
 from sslviz.models.selection import brier, winner
+from sslviz.propagation.textbook import laplacian
 
 MOST_ROWS = 12_000
 """The dense system takes 8 n² bytes and n³ time: here, 1.2 GB."""
 BLOCK = 512
 GRAPH_WEIGHTS = (1.0, 10.0, 0.1)
-"""What "auto" tries against 0. The first is the best bet."""
+"""The setting "auto" tries these weights against 0. The first is the best bet."""
 
 
 class LapRLSClassifier(ClassifierMixin, BaseEstimator):
-    """Kernel least squares that is smooth along a graph (Belkin, Niyogi and Sindhwani 2005).
+    """Fit kernel least squares that is smooth along a graph (Belkin, Niyogi and Sindhwani 2005).
 
         minimize (1/l) Σ_labeled ‖y_i - f_i‖² + γ_A ‖f‖² + (γ_I/n²) Σ_ij w_ij ‖f_i - f_j‖²
 
@@ -84,7 +85,7 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """(n, K) f(x), or for two classes (n,) the second's lead over the first."""
+        """Return f(x) (n, K), or for two classes (n,) the second's lead over the first."""
         scores = self._scores(X)
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
@@ -109,7 +110,7 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         return winner([0.0], GRAPH_WEIGHTS, found, targets)
 
     def _held_out(self, given: Given, weights: Sparse, weight: float, folds: list[Array]) -> Array:
-        """f at the labels of each fold, had they been hidden: Y_F - (I - H_FF)⁻¹ (Y - H Y)_F.
+        """Return f at each fold's labels, had they been hidden: Y_F - (I - H_FF)⁻¹ (Y - H Y)_F.
 
         The scores at the labeled rows are H Y, so one solve serves all folds.
         """
@@ -121,12 +122,10 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         return given.targets[np.concatenate(folds)] - np.vstack(list(misses))
 
     def _solve(self, rows: Array, targets: Array, weights: Sparse, weight: float) -> Array:
-        """α = ((J + c L) K + γ_A l I)⁻¹ Y, where Σ_ij w_ij (f_i - f_j)² = fᵀ L f."""
+        """Return α = ((J + c L) K + γ_A l I)⁻¹ Y, where Σ_ij w_ij (f_i - f_j)² = fᵀ L f."""
         n, count = weights.shape[0], len(rows)
-        both_ways = weights + weights.T
-        laplacian = sparse.diags_array(both_ways.sum(axis=1)) - both_ways
         labeled = sparse.diags_array(np.bincount(rows, minlength=n).astype(float))
-        left = labeled + laplacian * (weight * count / (weights.sum() or 1.0))
+        left = labeled + laplacian(weights + weights.T) * (weight * count / (weights.sum() or 1.0))
 
         # Built in blocks and in LAPACK's order, so that only one n × n array ever exists.
         system = np.empty((n, n), order="F")
@@ -145,13 +144,13 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         return np.vstack([self._kernel(block) @ self.dual_coef_ for block in blocks])
 
     def _kernel(self, scaled: Matrix) -> Array:
-        """(rows, n) k between `scaled` rows and the training rows."""
+        """Return the kernel (rows, n) between `scaled` rows and the training rows."""
         return rbf_kernel(scaled, self.points_, gamma=0.5 / (self.kernel_width * ROW_LENGTH) ** 2)
 
 
 def _calibrated(scores: Array, targets: Array) -> Array:
-    """Probabilities at the temperature that suits them best, since smoothing shrinks the scores."""
-    tried = (softmax(scores * sharpness, axis=1) for sharpness in np.geomspace(1, 64, 13))
+    """Return probabilities at the temperature that suits best, since smoothing shrinks scores."""
+    tried = (softmax(scores * beta, axis=1) for beta in np.geomspace(1, 64, 13))
     return min(tried, key=lambda p: brier(p, targets))
 
 

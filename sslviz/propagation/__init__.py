@@ -1,4 +1,4 @@
-"""How given labels spread over the graph, and the rules that weigh the classes' fields."""
+"""This package spreads labels over the graph, and has the rules that then choose a class."""
 
 from sslviz.propagation.leave_one_out import leave_one_out
 from sslviz.propagation.rules import RULES

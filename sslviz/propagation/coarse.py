@@ -1,6 +1,6 @@
-"""An estimate of G that is small enough to hold: G ≈ P C Pᵀ + a diagonal.
+"""This module estimates G in a form that is small enough to hold: G ≈ P C Pᵀ + a diagonal.
 
-The field is taken to be a smooth part, P z with one number in z per region, plus each node's own
+The solution is taken to be a smooth part, P z with one number in z per region, plus each node's own
 noise. A label is then a noisy reading of z, and changes z's covariance C by a rank-one step.
 """
 
@@ -12,7 +12,7 @@ from sslviz.propagation.dense import add_outer, invert
 from sslviz.propagation.regions import region_basis
 
 OWN_NOISE = 1.45
-"""A node's own variance, in units of 1 / degree. That would be 1 if its neighbours stood still."""
+"""A node's own variance is this over its degree. It would be 1 if its neighbours stood still."""
 
 
 class CoarseCovariance:
@@ -42,7 +42,7 @@ class CoarseCovariance:
         add_outer(self._covariance, -sign / spread, shared, shared)
 
     def smooth(self, vector: Array) -> Array:
-        """P C Pᵀ vector."""
+        """Return P C Pᵀ vector."""
         # A few long columns are read four times as quickly as many short rows.
         return self._basis_t.T @ (self._covariance @ (self._basis_t @ vector))
 

@@ -1,4 +1,4 @@
-"""The solver for small graphs: hold all of G, and change it by rank-one steps."""
+"""This module solves small graphs, by holding all of G and changing it in rank-one steps."""
 
 import numpy as np
 from sklearn.utils import gen_batches
@@ -15,7 +15,7 @@ MOST_PENDING = 96
 class DenseSolver:
     """G is an inverse plus Σ_j s_j v_j v_jᵀ, with a vector v and a sign s for each recent step.
 
-    The inverse is made when it is first needed. A field that is solved only once does without.
+    The inverse is made when it is first needed. A single solve does without it.
     """
 
     exact = converged = True
@@ -35,13 +35,13 @@ class DenseSolver:
         self._steps, self._signs = np.empty((0, len(free))), np.empty(0)
 
     def clamp(self, node: int) -> None:
-        """G -= G[:, k] G[k, :] / G[k, k]."""
+        """Subtract G[:, k] G[k, :] / G[k, k] from G."""
         column = self.column(node)
         self._add(-1, column / np.sqrt(column[node]))
         self.free[node] = False
 
     def release(self, node: int) -> None:
-        """G += N Nᵀ / (M_k · N), where N = G W[:, k] with N_k = 1, and M = L + τI."""
+        """Add N Nᵀ / (M_k · N) to G, where N = G W[:, k] with N_k = 1, and M = L + τI."""
         row = self._system[[node]]
         influence = -row.data @ self._rows(row.indices)
         influence[node] = 1
@@ -99,7 +99,7 @@ class DenseSolver:
 
 
 def invert(matrix: Array) -> Array:
-    """The inverse of a symmetric positive definite matrix.
+    """Return the inverse of a symmetric positive definite matrix.
 
     SciPy's routine for this holds the interpreter's lock, so a refit would hold up the keys.
     NumPy's `inv` does not, but makes no use of the symmetry.
@@ -121,7 +121,7 @@ def _invert_triangle(lower: Array) -> None:
 
 
 def add_outer(matrix: Array, scale: float, left: Array, right: Array) -> None:
-    """matrix += scale · left rightᵀ, in place.
+    """Add scale · left rightᵀ to `matrix`, in place.
 
     SciPy's `ger` is quicker, but its threads then spin beside NumPy's and slow all that follows.
     """

@@ -1,4 +1,4 @@
-"""The solver for large graphs: conjugate gradients, steered by the coarse field."""
+"""This module solves large graphs by conjugate gradients, preconditioned by a coarse estimate."""
 
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -15,9 +15,9 @@ from sslviz.propagation.coarse import CoarseCovariance
 
 TOLERANCE, ROUGH = 3e-6, 3e-3
 MOST_STEPS = 2000
-"""A solve takes a few dozen."""
+"""A solve usually takes a few dozen steps."""
 UNCONVERGED = (
-    "The labels did not finish spreading, so some guesses may be off. "
+    "The labels did not finish spreading, so some predictions may be off. "
     "More neighbours or the shared weights make a graph that is easier to solve."
 )
 COLUMNS_KEPT = 6
@@ -25,7 +25,7 @@ COLUMNS_KEPT = 6
 
 
 class IterativeSolver:
-    """Keeps its matrices in an order that puts neighbours close in memory, for the cache's sake."""
+    """This solver orders its matrices so that neighbours lie close in memory, for speed."""
 
     exact = False
     floor = 1e-6
@@ -120,12 +120,14 @@ class IterativeSolver:
         def precondition(residual: Array) -> Array:
             return free * self._coarse.smooth(residual) + self._jacobi * residual
 
-        system, steering = (
+        system, preconditioner = (
             LinearOperator(self._system.shape, product, dtype=np.float32)
             for product in (multiply, precondition)
         )
         source = free * source[self._order].astype(np.float32)
-        solution, unconverged = cg(system, source, rtol=tolerance, maxiter=MOST_STEPS, M=steering)
+        solution, unconverged = cg(
+            system, source, rtol=tolerance, maxiter=MOST_STEPS, M=preconditioner
+        )
         if unconverged:
             warnings.warn(UNCONVERGED, ConvergenceWarning, stacklevel=2)
             self.converged = False

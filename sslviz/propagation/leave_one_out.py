@@ -1,4 +1,4 @@
-"""What the other labels say at each labeled node."""
+"""This module computes what the other labels say at each labeled node."""
 
 import numpy as np
 from sklearn.utils import gen_batches
@@ -12,7 +12,7 @@ PROBES = 48
 
 
 def leave_one_out(solution: HarmonicSolution, progress: Progress = silent) -> tuple[Array, Array]:
-    """The labeled nodes (l,), and the solution's values (K, l) at each if it alone were unlabeled.
+    """Return the labeled nodes (l,), and the values (K, l) at each if it alone were unlabeled.
 
     They are Y - A (Y - P) / diag(A), where A is what remains of L + τI between the labeled nodes
     once the others are eliminated. A (Y - P) is the current that each label feeds into the graph.

@@ -1,4 +1,4 @@
-"""A coarse copy of the graph: tightly knit regions, each with a smooth bump that covers it."""
+"""This module cuts the graph into tightly knit regions, and covers each with a smooth bump."""
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ THINNEST = 0.08
 
 
 def region_basis(weights: Sparse, most: int) -> Sparse:
-    """(m, at most `most`) the height of each region's bump at each node.
+    """Return the height of each region's bump at each node, (m, at most `most`).
 
     A row sums to 1, or is empty where the graph has more components than `most`.
     """
@@ -28,7 +28,7 @@ def region_basis(weights: Sparse, most: int) -> Sparse:
 
 
 def _agglomerate(weights: Sparse, most: int) -> Array:
-    """(m,) regions, made by joining in rounds the pairs that are tied most for their size."""
+    """Return regions (m,), by joining in rounds the pairs that are tied most for their size."""
     region = np.arange(weights.shape[0])
     volume = weights.sum(axis=1)
     while len(volume) > most and weights.nnz:

@@ -1,4 +1,4 @@
-"""Decision rules: how the classes are weighed against each other before the largest wins."""
+"""This module has the decision rules, which weigh the classes before the largest wins."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from sslviz.arrays import Array
 
 
 class Tilt(NamedTuple):
-    """What a rule has decided: scale each class, take shares, subtract an offset, and stretch."""
+    """A tilt is a rule's result. It scales classes, takes shares, subtracts, and stretches."""
 
     scale: Array  # (K,)
     offset: Array  # (K,)
     stretch: Array | None = None  # (K,)
 
     def scores(self, values: Array) -> Array:
-        """(K, nodes) from the field's values at those nodes."""
+        """Return scores (K, nodes) from the solution's values at those nodes."""
         scores = values * self.scale[:, None].astype(values.dtype)
         scores *= inverse(scores.sum(axis=0))
         scores -= self.offset[:, None].astype(values.dtype)
@@ -25,17 +25,17 @@ class Tilt(NamedTuple):
         return scores
 
     def faded(self, share: float) -> "Tilt":
-        """With this share of its effect taken back."""
+        """Return the tilt with this share of its effect taken back."""
         stretch = None if self.stretch is None else self.stretch ** (1 - share)
         return Tilt(self.scale ** (1 - share), self.offset * (1 - share), stretch)
 
 
 Rule = Callable[[Array, Array, Array], Tilt]
-"""Takes the values (K, m), how many rows each node counts for (m,), and priors (K,)."""
+"""A rule takes the values (K, m), how many rows each node counts for (m,), and priors (K,)."""
 
 
 def centred(values: Array, counts: Array, priors: Array) -> Tilt:
-    """argmax (P - its mean) / its spread, with P = F / Σ_c F: a class wins where it stands out.
+    """Let a class win where it stands out: argmax (P - its mean) / its spread, P = F / Σ_c F.
 
     No spread counts as less than half the mean one, or a label on an outlier would reach far.
     """
@@ -48,12 +48,12 @@ def centred(values: Array, counts: Array, priors: Array) -> Tilt:
 
 
 def class_mass(values: Array, counts: Array, priors: Array) -> Tilt:
-    """argmax q_c F_ic / Σ_j F_jc: the class mass normalization of Zhu et al. (2003)."""
+    """Take argmax q_c F_ic / Σ_j F_jc, the class mass normalization of Zhu et al. (2003)."""
     return Tilt(priors * inverse(values @ counts), np.zeros(len(values)))
 
 
 def plain(values: Array, counts: Array, priors: Array) -> Tilt:
-    """argmax F. With few labels, the best connected one takes nearly everything."""
+    """Take argmax F. With few labels, the best connected one takes nearly everything."""
     return Tilt(np.ones(len(values)), np.zeros(len(values)))
 
 
@@ -61,5 +61,5 @@ RULES: dict[str, Rule] = {"centred": centred, "class-mass": class_mass, "plain":
 
 
 def inverse(sums: Array) -> Array:
-    """1 / sums, kept finite where nothing has arrived."""
+    """Return 1 / sums, kept finite where nothing has arrived."""
     return 1 / np.maximum(sums, 1e-20)

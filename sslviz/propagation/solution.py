@@ -1,4 +1,4 @@
-"""The harmonic field with a leak, kept up to date as labels come and go."""
+"""This module keeps the harmonic solution with a leak up to date as labels come and go."""
 
 from typing import NamedTuple
 
@@ -12,12 +12,12 @@ from sslviz.propagation.solver import Solver
 from sslviz.propagation.textbook import laplacian
 
 LEAK = 3e-3
-"""τ: at mean degree 1, a walk from a node gives up after about 1 / τ steps."""
+"""This is τ. At mean degree 1, a walk from a node gives up after about 1 / τ steps."""
 DENSE_LIMIT = 4000
 
 
 class Prior(NamedTuple):
-    """What is believed of each node before any label."""
+    """A prior says what is believed of each node before any label."""
 
     classes: Array  # (K,) ascending
     shares: Array  # (K, m); a node's sum to 1, or to 0 if nothing is known of it
@@ -26,12 +26,12 @@ class Prior(NamedTuple):
 
 
 class HarmonicSolution:
-    """F_U = (L_UU + τI)⁻¹ W_UL Y: the chance that a walk from a node first meets each class.
+    """F_U = (L_UU + τI)⁻¹ W_UL Y is the chance that a walk from a node first meets each class.
 
     Labels are given by row, as class numbers that may have gaps, and -1 for none. A node whose
     copies were given different labels is clamped to their mean.
 
-    With a prior P, the labels spread only what it got wrong: F = P + the field of Y - P.
+    With a prior P, the labels spread only what it got wrong: F = P + the solution for Y - P.
     """
 
     classes: Array  # (K,) the class numbers in use, ascending
@@ -73,13 +73,13 @@ class HarmonicSolution:
         self._hold(classes)
 
     def prior_at(self, nodes: Array) -> Array:
-        """(K, nodes) P, with zeros for the classes that it does not know."""
+        """Return P (K, nodes), with zeros for the classes that it does not know."""
         values = np.zeros((len(self.classes), len(nodes)))
         values[np.searchsorted(self.classes, self.prior.classes)] = self.prior.shares[:, nodes]
         return self.prior.trust * values
 
     def _step(self, node: int) -> None:
-        """F += G[:, k] aᵀ, with a chosen to meet the node's target, or to balance it if none."""
+        """Add G[:, k] aᵀ to F, with a chosen to meet the node's target, or else to balance it."""
         if not self.solver.free[node]:
             self.solver.release(node)
         column = self.solver.column(node)
@@ -114,7 +114,7 @@ class HarmonicSolution:
 
 
 def spread(weights: Sparse, nodes: Array, targets: Array) -> Array:
-    """(K, m) the field of soft `targets` (K, l) at `nodes`, on any graph of mean degree 1.
+    """Return the solution (K, m) for soft `targets` (K, l) at `nodes`, at mean degree 1.
 
     It is zero at those nodes themselves.
     """
@@ -124,6 +124,6 @@ def spread(weights: Sparse, nodes: Array, targets: Array) -> Array:
 
 
 def _solve(solver: Solver, edges: Sparse, targets: Array) -> Array:
-    """G W_UL Y, from the labeled nodes' `edges` (l, m)."""
+    """Return G W_UL Y, from the labeled nodes' `edges` (l, m)."""
     precision = np.float64 if solver.exact else np.float32
     return solver.solve(np.ascontiguousarray(targets.astype(precision) @ edges.astype(precision)))

@@ -1,4 +1,4 @@
-"""The harmonic function as the paper defines it, on the caller's own graph."""
+"""This module computes the harmonic function as the paper defines it, on the caller's graph."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ MOST_TO_FACTOR = 10_000
 
 
 def harmonic(W: Any, y: Any) -> Array:
-    """The harmonic function of Zhu, Ghahramani and Lafferty (2003): F_U = L_UU⁻¹ W_UL Y.
+    """Return the harmonic function of Zhu, Ghahramani and Lafferty (2003): F_U = L_UU⁻¹ W_UL Y.
 
     `W` is (n, n), dense or sparse, symmetric and not negative. `y` is (n,) and holds the classes
     0 to K - 1, and -1 for an unlabeled row. The result is (n, K): one-hot in labeled rows, the
@@ -34,12 +34,12 @@ def harmonic(W: Any, y: Any) -> Array:
 
 
 def laplacian(W: Sparse, leak: float = 0.0) -> Sparse:
-    """D - W + leak · I."""
+    """Return D - W + leak · I."""
     return sparse.csr_array(sparse.diags_array(W.sum(axis=1) + leak) - W)
 
 
 def check_graph(W: Any, y: Any) -> tuple[Sparse, Array]:
-    """`W` as CSR without its diagonal, which no harmonic function depends on; `y` as integers."""
+    """Return `W` as CSR without its diagonal, which has no effect, and `y` as integers."""
     try:
         W = sparse.csr_array(check_array(W, accept_sparse="csr", dtype=np.float64, input_name="W"))
         y = np.asarray(y, dtype=np.float64)
@@ -70,7 +70,7 @@ def _solve(system: Sparse, sources: Array) -> Array:
 
 
 def solve_directly(system: Sparse, sources: Array) -> Array:
-    """(m, K) system⁻¹ sources, by sparse factors of a positive definite (m, m) system."""
+    """Return system⁻¹ sources (m, K), by sparse factors of a positive definite (m, m) system."""
     options = {"SymmetricMode": True}
     factors = splu(system.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)
     return factors.solve(sources)

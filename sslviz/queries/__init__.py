@@ -1,4 +1,4 @@
-"""Which item to ask about next."""
+"""This package chooses the item to ask about next."""
 
 from sslviz.queries.asking import rank_questions, spread_out, value_of_asking
 from sslviz.queries.risk import expected_error

@@ -1,4 +1,4 @@
-"""From a strategy's scores to the questions themselves."""
+"""This module turns a strategy's scores into questions."""
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -15,7 +15,7 @@ LANDMARKS = 2000
 
 
 def rank_questions(situation: Situation, name: str) -> tuple[Array, Strategy]:
-    """The best open nodes, best first, and the strategy that ranked them."""
+    """Return the best open nodes, best first, and the strategy that ranked them."""
     strategy = STRATEGIES[name]
     if strategy.needs_labels and not len(situation.solution.classes):
         strategy = STRATEGIES["sigma"]
@@ -28,7 +28,7 @@ def rank_questions(situation: Situation, name: str) -> tuple[Array, Strategy]:
 
 
 def spread_out(situation: Situation, ranked: Array, count: int) -> Array:
-    """The first of `ranked`, then the best from other regions: `count` nodes if there are enough.
+    """Return up to `count` nodes: the first of `ranked`, and then the best from other regions.
 
     The best few questions are mostly neighbours, and the first answer settles them all.
     """
@@ -47,7 +47,7 @@ def spread_out(situation: Situation, ranked: Array, count: int) -> Array:
 
 
 def value_of_asking(situation: Situation) -> Array:
-    """(m,) the errors that each node's answer would save, or those of the nearest landmark."""
+    """Return the errors (m,) that each node's answer would save, as at its nearest landmark."""
     graph = situation.solution.graph
     value = np.zeros(graph.size + 1)  # The last stands for the nodes that no landmark reaches.
     landmarks = situation.draw(situation.open_nodes, LANDMARKS)

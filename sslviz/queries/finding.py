@@ -1,4 +1,4 @@
-"""The rows that are likeliest to be of one class, for a search that must miss few of them.
+"""This module ranks the rows for a search that must miss few rows of one class.
 
 A row's score joins two opinions, each in standard deviations over all rows. One is a kernel ridge
 regression of the hits (+1) against the misses (-1), with both weighted equally. The misses were
@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
@@ -27,18 +28,18 @@ from sslviz.table.table import Table
 # `benchmarks/finding.py` names the tasks on which these were chosen, and those kept out.
 RIDGE = 3.0
 INTERCEPT = 10.0
-"""Its prior variance, which leaves it nearly free."""
+"""The intercept has this prior variance, which leaves it nearly free."""
 TOPIC = 0.7
-"""The weight of the second opinion against the first."""
+"""The second opinion has this weight against the first."""
 DENSE = 4.0
-"""The weight of an embedding or a table's numbers against words."""
+"""An embedding or a table's numbers have this weight against words."""
 SHORT = 1 / 3
-"""The share of the words' weight that short columns have on their own."""
+"""Short columns have this share of the words' weight on their own."""
 DESCRIPTION = 2.0
 """A description weighs as much as both opinions once there are this many hits."""
 
 MOST_EXAMPLES = 400
-"""Of hits, and again of misses. Fewer are used where they would pass `MOST_CELLS`."""
+"""So many hits are used, and as many misses, or fewer where they would pass `MOST_CELLS`."""
 MOST_CELLS = 100_000_000
 MOST_WORDED = 20_000
 """With more rows than this, only the features that the data set has already are compared."""
@@ -46,16 +47,16 @@ BACKGROUND = 200
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    """One way to compare rows: by cosine if sparse, or else by exp(-distance / median distance)."""
+class RowKernel:
+    """A kernel compares rows by cosine if sparse, or else by exp(-distance / median distance)."""
 
     points: Matrix  # (n, d)
     share: float = 1.0
     encode: Callable[[list[str]], Matrix | None] = lambda texts: None
-    """Makes points of texts, if it can."""
+    """This makes points of texts, if it can."""
 
     def likeness(self, others: Matrix) -> Array:
-        """(n,) the mean likeness of each row to the `others` (k, d)."""
+        """Return the mean likeness (n,) of each row to the `others` (k, d)."""
         if sparse.issparse(self.points):
             direction = normalize(others).mean(axis=0).astype(np.float32)
             return self.share * (self.points @ direction) / np.sqrt(self._squares.clip(1e-12))
@@ -78,16 +79,16 @@ class View:
         return float(np.median(apart)) if len(apart) else 1.0
 
 
-def views_of(graph: Graph, dataset: Dataset | None = None) -> list[View]:
-    """The graph's points or, for texts, their features with their words or pairs of words.
+def views_of(graph: Graph, dataset: Dataset | None = None) -> list[RowKernel]:
+    """Return kernels on the graph's points or, for texts, on their features and their words.
 
     Text columns are compared joined, and all but the longest also alone, so that a title is not
     drowned in its abstract.
     """
     if dataset is None or (block := dataset.pipeline.text_block) is None:
-        return [View(graph.points[graph.node_of])]
+        return [RowKernel(graph.points[graph.node_of])]
     if len(dataset) > MOST_WORDED:
-        return [View(dataset.features, 1.0, dataset.encode_texts)]
+        return [RowKernel(dataset.features, 1.0, dataset.encode_texts)]
     table, columns = dataset.table, list(block[0].columns)
     *short, _ = sorted(columns, key=lambda name: trimmed(table.column(name)).str.len().sum())
     joined = (columns, 1 - SHORT if short else 1.0)
@@ -95,32 +96,34 @@ def views_of(graph: Graph, dataset: Dataset | None = None) -> list[View]:
     views = [_words(table, *each) for each in apart]
     if isinstance(block[0], Words):
         views += [_pairs(table, *each) for each in (joined, *apart)]
-        return [*views, View(dataset.features, joined[1], dataset.encode_texts)]
-    return [*views, _words(table, *joined), View(dataset.features, 1.0, dataset.encode_texts)]
+        return [*views, RowKernel(dataset.features, joined[1], dataset.encode_texts)]
+    return [*views, _words(table, *joined), RowKernel(dataset.features, 1.0, dataset.encode_texts)]
 
 
-def _words(table: Table, columns: list[str], share: float) -> View:
+def _words(table: Table, columns: list[str], share: float) -> RowKernel:
     encoder, features, _ = fit_words(table, columns, silent)
     assert isinstance(encoder, Words)
-    return View(features, share, encoder.encode_texts)
+    return RowKernel(features, share, encoder.encode_texts)
 
 
-def _pairs(table: Table, columns: list[str], share: float) -> View:
-    """Words and pairs of words. Beside an embedding they add nothing."""
+def _pairs(table: Table, columns: list[str], share: float) -> RowKernel:
+    """Compare words and pairs of words. Beside an embedding they add nothing."""
     terms = TfidfVectorizer(
         ngram_range=(1, 2), min_df=2, max_df=0.4, sublinear_tf=True, dtype=np.float32
     )
     try:
         X = terms.fit_transform(texts_of(table, columns))
     except ValueError:  # The texts share no term.
-        return View(sparse.csr_array((len(table), 0)))
-    return View(sparse.csr_array(X), share, lambda texts: sparse.csr_array(terms.transform(texts)))
+        return RowKernel(sparse.csr_array((len(table), 0)))
+    return RowKernel(
+        sparse.csr_array(X), share, lambda texts: sparse.csr_array(terms.transform(texts))
+    )
 
 
 class Ranker:
-    """Its scores depend only on what it is asked. It keeps the examples' likenesses, for speed."""
+    """A ranker's scores depend only on its arguments. It caches the examples' likenesses."""
 
-    def __init__(self, views: list[View]) -> None:
+    def __init__(self, views: list[RowKernel]) -> None:
         self._views = [view for view in views if view.points.shape[1]]
         self._size = views[0].points.shape[0]
         self._most = int(np.clip(MOST_CELLS // (2 * self._size), 25, MOST_EXAMPLES))
@@ -129,7 +132,7 @@ class Ranker:
         self._descriptions: dict[str, Array | None] = {"": None}
 
     def scores(self, hits: Array, misses: Array, description: str = "") -> Array | None:
-        """(n,) higher for likelier hits. None with neither a hit nor a description to go by."""
+        """Return scores (n,), higher for likelier hits, or None without a hit or a description."""
         described = self._described(description)
         if not len(hits):
             return described
@@ -144,20 +147,19 @@ class Ranker:
         return scores
 
     def _regression(self, hits: int, misses: int) -> Array:
-        """K_·L (K_LL + λ / w)⁻¹ y, with the hits first among the examples L."""
+        """Return K_·L (K_LL + λ / w)⁻¹ y, with the hits first among the examples L."""
         rows, columns = np.array(list(self._columns)), self._columns.values()
         weights = np.repeat([len(rows) / (2 * hits), len(rows) / (2 * misses)], [hits, misses])
         K = np.array([column[rows] for column in columns], float) + INTERCEPT
-        K[np.diag_indices_from(K)] += RIDGE / weights
         signs = np.repeat([1.0, -1.0], [hits, misses])
-        factors = linalg.cho_solve(linalg.cho_factor(K, check_finite=False), signs)
+        factors = KernelRidge(RIDGE, kernel="precomputed").fit(K, signs, weights).dual_coef_
         scores = np.zeros(self._size, np.float32)
         for factor, column in zip(factors.astype(np.float32), columns, strict=True):
             scores += factor * column
         return scores
 
     def _examples(self, rows: Array) -> Array:
-        """Of too many, a random sample that changes little as rows are added."""
+        """Return the rows, or a random sample of too many that changes little as more come."""
         return rows[np.argsort(self._priority[rows])[: self._most]]
 
     def _column(self, row: int) -> Array:

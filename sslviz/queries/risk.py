@@ -1,4 +1,4 @@
-"""Expected error, after Zhu, Lafferty and Ghahramani (2003).
+"""This module computes the expected error, after Zhu, Lafferty and Ghahramani (2003).
 
     risk(k) = Σ_c F_kc Σ_i (1 - max_c' F⁺(k, c)_ic'),    F⁺(k, c) = F + N_k (e_c - F_k)ᵀ
 
@@ -22,7 +22,7 @@ ANSWERS_TRIED = 3
 
 
 def expected_error(W: Any, y: Any) -> Array:
-    """(n,) the number of errors expected after asking about each row; NaN if it is labeled.
+    """Return the number of errors (n,) expected after asking about each row; NaN if labeled.
 
     `W` and `y` are as for `harmonic`, and the best question is `np.nanargmin` of the result.
     In a component with no label all classes are equally likely, and one answer settles it.
@@ -69,7 +69,7 @@ def _expected_peaks(values: Array, influence: Array) -> Array:
 
 
 def errors_saved(situation: Situation, candidates: Array, sample_size: int) -> Array:
-    """(candidates,) how many fewer errors to expect after asking, judged on `sample_size` nodes.
+    """Return how many errors each candidate's answer should save, judged on `sample_size` nodes.
 
     F is the beliefs' probabilities as far as anything reaches. The rest is spread evenly over the
     known classes and one that is unseen. So a region that no label reaches carries risk, and new
@@ -103,6 +103,6 @@ def errors_saved(situation: Situation, candidates: Array, sample_size: int) -> A
 
 
 def _among(chances: Array, places: Array, nodes: Array) -> Array:
-    """chances[places][:, nodes], with no copy of whole rows and each class gathered once."""
+    """Return chances[places][:, nodes], copying no whole row and gathering each class once."""
     distinct, each = np.unique_inverse(places)
     return np.array([chances[place].take(nodes) for place in distinct])[each]

@@ -1,4 +1,4 @@
-"""All that a strategy may look at."""
+"""This module holds all that a strategy may look at."""
 
 from dataclasses import dataclass
 
@@ -17,13 +17,13 @@ class Situation:
     rng: np.random.Generator
 
     def draw(self, nodes: Array, most: int) -> Array:
-        """All of `nodes` if there are at most `most`, or else that many at random."""
+        """Return all of `nodes` if there are at most `most`, or else that many at random."""
         if len(nodes) <= most:
             return nodes
         return np.sort(self.rng.choice(nodes, most, replace=False, shuffle=False))
 
     def evaluation_sample(self, most: int) -> tuple[Array, Array]:
-        """Nodes that stand in for all the unlabeled rows, and how many rows each stands for."""
+        """Draw nodes that represent all the unlabeled rows, and how many rows each stands for."""
         counts, free = self.solution.graph.counts, self.solution.solver.free
         # A much copied node is always there, as missing it would miss all of its rows.
         heavy = free & (counts > max(1, counts.sum() / most))

@@ -1,4 +1,4 @@
-"""The ways to choose a question. Each draws up a shortlist and scores it; the highest is asked."""
+"""This module has the query strategies. Each scores a shortlist, and the highest is asked."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from sslviz.queries.situation import Situation
 
 CANDIDATES = 360
 DOUBT_POWER, POOL = 6, 20_000
-SAMPLE = 500
-FINALISTS, FINAL_SAMPLE = 48, 8000
+EVALUATION_SAMPLE = 500
+FINALISTS, FINAL_EVALUATION_SAMPLE = 48, 8000
 EVERY = 4000
 """A strategy that looks at every node looks at a sample of this many in a larger graph."""
 
@@ -22,9 +22,9 @@ class Strategy(NamedTuple):
     shortlist: Callable[[Situation], Array]
     score: Callable[[Situation, Array], Array]
     reason: str
-    """Why it chose an item, in the words of the page."""
+    """The page gives this sentence as the reason for a question."""
     needs_labels: bool = True
-    """Whether all its scores are equal until there is a label."""
+    """This tells whether all its scores are equal until there is a label."""
 
 
 def every_node(situation: Situation) -> Array:
@@ -32,14 +32,14 @@ def every_node(situation: Situation) -> Array:
 
 
 def closest_calls(situation: Situation) -> Array:
-    """The open nodes with the lowest margins, and all that tie with the last of them."""
+    """Return the open nodes with the lowest margins, and all that tie with the last of them."""
     margin = situation.beliefs.margin[situation.open_nodes]
     last = min(CANDIDATES, len(margin)) - 1
     return situation.open_nodes[margin <= np.partition(margin, last)[last]]
 
 
 def doubtful_nodes(situation: Situation) -> Array:
-    """Drawn by their rank in doubt. Some are quite sure, since a region can be sure and wrong."""
+    """Draw nodes by their rank in doubt. Some are sure, since a region can be sure and wrong."""
     nodes = situation.draw(situation.open_nodes, POOL)
     if len(nodes) <= CANDIDATES:
         return nodes
@@ -49,18 +49,18 @@ def doubtful_nodes(situation: Situation) -> Array:
 
 
 def likely_errors_saved(situation: Situation, nodes: Array) -> Array:
-    """The best of many noisy estimates is mostly luck, so the best meet again."""
-    saved = errors_saved(situation, nodes, SAMPLE)
-    if len(situation.open_nodes) > SAMPLE:
+    """Estimate the errors saved, and again for the best, whose lead is at first mostly luck."""
+    saved = errors_saved(situation, nodes, EVALUATION_SAMPLE)
+    if len(situation.open_nodes) > EVALUATION_SAMPLE:
         finalists = np.argsort(-saved, kind="stable")[:FINALISTS]
-        final = errors_saved(situation, nodes[finalists], FINAL_SAMPLE)
+        final = errors_saved(situation, nodes[finalists], FINAL_EVALUATION_SAMPLE)
         saved = np.minimum(saved, final.min())
         saved[finalists] = final
     return saved
 
 
 def sigma_optimality(situation: Situation, nodes: Array) -> Array:
-    """(Σ_i G_ik)² / G_kk: how much an answer shrinks the variance of the solution's sum."""
+    """Return (Σ_i G_ik)² / G_kk, by which an answer shrinks the variance of the solution's sum."""
     solution = situation.solution
     totals = solution.solver.total_covariances(solution.graph.counts)
     return totals[nodes] ** 2 / solution.solver.variances(nodes)

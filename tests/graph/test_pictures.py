@@ -10,7 +10,7 @@ from sslviz.graph.pictures import CELLS, describe_pictures
 
 
 def strokes(colours):
-    """Thin lines, of which every other is upright. Two of one kind share no pixel."""
+    """Return thin lines, of which every other is upright. Two of one kind share no pixel."""
     pictures = np.zeros((40, 30, 30, colours))
     for number, picture in enumerate(pictures):
         (picture.swapaxes(0, 1) if number % 2 else picture)[5 + number // 2, 3:-3] = 200

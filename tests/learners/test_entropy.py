@@ -17,7 +17,7 @@ def scattered(seed, classes):
 
 
 def stripes():
-    """Two classes that differ across, in rows that lie much farther apart along."""
+    """Return two classes that differ across, in rows that lie much farther apart along."""
     rng = np.random.default_rng(0)
     truth = np.arange(400) % 2
     X = np.c_[rng.uniform(0, 40, 400), truth * 0.5 + rng.normal(0, 0.05, 400)]

@@ -4,19 +4,18 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.stats import zscore
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import cosine_similarity
 
 from sslviz.data import ImportOptions, prepare
 from sslviz.graph import build_graph
 from sslviz.queries import finding
-from sslviz.queries.finding import Ranker, View, views_of
+from sslviz.queries.finding import Ranker, RowKernel, views_of
 from sslviz.table.table import Table
 
 NONE = np.array([], int)
 
 
-def test_scores_match_scikit_learns_kernel_ridge_whatever_was_asked_before():
+def test_scores_match_the_closed_form_whatever_was_asked_before():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(20, 3)).astype(np.float32)
     words = sparse.random_array((20, 30), density=0.3, format="csr", rng=rng, dtype=np.float32)
@@ -24,11 +23,11 @@ def test_scores_match_scikit_learns_kernel_ridge_whatever_was_asked_before():
     K = finding.DENSE * np.exp(-distances / np.median(distances[distances > 0]))
     K += 0.5 * cosine_similarity(words)
     hits, misses = np.arange(2), np.arange(2, 8)
-    ridge = KernelRidge(finding.RIDGE, kernel="precomputed")
-    ridge.fit(K[:8, :8] + finding.INTERCEPT, [1] * 2 + [-1] * 6, [2] * 2 + [2 / 3] * 6)
-    expected = zscore(ridge.predict(K[:, :8])) + finding.TOPIC * zscore(K[hits].mean(0) - K.mean(0))
+    system = K[:8, :8] + finding.INTERCEPT + np.diag(finding.RIDGE / np.repeat([2, 2 / 3], [2, 6]))
+    ridge = K[:, :8] @ np.linalg.solve(system, [1] * 2 + [-1] * 6)
+    expected = zscore(ridge) + finding.TOPIC * zscore(K[hits].mean(0) - K.mean(0))
 
-    ranker = Ranker([View(X), View(words, 0.5)])
+    ranker = Ranker([RowKernel(X), RowKernel(words, 0.5)])
     ranker.scores(np.array([5, 11]), np.array([0, 12]))
     assert ranker.scores(hits, misses) == pytest.approx(expected, abs=0.01)
 
@@ -58,5 +57,5 @@ def test_a_description_ranks_texts_before_the_first_hit():
 
 
 def test_rows_that_are_all_alike_get_finite_scores():
-    scores = Ranker([View(np.zeros((5, 2), np.float32))]).scores(np.array([0]), np.array([1]))
+    scores = Ranker([RowKernel(np.zeros((5, 2), np.float32))]).scores(np.array([0]), np.array([1]))
     assert np.isfinite(scores).all()

@@ -1,4 +1,4 @@
-"""The contract that every strategy keeps, and what sets each apart."""
+"""These tests check the contract that every strategy keeps, and what sets each apart."""
 
 import numpy as np
 import pytest
