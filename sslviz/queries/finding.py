@@ -12,14 +12,13 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
-from sslviz.features.words import Words, fit_words, texts_of
+from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
 from sslviz.progress import silent
 from sslviz.table.cells import spread, trimmed
@@ -95,7 +94,6 @@ def views_of(graph: Graph, dataset: Dataset | None = None) -> list[RowKernel]:
     apart = [([name], SHORT / len(short)) for name in short]
     views = [_words(table, *each) for each in apart]
     if isinstance(block[0], Words):
-        views += [_pairs(table, *each) for each in (joined, *apart)]
         return [*views, RowKernel(dataset.features, joined[1], dataset.encode_texts)]
     return [*views, _words(table, *joined), RowKernel(dataset.features, 1.0, dataset.encode_texts)]
 
@@ -104,20 +102,6 @@ def _words(table: Table, columns: list[str], share: float) -> RowKernel:
     encoder, features, _ = fit_words(table, columns, silent)
     assert isinstance(encoder, Words)
     return RowKernel(features, share, encoder.encode_texts)
-
-
-def _pairs(table: Table, columns: list[str], share: float) -> RowKernel:
-    """Compare words and pairs of words. Beside an embedding they add nothing."""
-    terms = TfidfVectorizer(
-        ngram_range=(1, 2), min_df=2, max_df=0.4, sublinear_tf=True, dtype=np.float32
-    )
-    try:
-        X = terms.fit_transform(texts_of(table, columns))
-    except ValueError:  # The texts share no term.
-        return RowKernel(sparse.csr_array((len(table), 0)))
-    return RowKernel(
-        sparse.csr_array(X), share, lambda texts: sparse.csr_array(terms.transform(texts))
-    )
 
 
 class Ranker:
