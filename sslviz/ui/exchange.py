@@ -24,8 +24,23 @@ Interpreter = Callable[[Event, Ledger], actions.Action | None]
 """It turns an event into an action. It runs inside the write, so it must not call the project."""
 
 
+FIELD_TYPES: dict[type, str] = {
+    str: "type why who project sender points name replace shown opened lasso words meaning",
+    int: "sequence seen after class row node like count showing",
+    list: "events wants names classes",
+    dict: "has",
+}
+"""The browser's messages have these fields, of these types."""
+_TYPES = {name: kind for kind, names in FIELD_TYPES.items() for name in names.split()}
+
+
 class Fields(dict[str, Any]):
-    """The browser sent these. A missing field is a refusal, and no fault of the server's."""
+    """The browser sent these. A missing or mistyped field is a refusal, and no server's fault."""
+
+    def __init__(self, sent: object) -> None:
+        if not isinstance(sent, dict):
+            raise InputError(OUTDATED)
+        super().__init__({n: v for n, v in sent.items() if isinstance(v, _TYPES.get(n, object))})
 
     def __missing__(self, name: str) -> NoReturn:
         raise InputError(OUTDATED)

@@ -148,11 +148,11 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     expect(alert).to_contain_text("That key has just come to mean lion")
     assert given(project.path) == {row: "lion"}
 
-    tab = page.context.new_page()
+    other = page.context.new_page()
     for _ in range(3):
-        tab.goto(server.url(project=small_project().path))
-        expect(tab.locator(".saved")).to_have_text("Saved")
-    tab.close()
+        other.goto(server.url(project=small_project().path))
+        expect(other.locator(".saved")).to_have_text("Saved")
+    other.close()
     picked = max({30, 31, 32} - {row, tab.row()})
     page.mouse.click(*tab.places()[picked])
     expect(page.locator(".subject")).to_have_attribute("data-row", str(picked))

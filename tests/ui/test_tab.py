@@ -12,6 +12,7 @@ from PIL import Image
 from sslviz.data import ImportOptions, load, prepare
 from sslviz.log import actions
 from sslviz.project import Project, create_project
+from sslviz.ui.exchange import Fields
 from sslviz.ui.label import tab as tab_module
 from sslviz.ui.label.tab import LabelTab
 from tests.projects import animals, given, held_up, id_of, label, table_of
@@ -95,6 +96,11 @@ def test_an_event_without_a_field_or_about_no_row_is_refused_and_the_next_passes
     scene = tab.send(*events, tab.answer(52, id_of(project, "cat")))
     assert len(scene["refusals"]) == len(events)
     assert given(project.path) == before | {52: "cat"}
+
+
+@pytest.mark.parametrize("message", [{"events": 5}, {"has": []}, {"wants": 1, "showing": "x"}])
+def test_a_message_with_fields_of_the_wrong_type_gets_the_plain_scene(project, message):
+    assert LabelTab(project).answer(Fields(message))["given"] == 12
 
 
 def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
