@@ -57,8 +57,8 @@ class _Regression:
         self._features, self._labeled, self._targets = features, labeled, targets
         self._stride, self._centred = 1 + len(labeled) // MOST_LABELS, targets - 1 / len(targets)
         used = features[labeled[:: self._stride]].astype(np.float64)
-        self._system = used.T @ used + RIDGE * np.eye(used.shape[1])
-        self._weights = np.linalg.solve(self._system, used.T @ self._centred[:, :: self._stride].T)
+        self._gram, right = used.T @ used, used.T @ self._centred[:, :: self._stride].T
+        self._weights = solve_ridge(self._gram, RIDGE, right)
 
     def scores(self) -> Array:
         even = np.float32(1 / len(self._targets))
@@ -66,6 +66,13 @@ class _Regression:
 
     def left_out(self) -> Array:
         features = self._features[self._labeled]
-        leverage = np.sum(features @ np.linalg.inv(self._system) * features, axis=1)
+        leverage = np.sum(solve_ridge(self._gram, RIDGE, features.T).T * features, axis=1)
         leverage *= np.arange(len(features)) % self._stride == 0
         return self._targets - (self._centred - (features @ self._weights).T) / (1 - leverage)
+
+
+def solve_ridge(gram: Array, penalty: Array | float, right: Array) -> Array:
+    """Return (gram + diag(penalty))⁻¹ right, which is ridge regression in primal or dual form."""
+    system = gram.copy()
+    system[np.diag_indices_from(system)] += penalty
+    return np.linalg.solve(system, right)

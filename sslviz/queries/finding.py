@@ -12,7 +12,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
@@ -20,6 +19,7 @@ from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
 from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
+from sslviz.learners.kernel_ridge import solve_ridge
 from sslviz.progress import silent
 from sslviz.table.cells import spread, trimmed
 from sslviz.table.table import Table
@@ -136,7 +136,7 @@ class Ranker:
         weights = np.repeat([len(rows) / (2 * hits), len(rows) / (2 * misses)], [hits, misses])
         K = np.array([column[rows] for column in columns], float) + INTERCEPT
         signs = np.repeat([1.0, -1.0], [hits, misses])
-        factors = KernelRidge(RIDGE, kernel="precomputed").fit(K, signs, weights).dual_coef_
+        factors = solve_ridge(K, RIDGE / weights, signs)
         scores = np.zeros(self._size, np.float32)
         for factor, column in zip(factors.astype(np.float32), columns, strict=True):
             scores += factor * column
