@@ -43,9 +43,7 @@ def main():
             )
     titles = "From the server's start", "From opening the page", "Until answers spread again"
     for title, digits, rows in zip(titles, small, large, strict=True):
-        print(
-            f"{title}: {digits:.1f} s, then {rows:.1f} s: {rows / digits:.1f} times"
-        )
+        print(f"{title}: {digits:.1f} s, then {rows:.1f} s: {rows / digits:.1f} times")
 
 
 def first_sitting(file, rows):

@@ -76,7 +76,8 @@ class _BestOnly(Beliefs):
         return self.confidence[nodes] * (self.best[nodes] == ids)
 
     def likeliest(self, node: int, count: int) -> list[tuple[int, float]]:
-        return [(int(self.best[node]), float(self.confidence[node]))] if self.best[node] >= 0 else []
+        best = int(self.best[node])
+        return [(best, float(self.confidence[node]))] if best >= 0 else []
 
 
 class _Stored:

@@ -175,10 +175,11 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
     tabs[NAMES[0]].press("Control+z")
     del meant[-3]
 
-    standing = [
-        e for e in Project(team.shared).ledger.standing() if isinstance(e.action, actions.label)
+    logged = [
+        (entry.origin.who, each.rows[0], each.values[0])
+        for entry in Project(team.shared).ledger.standing()
+        for each in actions.annotations_of(entry.action)
     ]
-    logged = [(e.origin.who, e.action.rows[0], e.action.classes[0]) for e in standing]
     assert sorted(logged) == sorted(meant)
     for tab in tabs.values():
         tab.expect_given(14)

@@ -90,7 +90,8 @@ def test_a_lasso_labels_exactly_what_it_caught_and_is_undone_in_one_step(page, s
 
     depth = np.minimum(places - (left, top), (right, bottom) - places).min(axis=1)
     after = tab.export()
-    caught = (after.sslviz_source == "human").to_numpy()
+    caught = after.sslviz_source.isin(["human", "bulk"]).to_numpy()
+    assert (after.sslviz_source == "bulk").sum() > (after.sslviz_source == "human").sum() > 0
     assert caught[depth > 1].all() and not caught[depth < -1].any()
     assert before.sslviz_label[caught].nunique() == 2
     assert set(after.sslviz_label[caught]) == {"middle"}
@@ -129,7 +130,7 @@ def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moo
     page.keyboard.type("".join(each.key for each in classes), delay=40)
     tab.ready()
 
-    labels = [e for e in Project(moons).ledger.entries if isinstance(e.action, actions.label)]
+    labels = [e for e in Project(moons).ledger.entries if actions.annotations_of(e.action)]
     keys = zip(page.evaluate("seen"), classes, strict=True)
     first_key_on = {row: each.name for row, each in reversed(list(keys))}
     assert given(moons) == first_key_on

@@ -152,7 +152,9 @@ export default class LabelTab {
       if (!this.turns.open || !this.turns.subject.reason) this.turns.dismiss();
     },
     picked: (node) =>
-      this.pick(this.ask("card", { node }).then((card) => ({ ...card, why: "click", picked: true }))),
+      this.pick(
+        this.ask("card", { node }).then((card) => ({ ...card, why: "click", picked: true })),
+      ),
     lassoed: ({ nodes }) => nodes.length && this.explore({ lasso: asBits(nodes) }),
     like: (row) => this.explore({ like: row, count: CLOSEST }),
     names: (shown) => this.map.showNames(shown),
