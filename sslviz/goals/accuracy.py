@@ -5,6 +5,7 @@ The goal works on the first batch that has no statement for its target.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -84,7 +85,12 @@ class AccuracyGoal:
         return self.batch.due_step(seed) if self.batch else None
 
     def claims(self) -> list[Claim]:
-        return [each.claim() for each in self.statements]
+        claims = [each.claim() for each in self.statements]
+        left = self._state.size - sum(len(each.rows) for each in self.statements)
+        if claims and left and not claims[-1].caveat:
+            caveat = f"No proof covers {counted(left, 'added row')} yet."
+            claims[-1] = replace(claims[-1], caveat=caveat)
+        return claims
 
     @cached_property
     def attempts(self) -> list[Attempt]:

@@ -19,6 +19,7 @@ from sslviz.goals.goal import Check, Claim
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.classes import Name
+from sslviz.log.freezes import freezes_in_force
 from sslviz.phrases import counted
 from sslviz.result import Question, Result
 from sslviz.stats.interval import share_right
@@ -81,12 +82,15 @@ class Audit:
     @cached_property
     def stale(self) -> str | None:
         """It says why the predictions are no longer the audited ones, but for its own answers."""
-        then, now = self.ledger.at(self.number).state, self.ledger.state
+        before = self.ledger.at(self.number)
+        then, now = before.state, self.ledger.state
         if now.size != self.draw.size or now.additions != then.additions:
             return "The rows have changed"
         own = list(self.answers)
         if not np.array_equal(np.delete(then.labels, own), np.delete(now.labels, own)):
             return "The labels have changed"
+        if (frozen := _freezing_all(before)) and frozen == _freezing_all(self.ledger):
+            return None
         changed = _predicting_by(then, then) != _predicting_by(now, then)
         return "The classes or settings have changed" if changed else None
 
@@ -180,6 +184,13 @@ def confusions(checks: list[Check]) -> list[tuple[Name, Name, int]]:
     """Return each wrong label with its answer and its count, the commonest first."""
     wrong = Counter(pair for pair in checks if pair[1] not in (pair[0], None))
     return [(label, answer, count) for (label, answer), count in wrong.most_common()]
+
+
+def _freezing_all(ledger: Ledger) -> list[int]:
+    """Return the entries that froze the labels, if they leave no row to be predicted anew."""
+    freezes = freezes_in_force(ledger)
+    rows = sum(len(each.freeze.rows) for each in freezes)
+    return [each.number for each in freezes] if rows == ledger.state.size else []
 
 
 def _predicting_by(state: Labeling, then: Labeling) -> object:

@@ -36,7 +36,7 @@ def with_index(dataset: Dataset, store: Store) -> Dataset:
     ):
         return dataset
     names = [name or f"index{level or ''}" for level, name in enumerate(index.names)]
-    columns = table_from_frame(index.to_frame(index=False, name=names)).frame
+    columns = table_from_frame(index.to_frame(index=False).set_axis(names, axis=1)).frame
     columns = columns.loc[:, [not frame.get(n, pd.Series()).equals(c) for n, c in columns.items()]]
     columns = columns.rename(columns=lambda name: f"{name} (index)" if name in frame else name)
     columns = columns.drop(columns=frame.columns, errors="ignore")

@@ -136,6 +136,7 @@ def test_added_rows_change_no_proved_label_and_get_their_own_proof():
     run.beliefs.best[:400] = 0
     run.do(actions.AddRows(400, 100, new=[NewClass(3, "new")]))
     assert not run.statement.stale and "the 100 added rows" in run.goal.status().note
+    assert run.goal.claims()[0].caveat == "No proof covers 100 added rows yet."
     assert min(run.answer()) >= 400 and np.array_equal(run.result.row_classes[:400], delivered)
     assert [(claim.sentence[:46], claim.caveat) for claim in run.goal.claims()] == [
         ("At least 90% of the 400 rows from 1 to 400 are", None),

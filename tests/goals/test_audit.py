@@ -86,6 +86,18 @@ def test_what_changes_no_label_leaves_it_standing(audited):
     assert stale(project) is None
 
 
+def test_no_setting_outdates_an_audit_of_frozen_labels():
+    project, truth = labeled_project(spread=5)
+    project.do(actions.SetGoal(Accuracy(0.5)))
+    while questions := project.settled(questions=1).questions:
+        label(project, [questions[0].row], truth[questions[0].row])
+    auditing.start_audit(project, 10)
+    answer_all(project, truth)
+    before = project.settled().row_classes
+    project.do(actions.Configure({"k": 4}))
+    assert np.array_equal(project.settled().row_classes, before) and stale(project) is None
+
+
 def test_copies_of_one_file_draw_other_samples_unless_they_are_given_a_seed(tmp_path):
     def sample(seed):
         project.store.copy_to(path := tmp_path / "copy.sslviz")

@@ -147,7 +147,8 @@ def test_the_index_survives_a_merge_and_is_a_column_of_the_export(kind, tmp_path
     assert joined["label"].tolist() == KINDS.astype(str).tolist()
     assert main(["export", str(paths[2]), "-o", str(tmp_path / "out.csv")]) == 0
     exported, levels = pd.read_csv(tmp_path / "out.csv", dtype=str), frame.index.nlevels
-    assert list(exported)[levels : levels + 2] == ["weight", "colour"]
+    names = [name or f"index{level or ''}" for level, name in enumerate(frame.index.names)]
+    assert list(exported)[: levels + 2] == [*names, "weight", "colour"]
     assert exported.iloc[5, levels - 1].startswith(str(frame.index.get_level_values(-1)[5])[:10])
 
 
