@@ -23,7 +23,7 @@ class Proof(NamedTuple):
     target: float
     proved: bool
     answers_left: int | None
-    """It is a rough forecast, and None while nothing can be said."""
+    """It is the middle of the range that the message gives, and None while nothing can be said."""
     message: str
     """This is the statement once it is proved. Until then it says what is going on."""
 
@@ -148,7 +148,7 @@ class Labeler(LabelingMethods):
         distance = distance or usual_distance(X)
         settings = Settings(k, distance, weights, strategy, rule, dict(priors or {}), refit)
         graph = build_graph(X, settings.graph, seed=seed or 0)
-        self._loop = Loop(Ledger(X.shape[0], settings), lambda _: graph, seed=seed)
+        self._loop = Loop(Ledger(X.shape[0], settings), lambda _: graph, rows=X, seed=seed)
         self._seed = seed
 
     @classmethod

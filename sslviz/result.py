@@ -49,6 +49,8 @@ class Result:
     def row_classes(self) -> Array:
         """(n,) Each row has the ID of its class: given, frozen or predicted, or -1 if unreached."""
         inferred = self.beliefs.best[self.graph.node_of]
+        if (guessed := self._standing_guesses) is not None:
+            inferred = np.where(guessed >= 0, guessed, inferred)
         for _, freeze, *_ in self.freezes:
             inferred[freeze.first : freeze.rows.stop] = freeze.labels
         return np.where(self.state.labels >= 0, self.state.labels, inferred)
@@ -58,10 +60,19 @@ class Result:
         """(n,) Each row's class has this probability. The model may since doubt a frozen one."""
         nodes = self.graph.node_of
         confidence = self.beliefs.confidence[nodes]
-        if self.freezes:
+        if self.freezes or self._standing_guesses is not None:
             moved = np.flatnonzero(self.row_classes != self.beliefs.best[nodes])
             confidence[moved] = self.beliefs.chance(nodes[moved], self.row_classes[moved])
         return confidence
+
+    @cached_property
+    def _standing_guesses(self) -> Array | None:
+        """(n,) Copies share a node, but each keeps its own guess while one column stands."""
+        columns, graph = list(self.setup.features.weak.guesses.values()), self.graph
+        if self.fit or len(columns) != 1 or "guesses" not in self.setup.weights:
+            return None
+        answered = np.isin(graph.node_of, graph.node_of[self.state.labels >= 0], kind="table")
+        return np.where(answered | graph.empty[graph.node_of], -1, columns[0].ids)
 
     @property
     def inferred_rows(self) -> Array:

@@ -44,6 +44,11 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
     )
     repeated("--guess-column", metavar="NAME", help=f"guesses from a model or a rule{AGAIN}")
     repeated(
+        "--confidence-column",
+        metavar="NAME",
+        help=f"the stated confidence of the --guess-column in the same place{AGAIN}",
+    )
+    repeated(
         "--role",
         metavar="NAME=ROLE",
         type=_named_role,
@@ -103,6 +108,8 @@ def load_from_flags(
     roles = dict(args.role)
     if (split := getattr(args, "split_column", None)) is not None:
         roles[split] = Role.ignored
+    # One that is left over belongs to a column of guesses that is found by its name.
+    roles |= dict.fromkeys(args.confidence_column[len(args.guess_column) :], Role.confidence)
     options = ImportOptions(
         roles=roles,
         label_column=args.label_column,
@@ -111,6 +118,7 @@ def load_from_flags(
         embeddings=args.embeddings,
         display_column=args.display_column,
         guess_columns=args.guess_column,
+        confidence_columns=dict(zip(args.guess_column, args.confidence_column, strict=False)),
         classes=read_classes(args.classes) if args.classes else (),
         unlabeled=args.unlabeled,
         reading=reading_options(args),
@@ -139,7 +147,7 @@ def _describe(dataset: Dataset) -> list[str]:
     lines = [f"{dataset.table.name}: {rows:,} rows, {features:,} features"]
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
-            lines.append(f"  {role + ':':<10}{listed(names, MOST_NAMES)}")
+            lines.append(f"  {role + ':':<9} {listed(names, MOST_NAMES)}")
     lines += dataset.notes + list(map(_assumed, dataset.table.assumptions))
     doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
     if doubts and all(dataset.labels):

@@ -21,12 +21,14 @@ from sslviz.io.folder_labels import with_known_folders
 from sslviz.io.roles import Role, detect_roles
 from sslviz.progress import Progress, silent
 from sslviz.table import limits
-from sslviz.table.cells import cell_text, spread
+from sslviz.table.cells import cell_text, spread, trimmed
 from sslviz.table.class_names import only, read_class_names
+from sslviz.table.numerals import as_numbers
 from sslviz.table.table import Table
 from sslviz.table.vectors import holds_vectors
 
 MOST_FIELDS = 30
+CONFIDENCE_WORDS = {"very low": 1, "low": 2, "medium": 3, "high": 4, "very high": 5}
 
 
 class Item(NamedTuple):
@@ -62,6 +64,7 @@ class Dataset:
     classes: dict[str, str] = field(default_factory=dict)  # those listed, with descriptions
     unlabeled: tuple[str, ...] = ()  # the values that mean no label
     earlier_names: tuple[str, ...] = ()  # the classes known when rows were last added
+    confidences: dict[str, str] = field(default_factory=dict)  # the column for each of guesses
 
     def __len__(self) -> int:
         return len(self.table)
@@ -86,6 +89,18 @@ class Dataset:
             name: read_guesses(self.table.frame[name], self.unlabeled, self._known_classes)
             for name in self._with_role(Role.guess)
         }
+
+    def confidence_ranks(self, guesses: str) -> Array | None:
+        """Return (n,) the rank of each guess's stated confidence, from 0 to 1, and 0.5 for a gap.
+
+        Ranks make the scale irrelevant: 0 to 1, per cent, logarithms, or low, medium and high.
+        """
+        if (column := self.confidences.get(guesses)) is None:
+            return None
+        cells = self.table.frame[column]
+        worded = trimmed(cells).str.casefold().map(CONFIDENCE_WORDS).to_numpy(float)
+        values = pd.Series(np.fmax(as_numbers(cells, self.table.decimal), worded))
+        return ((values.rank() - 0.5) / values.count()).fillna(0.5).to_numpy(np.float32)
 
     @cached_property
     def empty(self) -> Array:

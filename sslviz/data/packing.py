@@ -53,7 +53,7 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         "notes": dataset.notes,
     }
     stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
-    stated["earlier_names"] = dataset.earlier_names
+    stated |= {"earlier_names": dataset.earlier_names, "confidences": dataset.confidences}
     about |= {key: value for key, value in stated.items() if value}
     places = (
         {"originals": json.dumps(table.originals).encode()} if any(table.originals or ()) else {}
@@ -112,6 +112,7 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
         answers=names.get("answers"),
         layout=stored.get("layout"),
         picture_shape=about["picture_shape"] and tuple(about["picture_shape"]),
+        confidences=dict(about.get("confidences", {})),
         display_column=about["display_column"],
         notes=about["notes"],
         classes=about.get("listed", {}),

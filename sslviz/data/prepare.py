@@ -22,7 +22,7 @@ from sslviz.features.vectors import Vectors, fit_vectors
 from sslviz.features.words import Words, fit_words
 from sslviz.io.class_list import as_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, with_embeddings
-from sslviz.io.roles import Role, detect_roles
+from sslviz.io.roles import Role, detect_roles, pair_confidences
 from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
 from sslviz.table.assumptions import ReadOptions
@@ -44,6 +44,7 @@ class ImportOptions:
     embeddings: Path | Table | None = None  # the user's own, one row for each of the table's
     display_column: str | None = None  # shown as the item's text
     guess_columns: Sequence[str] = ()
+    confidence_columns: Mapping[str, str] = field(default_factory=dict)  # by column of guesses
     classes: Mapping[str, str] | Sequence[str] = ()  # names, or names with descriptions
     unlabeled: Sequence[str] = ()  # the values that mean no label, in labels and in guesses
     reading: ReadOptions | None = None  # for `load`
@@ -62,7 +63,12 @@ def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
     for role in options.roles.values():
         check_choice("role", role, list(Role))
     chosen = {table.find(name): Role(role) for name, role in options.roles.items()}
-    chosen |= dict.fromkeys(map(table.find, options.guess_columns), Role.guess)
+    confidences = options.confidence_columns
+    chosen |= dict.fromkeys(map(table.find, [*options.guess_columns, *confidences]), Role.guess)
+    for name in map(table.find, confidences.values()):
+        if chosen.get(name) == Role.guess:
+            raise InputError(f"{name!r} cannot hold both guesses and their confidence.")
+        chosen[name] = Role.confidence
     if options.label_column is not None:
         if chosen.get(table.find(options.label_column)) == Role.guess:
             raise InputError(f"{options.label_column!r} cannot hold both labels and guesses.")
@@ -70,7 +76,24 @@ def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
     labels = [name for name, role in chosen.items() if role == Role.label]
     if len(labels) > 1:
         raise InputError(f"{listed(labels)} are all marked as the label. Choose one.")
-    return detect_roles(table, next(iter(labels), None)) | chosen
+    roles = detect_roles(table, next(iter(labels), None)) | chosen
+    return roles | dict.fromkeys(pair_confidences(roles, chosen).values(), Role.confidence)
+
+
+def choose_confidences(
+    table: Table, roles: Mapping[str, Role], options: ImportOptions
+) -> dict[str, str]:
+    """Map each column of guesses that has a stated confidence to the column of that."""
+    given = {table.find(a): table.find(b) for a, b in options.confidence_columns.items()}
+    rest = {name: role for name, role in roles.items() if name not in {*given, *given.values()}}
+    pairs = pair_confidences(rest, [n for n in rest if rest[n] != Role.confidence]) | given
+    for name, role in roles.items():
+        if role == Role.confidence and name not in pairs.values():
+            raise InputError(
+                f"{name!r} is marked as a confidence, but no column of guesses is left for it. "
+                "Mark its guesses too, or give it another role."
+            )
+    return pairs
 
 
 def choose_labels(table: Table, roles: Mapping[str, Role], options: ImportOptions) -> Labels:
@@ -92,6 +115,7 @@ def prepare(
     progress(0.0, "Looking at the columns")
     roles = choose_roles(table, options)
     labels = choose_labels(table, roles, options)
+    confidences = choose_confidences(table, roles, options)
     display = None if options.display_column is None else table.find(options.display_column)
     steps = _encoder_steps(table, roles, options)
     fitted = [
@@ -121,6 +145,7 @@ def prepare(
         notes=notes + labels.notes,
         classes=as_classes(options.classes),
         unlabeled=tuple(options.unlabeled),
+        confidences=confidences,
     )
 
 

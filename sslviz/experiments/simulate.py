@@ -14,7 +14,7 @@ from sslviz.graph import build_graph
 from sslviz.labeler import Labeler
 from sslviz.log import Ledger, Settings, add_classes
 from sslviz.loop import Loop
-from sslviz.loop.weak_labels import brought_classes
+from sslviz.loop.features import brought_classes
 
 
 class Checkpoint(NamedTuple):

@@ -1,6 +1,7 @@
 """This module detects what each column is for, from its name and its cells."""
 
 import re
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
 import numpy as np
@@ -22,6 +23,7 @@ class Role(StrEnum):
     text = "text"
     label = "label"
     guess = "guess"
+    confidence = "confidence"
     shown = "shown"
     ignored = "ignored"
 
@@ -39,6 +41,7 @@ _PERHAPS_LABEL = re.compile(r"species|category|sentiment|intent|topic|tag|diagno
 _GUESS = re.compile(
     r"(.* )?(guess|guessed|prediction|predicted|pred|llm|gpt\w*)( (label|class|category|intent))?"
 )
+_CONFIDENCE = re.compile(r"(?:(.*) )?(confidence|conf|certainty|probability|proba?|score)")
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|guid|nr)|id .*"
     r"|(row|sample|record|serial|case|line|order|phone) ?(number|num|no)"
@@ -96,6 +99,34 @@ def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Rol
     if not any(roles[name] in FEATURE_ROLES and _varies(sample[name]) for name in roles):
         roles |= spare
     return roles
+
+
+def pair_confidences(roles: Mapping[str, Role], chosen: Collection[str] = ()) -> dict[str, str]:
+    """Map columns of guesses to the columns of their stated confidence.
+
+    `gpt_score` belongs to `gpt` or `gpt_label`, and a bare `confidence` to the first guess that has
+    none. So does any column with the role of a confidence. Other `chosen` roles are left alone.
+    """
+    guesses = [name for name, role in roles.items() if role == Role.guess]
+    pairs, unclaimed = {}, []
+    for name, role in roles.items():
+        if role != Role.confidence and (role not in (Role.number, Role.shown) or name in chosen):
+            continue
+        about, kind = (
+            named.groups("") if (named := _CONFIDENCE.fullmatch(_words(name))) else ("", "")
+        )
+        owners = [each for each in guesses if about and f"{_words(each)} ".startswith(f"{about} ")]
+        if owners and owners[0] not in pairs:
+            pairs[owners[0]] = name
+        elif role == Role.confidence or (named and kind != "score" and _is_of_a_model(about)):
+            unclaimed.append(name)
+    return pairs | dict(
+        zip([each for each in guesses if each not in pairs], unclaimed, strict=False)
+    )
+
+
+def _is_of_a_model(words: str) -> bool:
+    return words in ("", "model", "label") or bool(_GUESS.fullmatch(words))
 
 
 def _varies(column: pd.Series) -> bool:

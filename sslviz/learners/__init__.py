@@ -1,20 +1,22 @@
 """This package turns labels, class names and guesses into each class's probability at each node."""
 
+from sslviz.learners.features import Features, Guess, WeakLabels
 from sslviz.learners.fit import Fit
-from sslviz.learners.model import Model, Setup
-from sslviz.learners.prior import WeakLabels
 from sslviz.learners.refit import learn
-from sslviz.learners.scores import Beliefs, Reading, believe, left_out, propagate
+from sslviz.learners.scores import Beliefs, believe, left_out, propagate
+from sslviz.learners.setup import Setup, first_fit, set_up
 
 __all__ = [
     "Beliefs",
+    "Features",
     "Fit",
-    "Model",
-    "Reading",
+    "Guess",
     "Setup",
     "WeakLabels",
     "believe",
+    "first_fit",
     "learn",
     "left_out",
     "propagate",
+    "set_up",
 ]

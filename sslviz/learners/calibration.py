@@ -23,16 +23,20 @@ class Calibration(NamedTuple):
     label_noise: float = 0.01
     """This share of the labels has nothing to do with the scores: errors, and odd items."""
 
-    def chances(self, scores: Array, nearness: Array) -> Array:
+    def chances(self, scores: Array, nearness: Array | float) -> Array:
         """Return probabilities from `scores` (K, nodes). They are even where `nearness` is 0."""
         odds = np.maximum(scores, 0)
         odds += FLOOR
         np.log(odds, out=odds)
-        odds *= (self.inverse_temperature * nearness).astype(odds.dtype)
+        odds *= np.asarray(self.inverse_temperature * nearness, odds.dtype)
         np.exp(odds, out=odds)
         odds *= (1 - self.label_noise) / odds.sum(axis=0)
         odds += self.label_noise / len(odds)
         return odds
+
+
+WITH_GUESSES = Calibration(1.2, 0.05)
+"""Scores that start from guesses are nearly probabilities already, and are not sharpened."""
 
 
 class LeftOut(NamedTuple):
@@ -55,14 +59,14 @@ class LeftOut(NamedTuple):
         return (self.chances(calibration) * self.targets).sum(axis=0)
 
 
-def calibrate(*views: LeftOut) -> tuple[Calibration, float]:
-    """Return the likeliest calibration and its loss in nats, averaged over the `views`."""
-    usual = np.log(Calibration())
+def calibrate(*views: LeftOut, usual: Calibration = Calibration()) -> Calibration:
+    """Return the likeliest calibration, with the loss averaged over the `views`."""
+    start = np.log(usual)
 
     def loss(logs: Array) -> float:
         calibration = Calibration(*np.exp(logs))
         surprise = np.mean([-np.log(view.own_chances(calibration)).sum() for view in views])
-        return float(surprise + np.square((logs - usual) / LEEWAY).sum() / 2)
+        return float(surprise + np.square((logs - start) / LEEWAY).sum() / 2)
 
-    best = minimize(loss, usual, method="L-BFGS-B", bounds=BOUNDS, options={"ftol": 1e-6})
-    return Calibration(*np.exp(best.x).tolist()), float(best.fun)
+    best = minimize(loss, start, method="L-BFGS-B", bounds=BOUNDS, options={"ftol": 1e-6})
+    return Calibration(*np.exp(best.x).tolist())

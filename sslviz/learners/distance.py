@@ -42,11 +42,6 @@ def search_afresh(points: Array, k: int, seed: int) -> Neighbours:
     return find_neighbours(points, k, "euclidean", seed, recall=RECALL)
 
 
-def can_learn_distance(base: Graph) -> bool:
-    """Tell whether the features can be weighed: words are too many, and one feature is too few."""
-    return isinstance(base.points, np.ndarray) and base.points.shape[1] > 1
-
-
 def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Array:
     """Return the projection (d, d) for a sample of the nodes. `classes` are -1 if unreached."""
     rng = np.random.default_rng(seed)
@@ -56,10 +51,10 @@ def learn_distance(points: Array, classes: Array, given: Array, seed: int) -> Ar
 
 
 def learned_graph(
-    base: Graph, settings: GraphSettings, projection: Array | None, seed: int, search: Search
+    base: Graph, settings: GraphSettings, projection: Array, seed: int, search: Search
 ) -> Graph:
     """Return the graph of the projected points. A node with no edge gets none here either."""
-    if projection is None:
+    if not projection.size:
         return base
     points = base.points @ projection
     linked = np.flatnonzero(base.linked)

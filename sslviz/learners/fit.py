@@ -1,42 +1,48 @@
 """This module holds what a refit learned, and its form as bytes."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.learners.calibration import Calibration
+from sslviz.learners.forest import Forest
+from sslviz.learners.guesses import Guesses, NeighboursGuesses
+from sslviz.learners.harmonic import Harmonic
 from sslviz.learners.kernel_ridge import KernelRidge
 from sslviz.learners.learner import Learner
-from sslviz.learners.prior import FULL_TRUST, PriorParameters
+from sslviz.learners.names import Names
+from sslviz.learners.weak import Shares, WeakLearner
 
-LEARNERS: dict[str, type[Learner]] = {"kernel-ridge": KernelRidge}
-"""Model selection tries these in order. A fit stores each under its name."""
-
-
-class FittedLearner(NamedTuple):
-    name: str  # in `LEARNERS`
-    weight: float  # against the graph and the learners before it, which together weigh 1
-    parameters: Any
+WEAK: dict[str, type[WeakLearner]] = {
+    "guesses": Guesses,
+    "neighbours-guesses": NeighboursGuesses,
+    "names": Names,
+}
+"""Before any answer, each of these speaks only for the rows that those before it leave open."""
+LEARNERS: dict[str, type[Learner]] = {
+    "harmonic": Harmonic,
+    "forest": Forest,
+    "kernel-ridge": KernelRidge,
+    **WEAK,
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A fit holds all that a refit learned. Its arrays are read-only."""
+    """A fit holds all that a refit learned, by the learners' names. Its arrays are read-only."""
 
-    summary: str = ""
-    """This sentence tells the person what has changed."""
+    weights: Mapping[str, float] = field(default_factory=lambda: {"harmonic": 1.0})
+    """These sum to 1."""
+    trusts: Mapping[str, float] = field(default_factory=dict)
+    """The weak learners have these shares in the prior. The rest is left undecided."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
     weak_labels_key: str | None = None
-    """This is the key of the weak labels that the refit weighed."""
-    trust: float = FULL_TRUST
-    """The zero-shot prior has this weight, also if the weak labels change before the next refit."""
-    prior: PriorParameters | None = None
-    projection: Array | None = None
-    """This map (d, d) gives the distance of the graph on which the labels spread."""
-    learners: tuple[FittedLearner, ...] = ()
+    """The weak learners' parameters belong to the weak labels of this key."""
     calibration: Calibration = Calibration()
     label_errors: Array = field(default_factory=lambda: np.zeros((2, 0), np.intp))
     """These (2, s) are the rows that are probably mislabeled, likeliest first, and their labels."""
@@ -48,36 +54,29 @@ class Fit:
     @property
     def classes(self) -> Array:
         """Return the IDs of the classes that the prior knows."""
-        return self.prior.classes if self.prior else np.zeros(0, np.intp)
+        stored = (each.classes for each in self.parameters.values() if isinstance(each, Shares))
+        return next(stored, np.zeros(0, np.intp))
 
     def to_bytes(self) -> bytes:
-        weights = {each.name: each.weight for each in self.learners}
-        header = [self.summary, self.weak_labels_key, self.trust, self.calibration, weights]
+        names = list(self.parameters)
+        header = [self.weights, self.trusts, names, self.weak_labels_key, self.calibration]
         return arrays.to_bytes({"header": np.array(json.dumps(header)), **self._arrays()})
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Fit":
         """Return the fit that `to_bytes` of the same release wrote."""
         held = {name: a if a.ndim else a.item() for name, a in arrays.from_bytes(stored).items()}
-        summary, key, trust, calibration, weights = json.loads(str(held["header"]))
+        weights, trusts, names, key, calibration = json.loads(str(held["header"]))
 
-        def read(part: str, kind: Any) -> Any:
-            return kind(*(held[f"{part}/{name}"] for name in kind._fields))
+        def read(name: str, kind: Any) -> Any:
+            return kind(*(held[f"{name}/{part}"] for part in kind._fields))
 
-        prior = read("prior", PriorParameters) if "prior/classes" in held else None
-        learners = tuple(
-            FittedLearner(name, weight, read(name, LEARNERS[name].parameters_type))
-            for name, weight in weights.items()
-        )
-        projection, errors = held.get("projection"), held["label_errors"]
-        return cls(
-            summary, key, trust, prior, projection, learners, Calibration(*calibration), errors
-        )
+        parameters = {name: read(name, LEARNERS[name].parameters_type) for name in names}
+        errors = held["label_errors"]
+        return cls(weights, trusts, parameters, key, Calibration(*calibration), errors)
 
     def _arrays(self) -> dict[str, Array]:
-        held = {"projection": self.projection, "label_errors": self.label_errors}
-        parts = {"prior": self.prior, **{each.name: each.parameters for each in self.learners}}
-        for part, parameters in parts.items():
-            if parameters:
-                held |= {f"{part}/{name}": value for name, value in parameters._asdict().items()}
-        return {name: np.asarray(value) for name, value in held.items() if value is not None}
+        held = {"label_errors": self.label_errors}
+        for name, parameters in self.parameters.items():
+            held |= {f"{name}/{part}": np.asarray(v) for part, v in parameters._asdict().items()}
+        return held

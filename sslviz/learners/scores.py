@@ -1,17 +1,18 @@
 """This module combines the learners' scores into the beliefs that every page and query reads."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from sslviz.arrays import Array, Sparse
 from sslviz.graph import Graph
 from sslviz.graph.routes import nearest_source
-from sslviz.learners.calibration import Calibration, LeftOut
-from sslviz.learners.harmonic import HarmonicScorer
-from sslviz.learners.learner import Learner, blend
-from sslviz.progress import Progress, silent
+from sslviz.learners.calibration import LeftOut
+from sslviz.learners.combiner import pool
+from sslviz.learners.features import Features
+from sslviz.learners.harmonic import reach_of
+from sslviz.learners.learner import Evidence, Opinion
+from sslviz.learners.setup import Setup, set_up
 from sslviz.propagation import HarmonicSolution
 
 UNOPPOSED = 0.5
@@ -46,26 +47,13 @@ class Beliefs:
         return list(zip(self.classes[order].tolist(), chances[order].tolist(), strict=True))
 
 
-class Reading(NamedTuple):
-    """A reading says how scores and probabilities follow from a harmonic solution."""
-
-    rule: str = "centred"
-    sizes: Array | None = None
-    """Class mass normalization expects these sizes (K,), or else each class's labels plus 1."""
-    learners: tuple[tuple[Learner, float], ...] = ()
-    """The scores of these learners are blended in, in order, each with its weight."""
-    calibration: Calibration = Calibration()
-
-
 def propagate(graph: Graph, y: Array, *, rule: str = "centred") -> Beliefs:
-    """Return the beliefs by node, from class numbers by row with -1 for unlabeled."""
-    return believe(HarmonicSolution(graph, y), Reading(rule))
+    """Return the beliefs of harmonic propagation alone, from class numbers by row, -1 for none."""
+    return believe(HarmonicSolution(graph, y), set_up(Features(graph))._replace(rule=rule))
 
 
 def believe(
-    solution: HarmonicSolution,
-    reading: Reading = Reading(),
-    held: tuple[Array, Array] | None = None,
+    solution: HarmonicSolution, setup: Setup, held: tuple[Array, Array] | None = None
 ) -> Beliefs:
     """Return the beliefs. `held` gives nodes, and the IDs of classes that they are certain of."""
     graph, labeled = solution.graph, np.flatnonzero(~solution.solver.free)
@@ -75,48 +63,55 @@ def believe(
         unreached, leaders = np.full(graph.size, -1), np.zeros((2, graph.size), np.intp)
         return Beliefs(solution.classes, no_class, unreached, nothing, leaders, nothing, nothing)
 
-    harmonic = HarmonicScorer(solution, reading.rule, reading.sizes)
-    scores, targets = harmonic.scores(), solution.values[:, labeled]
-    for learner, weight in reading.learners if len(labeled) else ():
-        scores = blend(scores, learner.update(labeled, targets).scores(), weight)
+    evidence, targets = setup.evidence(solution), solution.values[:, labeled]
+    weights = setup.weights.items()
+    scores, nearness = pool((setup.learners[name].opinion(evidence), w) for name, w in weights)
+    reach = reach_of(solution, solution.values)
     scores[:, labeled] = targets
     leaders, margin = top_two(scores)
     best = leaders[0]
-    probabilities = reading.calibration.chances(scores, harmonic.nearness())
+    probabilities = setup.calibration.chances(scores, nearness)
     probabilities[:, labeled] = targets
 
     # A value below the floor is noise, so a node that far out follows the nearest that is not.
-    solid = harmonic.reach > 0
+    solid = reach > 0
     reached = np.bincount(graph.components, solid).astype(bool)[graph.components]
-    if len(faint := np.flatnonzero(reached & ~solid)):
+    if len(faint := np.flatnonzero(reached & ~solid & (nearness == 0))):
         best[faint] = best[_nearest_outside(graph.weights, faint)]
     confidence = probabilities[best, np.arange(graph.size)] * reached
     if len(scores) == 1:
         confidence *= UNOPPOSED
     ids = np.where(reached, solution.classes[best], -1)
-    margin, converged = margin * solid, solution.solver.converged
+    margin, converged = margin * (reached & (nearness > 0)), solution.solver.converged
     if held:
         nodes, certain = held
         probabilities[:, nodes] = solution.classes[:, None] == certain
         ids[nodes], confidence[nodes], margin[nodes] = certain, 1, 1
     return Beliefs(
-        solution.classes, probabilities, ids, confidence, leaders, margin, harmonic.reach, converged
+        solution.classes, probabilities, ids, confidence, leaders, margin, reach, converged
     )
 
 
-def left_out(
-    solution: HarmonicSolution, reading: Reading = Reading(), progress: Progress = silent
-) -> LeftOut:
+def left_out(solution: HarmonicSolution, setup: Setup) -> LeftOut:
     """Return the scores of `believe` by leave-one-out."""
-    harmonic = HarmonicScorer(solution, reading.rule, reading.sizes, progress)
-    nodes = np.flatnonzero(~solution.solver.free)
-    scores, targets = harmonic.left_out(), solution.values[:, nodes].astype(float)
-    for learner, weight in reading.learners:
-        scores = blend(scores, learner.update(nodes, targets).left_out(), weight)
-    known = (np.count_nonzero(targets, axis=1) > 1) | np.isin(
-        solution.classes, solution.prior.classes
+    evidence, weights = setup.evidence(solution), setup.weights.items()
+    return as_left_out(
+        pool((setup.learners[n].left_out(evidence), w) for n, w in weights), evidence
     )
-    return LeftOut(nodes, targets, scores, harmonic.nearness(left_out=True), known @ targets > 0)
+
+
+def as_left_out(opinion: Opinion, evidence: Evidence) -> LeftOut:
+    nearness = np.broadcast_to(opinion.nearness, len(evidence.nodes))
+    return LeftOut(
+        evidence.nodes, evidence.targets, opinion.scores, nearness, foreseeable(evidence)
+    )
+
+
+def foreseeable(evidence: Evidence) -> Array:
+    """Return (l,) whether anything but a labeled node's own label speaks for its class."""
+    known = np.count_nonzero(evidence.targets, axis=1) > 1
+    known |= np.isin(evidence.classes, evidence.prior.classes if evidence.prior else ())
+    return known @ evidence.targets > 0
 
 
 def top_two(scores: Array) -> tuple[Array, Array]:

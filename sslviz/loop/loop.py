@@ -5,32 +5,49 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from sslviz.arrays import Array
+from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
 from sslviz.goals import Goals
 from sslviz.graph import Graph, GraphSettings
-from sslviz.learners import Fit, Model, WeakLabels
+from sslviz.learners import Features, Fit, Setup, believe, first_fit, set_up
 from sslviz.learners.distance import Search, search_afresh
-from sslviz.log import Intent, Ledger, actions
+from sslviz.log import Intent, Ledger, Settings, actions
 from sslviz.loop import label_errors
+from sslviz.loop.features import Encode, FeatureReader
 from sslviz.loop.refits import FitCache, FitKey, Refits
-from sslviz.loop.weak_labels import NOTHING, Encode, WeakLabelReader
+from sslviz.propagation import HarmonicSolution
 from sslviz.queries import Situation, rank_questions, spread_out
 from sslviz.result import Question, Result
 
+LEAST_GRAPH_WEIGHT = 1 / 3
+
+K = TypeVar("K")
+V = TypeVar("V")
+
 
 class _Recipe(NamedTuple):
-    """A model is made of this and the labels."""
+    """A setup is made of this."""
 
-    settings: GraphSettings
+    features: Features
     fit: Fit | None
-    weak_labels: WeakLabels
     gone: frozenset[int]
-    textbook: bool
+    awaits_refit: bool
+
+
+class _Spreading(NamedTuple):
+    """Setups that agree in this share one solution. That keeps its prior alive, and so its ID."""
+
+    graph: Graph
+    prior_id: int
+    is_textbook: bool
+
+    @classmethod
+    def of(cls, setup: Setup) -> "_Spreading":
+        return cls(setup.graph, id(setup.prior), setup.rule == "plain")
 
 
 def sampling_seed(seed: int | None) -> int:
@@ -42,7 +59,8 @@ class Loop:
     """The loop catches up with its `ledger` when somebody asks for a result.
 
     It is for one thread at a time, unlike the results that it gives. Without a `seed`, questions
-    and predictions still repeat, and only the random checks do not.
+    and predictions still repeat, and only the random checks do not. Without a `dataset`, the
+    `rows` are the features from which the graphs are built.
     """
 
     def __init__(
@@ -51,6 +69,7 @@ class Loop:
         graphs: Callable[[GraphSettings], Graph],
         *,
         dataset: Dataset | None = None,
+        rows: Matrix | None = None,
         encode: Encode | None = None,
         search: Search = search_afresh,
         fits: FitCache | None = None,
@@ -60,8 +79,10 @@ class Loop:
         self.ledger, self.seed, self._dataset = ledger, seed, dataset
         self.refits = Refits(fits or FitCache(), executor, seed or 0, search)
         self._graphs, self._search = lru_cache(2)(graphs), search
-        self._reader = WeakLabelReader(dataset, encode)
-        self._models: dict[_Recipe, Model] = {}
+        self._reader = FeatureReader(dataset, rows, encode)
+        self._setups: dict[_Recipe, Setup] = {}
+        self._solutions: dict[_Spreading, HarmonicSolution] = {}
+        self._current: HarmonicSolution | None = None
         self._goals: Goals | None = None
         self._ranking: tuple[Array, str] | None = None
 
@@ -80,14 +101,19 @@ class Loop:
 
     def adopt_refits(self) -> None:
         """The next may be due already, if the answers came faster than the refits."""
-        while learned := self.refits.advance(self.ledger.state, self.graph, self._weak_labels):
-            recipe = self._recipe(learned.model.fit)
-            if learned.weak_labels is recipe.weak_labels and learned.key == self.fit_key:
-                self._keep(recipe, learned.model)
+        while learned := self.refits.advance(self.ledger.state, self.features):
+            if learned.features is self.features and learned.key == self.fit_key:
+                _keep(self._setups, self._recipe(learned.fit), learned.setup)
+                if learned.solution:
+                    _keep(self._solutions, _Spreading.of(learned.setup), learned.solution)
 
     @property
     def fit_key(self) -> FitKey | None:
-        return self.refits.key(self.ledger.state, self._weak_labels)
+        return self.refits.key(self.ledger.state, self.features.weak)
+
+    @property
+    def features(self) -> Features:
+        return self._reader.read(self.ledger.schema, self.graph)
 
     @property
     def graph(self) -> Graph:
@@ -100,11 +126,17 @@ class Loop:
         ledger, fit = self.ledger, self.refits.fit(self.fit_key)
         known = self._goals and self._goals.result
         if not known or (known.state, known.fit) != (ledger.state, fit):
-            model, state = self._model(), ledger.state
-            model.update(state.labels, label_errors.set_aside(state, fit))
-            setup = model.setup(state.settings.rule, self._sizes(model.solution.classes))
-            beliefs = model.beliefs(setup.reading)
-            self._goals = Goals(Result(ledger, self._dataset, self.graph, setup, beliefs, fit))
+            state, graph = ledger.state, self.graph
+            aside = label_errors.set_aside(state, fit)
+            labels = graph.spreading(state.labels).copy()
+            labels[aside] = -1
+            setup, solution = self._solved(fit, labels)
+            self._current = solution
+            setup = setup._replace(sizes=self._sizes(solution.classes))
+            beliefs = believe(solution, setup, (graph.node_of[aside], state.labels[aside]))
+            self._goals = Goals(Result(ledger, self._dataset, graph, setup, beliefs, fit))
+            if (goal := self._goals.leading) and (own := goal.beliefs()):
+                self._goals = Goals(replace(self._goals.result, beliefs=own))
             self._ranking = None
         elif known.ledger is not ledger:
             self._goals, self._ranking = Goals(replace(known, ledger=ledger)), None
@@ -122,7 +154,7 @@ class Loop:
         if (preferred := is_open & unfrozen[graph.first_row]).any():
             is_open = preferred
         rng = np.random.default_rng([self.seed or 0, int(np.count_nonzero(~result.state.is_open))])
-        return Situation(self._model().solution, result.beliefs, np.flatnonzero(is_open), rng)
+        return Situation(self._solution(), result.beliefs, np.flatnonzero(is_open), rng)
 
     def questions(self, count: int = 1) -> list[Question]:
         """Return the best question, and after it the best from other regions, up to `count`."""
@@ -130,7 +162,7 @@ class Loop:
         if goals.leading and (asked := goals.leading.questions(count)) is not None:
             return asked
         if self._ranking is None:
-            ranked, strategy = rank_questions(self.situation(), self.ledger.state.settings.strategy)
+            ranked, strategy = rank_questions(self.situation(), self._strategy())
             self._ranking = ranked, strategy.reason
         ranked, reason = self._ranking
         nodes = ranked[:1] if count == 1 else spread_out(self.situation(), ranked, count)
@@ -141,35 +173,41 @@ class Loop:
 
     def expect(self, row: int) -> None:
         """Start on the work that an answer about `row` will need, whatever the answer is."""
-        self.result()
-        self._model().solution.solver.prepare(int(self.graph.node_of[row]))
+        self._solution().solver.prepare(int(self.graph.node_of[row]))
 
-    @property
-    def _weak_labels(self) -> WeakLabels:
-        schema = self.ledger.schema
-        return NOTHING if schema.settings.is_textbook else self._reader.read(schema, self.graph)
+    def _strategy(self) -> str:
+        """The default strategy suits its questions to the learners that carry the predictions.
+
+        Expected error knows how the graph responds to an answer, and not how other learners do.
+        Guesses are first judged on random rows, since doubtful ones would do them an injustice.
+        """
+        result, name = self.result(), self.ledger.state.settings.strategy
+        if name != Settings.strategy or result.setup.weights["harmonic"] >= LEAST_GRAPH_WEIGHT:
+            return name
+        return "margin" if result.fit else "random"
 
     def _recipe(self, fit: Fit | None) -> _Recipe:
         state = self.ledger.state
         gone = frozenset(fit.classes.tolist() if fit else ()) - set(state.by_id)
-        return _Recipe(
-            state.settings.graph, fit, self._weak_labels, gone, state.settings.is_textbook
-        )
+        awaits_refit = not fit and state.settings.refit and not state.reverted_at
+        return _Recipe(self.features, fit, gone, awaits_refit)
 
-    def _model(self) -> Model:
-        recipe = self._recipe(self.refits.fit(self.fit_key))
-        if not (model := self._models.pop(recipe, None)):
-            settings, fit, weak, gone, textbook = recipe
-            labels, seed = self.ledger.state.labels, self.seed or 0
-            model = Model(
-                self.graph, settings, fit, weak, labels, seed, gone, textbook, self._search
-            )
-        self._keep(recipe, model)
-        return model
+    def _solved(self, fit: Fit | None, labels: Array) -> tuple[Setup, HarmonicSolution]:
+        features, _, gone, awaits_refit = recipe = self._recipe(fit)
+        if not (setup := self._setups.get(recipe)):
+            used = fit or first_fit(features, awaits_refit)
+            setup = set_up(features, used, self.seed or 0, gone, self._search)
+        _keep(self._setups, recipe, setup)
+        setup = setup._replace(rule=self.ledger.state.settings.rule)
+        solution = self._solutions.get(key := _Spreading.of(setup)) or setup.solve(labels)
+        _keep(self._solutions, key, solution)
+        solution.update(labels)
+        return setup, solution
 
-    def _keep(self, recipe: _Recipe, model: Model) -> None:
-        """Keep this model and the one before it, which undo may want."""
-        self._models = dict([*list(self._models.items())[-1:], (recipe, model)])
+    def _solution(self) -> HarmonicSolution:
+        self.result()
+        assert self._current
+        return self._current
 
     def _sizes(self, classes: Array) -> Array | None:
         """(K,) Return the sizes that the user expects. A class that they left out gets the mean."""
@@ -178,3 +216,11 @@ class Loop:
             return None
         mean = sum(sizes.values()) / len(sizes)
         return np.array([sizes.get(name, mean) for name in state.names(classes)], float)
+
+
+def _keep(cache: dict[K, V], key: K, value: V) -> None:
+    """Keep this value and the one before it, which undo may want."""
+    cache.pop(key, None)
+    for old in list(cache)[:-1]:
+        del cache[old]
+    cache[key] = value

@@ -4,7 +4,9 @@ Which fit belongs to a state follows from that state alone, so the fits are only
 """
 
 import hashlib
+import itertools
 import logging
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from functools import lru_cache
@@ -13,13 +15,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.graph import Graph
-from sslviz.learners import Fit, Model, WeakLabels, learn
+from sslviz.learners import Features, Fit, Setup, WeakLabels, learn
 from sslviz.learners.distance import Search
 from sslviz.log import Labeling
+from sslviz.propagation import HarmonicSolution
 
 FIRST, GROWTH = 12, 1.4
 """A refit is due at `FIRST` labels, and whenever they have grown by the factor `GROWTH`."""
+NEW_GRAPH_EVERY = 4
+"""In large data, only one refit in so many learns the distance anew."""
 KEPT = 4
 """So many fits are remembered, which undo may want."""
 
@@ -45,8 +49,11 @@ class FitCache:
 
 class Learned(NamedTuple):
     key: FitKey
-    weak_labels: WeakLabels
-    model: Model
+    features: Features
+    fit: Fit
+    setup: Setup
+    solution: HarmonicSolution | None
+    """There is none where the loop's own solution still serves."""
 
 
 class Refits:
@@ -80,41 +87,47 @@ class Refits:
     def problem(self, key: FitKey | None) -> str | None:
         return self._failed[1] if key and key == self._failed[0] else None
 
-    def advance(self, state: Labeling, base: Graph, weak_labels: WeakLabels) -> Learned | None:
+    def advance(self, state: Labeling, features: Features) -> Learned | None:
         """Start a refit if one is due, and return one that has ended and is still of use.
 
         Labels that came meanwhile are first taken in, in the background too, so no key waits.
         """
-        key = self.key(state, weak_labels)
+        key = self.key(state, features.weak)
         due = key if key not in self._cache.fits and not self.problem(key) else None
         if due and not self.job:
             self._attempted = due
-            self.job = self._submit(self._learn, due, state, base, weak_labels)
+            self.job = self._submit(self._learn, due, state, features)
         if not self.job or not self.job.done():
             return None
         job, self.job = self.job, None
         if error := job.exception():
-            logging.getLogger(__name__).warning("A refit failed: %r", error)
+            logging.getLogger(__name__).warning("A refit failed: %r", error, exc_info=error)
             said = f"Learning from the latest answers failed ({error!r:.200}). They still spread."
             self._failed = self._attempted, f"{said} The last good fit is in use."
         elif due and due.points == (learned := job.result()).key.points:
-            if np.array_equal(learned.model.labels, state.labels):
-                assert learned.model.fit
-                self._cache.keep(learned.key, learned.model.fit)
+            labels = learned.setup.graph.spreading(state.labels)
+            if not learned.solution or np.array_equal(learned.solution.labels, labels):
+                self._cache.keep(learned.key, learned.fit)
                 return learned
             self.job = self._submit(self._catch_up, learned, state.labels)
-        return self.advance(state, base, weak_labels)
+        return self.advance(state, features)
 
-    def _learn(self, key: FitKey, state: Labeling, base: Graph, weak: WeakLabels) -> Learned:
+    def _learn(self, key: FitKey, state: Labeling, features: Features) -> Learned:
         found = self._training_set(state)
         assert found
-        model = learn(base, state.settings.graph, weak, found[0], self._seed, self._search)
-        return self._catch_up(Learned(key, weak, model), state.labels)
+        known = [features.graph, *features.learned_graphs.values()]
+        earlier = _earlier_labels(state) if features.is_large else None
+        fit, setup = learn(features, found[0], self._seed, self._search, earlier)
+        solution = setup.solve(state.labels) if setup.prior or setup.graph not in known else None
+        for name in setup.weights:
+            setup.learners[name].prepare()
+        return self._catch_up(Learned(key, features, fit, setup, solution), state.labels)
 
     def _catch_up(self, learned: Learned, labels: Array) -> Learned:
-        learned.model.update(labels)
-        if self._executor:
-            learned.model.solution.solver.prepare(0)
+        if learned.solution:
+            learned.solution.update(learned.setup.graph.spreading(labels))
+            if self._executor:
+                learned.solution.solver.prepare(0)
         return learned
 
     def _submit(self, work: Callable[..., Learned], *args: Any) -> Future[Learned]:
@@ -130,14 +143,31 @@ class Refits:
 
 def training_set(state: Labeling) -> tuple[Array, str] | None:
     """Return (n,) the labels up to the one that reached the latest threshold, and their digest."""
+    if state.given < FIRST or not state.settings.refit or state.settings.is_textbook:
+        return None
+    labels, last = labels_up_to(state, thresholds(state.given)[-1])
+    if last < state.reverted_at:
+        return None
+    return labels, hashlib.sha256(labels.tobytes()).hexdigest()[:16]
+
+
+def _earlier_labels(state: Labeling) -> Array:
+    """Return (n,) the labels of the latest refit that was to make a new graph of large data."""
+    counts = thresholds(state.given)[NEW_GRAPH_EVERY - 1 :: NEW_GRAPH_EVERY]
+    return labels_up_to(state, counts[-1])[0] if counts else np.full(state.size, -1)
+
+
+def thresholds(given: int) -> list[int]:
+    """Return the numbers of labels, up to `given`, at which a refit is due."""
+    counts = (math.ceil(FIRST * GROWTH**step) for step in itertools.count())
+    return list(itertools.takewhile(lambda count: count <= given, counts))
+
+
+def labels_up_to(state: Labeling, count: int) -> tuple[Array, int]:
+    """Return (n,) the labels up to the entry that gave the `count`th of them, and that entry."""
     rows = np.flatnonzero(state.labels >= 0)
-    if len(rows) < FIRST or not state.settings.refit or state.settings.is_textbook:
-        return None
-    # The thresholds are 12, 17, 24, 33, 47 and so on.
-    threshold = int(np.ceil(FIRST * GROWTH ** int(np.log(len(rows) / FIRST) / np.log(GROWTH))))
     since = state.agreed["since"][rows]
-    if (last := np.partition(since, threshold - 1)[threshold - 1]) < state.reverted_at:
-        return None
+    last = int(np.partition(since, count - 1)[count - 1])
     labels = np.full(state.size, -1, np.int32)
     labels[rows[since <= last]] = state.labels[rows[since <= last]]
-    return labels, hashlib.sha256(labels.tobytes()).hexdigest()[:16]
+    return labels, last

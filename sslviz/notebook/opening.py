@@ -41,6 +41,7 @@ def open(
     label_column: Hashable = None,
     classes: Iterable[Hashable] | Mapping[Any, str] | Place | None = None,
     guess_columns: Iterable[Hashable] = (),
+    confidence_columns: Mapping[Any, Hashable] | None = None,
     roles: Mapping[Any, str] | None = None,
     embed: bool | Place = False,
     seed: int | None = None,
@@ -55,6 +56,7 @@ def open(
     label_column : the column of the labels so far, in which a blank is an unlabeled row
     classes : names, a mapping from names to descriptions, or a file that lists them
     guess_columns : columns of guesses, from a model or a rule, which are never given labels
+    confidence_columns : a mapping from a column of guesses to the column of its stated confidence
     roles : a mapping from columns to "number", "category", "text", "shown", "ignored" and so on
         The other columns' roles are guessed.
     embed : True for the default pretrained model of text or pictures, or a hub name or a folder
@@ -80,6 +82,9 @@ def open(
         label_column=None if label_column is None else cell_text(label_column),
         embed=DEFAULT_MODEL if embed is True else os.fspath(embed or "") or None,
         guess_columns=tuple(map(cell_text, guessed)),
+        confidence_columns={
+            cell_text(name): cell_text(its) for name, its in (confidence_columns or {}).items()
+        },
         classes=dict[Any, str](classes) if classes else (),
     )
     original, path = _project_file(source), check_project_path(project) if project else None
@@ -171,6 +176,7 @@ def _resumed(
 
 def _settled_options(options: ImportOptions) -> list[Any]:
     roles = sorted([name, str(role)] for name, role in options.roles.items())
+    roles += sorted(map(list, options.confidence_columns.items()))
     return [roles, options.label_column, options.embed, sorted(options.guess_columns)]
 
 

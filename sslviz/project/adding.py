@@ -15,7 +15,7 @@ from sslviz.graph.layout import grown_layout
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.actions import Entry, Origin
 from sslviz.log.conflicts import Conflict
-from sslviz.loop.weak_labels import brought_classes
+from sslviz.loop.features import brought_classes
 from sslviz.progress import Progress, silent
 from sslviz.project.contents import packed, packed_layout
 from sslviz.project.project import Project

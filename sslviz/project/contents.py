@@ -15,7 +15,7 @@ from sslviz.graph.growing import grow_graph
 from sslviz.graph.layout import pca_layout, umap_layout
 from sslviz.log import Labeling
 from sslviz.log.classes import Name
-from sslviz.loop.weak_labels import encode_texts
+from sslviz.loop.features import encode_texts
 from sslviz.progress import Cancelled, until
 from sslviz.project.index import with_index
 from sslviz.result import Result

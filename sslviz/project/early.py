@@ -15,12 +15,11 @@ from sslviz.arrays import Array
 from sslviz.goals import Goals
 from sslviz.graph.layout import pca_layout
 from sslviz.graph.sampled import sampled_graph
-from sslviz.learners import Beliefs, Reading, Setup
+from sslviz.learners import Beliefs, Features, Setup
 from sslviz.log import Ledger
 from sslviz.loop import Loop
 from sslviz.project.contents import Contents, Map
 from sslviz.project.snapshot import Snapshot
-from sslviz.propagation import Prior
 from sslviz.result import Question, Result
 from sslviz.store import Store
 
@@ -96,7 +95,7 @@ class _Stored:
         best, none = ledger.schema.successors(self._stored["best"]), np.zeros(0)
         confidence = self._stored["confidence"].astype(np.float32)
         beliefs = _BestOnly(none, none, best, confidence, none, none, none)
-        setup = Setup(self._graph, Prior(none, none), 0.0, Reading())
+        setup = Setup(Features(self._graph), self._graph, {}, {})
         result = Result(ledger, self._contents.dataset, self._graph, setup, beliefs, None)
         goals = Goals(result)
         if not goals.leading or (questions := goals.leading.questions(count)) is None:

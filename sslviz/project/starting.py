@@ -16,7 +16,7 @@ from sslviz.log import Ledger, actions, add_classes
 from sslviz.log.actions import Origin
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.classes import NewClass
-from sslviz.loop.weak_labels import brought_classes
+from sslviz.loop.features import brought_classes
 from sslviz.progress import Progress, part, silent
 from sslviz.project.contents import KnownAnswers, packed
 from sslviz.project.early import can_start_on_sample

@@ -1,10 +1,11 @@
 """This module solves small graphs, by holding all of G and changing it in rank-one steps."""
 
 import numpy as np
+from scipy.sparse.linalg import SuperLU
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Sparse
-from sslviz.propagation.textbook import solve_directly
+from sslviz.propagation.textbook import factorized
 
 BLOCK = 1 << 16
 """Entries are updated this many at a time, so that they stay in the processor's cache."""
@@ -15,7 +16,7 @@ MOST_PENDING = 96
 class DenseSolver:
     """G is an inverse plus Σ_j s_j v_j v_jᵀ, with a vector v and a sign s for each recent step.
 
-    The inverse is made when it is first needed. A single solve does without it.
+    The inverse is made when it is first needed. Until then, sparse factors serve.
     """
 
     exact = converged = True
@@ -32,6 +33,7 @@ class DenseSolver:
     def reset(self, free: Array) -> None:
         self.free = free.copy()
         self._inverse: Array | None = None
+        self._factors: SuperLU | None = None
         self._steps, self._signs = np.empty((0, len(free))), np.empty(0)
 
     def clamp(self, node: int) -> None:
@@ -54,7 +56,8 @@ class DenseSolver:
             recent = (sources @ self._steps.T * self._signs) @ self._steps
             return (sources @ self._inverse + recent) * free
         if free.any() and len(sources):
-            sources[:, free] = solve_directly(self._system[free][:, free], sources[:, free].T).T
+            self._factors = self._factors or factorized(self._system[free][:, free])
+            sources[:, free] = self._factors.solve(sources[:, free].T).T
         return sources
 
     def column(self, node: int) -> Array:
@@ -85,7 +88,7 @@ class DenseSolver:
             system, clamped = self._system.toarray(), ~self.free
             system[clamped] = system[:, clamped] = 0
             system[clamped, clamped] = 1
-            self._inverse = invert(system)
+            self._inverse, self._factors = invert(system), None
             self._inverse[clamped, clamped] = 0
         return self._inverse
 

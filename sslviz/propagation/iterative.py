@@ -13,7 +13,7 @@ from sslviz.arrays import Array, Sparse
 from sslviz.progress import Cancelled
 from sslviz.propagation.coarse import CoarseCovariance
 
-TOLERANCE, ROUGH = 3e-6, 3e-3
+TOLERANCE, ROUGH = 3e-5, 3e-3
 MOST_STEPS = 2000
 """A solve usually takes a few dozen steps."""
 UNCONVERGED = (
@@ -28,7 +28,7 @@ class IterativeSolver:
     """This solver orders its matrices so that neighbours lie close in memory, for speed."""
 
     exact = False
-    floor = 1e-6
+    floor = 1e-5
     least_leak = 1e-6
 
     def __init__(self, system: Sparse, free: Array) -> None:

@@ -24,6 +24,15 @@ class Prior(NamedTuple):
     trust: float = 1.0
     """P is the shares times this. The rest is left undecided."""
 
+    def over(self, classes: Array, nodes: Array | slice) -> Array:
+        """Return the shares (K, nodes) of the ascending `classes`, and 0 for one it lacks."""
+        shares = self.shares[:, nodes]
+        if np.array_equal(classes, self.classes):
+            return shares
+        found = np.zeros((len(classes), shares.shape[1]), shares.dtype)
+        found[np.isin(classes, self.classes)] = shares[np.isin(self.classes, classes)]
+        return found
+
 
 class HarmonicSolution:
     """F_U = (L_UU + τI)⁻¹ W_UL Y is the chance that a walk from a node first meets each class.
@@ -74,9 +83,7 @@ class HarmonicSolution:
 
     def prior_at(self, nodes: Array) -> Array:
         """Return P (K, nodes), with zeros for the classes that it does not know."""
-        values = np.zeros((len(self.classes), len(nodes)))
-        values[np.searchsorted(self.classes, self.prior.classes)] = self.prior.shares[:, nodes]
-        return self.prior.trust * values
+        return self.prior.trust * self.prior.over(self.classes, nodes).astype(float)
 
     def _step(self, node: int) -> None:
         """Add G[:, k] aᵀ to F, with a chosen to meet the node's target, or else to balance it."""

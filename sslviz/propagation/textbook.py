@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg, splu
+from scipy.sparse.linalg import SuperLU, cg, splu
 from sklearn.utils import check_array
 
 from sslviz.arrays import Array, Sparse
@@ -66,11 +66,10 @@ def _solve(system: Sparse, sources: Array) -> Array:
         # Every true row sums to 1, which shows an error that a small residual would hide.
         if np.allclose(solution.sum(axis=1), 1, rtol=0, atol=1e-7):
             return solution
-    return solve_directly(system, sources)
+    return factorized(system).solve(sources)
 
 
-def solve_directly(system: Sparse, sources: Array) -> Array:
-    """Return system⁻¹ sources (m, K), by sparse factors of a positive definite (m, m) system."""
+def factorized(system: Sparse) -> SuperLU:
+    """Return the sparse factors of a positive definite system."""
     options = {"SymmetricMode": True}
-    factors = splu(system.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)
-    return factors.solve(sources)
+    return splu(system.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)

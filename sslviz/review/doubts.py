@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.learners import Reading, left_out
+from sslviz.learners import Setup, left_out
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import Kind, Numbers
-from sslviz.progress import Progress, silent
 from sslviz.project import Project, Snapshot
 from sslviz.propagation import HarmonicSolution
 
@@ -29,23 +28,24 @@ class Doubts(NamedTuple):
         return Doubts(*(column[which] for column in self))
 
 
-def find_doubts(
-    field: HarmonicSolution, reading: Reading = Reading(), progress: Progress = silent
-) -> Doubts:
+def find_doubts(solution: HarmonicSolution, setup: Setup) -> Doubts:
     """Hide each label in turn, and rank by how many times likelier another class then is.
 
     A ratio, unlike a difference, puts a label with no support before one on a class's border.
     """
-    labeled = np.flatnonzero(field.labels >= 0)
-    if len(field.classes) < 2 or not len(labeled):
+    labeled = np.flatnonzero(solution.labels >= 0)
+    if len(solution.classes) < 2 or not len(labeled):
         return Doubts(*[labeled[:0]] * 4)
-    pairs = np.column_stack([field.graph.node_of[labeled], field.labels[labeled]])
+    pairs = np.column_stack([solution.graph.node_of[labeled], solution.labels[labeled]])
     rows = labeled[np.unique(pairs, axis=0, return_index=True)[1]]
-    node, own = field.graph.node_of[rows], np.searchsorted(field.classes, field.labels[rows])
+    node, own = (
+        solution.graph.node_of[rows],
+        np.searchsorted(solution.classes, solution.labels[rows]),
+    )
 
-    hidden = left_out(field, reading, progress)
+    hidden = left_out(solution, setup)
     places = np.searchsorted(hidden.nodes, node)
-    chances = hidden.chances(reading.calibration)[:, places]
+    chances = hidden.chances(setup.calibration)[:, places]
     # Hiding a node hides all of its copies, and those that disagree are the nearest witnesses.
     disputed = np.bincount(node)[node] > 1
     chances[:, disputed] = (chances + hidden.targets[:, places])[:, disputed] / 2
@@ -55,18 +55,18 @@ def find_doubts(
     chances[own, each] = -1
     rival, contra = chances.argmax(axis=0), chances.max(axis=0)
     # Nothing could speak for a class's only label, so that nothing does means nothing.
-    comparable = (np.bincount(own)[own] > 1) | np.isin(field.labels[rows], field.prior.classes)
+    comparable = (np.bincount(own)[own] > 1) | np.isin(
+        solution.labels[rows], solution.prior.classes
+    )
     contradicted = ((contra > pro) & comparable) | (disputed & (contra >= pro))
     order = np.argsort(pro / contra, kind="stable")
-    doubts = Doubts(rows, field.labels[rows], field.classes[rival], contra)
+    doubts = Doubts(rows, solution.labels[rows], solution.classes[rival], contra)
     return doubts.take(order[contradicted[order]])
 
 
-def doubts_of(snapshot: Snapshot, progress: Progress = silent) -> Doubts:
+def doubts_of(snapshot: Snapshot) -> Doubts:
     """Find them on a solution of their own, so that nobody's keys wait for it."""
-    graph, prior, leak, reading = snapshot.setup
-    field = HarmonicSolution(graph, graph.spreading(snapshot.state.labels), prior, leak=leak)
-    return find_doubts(field, reading, progress)
+    return find_doubts(snapshot.setup.solve(snapshot.state.labels), snapshot.setup)
 
 
 def unsettled(state: Labeling, doubts: Doubts) -> Doubts:

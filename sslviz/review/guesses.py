@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.loop.weak_labels import guessed_ids
+from sslviz.loop.features import guessed_ids
 from sslviz.project import Snapshot
 
 

@@ -11,7 +11,7 @@ def test_the_calibration_that_drew_the_labels_is_found_again():
     rng, true = np.random.default_rng(0), Calibration(4.0, 0.1)
     scores, nearness = rng.dirichlet([0.3] * 5, 4000).T, rng.uniform(0.5, 1, 4000)
     targets = rng.multinomial(1, true.chances(scores, nearness).T).T
-    found, _ = calibrate(LeftOut(np.arange(4000), targets, scores, nearness, nearness > 0))
+    found = calibrate(LeftOut(np.arange(4000), targets, scores, nearness, nearness > 0))
     assert found == pytest.approx(true, rel=0.15)
 
 

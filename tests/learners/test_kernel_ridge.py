@@ -1,70 +1,69 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from sklearn import kernel_ridge
+from hypothesis import given, settings
+from scipy import sparse
+from sklearn import kernel_ridge as peer
 from sklearn.metrics.pairwise import rbf_kernel
 
-from sslviz.graph import GraphSettings, build_graph
-from sslviz.learners import WeakLabels, believe, learn
-from sslviz.learners.kernel_ridge import LANDMARKS, OFFSET, RIDGE, KernelRidge
+from sslviz.learners import kernel_ridge, propagate
+from sslviz.learners.kernel_ridge import OFFSET, KernelRidge, Penalty
+from sslviz.learners.learner import Evidence
+from tests.graphs import seeds
+from tests.learners.learning import features_of, first, learned, overlapping
 
-LABELED = np.arange(60)
-
-
-def overlapping(rows, pattern=(0, 1), seed=0):
-    truth = np.resize(pattern, rows)
-    return np.random.default_rng(seed).standard_normal((rows, 6)) + 0.6 * truth[:, None], truth
+X, TRUTH = overlapping(150, (0, 1, 2))
+FEATURES = features_of(X)
 
 
-def model_of(X, truth):
-    labels = np.where(np.arange(len(X)) < len(LABELED), truth, -1)
-    return learn(build_graph(X), GraphSettings(), WeakLabels(), labels, 0)
+def by_scikit_learn(labels):
+    rows = labels >= 0
+    kernel = rbf_kernel(X, X[rows], gamma=1 / X.var(axis=0).sum()) + OFFSET
+    fitted = peer.KernelRidge(0.3, kernel="precomputed")
+    return fitted.fit(kernel[rows], np.eye(3)[labels[rows]] - 1 / 3).predict(kernel).T + 1 / 3
 
 
-def predicted(model):
-    return model.beliefs(model.setup().reading).best
-
-
-@pytest.mark.parametrize(("rows", "tolerance"), [(LANDMARKS, 1e-4), (10 * LANDMARKS, 0.02)])
-def test_it_is_kernel_ridge_regression(rows, tolerance):
-    X, truth = overlapping(rows, (0, 1, 2))
-    targets = np.eye(3)[truth[LABELED]]
-    kernel = rbf_kernel(X, X[LABELED], gamma=1 / X.var(axis=0).sum()) + OFFSET
-    peer = kernel_ridge.KernelRidge(RIDGE, kernel="precomputed")
-    peer.fit(kernel[LABELED], targets - 1 / 3)
-    shares = KernelRidge(X, KernelRidge.fit(X, truth, 0)).update(LABELED, targets.T).scores()
-    assert np.abs(shares.T - 1 / 3 - peer.predict(kernel)).mean() < tolerance
+@settings(max_examples=10)
+@given(seeds)
+def test_it_is_kernel_ridge_regression_whatever_labels_came_and_went(seed):
+    ridge, rng = KernelRidge(FEATURES, Penalty(0.3)), np.random.default_rng(seed)
+    for share in rng.random(5) ** 2:
+        labels = np.where(rng.random(len(X)) < share, TRUTH, first(TRUTH, 3))
+        found = ridge.opinion(Evidence(FEATURES.graph, labels)).scores
+        np.testing.assert_allclose(found, by_scikit_learn(labels), atol=1e-3)
 
 
 def test_leaving_one_out_is_fitting_without_it():
-    X, truth = overlapping(100, (0, 1, 2))
-    ridge, targets = KernelRidge(X, KernelRidge.fit(X, truth, 0)), np.eye(3)[:, truth[LABELED]]
-    refitted = [
-        ridge.update(np.delete(LABELED, i), np.delete(targets, i, 1)).scores()[:, i]
-        for i in LABELED
-    ]
-    np.testing.assert_allclose(ridge.update(LABELED, targets).left_out().T, refitted, atol=1e-4)
+    labels, rows = first(TRUTH, 40), np.arange(len(X))
+    refitted = [by_scikit_learn(np.where(rows == i, -1, labels))[:, i] for i in range(40)]
+    found = KernelRidge(FEATURES, Penalty(0.3)).left_out(Evidence(FEATURES.graph, labels))
+    np.testing.assert_allclose(found.scores.T, refitted, atol=1e-3)
+
+
+def test_of_too_many_labels_the_unused_are_scored_like_any_node(monkeypatch):
+    monkeypatch.setattr(kernel_ridge, "MOST_LABELS", 60)
+    ridge, evidence = KernelRidge(FEATURES, Penalty()), Evidence(FEATURES.graph, TRUTH)
+    same = np.isclose(ridge.left_out(evidence).scores, ridge.opinion(evidence).scores, atol=1e-4)
+    assert same.all(axis=0).sum() == len(X) - 60
 
 
 def test_it_helps_where_uneven_classes_overlap():
     gains = []
     for seed in range(3):
-        X, truth = overlapping(500, (0, 0, 0, 1), seed)
-        model = model_of(X, truth)
-        alone = believe(model.solution).best
-        gains.append(np.mean(predicted(model) == truth) - np.mean(alone == truth))
+        points, truth = overlapping(500, (0, 0, 0, 1), seed)
+        features, labels = features_of(points), first(truth, 60)
+        alone = propagate(features.graph, labels).best
+        gains.append(np.mean(learned(features, labels)[1].best == truth) - np.mean(alone == truth))
     assert np.mean(gains) > 0.02
 
 
-def test_it_is_left_out_where_only_the_graph_sees_the_classes():
-    stripe = np.arange(600) % 10
-    stripes = np.column_stack([np.random.default_rng(0).uniform(0, 2, 600), stripe])
-    assert not model_of(stripes, stripe % 2).fit.learners
-
-
-def test_it_follows_the_labels_as_a_class_comes_and_all_of_them_go():
-    model = model_of(*overlapping(200))
-    labels = np.where(np.arange(200) == 100, 2, model.labels)
-    assert model.fit.learners
-    for id, left in enumerate([{0, 1, 2}, {1, 2}, {2}, {-1}]):
-        model.update(np.where(labels >= id, labels, -1))
-        assert set(predicted(model)) == left
+@pytest.mark.parametrize("with_words", [True, False])
+def test_a_keyword_that_the_embedding_misses_decides_the_class(with_words):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=300)
+    words = sparse.csr_array(0.5 * np.c_[truth, rng.random((300, 60)) < 0.05], dtype=np.float32)
+    features = features_of(rng.standard_normal((300, 16)), "cosine")
+    features = replace(features, words=lambda: words if with_words else None)
+    right = np.mean(learned(features, first(truth, 60))[1].best == truth)
+    assert right > 0.9 if with_words else right < 0.7

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from sslviz.graph import build_graph
-from sslviz.learners import Reading, believe
+from sslviz.learners import Features, believe, set_up
 from sslviz.learners.scores import top_two
 from sslviz.propagation import LEAK, HarmonicSolution
 from tests.graphs import blob_graph, seeds, solved, some_labels
@@ -31,7 +31,9 @@ def test_each_rule_follows_its_formula(rule, seed):
     labels = some_labels(TRUTH, 9, np.random.default_rng(seed))
     labels[:3] = 0, 1, 2
     F = solved(GRAPH.weights.toarray(), labels, range(3), LEAK)
-    best = believe(HarmonicSolution(GRAPH, labels), Reading(rule, PRIORS)).best
+    best = believe(
+        HarmonicSolution(GRAPH, labels), set_up(Features(GRAPH))._replace(rule=rule, sizes=PRIORS)
+    ).best
     free = labels < 0
     assert np.array_equal(best[free], FORMULAS[rule](F, free)[free].argmax(axis=1))
     assert np.array_equal(best[labels >= 0], labels[labels >= 0])
@@ -50,6 +52,7 @@ def test_far_along_a_thin_cluster_rows_follow_the_nearer_end_and_are_unsure(dens
     labels = np.full(3000, -1)
     labels[[0, -1]] = 1, 0
     line = np.cumsum(0.5 + np.random.default_rng(0).random(3000))[:, None]
-    beliefs = believe(HarmonicSolution(build_graph(line), labels, dense=dense))
+    graph = build_graph(line)
+    beliefs = believe(HarmonicSolution(graph, labels, dense=dense), set_up(Features(graph)))
     assert (beliefs.best[:1300] == 1).all() and (beliefs.best[-1300:] == 0).all()
     assert beliefs.confidence[1000:2000].max() < 0.51 and beliefs.confidence[5] > 0.9

@@ -12,8 +12,8 @@ from sslviz.graph import build_graph
 from sslviz.learners import Fit
 from sslviz.log import Ledger, Settings, actions, add_classes, label_by_name
 from sslviz.loop import Loop
+from sslviz.loop.features import NOTHING
 from sslviz.loop.refits import FitCache, Refits, training_set
-from sslviz.loop.weak_labels import NOTHING
 from tests.graphs import hidden_in_noise
 
 X, TRUTH = hidden_in_noise()

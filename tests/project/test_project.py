@@ -11,6 +11,7 @@ import pytest
 
 from sslviz.data import load_sample, prepare
 from sslviz.errors import InputError, StorageError
+from sslviz.learners import learn
 from sslviz.log import actions, add_classes, label_by_name
 from sslviz.project import Project, create_project
 from sslviz.project.adding import add_rows, plan_addition, strange_rows
@@ -100,7 +101,12 @@ def test_a_refit_that_was_overtaken_by_the_answers_is_followed_by_the_next():
         label(project, range(12, 24), truth[12:24])
         while project.snapshot().refitting:  # As long as a page keeps asking.
             refitter.submit(int).result()
-    assert project.snapshot().fit.summary.startswith("Refit at 24 labels")
+    snapshot = project.snapshot()
+    at_once, _ = learn(snapshot.setup.features, snapshot.state.labels, 0)
+    assert (snapshot.fit.weights, snapshot.fit.calibration) == (
+        at_once.weights,
+        at_once.calibration,
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 
 from sslviz.cli import main
 from sslviz.data import Dataset, ImportOptions, prepare
+from sslviz.errors import InputError
 from sslviz.log import actions, add_classes
 from sslviz.project import Project, create_project
 from sslviz.project.adding import add_rows, plan_addition
@@ -56,7 +57,7 @@ def test_pasted_names_label_every_text_and_a_description_changes_the_guesses():
 def test_names_that_are_typed_as_answers_are_no_list():
     frame, truth = texts()
     label(project := started(frame), [0, 1], truth[:2])
-    assert not len(project.snapshot().setup.prior.classes)
+    assert project.snapshot().setup.prior is None
 
 
 def test_a_project_reopens_with_its_names_when_the_model_is_gone(monkeypatch):
@@ -109,6 +110,45 @@ def test_a_guess_keeps_its_class_when_two_classes_swap_names():
     for old, new in (("dog", "wolf"), ("cat", "dog")):
         project.do(actions.RenameClass(id_of(project, old), new))
     assert accuracy(project, pd.Series(truth).replace({"dog": "wolf", "cat": "dog"})) == 1
+
+
+def test_with_no_answer_the_export_is_the_column_also_where_copies_were_guessed_apart():
+    frame, _, _ = with_guesses()
+    frame = pd.concat([frame, frame[:9].assign(old="owl")], ignore_index=True)
+    assert (
+        started(frame, guess_columns=("old",)).settled().predictions().label.tolist()
+        == frame.old.tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        (("guess", "guess_confidence"), {}),
+        (("gpt_label", "gpt_score"), {}),
+        (("prediction", "confidence"), {}),
+        (("old", "sure"), {"confidence_columns": {"old": "sure"}}),
+        (("old", "sure"), {"guess_columns": ["old"], "roles": {"sure": "confidence"}}),
+    ],
+)
+def test_a_stated_confidence_is_no_feature_is_not_shown_and_is_stored(names, options):
+    frame, _, mistaken = with_guesses()
+    sure = np.where(np.isin(np.arange(150), mistaken), 55, 90)
+    plain = frame.rename(columns={"old": names[0]})
+    project = started(plain.assign(**{names[1]: sure}), **options)
+    reopened = Project(project.path).settled()
+    assert reopened.dataset.confidences == dict([names])
+    assert reopened.dataset.feature_names == list(frame.columns.drop("old"))
+    assert names[1] not in dict(reopened.dataset.item(0).fields)
+    assert sorted(reopened.least_sure(len(mistaken))) == mistaken.tolist()
+
+
+def test_a_score_that_is_no_confidence_stays_a_feature_and_a_lone_confidence_is_refused():
+    frame, _, _ = with_guesses()
+    table = table_of(frame.rename(columns={"old": "guess"}).assign(credit_score=np.arange(150) % 7))
+    assert "credit_score" in prepare(table).feature_names
+    with pytest.raises(InputError, match="no column of guesses is left"):
+        prepare(table, ImportOptions({"guess": "ignored", "credit_score": "confidence"}))
 
 
 def test_the_commands_start_from_no_label(tmp_path, capsys):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sslviz import Labeler
-from sslviz.learners import believe
+from sslviz.learners import Features, believe, set_up
 from sslviz.propagation import LEAK, HarmonicSolution
 from sslviz.queries import STRATEGIES, Situation, rank_questions, spread_out, value_of_asking
 from sslviz.queries.risk import errors_saved
@@ -14,7 +14,10 @@ from tests.graphs import blob_graph, blobs, some_labels
 def situation(graph, labels, dense=True):
     solution = HarmonicSolution(graph, labels, dense=dense)
     return Situation(
-        solution, believe(solution), np.flatnonzero(labels < 0), np.random.default_rng(0)
+        solution,
+        believe(solution, set_up(Features(graph))),
+        np.flatnonzero(labels < 0),
+        np.random.default_rng(0),
     )
 
 

@@ -3,6 +3,7 @@ import pandas as pd
 
 from sslviz.data import load_sample
 from sslviz.graph import build_graph
+from sslviz.learners import Features, set_up
 from sslviz.log import actions
 from sslviz.propagation import HarmonicSolution
 from sslviz.review.doubts import doubts_of, find_doubts, settle, unsettled
@@ -18,7 +19,12 @@ def test_the_most_doubtful_labels_are_the_flipped_ones():
         labels = some_labels(truth, 200, rng)
         flipped = rng.choice(np.flatnonzero(labels >= 0), 20, replace=False)
         labels[flipped] = (labels[flipped] + rng.integers(1, 10, 20)) % 10
-        found.append(np.isin(find_doubts(HarmonicSolution(graph, labels)).rows[:20], flipped).sum())
+        found.append(
+            np.isin(
+                find_doubts(HarmonicSolution(graph, labels), set_up(Features(graph))).rows[:20],
+                flipped,
+            ).sum()
+        )
     assert np.mean(found) >= 15
 
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from sslviz.data import ImportOptions, prepare
 from sslviz.graph import GraphSettings, build_graph
 from sslviz.graph.sampled import sampled_graph
-from sslviz.learners import Model
+from sslviz.learners import set_up
 from sslviz.log import actions
 from sslviz.log.targets import Accuracy
 from sslviz.loop import loop
@@ -109,7 +109,7 @@ def test_reopening_shows_the_last_map_and_takes_answers_before_the_loop_is_there
     last = Tab(first)
     first.worker.snapshot()  # The preview is stored by then.
     solvable = Event()
-    monkeypatch.setattr(loop, "Model", lambda *args: solvable.wait(60) and Model(*args))
+    monkeypatch.setattr(loop, "set_up", lambda *args: solvable.wait(60) and set_up(*args))
     tab = Tab(Project(first.path, ThreadPoolExecutor(1)))
     assert tab.scene["reopening"] and len(tab.layers["layout"]) == 600
     assert np.array_equal(tab.layers["numbers"], last.layers["numbers"])

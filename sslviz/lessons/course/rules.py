@@ -2,24 +2,21 @@
 
 import numpy as np
 
-from sslviz.learners import Reading, believe
+from sslviz.learners import propagate
 from sslviz.lessons.board import Board, with_noise_features
 from sslviz.lessons.demo import Demo, Slider, Values
 from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, scored_plane
-from sslviz.propagation import HarmonicSolution
 
 RULES = {"plain": "Plain", "class-mass": "Class mass", "centred": "Centred"}
 SPREAD = 0.2
 
 
 def draw(board: Board, values: Values) -> Picture:
-    solution = HarmonicSolution(
-        with_noise_features(board, values["extra"], SPREAD).graph(), board.given
-    )
+    graph = with_noise_features(board, values["extra"], SPREAD).graph()
     planes = []
     for rule, title in RULES.items():
-        shares = one_hot(believe(solution, Reading(rule)).best, len(board.names))
+        shares = one_hot(propagate(graph, board.given, rule=rule).best, len(board.names))
         largest = int(np.argmax(shares.sum(axis=0)))
         note = f"{shares[:, largest].mean():.0%} go to {board.names[largest]}"
         planes.append([scored_plane(board, title, shares, note=note)])

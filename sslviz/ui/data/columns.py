@@ -19,6 +19,7 @@ ROLES = {
     Role.text: "Text",
     Role.label: "Label",
     Role.guess: "Guess",
+    Role.confidence: "Confidence",
     Role.shown: "Shown only",
     Role.ignored: "Ignored",
 }
@@ -29,7 +30,8 @@ LONGEST_EXAMPLES = 48
 def edit_roles(plan: ImportPlan) -> None:
     st.caption(
         "Check each column's role. Rows are compared by their numbers, categories and text. A "
-        "guess is a class from a model or a rule. What is shown only helps you to answer."
+        "guess is a class from a model or a rule, and may come with its confidence. What is "
+        "shown only helps you to answer."
     )
     names = list(plan.roles) if len(plan.roles) <= PAGE else _page_of_many(plan)
     places = {name: place for place, name in enumerate(plan.roles)}

@@ -26,6 +26,7 @@ from sslviz.data import (
 )
 from sslviz.errors import InputError
 from sslviz.io import exports
+from sslviz.io.roles import pair_confidences
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
@@ -85,7 +86,10 @@ class ImportPlan:
         self.embedded = embedded
         self.display_column: str | None = None
         self.detected = detect_roles(embedded or self.table, self.label_column)
-        self.roles = self.detected | dict.fromkeys(self.with_role(Role.guess), Role.guess)
+        self.roles = self.detected | {
+            name: self.roles[name] for name in self.with_role(Role.guess, Role.confidence)
+        }
+        self._find_confidences()
         self._read_labels()
         self.use = self._usual_use
 
@@ -95,9 +99,16 @@ class ImportPlan:
         if role == Role.label and before is not None:
             self.roles[before] = Role.ignored
         self.roles |= dict.fromkeys(names, role)
+        if role == Role.guess:
+            self._find_confidences()
         if self.label_column != before:
             self.relabel("unlabeled", [])
             self.use = self._usual_use
+
+    def _find_confidences(self) -> None:
+        chosen = [name for name, role in self.roles.items() if role != self.detected.get(name)]
+        found = pair_confidences(self.roles, chosen).values()
+        self.roles |= dict.fromkeys(found, Role.confidence)
 
     def relabel(self, name: str, value: Any) -> None:
         """Set one of the attributes that the labels depend on."""

@@ -1,0 +1,119 @@
+"""This module reads from a data set what the learners may know: features, names and guesses."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sslviz.arrays import Array, Matrix, Sparse
+from sslviz.data import Dataset
+from sslviz.features.pretrained import Pretrained
+from sslviz.features.words import fit_words
+from sslviz.graph import Graph
+from sslviz.learners import Features, Guess, WeakLabels
+from sslviz.log.classes import GONE
+from sslviz.log.schema import Schema
+from sslviz.progress import silent
+
+Encode = Callable[[Sequence[str]], list[Array | None]]
+"""It gives each text's vector among the rows' text features, or None where it has no way to."""
+
+NOTHING = WeakLabels()
+
+
+class FeatureReader:
+    """It gives the same `Features` for as long as the graph and the weak labels are the same."""
+
+    def __init__(self, dataset: Dataset | None, rows: Matrix | None, encode: Encode | None) -> None:
+        self._dataset, self._encode = dataset, encode
+        self._rows = rows if dataset is None else dataset.features
+        self._schema: Schema | None = None
+        self._latest: Features | None = None
+
+    def read(self, schema: Schema, graph: Graph) -> Features:
+        latest = self._latest
+        if latest is None or latest.graph is not graph:
+            words = cache(partial(_words, self._dataset, graph))
+            latest = Features(graph, schema.settings.graph, NOTHING, self._rows, words)
+        elif schema is self._schema:
+            return latest
+        if (weak := self._weak_labels(schema, latest)) is not latest.weak:
+            latest = Features(graph, latest.settings, weak, latest.rows, latest.words)
+        self._schema, self._latest = schema, latest
+        return latest
+
+    def _weak_labels(self, schema: Schema, latest: Features) -> WeakLabels:
+        if (dataset := self._dataset) is None or schema.settings.is_textbook:
+            return NOTHING
+        wordings = _wordings(schema) if dataset.pipeline.text_block else []
+        guessed = guessed_ids(dataset, schema)
+        digest = hashlib.sha256(json.dumps(wordings).encode())
+        digest.update(np.array(list(guessed.values())).tobytes())
+        key = digest.hexdigest()[:16] if wordings or guessed else None
+        if key == latest.weak.key:
+            return latest.weak
+        names = _vectors(wordings, self._encode or partial(encode_texts, dataset))
+        texts = _text_features(dataset, dataset.features)[latest.graph.first_row] if names else None
+        guesses = {
+            name: Guess(ids, dataset.confidence_ranks(name)) for name, ids in guessed.items()
+        }
+        return WeakLabels(texts, names, guesses, key)
+
+
+def _words(dataset: Dataset | None, graph: Graph) -> Sparse | None:
+    """Return the words of each node's text, unless the features are those words already."""
+    if dataset is None or not (block := dataset.pipeline.text_block):
+        return None
+    if not isinstance(block[0], Pretrained):
+        return None
+    words = fit_words(dataset.table, list(block[0].columns), silent).features
+    return sparse.csr_array(words[graph.first_row])
+
+
+def brought_classes(dataset: Dataset) -> dict[str, str]:
+    """Return the listed classes with their descriptions, then any others that a column guesses."""
+    guessed = {name for column in dataset.guesses.values() for name in column if name is not None}
+    return dataset.classes | dict.fromkeys(sorted(guessed - set(dataset.classes)), "")
+
+
+def encode_texts(dataset: Dataset, texts: Sequence[str]) -> list[Array | None]:
+    if (features := dataset.encode_texts(texts)) is None:
+        return [None] * len(texts)
+    return list(sparse.csr_array(_text_features(dataset, features)).toarray())
+
+
+def guessed_ids(dataset: Dataset, schema: Schema) -> dict[str, Array]:
+    """Return by column (n,) the class that each guess now means, through renames and merges."""
+    columns = {}
+    for column, guesses in dataset.guesses.items():
+        places, names = pd.factorize(guesses)
+        ids = [schema.guess_meanings.get(name, GONE) for name in names]
+        columns[column] = np.array([*ids, GONE])[places]
+    return {column: each for column, each in columns.items() if (each >= 0).any()}
+
+
+def _wordings(schema: Schema) -> list[tuple[int, str]]:
+    """A class stands for the wordings of all that were merged into it."""
+    pairs = ((schema.successor(id), each.wording) for id, each in schema.every_class.items())
+    return [(id, wording) for id, wording in pairs if wording and id != GONE]
+
+
+def _vectors(wordings: list[tuple[int, str]], encode: Encode) -> dict[int, Array]:
+    """A name says something only beside that of another class."""
+    if len(dict(wordings)) < 2:
+        return {}
+    vectors = defaultdict(list)
+    for (id, _), vector in zip(wordings, encode([text for _, text in wordings]), strict=True):
+        if vector is not None and vector.any():
+            vectors[id].append(vector)
+    return {id: np.array(each) for id, each in vectors.items()} if len(vectors) > 1 else {}
+
+
+def _text_features(dataset: Dataset, features: Matrix) -> Matrix:
+    assert dataset.pipeline.text_block
+    return features[:, dataset.pipeline.text_block[1]]
