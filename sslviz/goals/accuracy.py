@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from sslviz.goals.attempt import Attempt
-from sslviz.goals.forecast import FEWEST_ANSWERS, Forecast, rounded
+from sslviz.goals.forecast import FEWEST_ANSWERS, Forecast, in_words
 from sslviz.goals.goal import Claim, Stage, Status
 from sslviz.goals.statement import Statement, statements_of
 from sslviz.log import actions
@@ -76,6 +76,9 @@ class AccuracyGoal:
 
     def questions(self, count: int) -> list[Question] | None:
         return self.batch.questions(count) if self.batch else []
+
+    def beliefs(self) -> None:
+        return None
 
     def blind_rows(self) -> list[int]:
         questions = self.leads and self.questions(2)
@@ -197,8 +200,8 @@ class Batch:
         if self.stage == Stage.blocked:
             return "Too many rows count as wrong."
         doing = "Learning from your answers." if self.stage == Stage.learning else "Checking."
-        left = self.answers_left
-        return doing if left is None else f"{doing} About {counted(rounded(left), 'answer')} to go."
+        span = None if self._shown else self.forecast.span
+        return f"{doing} Probably {in_words(span, 'answer')} to go." if span else doing
 
     @property
     def note(self) -> str | None:

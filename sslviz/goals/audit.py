@@ -20,6 +20,7 @@ from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.classes import Name
 from sslviz.log.freezes import freezes_in_force
+from sslviz.log.targets import Recall
 from sslviz.phrases import counted
 from sslviz.result import Question, Result
 from sslviz.stats.interval import share_right
@@ -137,6 +138,9 @@ class AuditGoal:
     def questions(self, count: int) -> list[Question]:
         return [Question(row, "An audit", blind=True) for row in self.blind_rows()[:count]]
 
+    def beliefs(self) -> None:
+        return None
+
     def blind_rows(self) -> list[int]:
         audit = under_way(self._ledger)
         return audit.waiting if audit else []
@@ -201,7 +205,8 @@ def _predicting_by(state: Labeling, then: Labeling) -> object:
         if each.wording or each.id in then.every_class
     ]
     settings = state.settings
-    return classes, settings.graph, settings.rule, settings.refit, state.reverted_at
+    sought = state.target.id if isinstance(state.target, Recall) else None
+    return classes, settings.graph, settings.rule, settings.refit, state.reverted_at, sought
 
 
 def _first_alike(result: Result, rows: Array) -> Array:

@@ -3,6 +3,8 @@
 It rests on the model's doubts, which the random checks correct. A bad one costs only answers.
 """
 
+import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,14 +13,18 @@ from sslviz.arrays import Array
 from sslviz.goals.attempt import Attempt
 from sslviz.log import actions
 from sslviz.log.targets import Accuracy
+from sslviz.phrases import counted
 from sslviz.result import Result
 from sslviz.stats import planning, sequential
 
 FEWEST_ANSWERS = 12
 """Before this many, the model's opinion of itself is no ground for a plan."""
-OPTIMISM = 0.5
-"""A plan at first believes this share of the model's doubt. Random checks correct too much hope,
-but nothing would correct too little, since none are made before the freeze."""
+FAULTS = 2.5
+"""A prediction of doubt d is taken to be wrong with the chance d² times this. Confidence is learned
+from questions, which are the hard rows, so it is too modest about the easy ones. Guesses are often
+wrong where nothing shows it, so their doubts stay as they are."""
+WIDTH = 3
+"""A range of answers is at most so many times as high at its end as at its start."""
 LEAST_DOUBT = 0.02
 """An imported or bulk label is wrong with this chance even if all its neighbours agree."""
 NEARLY_ALL = 0.7
@@ -40,7 +46,7 @@ class Forecast:
         steps = [entry.action for entry in result.ledger.steps]
         earlier = sum(isinstance(s, actions.Freeze) and s.first == rows.start for s in steps)
         self._alpha = sequential.alpha_of(earlier)
-        self._surprises = [OPTIMISM, *(s.surprise for s in steps if isinstance(s, actions.Thaw))]
+        self._surprises = [1.0, *(s.surprise for s in steps if isinstance(s, actions.Thaw))]
 
     @cached_property
     def instructive(self) -> Array:
@@ -58,7 +64,16 @@ class Forecast:
     def answers(self) -> int | None:
         if self.spare < 0 or not (self._attempt or self.can_plan):
             return None
-        return max(1, round(self.onward_answers if self._attempt else self.afresh.answers))
+        likeliest = self.onward_answers if self._attempt else self.afresh.answers
+        return max(1, round(likeliest))
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        """The answers that are left probably lie in this range, which ends at reading every row."""
+        if (likeliest := self.answers) is None:
+            return None
+        high = max(min(rounded(likeliest * WIDTH**0.5), len(self.unchecked)), 1)
+        return min(rounded(high / WIDTH, math.ceil), high), high
 
     @property
     def fewest_answers(self) -> int:
@@ -108,6 +123,8 @@ class Forecast:
         The model is certain of a given label, so that is judged by how many neighbours differ.
         """
         result, doubts = self._result, 1 - confidence[rows]
+        if "guesses" not in result.setup.trusts:
+            doubts = np.minimum(FAULTS * doubts**2, np.sqrt(doubts))
         is_given = result.state.labels[rows] >= 0
         given, graph = rows[is_given], result.graph
         near = graph.first_row[graph.neighbours.indices[graph.node_of[given]]]
@@ -117,6 +134,12 @@ class Forecast:
         return doubts
 
 
-def rounded(count: int) -> int:
-    """Round to no more digits than a forecast deserves."""
-    return count if count < 20 else round(count, -1 if count < 300 else 2 - len(str(count)))
+def rounded(count: float, way: Callable[[float], int] = round) -> int:
+    """Round to the two digits that a forecast deserves at most."""
+    unit = 1 if count < 20 else 5 if count < 100 else 10 ** (len(str(int(count))) - 2)
+    return way(count / unit) * unit
+
+
+def in_words(span: tuple[int, int], noun: str) -> str:
+    low, high = span
+    return counted(high, noun) if low == high else f"{low:,} to {counted(high, noun)}"

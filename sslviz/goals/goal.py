@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from sslviz.learners import Beliefs
 from sslviz.log import actions
 from sslviz.log.classes import Name
 from sslviz.result import Question
@@ -65,6 +66,9 @@ class Goal(Protocol):
 
     def questions(self, count: int) -> list[Question] | None:
         """Return up to `count`, the best first. None leaves the choice to the query strategy."""
+
+    def beliefs(self) -> Beliefs | None:
+        """Return other beliefs than the learners', if it asks by a ranking of its own."""
 
     def blind_rows(self) -> list[int]:
         """Return the random checks that are waiting, whose labels no page may show."""

@@ -13,12 +13,13 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.goals.goal import Claim, Stage, Status
 from sslviz.graph import Graph
+from sslviz.learners import Beliefs
 from sslviz.log import Intent, Ledger, actions
 from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.classes import Name
 from sslviz.log.targets import Recall
 from sslviz.phrases import counted, percent
-from sslviz.queries.finding import Ranker, views_of
+from sslviz.queries.finding import Ranker, in_order_of, views_of
 from sslviz.result import Question, Result, highest
 from sslviz.stats.drawing import NEVER, RandomSample, shuffled
 from sslviz.stats.recall import Search
@@ -72,7 +73,7 @@ class RecallGoal:
 
     def questions(self, count: int) -> list[Question] | None:
         """Only one random check is open at a time. The likeliest hits follow it, to spare."""
-        search, state, graph = self.search, self._state, self._result.graph
+        search, state = self.search, self._state
         if search.proved:
             return []
         if search.hangs_on_undecided or not search.unread:
@@ -82,15 +83,27 @@ class RecallGoal:
         checks = [Question(row, RANDOM, blind=True) for row in self.blind_rows()]
         if len(checks) >= count:
             return checks
-        if graph not in _RANKERS:
-            _RANKERS[graph] = Ranker(views_of(graph, self._result.dataset))
-        hits, misses = np.flatnonzero(search.hit), np.flatnonzero(search.answered & ~search.hit)
-        description = state.by_id[self._target.id].description
-        if (scores := _RANKERS[graph].scores(hits, misses, description)) is None:
+        if (scores := self._scores) is None:
             return None
         unread = np.setdiff1d(np.flatnonzero(search.read_at == NEVER), self.blind_rows(), True)
         best = highest(unread, scores[unread], count - len(checks))
         return checks + [Question(row, LIKELIEST) for row in best]
+
+    def beliefs(self) -> Beliefs | None:
+        """Return the beliefs in the ranking's order, so that the map and the export follow it."""
+        beliefs, graph = self._result.beliefs, self._result.graph
+        if self._state.settings.is_textbook or (scores := self._scores) is None:
+            return None
+        free = np.bincount(graph.node_of[self._state.labels >= 0], minlength=graph.size) == 0
+        return in_order_of(beliefs, self._target.id, scores[graph.first_row], free)
+
+    @cached_property
+    def _scores(self) -> Array | None:
+        search, graph = self.search, self._result.graph
+        if graph not in _RANKERS:
+            _RANKERS[graph] = Ranker(views_of(graph, self._result.dataset))
+        hits, misses = np.flatnonzero(search.hit), np.flatnonzero(search.answered & ~search.hit)
+        return _RANKERS[graph].scores(hits, misses, self._state.by_id[self._target.id].description)
 
     def blind_rows(self) -> list[int]:
         drawing = self.leads and not (self.search.proved or self.search.ranked_left)

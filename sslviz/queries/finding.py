@@ -20,6 +20,7 @@ from sslviz.data import Dataset
 from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
 from sslviz.learners.kernel_ridge import solve_ridge
+from sslviz.learners.scores import Beliefs, top_two
 from sslviz.progress import silent
 from sslviz.table.cells import spread, trimmed
 from sslviz.table.table import Table
@@ -165,6 +166,29 @@ class Ranker:
             scores = _standard(np.sum(each, 0)) if each else None
             self._descriptions[description] = scores if np.any(scores) else None
         return self._descriptions[description]
+
+
+def in_order_of(beliefs: Beliefs, id: int, scores: Array, free: Array) -> Beliefs:
+    """Deal the class's probabilities among the `free` nodes (m,) again, in the order of `scores`.
+
+    The learners are calibrated, and so know how many hits to expect. The ranking knows better
+    where they are. The other classes keep their proportions.
+    """
+    nodes = np.flatnonzero(free & (beliefs.best >= 0))
+    if id not in beliefs.classes or len(beliefs.classes) < 2 or not len(nodes):
+        return beliefs
+    nodes = nodes[np.argsort(scores[nodes], kind="stable")]
+    place, chances = np.searchsorted(beliefs.classes, id), beliefs.probabilities[:, nodes]
+    dealt, chances[place] = np.sort(chances[place]), 0
+    chances *= (1 - dealt) / chances.sum(axis=0)
+    chances[place] = dealt
+    parts = beliefs.probabilities, beliefs.best, beliefs.confidence, beliefs.leaders, beliefs.margin
+    probabilities, best, confidence, leaders, margin = (part.copy() for part in parts)
+    probabilities[:, nodes], confidence[nodes] = chances, chances.max(axis=0)
+    leaders[:, nodes], margin[nodes] = top_two(chances)
+    best[nodes] = beliefs.classes[leaders[0, nodes]]
+    changed = probabilities, best, confidence, leaders, margin
+    return Beliefs(beliefs.classes, *changed, beliefs.reach, beliefs.converged)
 
 
 def _standard(scores: Array) -> Array:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sslviz.goals.accuracy import AccuracyGoal
-from sslviz.goals.forecast import rounded
+from sslviz.goals.forecast import in_words, rounded
 from sslviz.log import actions
 from sslviz.log.targets import Accuracy
 from sslviz.phrases import counted, percent
@@ -55,8 +55,8 @@ def _cost(snapshot: Snapshot, share: float) -> str:
         cost = "too many rows are skipped or disputed"
     elif batch.forecast.reads_nearly_all:
         cost = "nearly every row"
-    elif batch.answers_left is None:
-        cost = f"{counted(rounded(batch.forecast.fewest_answers), 'answer')} or more"
+    elif span := batch.forecast.span:
+        cost = f"probably {in_words(span, 'more answer')}"
     else:
-        cost = f"about {counted(rounded(batch.answers_left), 'more answer')}"
+        cost = f"{counted(rounded(batch.forecast.fewest_answers), 'answer')} or more"
     return f"**{percent(share)}**: {cost}"

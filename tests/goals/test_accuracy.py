@@ -11,6 +11,7 @@ from sslviz.errors import InputError
 from sslviz.goals import Goals, Stage
 from sslviz.goals.accuracy import AccuracyGoal
 from sslviz.goals.recall import start_search
+from sslviz.learners import Features, set_up
 from sslviz.log import Ledger, Settings, actions, label_by_name
 from sslviz.log.annotations import Kind
 from sslviz.log.classes import NewClass
@@ -47,7 +48,9 @@ class Run:
             nodes = np.arange(self.ledger.schema.size)
             near = SimpleNamespace(indices=(nodes[:, None] + [3, 6]) % (len(nodes) // 3 * 3))
             graph = SimpleNamespace(node_of=nodes, first_row=nodes, neighbours=near)
-            self.result = Result(self.ledger, None, graph, None, self.beliefs, None)
+            self.result = Result(
+                self.ledger, None, graph, set_up(Features(graph)), self.beliefs, None
+            )
             self.goal = AccuracyGoal(self.result)
             action = self.goal.leads and self.goal.due_step(lambda: self.seed)
 
@@ -306,7 +309,10 @@ def test_the_answers_left_are_about_right_and_reading_nearly_all_is_foretold(tar
     run = Run(rows=200, target=target)
     forecast = run.goal.status().answers_left
     assert ("nearly every row" in (run.goal.status().note or "")) == warned
-    assert forecast == pytest.approx(len(run.answer()), rel=0.2)
+    low, high = run.goal.batch.forecast.span
+    assert f"Probably {low} to {high} answers to go." in run.goal.status().headline
+    assert forecast == pytest.approx(taken := len(run.answer()), rel=0.2)
+    assert low <= taken <= high <= 3 * low
 
 
 def test_targets_are_exact_shares():

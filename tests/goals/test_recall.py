@@ -41,6 +41,22 @@ def test_hits_come_first_then_blind_checks_and_the_proof_survives_reopening(sear
     )
 
 
+def test_the_search_asks_about_the_row_that_the_export_gives_the_highest_probability():
+    project, truth = labeled_project(rows=150, spread=6)
+    before = project.settled().probabilities()["owl"]
+    project.do(start_search("owl", 0.8, 0))
+    assert np.allclose(
+        np.sort(project.settled().probabilities()["owl"]), np.sort(before), atol=1e-5
+    )
+    for _ in range(8):
+        snapshot = project.settled(questions=1)
+        chances, asked = snapshot.probabilities(), snapshot.questions[0]
+        unread = chances["owl"][snapshot.state.labels < 0]
+        assert asked.blind or unread[asked.row] == pytest.approx(unread.max(), abs=1e-5)
+        assert chances.idxmax(axis=1).tolist() == snapshot.predictions().label.tolist()
+        label(project, [asked.row], truth[asked.row])
+
+
 def test_undo_reopens_the_search_and_leads_to_the_same_checks(searching):
     project, truth = searching
     asked = answer_to_the_end(project, truth)
