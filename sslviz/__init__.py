@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sslviz.labeler import Labeler
-    from sslviz.models import HarmonicClassifier, LapRLSClassifier, SSLMLPClassifier
+    from sslviz.models import HarmonicClassifier, LapRLSClassifier, SSLMLPClassifier, load_model
     from sslviz.notebook import open as open
     from sslviz.propagation import harmonic
     from sslviz.queries import expected_error
@@ -17,6 +17,7 @@ __all__ = [
     "SSLMLPClassifier",
     "expected_error",
     "harmonic",
+    "load_model",
 ]
 """Without `open`, so that a star import leaves Python's own in place."""
 
@@ -27,6 +28,7 @@ _HOMES = {
     "SSLMLPClassifier": "models",
     "expected_error": "queries",
     "harmonic": "propagation",
+    "load_model": "models",
     "open": "notebook",
 }
 

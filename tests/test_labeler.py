@@ -17,7 +17,7 @@ FIRST = [int(np.argmax(number == TRUTH)) for number in range(3)]
 
 def test_the_public_names_come_without_streamlit_or_umap():
     names = ["HarmonicClassifier", "Labeler", "LapRLSClassifier", "SSLMLPClassifier"]
-    names += ["expected_error", "harmonic"]
+    names += ["expected_error", "harmonic", "load_model"]
     assert sslviz.__all__ == names
     check = "import sys; from sslviz import *; import sslviz; sslviz.open; "
     check += "sys.exit(bool({'streamlit', 'umap'} & set(sys.modules)))"

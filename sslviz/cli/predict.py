@@ -16,6 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE_OR_FOLDER", type=Path)
     add_output(parser)
     parser.add_argument(
+        "--label-column", metavar="NAME", help="a column of true classes, to score the model by"
+    )
+    parser.add_argument(
         "--embeddings",
         metavar="ARRAY",
         type=Path,
@@ -38,8 +41,11 @@ def run(args: argparse.Namespace) -> None:
         args.output,
         options=reading_options(args),
         embeddings=args.embeddings,
+        label_column=args.label_column,
         scheduler=args.scheduler,
         on_rows=count_up,
     )
     wrote = f"Wrote {counted(done.rows, 'row')} to {args.output}"
     print(*done.notes, wrote, sep="\n", file=sys.stderr)
+    if args.label_column is not None:
+        print(done.verdict)

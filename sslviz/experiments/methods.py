@@ -10,6 +10,8 @@ from sslviz.arrays import Array, Matrix
 from sslviz.graph import Graph, nearest
 from sslviz.learners import propagate
 from sslviz.models import LapRLSClassifier, Recipe, SSLMLPClassifier
+from sslviz.models.predictors import logistic_regression, random_forest
+from sslviz.models.scaling import Scaling
 from sslviz.models.ssl_mlp import read_settings
 
 
@@ -76,6 +78,18 @@ def harmonic(task: Task, y: Array, seed: int) -> MethodResult:
     return MethodResult(votes.argmax(axis=1))
 
 
+def logistic(task: Task, y: Array, seed: int) -> MethodResult:
+    scaling, known = Scaling.of(task.train), y >= 0
+    if len(classes := np.unique(y[known])) < 2:
+        return MethodResult(np.repeat(classes, task.test.shape[0]))
+    model = logistic_regression(scaling.apply(task.train[known]), y[known])
+    return MethodResult(model.predict(scaling.apply(task.test)))
+
+
+def forest(task: Task, y: Array, seed: int) -> MethodResult:
+    return MethodResult(random_forest(task.train[y >= 0], y[y >= 0], seed).predict(task.test))
+
+
 def _as_names(y: Array) -> Array:
     """Return `y` as text, so that a draw of class 1 alone is not read as the classes -1 and 1."""
     return y.astype(str)
@@ -91,4 +105,6 @@ METHODS = {
     "mlp": Method("Supervised MLP", mlp),
     "laprls": Method("LapRLS", laprls),
     "harmonic": Method("Harmonic propagation", harmonic),
+    "logistic": Method("Logistic regression", logistic),
+    "forest": Method("Random forest", forest),
 }

@@ -2,16 +2,14 @@
 
 from sslviz.models.harmonic import HarmonicClassifier
 from sslviz.models.laprls import LapRLSClassifier
-from sslviz.models.model_file import Model, load_model, train_model
+from sslviz.models.model_file import Model, load_model
 from sslviz.models.objective import Losses
 from sslviz.models.recipes import Recipe
-from sslviz.models.selection import HeldOut
 from sslviz.models.ssl_mlp import SSLMLPClassifier, Update, step_through
 from sslviz.models.teaching import can_train, learn_from
 
 __all__ = [
     "HarmonicClassifier",
-    "HeldOut",
     "LapRLSClassifier",
     "Losses",
     "Model",
@@ -22,5 +20,4 @@ __all__ = [
     "learn_from",
     "load_model",
     "step_through",
-    "train_model",
 ]

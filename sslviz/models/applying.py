@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from sslviz.cluster import map_in_order
@@ -18,19 +19,48 @@ from sslviz.io.exports import export_columns
 from sslviz.io.pieces import cut, read_pieces, write_pieces
 from sslviz.io.read import with_embeddings
 from sslviz.models.model_file import Model
-from sslviz.phrases import counted
+from sslviz.models.score import Stratum, score_of
+from sslviz.phrases import counted, listed
+from sslviz.table.class_names import read_class_names
 
 
 @dataclass
 class Tally:
     rows: int = 0
     empty: int = 0
+    labeled: int = 0
+    right: int = 0
+    strange: dict[str, None] = field(default_factory=dict)
+    """These classes of the label column are none of the model's."""
     remarks: dict[str, None] = field(default_factory=dict)
 
     @property
     def notes(self) -> list[str]:
         empty = f"Gave no label to {counted(self.empty, 'empty row')}."
         return [*self.remarks, *[empty] * bool(self.empty)]
+
+    @property
+    def verdict(self) -> str:
+        """Say how often the model agreed with the label column."""
+        if not self.labeled:
+            return "The label column is empty, so there is no score."
+        said = f"Right on {score_of(Stratum(1, self.right, self.labeled))}."
+        strange = f" The model does not know {listed(list(self.strange))}, so those count as wrong."
+        return said + strange * bool(self.strange)
+
+    def compare(self, model: Model, cells: pd.Series, predicted: pd.Series) -> None:
+        known = [str(name) for name in model.classes]
+        truth = read_class_names(cells, known=known).names
+        self.labeled += int(pd.notna(truth).sum())
+        self.right += int(
+            np.sum(
+                predicted.map(str, na_action="ignore").to_numpy(object) == truth,
+                where=pd.notna(truth),
+            )
+        )
+        self.strange |= dict.fromkeys(
+            name for name in pd.unique(truth) if name and name not in known
+        )
 
 
 def label_file(
@@ -40,6 +70,7 @@ def label_file(
     *,
     options: ReadOptions | None = None,
     embeddings: Path | None = None,
+    label_column: str | None = None,
     scheduler: str | None = None,
     on_rows: Callable[[int], None] = lambda rows: None,
 ) -> Tally:
@@ -54,6 +85,8 @@ def label_file(
             tally.rows += len(piece)
             tally.empty += int(predictions["label"].isna().sum())
             tally.remarks |= dict.fromkeys(piece.notes)
+            if label_column is not None:
+                tally.compare(model, piece.column(label_column), predictions["label"])
             on_rows(tally.rows)
             yield piece, export_columns(predictions)
 

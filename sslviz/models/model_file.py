@@ -1,9 +1,11 @@
 """This module has the trained model that labels a table's rows, and its file format."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,20 +13,24 @@ from sklearn.utils.extmath import row_norms
 
 from sslviz import arrays, provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data import Dataset, Pipeline, Table
+from sslviz.data import Pipeline, Table, table_from_frame
 from sslviz.errors import InputError, check_version
 from sslviz.io.saving import check_place, replacing
 from sslviz.models.network import Network
+from sslviz.models.predictors import Line, Trees
 from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
-from sslviz.models.selection import HeldOut
-from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier
+from sslviz.models.score import Score
 
 FORMAT = "sslviz-model"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".sslviz-model"
 USUAL_SHARE = 0.99
 """A row is unusual if it lies farther from the centre than this share of the training rows."""
+
+Predictor = Network | Line | Trees
+KINDS: dict[str, Any] = {"ssl-mlp": Network, "logistic": Line, "forest": Trees}
+TITLES = {"ssl-mlp": "SSL-MLP", "logistic": "logistic regression", "forest": "a random forest"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,29 +38,44 @@ class Model:
     pipeline: Pipeline
     classes: tuple[str, ...]
     scaling: Scaling
-    network: Network
+    predictor: Predictor
     radius: float
     """This is the length of the longest usual row, once scaled."""
-    recipe: Recipe
-    held_out: HeldOut | None
+    recipe: Recipe | None = None
+    """SSL-MLP was trained with this."""
     inferred: int = 0
     """The model learned from this many predicted rows, beside the given labels."""
+    agreements: Mapping[str, float] = field(default_factory=dict)
+    """Each kind that was tried gave the project's label to this share of the rows kept from it."""
+    score: Score | None = None
 
-    def predict(self, table: Table) -> pd.DataFrame:
-        """Return each row's label, source and confidence. An empty row has no label."""
+    @property
+    def kind(self) -> str:
+        return next(name for name, kind in KINDS.items() if isinstance(self.predictor, kind))
+
+    def predict(self, rows: pd.DataFrame | Table) -> pd.DataFrame:
+        """Return each row's label, source and confidence, by the index of `rows`.
+
+        They need the columns that the model learned from. A row that is blank in all has no label.
+        """
+        if isinstance(rows, pd.DataFrame) and not len(rows):
+            return pd.DataFrame(columns=["label", "source", "confidence"], index=rows.index)
+        if not isinstance(rows, pd.DataFrame | Table):
+            raise InputError(f"A model predicts for a DataFrame, not a {type(rows).__name__}.")
+        table = table_from_frame(rows) if isinstance(rows, pd.DataFrame) else rows
         found = self.predict_features(self.pipeline.transform(table))
         found.loc[self.pipeline.empty_rows(table)] = None, provenance.UNREACHED, np.nan
-        return found
+        return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
 
     def predict_features(self, features: Matrix) -> pd.DataFrame:
         """Predict for `features` (n, d) that the pipeline has already made.
 
-        Confidence is the margin between the two best classes. A network is surest far from its
+        Confidence is the margin between the two best classes. A model is surest far from its
         data, so the margin is discounted beyond `radius`, and is 0 if all words are unknown.
         """
-        p = self.network.probabilities(features, self.scaling)
+        p = self.predictor.probabilities(features, self.scaling)
         second, first = np.sort(p, axis=1)[:, -2:].T
-        lengths = _lengths(features, self.scaling)
+        lengths = lengths_of(features, self.scaling)
         familiar = (self.radius / np.maximum(lengths, self.radius)) ** 2
         if not isinstance(features, np.ndarray):
             familiar *= lengths > 0
@@ -69,19 +90,25 @@ class Model:
             "format": FORMAT,
             "version": VERSION,
             "classes": self.classes,
-            "hidden_units": self.network.shape[1],
+            "kind": self.kind,
             "factor": self.scaling.factor,
             "radius": self.radius,
-            "recipe": self.recipe._asdict(),
-            "held_out": self.held_out and self.held_out._asdict(),
+            "recipe": self.recipe and self.recipe._asdict(),
             "inferred": self.inferred,
+            "agreements": self.agreements,
+            "score": self.score and self.score._asdict(),
         }
+        if isinstance(self.predictor, Network):
+            about["hidden_units"] = self.predictor.shape[1]
+            parts = {"parameters": self.predictor.parameters}
+        else:
+            parts = {name: np.asarray(part) for name, part in self.predictor._asdict().items()}
         return arrays.to_bytes(
             {
                 "about": np.frombuffer(json.dumps(about, default=float).encode(), np.uint8),
                 "pipeline": np.frombuffer(self.pipeline.to_bytes(), np.uint8),
                 "centre": self.scaling.centre,
-                "parameters": self.network.parameters,
+                **parts,
             }
         )
 
@@ -103,56 +130,24 @@ class Model:
             raise ValueError("another format")
         check_version(name, about["version"], VERSION)
         pipeline = Pipeline.from_bytes(stored["pipeline"].tobytes())
-        shape = len(stored["centre"]), about["hidden_units"], len(about["classes"])
-        if stored["parameters"].shape != (Network.size(shape),):
-            raise ValueError("the parts do not fit together")
+        # Version 1 has no kind, since it holds only networks.
+        kind, count = KINDS[about.get("kind", "ssl-mlp")], len(about["classes"])
+        if kind is Network:
+            shape = len(stored["centre"]), about["hidden_units"], count
+            predictor = Network(shape, stored["parameters"].reshape(Network.size(shape)))
+        else:
+            predictor = kind(*(stored[name][()] for name in kind._fields))
         return cls(
             pipeline,
             tuple(about["classes"]),
             Scaling(stored["centre"], float(about["factor"])),
-            Network(shape, stored["parameters"]),
+            predictor,
             float(about["radius"]),
-            Recipe(**about["recipe"]),
-            about["held_out"] and HeldOut(**about["held_out"]),
+            about["recipe"] and Recipe(**about["recipe"]),
             int(about.get("inferred", 0)),
+            about.get("agreements", {}),
+            about.get("score") and Score(**about["score"]),
         )
-
-
-def train_model(
-    dataset: Dataset,
-    labels: Array,
-    *,
-    estimator: SSLMLPClassifier | None = None,
-    callback: Callback | None = None,
-) -> Model:
-    """Train on all rows of `dataset`. `labels` (n,) are the given class names, and None.
-
-    The same rows and labels make the same model. `estimator` replaces the default settings.
-    """
-    y, classes = pd.factorize(np.asarray(labels, object), sort=True)
-    if len(classes) < 2:
-        raise InputError(
-            f"A model needs labels of two classes or more, and there are {len(classes)}. "
-            "Label a few more items."
-        )
-    estimator = estimator or SSLMLPClassifier(metric=dataset.distance, random_state=0)
-    # The classes go in as numbers, since one may well be named "-1".
-    estimator.fit(dataset.features, y, callback=callback)
-    return model_of(dataset, estimator, classes)
-
-
-def model_of(dataset: Dataset, estimator: SSLMLPClassifier, classes: Iterable[str]) -> Model:
-    """Wrap an `estimator` that was fitted to `dataset`. `classes` name its classes in order."""
-    radius = np.quantile(_lengths(dataset.features, estimator.scaling_), USUAL_SHARE)
-    return Model(
-        dataset.pipeline,
-        tuple(classes),
-        estimator.scaling_,
-        estimator.network_,
-        float(radius) or 1.0,
-        estimator.recipe_,
-        estimator.held_out_,
-    )
 
 
 def check_destination(path: Path) -> None:
@@ -168,7 +163,9 @@ def save_model(model: Model, path: Path) -> None:
         file.write(model.to_bytes())
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: str | os.PathLike[str]) -> Model:
+    """Return the model that `sslviz train` or the Compare page wrote. See `Model.predict`."""
+    path = Path(path)
     try:
         stored = path.read_bytes()
     except OSError as error:
@@ -186,6 +183,6 @@ def _is_replaceable(path: Path) -> bool:
         return False
 
 
-def _lengths(features: Matrix, scaling: Scaling) -> Array:
+def lengths_of(features: Matrix, scaling: Scaling) -> Array:
     """Return each scaled row's distance (n,) from the centre."""
     return np.concatenate([row_norms(block) for block in scaling.in_blocks(features)])

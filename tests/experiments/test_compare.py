@@ -35,7 +35,7 @@ def cluster(workers):
 
 def test_every_score_of_the_plan_comes_once(here):
     assert [(score.series, score.labels, score.seed) for score in here] == sorted(PLAN.points)
-    assert len(here) == 16
+    assert len(here) == 4 * len(METHODS)
     assert len({score.accuracy for score in here}) > 4
 
 

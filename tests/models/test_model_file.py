@@ -1,7 +1,11 @@
 import json
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +13,9 @@ from hypothesis import strategies as st
 from sslviz import arrays
 from sslviz.data import ImportOptions, Role, prepare, read_table
 from sslviz.errors import InputError
-from sslviz.models import Model, SSLMLPClassifier, load_model, train_model
+from sslviz.models import Model, SSLMLPClassifier, learn_from, load_model
 from sslviz.models.model_file import check_destination, save_model
+from sslviz.project import Project, create_project
 
 VERSION_1 = Path(__file__).with_name("version-1.sslviz-model")
 
@@ -27,7 +32,12 @@ def quick(**settings):
     return SSLMLPClassifier(hidden_units=4, epochs=30, random_state=0, **settings)
 
 
-@pytest.fixture(scope="module")
+def train_model(dataset, labels, kind="ssl-mlp", estimator=None):
+    project = Project(create_project(replace(dataset, labels=labels)))
+    return learn_from(dataset, project.settled(), kind=kind, estimator=estimator)
+
+
+@pytest.fixture
 def model():
     dataset = fruit()
     return train_model(dataset, dataset.labels, estimator=quick())
@@ -51,20 +61,37 @@ def test_a_missing_column_is_named(model):
         model.predict(read_table(b"size,shade\n3,red\n"))
 
 
-def test_the_file_holds_all_of_the_model(model, tmp_path):
+@pytest.mark.parametrize("kind", ["ssl-mlp", "logistic", "forest"])
+def test_the_file_holds_all_of_the_model(kind, tmp_path):
+    model = train_model(fruit(), fruit().labels, kind, quick())
     save_model(model, tmp_path / "m")
     loaded = load_model(tmp_path / "m")
     assert loaded.predict(fruit().table).equals(model.predict(fruit().table))
-    assert (loaded.recipe, loaded.held_out) == (model.recipe, (1.0, 6))
-    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+    assert (loaded.kind, loaded.recipe) == (kind, model.recipe)
+    assert [path.name for path in tmp_path.glob("*") if path.is_file()] == ["m"]
 
 
-def test_text_goes_through_the_file():
+def test_a_frame_is_predicted_by_its_index_without_streamlit_or_umap():
+    frame = pd.DataFrame({"size": [31, 11, None], "colour": ["red", "green", None]}, list("xyz"))
+    found = load_model(str(VERSION_1)).predict(frame)
+    assert found["label"].fillna("").to_dict() == {"x": "1", "y": "-1", "z": ""}
+    assert load_model(VERSION_1).predict(frame[:0]).columns.equals(found.columns)
+    program = (
+        f"import sys, pandas, sslviz; model = sslviz.load_model({str(VERSION_1)!r});"
+        "model.predict(pandas.DataFrame({'size': [3], 'colour': ['red']}));"
+        "print({'streamlit', 'umap', 'sslviz.features.pipeline'} & set(sys.modules))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert loaded.strip() == "{'sslviz.features.pipeline'}"
+
+
+@pytest.mark.parametrize("kind", ["ssl-mlp", "logistic", "forest"])
+def test_text_goes_through_the_file(kind):
     texts = [f"{a} {b}" for a in ("red", "ripe", "sour") for b in ("apple pie", "engine oil")]
     table = read_table("\n".join(["text,n", *(f"{text}," for text in texts)]).encode())
     dataset = prepare(table, ImportOptions({"text": Role.text}))
     labels = np.array(["food", "car", *[None] * 4])
-    trained = train_model(dataset, labels, estimator=quick(metric="cosine"))
+    trained = train_model(dataset, labels, kind, quick())
     new = read_table(b"text,n\napple pie,1\nengine oil,2\nzzz,3\n,4\n")
     found = Model.from_bytes(trained.to_bytes()).predict(new)
     assert found["label"][:2].tolist() == ["food", "car"]
@@ -79,6 +106,14 @@ def test_version_1_still_predicts_what_it_did():
     assert found["confidence"].tolist() == pytest.approx([0.95699, 0.93352], abs=1e-4)
 
 
+@pytest.mark.parametrize("kind", ["logistic", "forest"])
+def test_version_2_still_predicts_what_it_did(kind):
+    model = load_model(VERSION_1.with_name(f"version-2-{kind}.sslviz-model"))
+    found = model.predict(read_table(b"size,colour\n31,red\n11,green\n"))
+    assert model.kind == kind and found["label"].tolist() == ["1", "-1"]
+    assert found["confidence"].min() > 0.95
+
+
 def changed(**about):
     stored = arrays.from_bytes(VERSION_1.read_bytes())
     text = json.dumps(json.loads(stored["about"].tobytes()) | about)
@@ -87,7 +122,7 @@ def changed(**about):
 
 def test_a_newer_file_asks_for_an_upgrade():
     with pytest.raises(InputError, match="newer sslviz"):
-        Model.from_bytes(changed(version=2))
+        Model.from_bytes(changed(version=3))
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.experiments.methods import Overrides
 from sslviz.models import Losses, Model, Update, can_train, learn_from
+from sslviz.models.describing import kind_sentence, score_sentence
 from sslviz.models.model_file import SUFFIX
-from sslviz.models.teaching import knows_more_than_labels
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
@@ -18,11 +18,17 @@ from sslviz.store import trained
 from sslviz.ui import jobs, layout
 from sslviz.ui.compare import figures, settings
 from sslviz.ui.compare.disagreement import Disagreement
-from sslviz.ui.compare.training_notes import held_out_sentence, losses_sentence
+from sslviz.ui.compare.training_notes import losses_sentence
 
 VALIDATION_EPOCHS = 600
-"""The plot shows this many of the latest epochs of cross-validation."""
+"""The plot shows this many of the latest epochs of a trial."""
 LOSSES_HEIGHT, MAP_HEIGHT = 135, 340
+KINDS = {
+    "": "SSL-MLP, unless another is clearly better",
+    "ssl-mlp": "SSL-MLP",
+    "logistic": "Logistic regression",
+    "forest": "Random forest",
+}
 
 
 class LiveLosses(NamedTuple):
@@ -49,12 +55,13 @@ def show(project: Project) -> None:
     with controls:
         st.markdown(
             "Propagation labels the rows at hand. A model also labels tomorrow's.",
-            help="SSL-MLP: a small neural network that learns from the given labels, and from "
-            "which unlabeled rows are neighbours.",
+            help="SSL-MLP is a small neural network. It learns from the given labels, from the "
+            "predictions for the other rows, and from which rows are neighbours.",
         )
+        kind = st.selectbox("Kind of model", KINDS, format_func=KINDS.__getitem__, key="train-kind")
         overrides = settings.ask_overrides("train")
         if st.button("Train on my labels", type="primary", disabled=running or not ready):
-            _start(project, overrides)
+            _start(project, kind or None, overrides)
             st.rerun()
         layout.follow(job, "train", "Training was cancelled. Nothing has changed.")
         if running:
@@ -67,24 +74,24 @@ def show(project: Project) -> None:
         if job and running:
             layout.live(lambda: _show_live_losses(job.interim), running)
         elif training:
-            layout.plot(
-                figures.losses_figure(training.losses), "losses", LOSSES_HEIGHT, toolbar=False
-            )
-            st.markdown(losses_sentence(training.losses, model.recipe, model.inferred))
+            if model.recipe:
+                figure = figures.losses_figure(training.losses)
+                layout.plot(figure, "losses", LOSSES_HEIGHT, toolbar=False)
+                st.markdown(losses_sentence(training.losses, model.recipe, model.inferred))
             _show_map(project, model, Disagreement(predictions, by_model))
         else:
-            also = ", and the class names and guesses" * knows_more_than_labels(snapshot)
             st.info(
                 f"Press **Train on my labels** to learn from "
-                f"{counted(snapshot.state.given, 'given label')}{also}. You will see the model "
-                "learn, and then where it disagrees with the propagation."
+                f"{counted(snapshot.state.given, 'given label')} and the predictions. You will "
+                "see the model learn, and then where it disagrees with them."
             )
 
 
-def _start(project: Project, overrides: Overrides) -> None:
+def _start(project: Project, kind: str | None, overrides: Overrides) -> None:
     estimator = None
     if settings.changed(overrides):
         estimator = overrides.perceptron(seed=0).set_params(metric=project.dataset.distance)
+        kind = kind or "ssl-mlp"
     live = LiveLosses(deque(maxlen=VALIDATION_EPOCHS), [])
 
     def work(progress: Progress) -> None:
@@ -94,7 +101,9 @@ def _start(project: Project, overrides: Overrides) -> None:
                 (live.final if update.final else live.validation).append(update.losses)
 
         snapshot = project.settled()
-        model = learn_from(snapshot.dataset, snapshot, estimator=estimator, callback=record)
+        model = learn_from(
+            snapshot.dataset, snapshot, kind=kind, estimator=estimator, callback=record
+        )
         progress(1, "Saving the model")
         trained.keep_model(project.store, model, snapshot.given_names(), live.final)
 
@@ -117,11 +126,11 @@ def _show_live_losses(live: LiveLosses) -> None:
         st.markdown("The model is learning from all the labels, by lowering these terms' sum.")
     elif losses:
         st.markdown(
-            "Trial networks are learning with some labels hidden, to choose the settings: each "
-            "jump is the start of another."
+            "A trial network is learning with some rows hidden. Those rows then show whether "
+            "another kind of model is better."
         )
     else:
-        st.markdown("The four terms of the loss will appear once each row's neighbours are found.")
+        st.markdown("The four terms of SSL-MLP's loss appear here while it learns.")
 
 
 def _offer(project: Project, training: trained.Training, model: Model, labels: Array) -> None:
@@ -130,8 +139,10 @@ def _offer(project: Project, training: trained.Training, model: Model, labels: A
             "The labels or rows have changed since this model learned from "
             f"{counted(training.given, 'label')}. Train again to bring it up to date."
         )
-    st.markdown(held_out_sentence(model.held_out, model.inferred))
-    st.caption(f"Trained with {settings.in_words(model.recipe._asdict())}.")
+    st.markdown(kind_sentence(model))
+    st.markdown(score_sentence(model))
+    if model.recipe:
+        st.caption(f"Trained with {settings.in_words(model.recipe._asdict())}.")
     file_name = project.path.stem.rpartition("-")[0] or project.path.stem
     layout.download(
         "Download the model",

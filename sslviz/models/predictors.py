@@ -1,0 +1,103 @@
+"""This module has SSL-MLP's two rivals, in a form that is only arrays and so needs no pickle."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils import gen_batches
+
+from sslviz.arrays import Array, Matrix
+from sslviz.models.scaling import Scaling
+
+TREES = 100
+MOST_SHARED, TRIED_SHARE = 300, 0.3
+"""A split tries this share of up to so many columns, and the square root of more."""
+
+
+def logistic_regression(X: Matrix, y: Array) -> LogisticRegression:
+    """Fit scikit-learn's estimator to features that a `Scaling` has scaled."""
+    return _fitted(LogisticRegression(C=3, max_iter=300), X, y)
+
+
+def random_forest(X: Matrix, y: Array, seed: int) -> RandomForestClassifier:
+    tried = TRIED_SHARE if X.shape[1] <= MOST_SHARED else "sqrt"
+    return _fitted(RandomForestClassifier(TREES, max_features=tried, random_state=seed), X, y)
+
+
+def _fitted(estimator: Any, X: Matrix, y: Array) -> Any:
+    """Neither a last step unconverged nor one label for each class is worth a warning."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return estimator.fit(X, y)
+
+
+class Line(NamedTuple):
+    """Logistic regression is p = softmax(x A + a)."""
+
+    slopes: Array  # (d, K)
+    intercepts: Array  # (K,)
+
+    @classmethod
+    def fit(cls, X: Matrix, y: Array, count: int, scaling: Scaling) -> "Line":
+        """Learn `y`, which holds numbers below `count`. An absent one is never predicted."""
+        fitted = logistic_regression(scaling.apply(X), y)
+        slopes, intercepts = np.zeros((X.shape[1], count)), np.full(count, -np.inf)
+        intercepts[fitted.classes_] = 0
+        modelled = fitted.classes_[-len(fitted.coef_) :]  # Of two classes, only the second is.
+        slopes[:, modelled], intercepts[modelled] = fitted.coef_.T, fitted.intercept_
+        return cls(slopes, intercepts)
+
+    def probabilities(self, features: Matrix, scaling: Scaling) -> Array:
+        logits = np.vstack([block @ self.slopes for block in scaling.in_blocks(features)])
+        return softmax(logits + self.intercepts, axis=1)
+
+
+class Trees(NamedTuple):
+    """A random forest's nodes are numbered through all of its trees, and each leaf has a vote."""
+
+    roots: Array  # (trees,)
+    children: Array  # (nodes, 2), or -1 at a leaf
+    columns: Array  # (nodes,)
+    thresholds: Array  # (nodes,) a greater value goes to the second child
+    votes: Array  # (nodes,)
+    classes: int
+
+    @classmethod
+    def fit(cls, X: Matrix, y: Array, count: int, scaling: Scaling) -> "Trees":
+        forest = random_forest(X, y, 0)
+        trees = [each.tree_ for each in forest.estimators_]
+        sizes = [tree.node_count for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
+        children = np.where(children >= 0, children + np.repeat(roots, sizes)[:, None], -1)
+        votes = np.concatenate([tree.value[:, 0].argmax(axis=1) for tree in trees])
+        return cls(
+            roots,
+            children.astype(np.int32),
+            np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.int32),
+            np.concatenate([tree.threshold for tree in trees]),
+            forest.classes_[votes].astype(np.int16),
+            count,
+        )
+
+    def probabilities(self, features: Matrix, scaling: Scaling) -> Array:
+        """Return each class's share (n, K) of the trees' votes. Trees need no scaling."""
+        used, columns = np.unique(self.columns, return_inverse=True)
+        inner = self.children.min(axis=1) > np.arange(len(self.children))
+        shares = np.zeros((features.shape[0], self.classes))
+        for block in gen_batches(features.shape[0], max(1, min(4096, 2**24 // len(used)))):
+            values = features[block][:, used].astype(np.float32)
+            values = values.toarray() if sparse.issparse(values) else values
+            rows = np.repeat(np.arange(len(values)), len(self.roots))
+            nodes = np.tile(self.roots, len(values))
+            moving = np.arange(len(nodes))
+            # A child comes after its parent, so even a damaged file cannot lead in a circle.
+            while len(moving := moving[inner[nodes[moving]]]):
+                at = nodes[moving]
+                greater = values[rows[moving], columns[at]] > self.thresholds[at]
+                nodes[moving] = self.children[at, greater.astype(np.intp)]
+            np.add.at(shares[block], (rows, self.votes[nodes]), 1 / len(self.roots))
+        return shares
