@@ -205,6 +205,7 @@ def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, serv
     tab.press("ab"[truth[tab.row()]])
     revert = page.get_by_role("button", name="Revert")
     expect(revert).to_be_visible()
+    expect(page.locator(".carried")).to_contain_text("Predictions follow")
     learned = tab.export().sslviz_label
     assert learned.tolist() == Project(project.path).settled().predictions().label.tolist()
     assert tab.places() == places

@@ -141,8 +141,10 @@ def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(pag
         "aria-current", "page"
     )
 
-    page.get_by_role("tab", name="Features").click()
-    page.get_by_role("button", name="Learn what matters").click()
+    page.get_by_role("tab", name="Learners").click()
+    expect(page.get_by_text("Each learner's weight")).to_be_visible()
+    page.get_by_text("Length scales, a textbook method").click()
+    page.get_by_role("button", name="Learn the scales").click()
     expect(page.locator(".heatmaplayer image")).to_be_attached()
 
 

@@ -12,6 +12,7 @@ from sslviz.log import Ledger
 from sslviz.log.actions import annotations_of
 from sslviz.log.annotations import OWNER, Kind
 from sslviz.propagation.iterative import UNCONVERGED
+from sslviz.review.learners import carried_by
 from sslviz.table.cells import spread
 from sslviz.ui import narration
 from sslviz.ui.cards import class_cards
@@ -91,7 +92,8 @@ def _history(solved: Solved, ledger: Ledger) -> Part:
 def _background(solved: Solved, ledger: Ledger) -> Part:
     snapshot, map = solved.snapshot, solved.snapshot.map()
     return {
-        "refit": snapshot.fit and snapshot.fit.summary,
+        "carriedBy": carried_by(snapshot.setup) if len(snapshot.beliefs.classes) else "",
+        "learned": bool(snapshot.fit),
         "refitting": snapshot.refitting or snapshot.early,
         "reopening": snapshot.early and not solved.waiting,
         "drawing": map.drawing or map.layout is not solved.layout,

@@ -70,7 +70,7 @@ def _ask(project: Project, state: Labeling, rule: str) -> dict[str, Any]:
         "refit": st.toggle(
             "Learn from the labels in the background",
             state.settings.refit,
-            help="Refits. What is learned is used only if the given labels support it.",
+            help="Other learners join harmonic propagation, as far as they predict your answers.",
         ),
     }
 

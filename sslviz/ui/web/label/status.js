@@ -9,14 +9,20 @@ export class Status {
   #tab;
   #noticesText;
   #tally = element("span.tally");
+  #carriedBy = element("span.carried.faint");
+  #revert;
   #lastAction = element("span.last", { role: "status" });
 
   constructor(tab) {
     this.#tab = tab;
     this.undo = command("Undo", "Ctrl Z", tab.on.undo);
     this.redo = command("Redo", "Ctrl Y", tab.on.redo);
+    const title = "Go back to spreading the answers to similar items alone, until more have come";
+    this.#revert = element("button.quiet", { onclick: once(tab.on.revert), title }, "Revert");
     tab.parts.status.append(
       this.#tally,
+      this.#carriedBy,
+      this.#revert,
       this.#lastAction,
       this.undo,
       this.redo,
@@ -32,6 +38,8 @@ export class Status {
       .filter(([name, count]) => count || name === "given")
       .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
     this.#tally.textContent = tally.join(" · ");
+    Object.assign(this.#carriedBy, { textContent: scene.carriedBy, title: scene.carriedBy });
+    this.#revert.hidden = !(scene.learned && scene.owner);
     const effect = behind
       ? element("span.behind", {}, "The map is catching up…")
       : last.changed !== null &&
@@ -54,7 +62,6 @@ export class Status {
       scene.reopening && notice("status", REOPENING),
       scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
       heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
-      scene.refit && notice("status", scene.refit, scene.owner && button("Revert", on.revert)),
     ].filter(Boolean);
     const text = notices.map((each) => each.textContent).join();
     // Replacing a button between the press and the release would swallow the click.

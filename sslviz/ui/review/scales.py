@@ -1,4 +1,4 @@
-"""The Features tab shows which features tell the classes apart, by their length scales."""
+"""This view learns a length scale for each feature, as the slides of Zhu et al. do."""
 
 from functools import partial
 
@@ -20,9 +20,6 @@ MOST_BARS = 20
 def show(project: Project) -> None:
     snapshot = project.snapshot()
     dataset, state = snapshot.dataset, snapshot.state
-    if len(np.unique(state.labels[state.labels >= 0])) < 2:
-        layout.need_labels("Which features matter can be learned once two classes have labels.")
-        return
     distance = state.settings.distance
     learn = partial(learn_scales, dataset.features, snapshot.graph, state.labels, distance)
     key = "scales", project.path
@@ -30,12 +27,12 @@ def show(project: Project) -> None:
     controls, plot = layout.sides()
     with controls:
         st.markdown(
-            "Are the classes told apart by the features that you would expect? This learns how "
-            "much each should count. It changes no label.",
+            "This learns how much each feature would count in a graph that leaves the fewest "
+            "rows in doubt. The predictions do not use it.",
             help="One length scale σ per feature, by minimizing the entropy of the propagated "
             "labels (Zhu, Ghahramani and Lafferty 2003).",
         )
-        if st.button("Learn what matters", type="primary", disabled=layout.is_running(job)):
+        if st.button("Learn the scales", disabled=layout.is_running(job)):
             jobs.start(key, learn)
             st.rerun()
         layout.follow(job, "scales", "Cancelled.")

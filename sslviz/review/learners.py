@@ -1,0 +1,113 @@
+"""This module says what carries the predictions: which learners, and which columns or words."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset
+from sslviz.features.categories import Categories
+from sslviz.features.numbers import Numbers
+from sslviz.features.words import Words, fit_words
+from sslviz.learners import Setup
+from sslviz.learners.fit import LEARNERS
+from sslviz.learners.kernel_ridge import KernelRidge, Penalty
+from sslviz.learners.learner import Evidence
+from sslviz.learners.refit import judge
+from sslviz.loop.refits import labels_up_to, thresholds
+from sslviz.progress import Progress, silent
+from sslviz.project import Snapshot
+from sslviz.table.cells import spread
+
+WORTH_NAMING = 0.25
+MOST_REFITS = 10
+MOST_WORDS = 8
+
+
+def carried_by(setup: Setup) -> str:
+    """Say in one line which learners have the most weight, and which prior they start from."""
+    weights, trusts = _heaviest(setup.weights), _heaviest(setup.trusts)
+    if sum(setup.trusts.values()) < WORTH_NAMING or trusts[0] in weights:
+        return f"Predictions follow {' and '.join(weights)}."
+    return f"Predictions start from {trusts[0]}, and follow {weights[0]}."
+
+
+def _heaviest(weights: Mapping[str, float]) -> list[str]:
+    first, *others = sorted(weights, key=weights.__getitem__, reverse=True) or [""]
+    named = [first, *(name for name in others[:1] if weights[name] >= WORTH_NAMING)]
+    return [LEARNERS[name].title for name in named if name]
+
+
+def weights_by_answers(
+    snapshot: Snapshot, progress: Progress = silent
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the learners' weights and their trusts, by the number of labels at each refit.
+
+    No fit is kept for long, so the learners are judged again from today's labels in their order.
+    """
+    state, features = snapshot.state, snapshot.setup.features
+    counts, weights, trusts = np.array(thresholds(state.given)), {}, {}
+    for place, count in enumerate(counts := counts[spread(len(counts), MOST_REFITS)]):
+        progress(place / len(counts), "Weighing the learners")
+        labels = features.graph.spreading(labels_up_to(state, count)[0])
+        if len(np.unique(features.graph.node_of[labels >= 0])) > 1:
+            verdict, given = judge(features, labels, 0), int(np.count_nonzero(labels >= 0))
+            weights[given], trusts[given] = verdict.weights, verdict.trusts
+    return pd.DataFrame(weights).T.fillna(0), pd.DataFrame(trusts).T.fillna(0)
+
+
+def column_shares(snapshot: Snapshot) -> pd.Series:
+    """Return each column's share in what the learners rely on, the largest first.
+
+    It is empty where the features are no columns, as with pictures or texts alone.
+    """
+    dataset, setup = snapshot.dataset, snapshot.setup
+    owners = _columns_of_features(dataset)
+    if setup.features.columns.shape[1] != len(owners) or len(set(owners)) < 2:
+        return pd.Series(dtype=float)
+    evidence, total = _evidence(snapshot), np.zeros(len(owners))
+    for name, weight in setup.weights.items():
+        if (found := setup.learners[name].importances(evidence)) is not None and found.any():
+            total += weight * found / found.sum()
+    shares = pd.Series(total / (total.sum() or 1)).groupby(owners).sum()
+    return shares[shares > 0].sort_values(ascending=False)
+
+
+def telling_words(snapshot: Snapshot) -> dict[int, list[str]]:
+    """Return by class ID the words that raise its score most, if the rows have texts."""
+    dataset, evidence = snapshot.dataset, _evidence(snapshot)
+    if not (block := dataset.pipeline.text_block):
+        return {}
+    if isinstance(encoder := block[0], Words):
+        values = dataset.features[:, block[1]]
+    else:
+        encoder, values, _ = fit_words(dataset.table, list(encoder.columns), silent)  # type: ignore[assignment]
+    assert isinstance(encoder, Words)
+    words, features = list(encoder.words), snapshot.setup.features
+    ridge = snapshot.setup.learners.get("kernel-ridge") or KernelRidge(features, Penalty())
+    assert isinstance(ridge, KernelRidge)
+    slopes = ridge.slopes(evidence, values[features.graph.first_row][:, : len(words)])
+    return {
+        id: [words[each] for each in np.argsort(-own)[:MOST_WORDS] if own[each] > 0]
+        for id, own in zip(evidence.classes.tolist(), slopes, strict=True)
+    }
+
+
+def _evidence(snapshot: Snapshot) -> Evidence:
+    """It has no prior, since the question is what tells the classes apart."""
+    graph = snapshot.graph
+    return Evidence(graph, graph.spreading(snapshot.state.labels))
+
+
+def _columns_of_features(dataset: Dataset) -> Array:
+    """Return the column (d,) that each feature comes from. An embedding counts as one."""
+    owners: list[str] = []
+    for encoder in dataset.pipeline.encoders:
+        if isinstance(encoder, Categories):
+            owners += np.repeat(encoder.columns, [*map(len, encoder.levels)]).tolist()
+        elif isinstance(encoder, Numbers) and dataset.picture_shape is None:
+            owners += encoder.columns
+        else:
+            owners += [", ".join(encoder.columns[:3]) or "the item"] * len(encoder.names)
+    return np.array(owners, object)

@@ -1,0 +1,109 @@
+"""The Learners tab shows what carries the predictions, and which columns or words matter."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from sslviz.learners.fit import LEARNERS
+from sslviz.loop.refits import FIRST
+from sslviz.progress import Progress
+from sslviz.project import Project
+from sslviz.review.learners import carried_by, column_shares, telling_words, weights_by_answers
+from sslviz.ui import jobs, layout
+from sslviz.ui.palette import CLASS_COLOURS, class_colour
+from sslviz.ui.review import scales
+from sslviz.ui.words import plot_literal
+
+MOST_BARS, HEIGHT = 12, 300
+METHODS = (
+    "*Similar items* is harmonic propagation, *rules on columns* a random forest, and *broad "
+    "trends* kernel ridge regression. Each is weighed by how well it predicts your answers when "
+    "they are hidden from it."
+)
+
+
+class Findings(NamedTuple):
+    labels: int
+    weights: pd.DataFrame
+    trusts: pd.DataFrame
+    columns: pd.Series
+    words: dict[str, str]
+
+
+def show(project: Project) -> None:
+    snapshot = project.snapshot()
+    labels = snapshot.state.labels
+    if len(np.unique(labels[labels >= 0])) < 2:
+        layout.need_labels("What the predictions rest on shows here once two classes have labels.")
+        return
+    key = "learners", project.path
+    job = jobs.find(key)
+    if not job or (job.interim != snapshot.position and not job.running):
+        job = jobs.start(key, partial(_find, project), snapshot.position)
+    st.markdown(f"**{carried_by(snapshot.setup)}**", help=METHODS)
+    job.wait(0.5)
+    layout.follow(job, "learners", "Cancelled. It starts again after your next answer.")
+    if found := job.result:
+        left, right = st.columns(2, gap="large")
+        with left:
+            _show_weights(found)
+        with right:
+            _show_what_matters(found)
+    with st.expander("Length scales, a textbook method"):
+        scales.show(project)
+
+
+def _find(project: Project, progress: Progress) -> Findings:
+    snapshot = project.settled()
+    learns = snapshot.state.settings.refit and not snapshot.state.settings.is_textbook
+    history = weights_by_answers(snapshot, progress) if learns else (pd.DataFrame(),) * 2
+    words = {
+        str(snapshot.state.by_id[id].name): ", ".join(its)
+        for id, its in telling_words(snapshot).items()
+    }
+    return Findings(snapshot.state.given, *history, column_shares(snapshot), words)
+
+
+def _show_weights(found: Findings) -> None:
+    st.markdown("**Each learner's weight as the answers came**")
+    if found.weights.empty:
+        why = f"They are first weighed at {FIRST} labels."
+        st.caption(why if found.labels < FIRST else "Learning from the labels is off in Settings.")
+        return
+    figure, counts = go.Figure(), [f"{count:,}" for count in found.weights.index]
+    for place, (name, kind) in enumerate(LEARNERS.items()):
+        title, colour = kind.title.capitalize(), class_colour(place)
+        if name in found.weights:
+            figure.add_bar(x=counts, y=found.weights[name], name=title, marker_color=colour)
+        if name in found.trusts:
+            line = {"color": colour, "dash": "dot"}
+            figure.add_scatter(
+                x=counts, y=found.trusts[name], name=f"Trust in {kind.title}", line=line
+            )
+    figure.update_layout(barmode="stack", legend={"orientation": "h", "y": 1, "yanchor": "bottom"})
+    figure.update_xaxes(title="Labels", type="category")
+    figure.update_yaxes(tickformat=".0%", range=[0, 1.02])
+    layout.plot(figure.update_layout(showlegend=True), "weights", HEIGHT, toolbar=False)
+    if len(found.trusts.columns):
+        st.caption("A dotted line is how far all learners start from the names or the guesses.")
+
+
+def _show_what_matters(found: Findings) -> None:
+    if len(found.columns):
+        st.markdown("**The columns that the learners rely on**")
+        top = found.columns.iloc[:MOST_BARS][::-1]
+        bars = go.Bar(x=top, orientation="h", marker_color=CLASS_COLOURS[0])
+        figure = go.Figure(bars.update(hovertemplate="%{x:.0%}<extra></extra>"))
+        names = [plot_literal(name[:40]) for name in top.index]
+        figure.update_yaxes(tickvals=list(range(len(top))), ticktext=names)
+        layout.plot(figure.update_xaxes(tickformat=".0%"), "columns", HEIGHT, toolbar=False)
+    if found.words:
+        st.markdown("**The words that speak most for each class**")
+        table = pd.DataFrame({"Class": list(found.words), "Words": list(found.words.values())})
+        st.dataframe(table, hide_index=True, height=min(HEIGHT, 38 + 35 * len(table)))
+    if not len(found.columns) and not found.words:
+        st.caption("These items are compared as a whole, so no column or word stands out.")
