@@ -1,7 +1,8 @@
 """Measure the accuracy with all parts of the model, and without each part in turn.
 
-python benchmarks/ablation.py labels DATA/suite/vehicle.csv DATA/suite/segment.csv
+python benchmarks/ablation.py labels DATA/suite/vehicle.csv DATA/tables/loans.csv
 python benchmarks/ablation.py names DATA/everyday/banking77.csv --embed --budgets 0,50
+python benchmarks/ablation.py guesses DATA/llm/stance.csv --embed --budgets 50,200
 """
 
 import argparse
@@ -13,9 +14,10 @@ from unittest.mock import patch
 import numpy as np
 from knowledge import GUESSES, NAMES, load_labeled, ours
 
+from sslviz.data import Dataset
 from sslviz.experiments.simulate import blank_labeler, simulate
-from sslviz.learners import left_out
-from sslviz.learners.fit import LEARNERS
+from sslviz.learners.fit import LEARNERS, WEAK
+from sslviz.learners.harmonic import Distance, Harmonic
 from sslviz.propagation import rules
 
 
@@ -28,9 +30,10 @@ def setting(name, value):
     return partial(patch, f"sslviz.learners.{name}", value)
 
 
-def without_learner(name):
-    others = {other: kind for other, kind in LEARNERS.items() if other != name}
-    return patch.dict(LEARNERS, others, clear=True)
+def without(name):
+    """Harmonic propagation always runs, so it is left with a weight that counts for nothing."""
+    method, least = "usual_trust" if name in WEAK else "usual_weight", 1e-12 * (name == "harmonic")
+    return partial(patch.object, LEARNERS[name], method, lambda *_: least)
 
 
 GROUPS = {
@@ -38,26 +41,33 @@ GROUPS = {
         ours,
         {
             "centring": partial(patch.dict, rules.RULES, centred=rules.plain),
-            "distance": setting(
-                "selection._Sample.learned", lambda own, prior, _: left_out(own.solve(prior))
-            ),
-            **{name: partial(without_learner, name) for name in LEARNERS},
+            "distance": partial(patch.object, Harmonic, "fit", lambda *_: Distance()),
+            **{name: without(name) for name in LEARNERS if name not in WEAK},
+            "words": partial(patch, "sslviz.loop.features._words", lambda *_: None),
         },
     ),
     "names": (
         NAMES["names"],
         {
-            "rounds": setting("prior.ROUNDS", 1),
-            "balance": setting("prior.BALANCE", 0),
-            "smoothing": setting("prior.SWEEPS", 0),
+            "names": without("names"),
+            "rounds": setting("names.ROUNDS", 1),
+            "balance": setting("names.BALANCE", 0),
+            "smoothing": setting("names.SWEEPS", 0),
             "whitening": setting(
-                "prior._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")
+                "names._whitening", lambda gaps: np.eye(gaps.shape[1], dtype="f4")
             ),
-            "first-round": setting("prior.FIRST_ROUND", 0),
-            "leak": setting("prior.MOST_LEAK", 0),
+            "first-round": setting("names.FIRST_ROUND", 0),
+            "leak": setting("learner.MOST_LEAK", 0),
         },
     ),
-    "guesses": (GUESSES["scattered"], {"neighbours": setting("prior.ROUNDS", 1)}),
+    "guesses": (
+        ours,
+        {
+            "confidence": partial(patch.object, Dataset, "confidence_ranks", lambda *_: None),
+            "kernel-ridge": without("kernel-ridge"),
+        },
+    ),
+    "scattered": (GUESSES["scattered"], {"neighbours": without("neighbours-guesses")}),
     "mistakes": (erring, {"label-errors": setting("refit.LIKELY_ERROR", np.inf)}),
 }
 

@@ -2,6 +2,7 @@
 
     python benchmarks/knowledge.py names DATA/everyday/banking77.csv --embed
     python benchmarks/knowledge.py guesses DATA/suite/vehicle.csv
+    python benchmarks/knowledge.py guesses DATA/llm/stance.csv --embed --methods as-it-is
 
 The classes are in the column `label`, or in the array `y` of an `.npz`.
 """
@@ -113,7 +114,7 @@ NAMES = {
     "misdealt": partial(with_names, rename=lambda names, rng: rng.permutation(names)),
 }
 GUESSES = {
-    "none": ours,
+    "as-it-is": ours,
     "scattered": partial(with_guesses, guess=scattered),
     "whole": partial(with_guesses, guess=whole_classes),
     "random": partial(with_guesses, guess=lambda truth, rng: rng.permutation(truth)),

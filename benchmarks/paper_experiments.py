@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sslviz.data import ImportOptions, load
 from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
-from sslviz.experiments.methods import METHODS, Overrides
+from sslviz.experiments.methods import Overrides
 
 UCI = {
     # training rows, test rows, hidden units, numbers of labels
@@ -33,7 +33,12 @@ def uci(data, name, seeds):
         order = order[np.argsort(read_split(dataset.table, "split")[order], kind="stable")]
     rows = np.r_[order[:train_count], order[-test_count:]]
     X = dataset.table.frame.drop(columns=["label", "split"], errors="ignore").to_numpy(float)
-    plan = ComparisonPlan(labels, seeds, tuple(METHODS), Overrides(hidden_units=hidden_units))
+    plan = ComparisonPlan(
+        labels,
+        seeds,
+        ("ssl-mlp", "mlp", "laprls", "harmonic"),
+        Overrides(hidden_units=hidden_units),
+    )
     return X[rows], dataset.labels[rows], np.arange(len(rows)) >= train_count, plan
 
 

@@ -15,7 +15,7 @@ from measuring import clusters, timed
 
 from sslviz.data import prepare, table_from_frame
 from sslviz.models import SSLMLPClassifier
-from sslviz.models.model_file import model_of, save_model
+from sslviz.models.model_file import Model, save_model
 
 GROUP = 100_000
 
@@ -40,7 +40,9 @@ def main():
     group = pa.Table.from_pandas(frame)
     with tempfile.TemporaryDirectory() as folder:
         model, source, out = (Path(folder, name) for name in ("model", "in.parquet", "out.parquet"))
-        save_model(model_of(dataset, estimator, np.unique(truth).astype(str)), model)
+        classes = tuple(np.unique(truth).astype(str))
+        parts = estimator.scaling_, estimator.network_
+        save_model(Model(dataset.pipeline, classes, *parts, radius=1e9), model)
         peaks = []
         for rows in args.rows:
             with pq.ParquetWriter(source, group.schema) as writer:

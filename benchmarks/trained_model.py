@@ -1,7 +1,10 @@
-"""A model from a project that knows its class names, on new rows, against the project on its own.
+"""The trained model on new rows, beside a forest and a logistic model trained on the export.
 
-Each fold holds out a fifth of the texts, and the project is labeled on the rest. Beside the model
-is one that learned from the given labels alone.
+    python benchmarks/trained_model.py DATA/tables/*.csv
+    python benchmarks/trained_model.py DATA/everyday/banking77.csv --embed --names
+
+The classes are in the column `label`. A quarter of the rows is new, and the project has the rest.
+The logistic peer gets the better of two penalties, chosen with hindsight.
 """
 
 import argparse
@@ -9,51 +12,53 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 
 import sslviz
 from sslviz.data import table_from_frame
-from sslviz.models import Model, learn_from, train_model
+from sslviz.models import Model, learn_from
 
 
-def fold(frame, is_new, classes, budgets, with_peer):
-    rows, new = frame[~is_new], frame[is_new]
-    session = sslviz.open(rows[["text"]], classes=classes, embed=True)
-    table, answers = table_from_frame(new[["text"]]), 0
-    for budget in budgets:
-        for _ in range(answers, answers := budget):
-            row = session.suggest()
-            session.label(row, rows["label"][row])
-        found, snapshot = session.predictions(), session._project.settled()
-        right = (found["label"] == rows["label"])[found["source"] != "human"]
-        models = {"model": learn_from(snapshot.dataset, snapshot)}
-        if with_peer and budget:
-            models["given alone"] = train_model(snapshot.dataset, snapshot.given_names())
-        scores = {"answers": budget, "project": right.mean()}
-        for name, model in models.items():
-            labels = Model.from_bytes(model.to_bytes()).predict(table)["label"].to_numpy()
-            scores[name] = np.mean(labels == new["label"].to_numpy())
-        yield scores
+def run(path, seed, args):
+    frame = pd.read_csv(path, dtype={"label": str}).sample(frac=1, random_state=seed)
+    truth, classes = frame.pop("label"), None
+    new, rows = frame[: len(frame) // 4], frame[len(frame) // 4 :]
+    if args.names:
+        classes = sorted(truth.unique())
+    session = sslviz.open(rows, classes=classes, embed=args.embed, seed=seed)
+    for _ in range(args.answers):
+        session.label(row := session.suggest(), truth[row])
+    export, snapshot = session.predictions(), session._project.settled()
+    model = Model.from_bytes(learn_from(snapshot.dataset, snapshot).to_bytes())
+
+    labeled = export["label"].notna().to_numpy()
+    X, y = snapshot.dataset.features[labeled], export["label"][labeled].astype(str)
+    test = snapshot.dataset.pipeline.transform(table_from_frame(new)), truth[new.index]
+    lines = (LogisticRegression(C=C, max_iter=1000).fit(X, y).score(*test) for C in (1, 30))
+    scores = {
+        "project": np.mean((export["label"] == truth[rows.index])[export["source"] != "human"]),
+        "model": np.mean(model.predict(new)["label"] == test[1]),
+        "forest": RandomForestClassifier(random_state=seed).fit(X, y).score(*test),
+        "logistic": max(lines),
+    }
+    return {"data": path.stem, "kind": model.kind} | {k: 100 * v for k, v in scores.items()}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", metavar="FILE", type=Path, help="a CSV with `text` and `label`")
-    parser.add_argument("classes", metavar="LIST", type=Path)
-    parser.add_argument("--budgets", type=int, nargs="+", default=[0, 50, 200])
-    parser.add_argument("--folds", type=int, choices=range(1, 6), default=5)
-    parser.add_argument("--peer", action="store_true", help="also train on the given labels alone")
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--answers", type=int, default=100)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--embed", action="store_true")
+    parser.add_argument("--names", action="store_true", help="list the classes at the start")
     args = parser.parse_args()
-
-    frame = pd.read_csv(args.file)
-    fifths = np.random.default_rng(0).permutation(len(frame)) % 5
-    runs = pd.DataFrame(
-        scores
-        for fifth in range(args.folds)
-        for scores in fold(frame, fifths == fifth, args.classes, args.budgets, args.peer)
-    )
-    runs = 100 * runs.set_index("answers")
-    gaps = (runs["project"] - runs["model"]).groupby("answers").agg(["mean", "min", "max"])
-    print(runs.groupby("answers").mean().join(gaps.add_suffix(" gap")).round(1))
+    jobs = (delayed(run)(path, seed, args) for path in args.files for seed in range(args.seeds))
+    runs = pd.DataFrame(Parallel(2)(jobs)).groupby("data", sort=False)
+    table = runs.mean(numeric_only=True)
+    table["lead"] = table["model"] - table[["forest", "logistic"]].max(axis=1)
+    print(table.round(1).assign(kinds=runs["kind"].agg(" ".join)).to_string())
 
 
 if __name__ == "__main__":
