@@ -19,6 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--label-column", metavar="NAME", help="a column of true classes, to score the model by"
     )
     parser.add_argument(
+        "--unlabeled",
+        metavar="VALUE",
+        action="append",
+        default=[],
+        help="a value in that column that means no label, such as -1; may be repeated",
+    )
+    parser.add_argument(
         "--embeddings",
         metavar="ARRAY",
         type=Path,
@@ -42,6 +49,7 @@ def run(args: argparse.Namespace) -> None:
         options=reading_options(args),
         embeddings=args.embeddings,
         label_column=args.label_column,
+        unlabeled=args.unlabeled,
         scheduler=args.scheduler,
         on_rows=count_up,
     )

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data.labels import read_guesses, read_labels, revealing_columns
+from sslviz.data.labels import read_confidences, read_guesses, read_labels, revealing_columns
 from sslviz.features.pipeline import Pipeline
 from sslviz.features.pixels import distance_for, to_png
 from sslviz.io import exports
@@ -21,14 +21,13 @@ from sslviz.io.folder_labels import with_known_folders
 from sslviz.io.roles import Role, detect_roles
 from sslviz.progress import Progress, silent
 from sslviz.table import limits
-from sslviz.table.cells import cell_text, spread, trimmed
+from sslviz.table.cells import cell_text, spread
 from sslviz.table.class_names import only, read_class_names
-from sslviz.table.numerals import as_numbers
 from sslviz.table.table import Table
 from sslviz.table.vectors import holds_vectors
 
-MOST_FIELDS = 30
-CONFIDENCE_WORDS = {"very low": 1, "low": 2, "medium": 3, "high": 4, "very high": 5}
+MOST_FIELDS, MOST_VALUES = 100, 30
+"""An item shows so many columns, or so many values of an array."""
 
 
 class Item(NamedTuple):
@@ -97,9 +96,7 @@ class Dataset:
         """
         if (column := self.confidences.get(guesses)) is None:
             return None
-        cells = self.table.frame[column]
-        worded = trimmed(cells).str.casefold().map(CONFIDENCE_WORDS).to_numpy(float)
-        values = pd.Series(np.fmax(as_numbers(cells, self.table.decimal), worded))
+        values = pd.Series(read_confidences(self.table, column))
         return ((values.rank() - 0.5) / values.count()).fillna(0.5).to_numpy(np.float32)
 
     @cached_property
@@ -135,7 +132,7 @@ class Dataset:
         texts = [cell(row) for cell in self._text_cells]
         fields = [(name, cell(row)) for name, cell in self._field_cells.items()]
         if picture is None and not texts and self.table.array is not None:
-            values = self.table.array[row].ravel()[: MOST_FIELDS - len(fields)]
+            values = self.table.array[row].ravel()[:MOST_VALUES]
             fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
         return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields)
 

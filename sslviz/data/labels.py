@@ -14,9 +14,12 @@ from sslviz.phrases import counted, listed
 from sslviz.provenance import LABEL
 from sslviz.table.cells import cell_text, spread, trimmed
 from sslviz.table.class_names import case_groups, placeholders, read_class_names
+from sslviz.table.numerals import as_numbers
 from sslviz.table.table import Table
 
 _FILE_NAME = r"[^\n@]{1,1000}\.[a-z][a-z0-9]{1,3}"
+
+CONFIDENCE_WORDS = {"very low": 1, "low": 2, "medium": 3, "high": 4, "very high": 5}
 
 
 class Labels(NamedTuple):
@@ -103,3 +106,10 @@ def revealing_columns(frame: pd.DataFrame, held_back: Array) -> list[str]:
         if np.mean(names_it) > 0.5 or cells.str.fullmatch(_FILE_NAME).mean() > 0.5:
             revealing.append(name)
     return revealing
+
+
+def read_confidences(table: Table, column: str) -> Array:
+    """Return (n,) numbers that rise with the stated confidence, and NaN where none can be read."""
+    cells = table.frame[column]
+    worded = trimmed(cells).str.casefold().map(CONFIDENCE_WORDS).to_numpy(float)
+    return np.fmax(as_numbers(cells, table.decimal), worded)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sslviz.arrays import Matrix
 from sslviz.data.dataset import Dataset
-from sslviz.data.labels import Labels, read_labels
+from sslviz.data.labels import Labels, read_confidences, read_labels
 from sslviz.errors import InputError, check_choice
 from sslviz.features.appearance import fit_appearance
 from sslviz.features.categories import Categories, fit_categories
@@ -123,6 +123,11 @@ def prepare(
         for index, step in enumerate(steps)
     ]
     notes = [*table.notes, *(note for block in fitted for note in block.notes)]
+    notes += [
+        f"{name!r} holds neither numbers nor low, medium and high, so all guesses count alike."
+        for name in confidences.values()
+        if np.isnan(read_confidences(table, name)).all()
+    ]
     fitted = [block for block in fitted if block.features.shape[1]]
     if not fitted:
         raise InputError(

@@ -110,7 +110,9 @@ def pair_confidences(roles: Mapping[str, Role], chosen: Collection[str] = ()) ->
     guesses = [name for name, role in roles.items() if role == Role.guess]
     pairs, unclaimed = {}, []
     for name, role in roles.items():
-        if role != Role.confidence and (role not in (Role.number, Role.shown) or name in chosen):
+        if role != Role.confidence and (
+            role not in (Role.number, Role.category, Role.shown) or name in chosen
+        ):
             continue
         about, kind = (
             named.groups("") if (named := _CONFIDENCE.fullmatch(_words(name))) else ("", "")

@@ -68,6 +68,8 @@ class Features:
     """The graph was built from these features (n, d)."""
     words: Callable[[], Sparse | None] = lambda: None
     """This gives the nodes' words (m, terms), where the graph was built from an embedding."""
+    is_table: bool = False
+    """Each of the rows' features means something by itself, unlike those of an embedding."""
     zero_shot: dict[type, Array] = field(default_factory=dict)
     """Each weak learner keeps here what it says before any answer."""
     learned_graphs: dict[bytes, Graph] = field(default_factory=dict)
@@ -82,7 +84,9 @@ class Features:
     def columns(self) -> Matrix:
         """Return (m, d) the points, or the table's own columns where the graph has mixed them."""
         graph, rows = self.graph, self.rows
-        is_mixed = self.settings.distance == "euclidean" and "axes" in graph.frame
+        is_mixed = self.is_table and (
+            self.settings.distance != "euclidean" or "axes" in graph.frame
+        )
         if rows is None or not is_mixed or rows.shape[1] > WIDEST:
             return graph.points
         distinct = rows if graph.size == rows.shape[0] else rows[graph.first_row]

@@ -44,8 +44,7 @@ class Forest(Learner):
 
     @staticmethod
     def usual_weight(features: Features, trusted: Collection[str]) -> float:
-        """One coordinate of an embedding or of a picture means nothing by itself."""
-        return 0.2 if features.settings.distance == "euclidean" else 0
+        return 0.2 if features.is_table else 0
 
     @classmethod
     def fit(cls, features: Features, evidence: Evidence, seed: int) -> Seedling:

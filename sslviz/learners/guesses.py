@@ -34,7 +34,7 @@ class Guesses(WeakLearner):
 
     @staticmethod
     def usual_weight(features: Features, trusted: Collection[str]) -> float:
-        return 0.6 if "guesses" in trusted else 0
+        return 2 if "guesses" in trusted else 0
 
     @staticmethod
     def usual_trust(features: Features) -> float:
@@ -58,7 +58,7 @@ class NeighboursGuesses(WeakLearner):
     def usual_trust(features: Features) -> float:
         """It is expected to help as far as neighbours' guesses agree at all."""
         columns = _columns(features, features.weak.classes)
-        return 6 * max((_likeness(features.walk, each.shares) for each in columns), default=0) ** 2
+        return 4 * max((_likeness(features.walk, each.shares) for each in columns), default=0) ** 2
 
     @staticmethod
     def infer(features: Features, classes: Array, answers: Answers) -> Array:

@@ -75,9 +75,11 @@ class Harmonic(Learner):
     def importances(self, evidence: Evidence) -> Array | None:
         """Return each column's part in the distance between the classes' mean points."""
         columns, graph = self.features.columns, self.features.graph
-        if not isinstance(columns, np.ndarray):
+        if not isinstance(columns, np.ndarray) or self.features.settings.distance == "picture":
             return None
-        axes = np.eye(columns.shape[1]) if columns is graph.points else graph.frame["axes"].T
+        axes = graph.frame["axes"].T if "axes" in graph.frame else np.eye(columns.shape[1])
+        if columns is graph.points:
+            axes = np.eye(columns.shape[1])
         if self.parameters and self.parameters.projection.size:
             axes = axes @ self.parameters.projection
         means = normalize(evidence.targets, "l1") @ columns[evidence.nodes]

@@ -38,7 +38,7 @@ class Penalty(NamedTuple):
 
 class KernelRidge(Learner):
     parameters_type: ClassVar[type] = Penalty
-    title: ClassVar[str] = "broad trends"
+    title: ClassVar[str] = "patterns in the answers"
 
     def __init__(self, features: Features, parameters: Penalty) -> None:
         super().__init__(features, parameters)

@@ -7,13 +7,13 @@ import numpy as np
 from sslviz.arrays import Array, Sparse
 from sslviz.graph import Graph
 from sslviz.graph.routes import nearest_source
-from sslviz.learners.calibration import LeftOut
+from sslviz.learners.calibration import FLOOR, LeftOut
 from sslviz.learners.combiner import pool
 from sslviz.learners.features import Features
 from sslviz.learners.harmonic import reach_of
 from sslviz.learners.learner import Evidence, Opinion
 from sslviz.learners.setup import Setup, set_up
-from sslviz.propagation import HarmonicSolution
+from sslviz.propagation import RULES, HarmonicSolution
 
 UNOPPOSED = 0.5
 """The only class has this margin and confidence, since nobody has looked for a rival."""
@@ -66,6 +66,11 @@ def believe(
     evidence, targets = setup.evidence(solution), solution.values[:, labeled]
     weights = setup.weights.items()
     scores, nearness = pool((setup.learners[name].opinion(evidence), w) for name, w in weights)
+    if setup.rule == "class-mass" and setup.sizes is not None and len(weights) > 1:
+        scores = np.maximum(scores, 0) + FLOOR
+        scores = RULES[setup.rule](scores, graph.counts * solution.solver.free, setup.sizes).scores(
+            scores
+        )
     reach = reach_of(solution, solution.values)
     scores[:, labeled] = targets
     leaders, margin = top_two(scores)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -39,11 +40,17 @@ class FeatureReader:
         latest = self._latest
         if latest is None or latest.graph is not graph:
             words = cache(partial(_words, self._dataset, graph))
-            latest = Features(graph, schema.settings.graph, NOTHING, self._rows, words)
+            usual = (
+                self._dataset.labeling_distance
+                if self._dataset is not None
+                else schema.settings.distance
+            )
+            is_table = usual == "euclidean"
+            latest = Features(graph, schema.settings.graph, NOTHING, self._rows, words, is_table)
         elif schema is self._schema:
             return latest
         if (weak := self._weak_labels(schema, latest)) is not latest.weak:
-            latest = Features(graph, latest.settings, weak, latest.rows, latest.words)
+            latest = replace(latest, weak=weak, zero_shot={})
         self._schema, self._latest = schema, latest
         return latest
 

@@ -20,8 +20,10 @@ from sslviz.learners.distance import Search
 from sslviz.log import Labeling
 from sslviz.propagation import HarmonicSolution
 
-FIRST, GROWTH = 12, 1.4
-"""A refit is due at `FIRST` labels, and whenever they have grown by the factor `GROWTH`."""
+DOZEN, GROWTH = 12, 1.4
+"""A refit is due at a dozen labels, and whenever they have grown by this factor."""
+EARLY = 7, 9
+"""Refits are due at these too, unless there are names or guesses, which take more to judge."""
 NEW_GRAPH_EVERY = 4
 """In large data, only one refit in so many learns the distance anew."""
 KEPT = 4
@@ -70,7 +72,7 @@ class Refits:
 
     def key(self, state: Labeling, weak_labels: WeakLabels) -> FitKey | None:
         """Return the key of the fit that belongs to the state, if any does."""
-        if not (found := self._training_set(state)):
+        if not (found := self._training_set(state, len(weak_labels.classes) > 0)):
             return None
         settings = state.settings
         points = "".join(f"{x}-" for x in (settings.distance, state.reverted_at, *state.additions))
@@ -113,7 +115,7 @@ class Refits:
         return self.advance(state, features)
 
     def _learn(self, key: FitKey, state: Labeling, features: Features) -> Learned:
-        found = self._training_set(state)
+        found = self._training_set(state, len(features.weak.classes) > 0)
         assert found
         known = [features.graph, *features.learned_graphs.values()]
         earlier = _earlier_labels(state) if features.is_large else None
@@ -141,11 +143,12 @@ class Refits:
         return done
 
 
-def training_set(state: Labeling) -> tuple[Array, str] | None:
+def training_set(state: Labeling, informed: bool = False) -> tuple[Array, str] | None:
     """Return (n,) the labels up to the one that reached the latest threshold, and their digest."""
-    if state.given < FIRST or not state.settings.refit or state.settings.is_textbook:
+    counts = thresholds(state.given, informed)
+    if not counts or not state.settings.refit or state.settings.is_textbook:
         return None
-    labels, last = labels_up_to(state, thresholds(state.given)[-1])
+    labels, last = labels_up_to(state, counts[-1])
     if last < state.reverted_at:
         return None
     return labels, hashlib.sha256(labels.tobytes()).hexdigest()[:16]
@@ -153,13 +156,14 @@ def training_set(state: Labeling) -> tuple[Array, str] | None:
 
 def _earlier_labels(state: Labeling) -> Array:
     """Return (n,) the labels of the latest refit that was to make a new graph of large data."""
-    counts = thresholds(state.given)[NEW_GRAPH_EVERY - 1 :: NEW_GRAPH_EVERY]
+    counts = thresholds(state.given, informed=True)[NEW_GRAPH_EVERY - 1 :: NEW_GRAPH_EVERY]
     return labels_up_to(state, counts[-1])[0] if counts else np.full(state.size, -1)
 
 
-def thresholds(given: int) -> list[int]:
+def thresholds(given: int, informed: bool) -> list[int]:
     """Return the numbers of labels, up to `given`, at which a refit is due."""
-    counts = (math.ceil(FIRST * GROWTH**step) for step in itertools.count())
+    later = (math.ceil(DOZEN * GROWTH**step) for step in itertools.count())
+    counts = itertools.chain(() if informed else EARLY, later)
     return list(itertools.takewhile(lambda count: count <= given, counts))
 
 

@@ -4,7 +4,7 @@ This process reads and writes the rows in order, so workers need no access to th
 that is worked on twice is still written once.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -48,9 +48,11 @@ class Tally:
         strange = f" The model does not know {listed(list(self.strange))}, so those count as wrong."
         return said + strange * bool(self.strange)
 
-    def compare(self, model: Model, cells: pd.Series, predicted: pd.Series) -> None:
+    def compare(
+        self, model: Model, cells: pd.Series, predicted: pd.Series, unlabeled: Sequence[str]
+    ) -> None:
         known = [str(name) for name in model.classes]
-        truth = read_class_names(cells, known=known).names
+        truth = read_class_names(cells, unlabeled=unlabeled, known=known).names
         self.labeled += int(pd.notna(truth).sum())
         self.right += int(
             np.sum(
@@ -71,6 +73,7 @@ def label_file(
     options: ReadOptions | None = None,
     embeddings: Path | None = None,
     label_column: str | None = None,
+    unlabeled: Sequence[str] = (),
     scheduler: str | None = None,
     on_rows: Callable[[int], None] = lambda rows: None,
 ) -> Tally:
@@ -86,7 +89,7 @@ def label_file(
             tally.empty += int(predictions["label"].isna().sum())
             tally.remarks |= dict.fromkeys(piece.notes)
             if label_column is not None:
-                tally.compare(model, piece.column(label_column), predictions["label"])
+                tally.compare(model, piece.column(label_column), predictions["label"], unlabeled)
             on_rows(tally.rows)
             yield piece, export_columns(predictions)
 

@@ -1,6 +1,7 @@
 """This module tells in sentences what a trained model is, and how good."""
 
 from sslviz.models.model_file import TITLES, Model
+from sslviz.models.score import FEWEST_CHECKS
 from sslviz.phrases import counted
 
 
@@ -23,7 +24,7 @@ def score_sentence(model: Model) -> str:
     if model.score:
         return f"On new rows like these, expect it to be right on {model.score}."
     return (
-        "Its accuracy on new rows is not known. To measure it, answer the random checks of an "
-        "audit or a proof and train again, or give `sslviz predict` a labeled file and "
-        "`--label-column`."
+        f"Its accuracy on new rows is not known. To measure it, answer at least {FEWEST_CHECKS} "
+        "random checks in an audit or a proof and train again, or give `sslviz predict` a labeled "
+        "file and `--label-column`."
     )

@@ -81,7 +81,11 @@ class Model:
             familiar *= lengths > 0
         labels = np.array(self.classes, object)[p.argmax(axis=1)]
         return pd.DataFrame(
-            {"label": labels, "source": "model", "confidence": (first - second) * familiar}
+            {
+                "label": labels,
+                "source": "model",
+                "confidence": (first - second).clip(max=1) * familiar,
+            }
         )
 
     def to_bytes(self) -> bytes:

@@ -33,7 +33,7 @@ class Score(NamedTuple):
         low, high = np.floor(1000 * self.low) / 1000, np.ceil(1000 * self.high) / 1000
         return (
             f"{self.accuracy:.1%} (from {low:.1%} to {high:.1%} with 95% confidence, "
-            f"by {counted(self.rows, 'row')})"
+            f"measured on {counted(self.rows, 'row')})"
         )
 
 

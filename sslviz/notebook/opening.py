@@ -76,6 +76,8 @@ def open(
         classes = read_classes(Path(classes))
     elif classes is not None and not isinstance(classes, Mapping):
         classes = dict.fromkeys(classes, "")
+    if not isinstance(confidence_columns, Mapping | None):
+        raise InputError("confidence_columns maps guesses to their confidence: {'guess': 'score'}.")
     guessed = [guess_columns] if isinstance(guess_columns, str) else guess_columns
     options = ImportOptions(
         roles={cell_text(name): role for name, role in (roles or {}).items()},  # type: ignore[misc]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sslviz.arrays import Array
 from sslviz.data import Dataset
@@ -23,14 +24,15 @@ from sslviz.table.cells import spread
 WORTH_NAMING = 0.25
 MOST_REFITS = 10
 MOST_WORDS = 8
+NEGATIONS = {"no", "not", "never", "cannot"}
 
 
 def carried_by(setup: Setup) -> str:
     """Say in one line which learners have the most weight, and which prior they start from."""
     weights, trusts = _heaviest(setup.weights), _heaviest(setup.trusts)
-    if sum(setup.trusts.values()) < WORTH_NAMING or trusts[0] in weights:
+    if sum(setup.trusts.values()) < WORTH_NAMING or weights[0] == trusts[0]:
         return f"Predictions follow {' and '.join(weights)}."
-    return f"Predictions start from {trusts[0]}, and follow {weights[0]}."
+    return f"Predictions start from {trusts[0]}, and are corrected by {weights[0]}."
 
 
 def _heaviest(weights: Mapping[str, float]) -> list[str]:
@@ -47,7 +49,11 @@ def weights_by_answers(
     No fit is kept for long, so the learners are judged again from today's labels in their order.
     """
     state, features = snapshot.state, snapshot.setup.features
-    counts, weights, trusts = np.array(thresholds(state.given)), {}, {}
+    counts, weights, trusts = (
+        np.array(thresholds(state.given, len(features.weak.classes) > 0), int),
+        {},
+        {},
+    )
     for place, count in enumerate(counts := counts[spread(len(counts), MOST_REFITS)]):
         progress(place / len(counts), "Weighing the learners")
         labels = features.graph.spreading(labels_up_to(state, count)[0])
@@ -85,9 +91,11 @@ def telling_words(snapshot: Snapshot) -> dict[int, list[str]]:
         encoder, values, _ = fit_words(dataset.table, list(encoder.columns), silent)  # type: ignore[assignment]
     assert isinstance(encoder, Words)
     words, features = list(encoder.words), snapshot.setup.features
+    # "Not" may decide a class, but most such words are only noise in a few dozen texts.
+    tells = np.array([word not in ENGLISH_STOP_WORDS or word in NEGATIONS for word in words])
     ridge = snapshot.setup.learners.get("kernel-ridge") or KernelRidge(features, Penalty())
     assert isinstance(ridge, KernelRidge)
-    slopes = ridge.slopes(evidence, values[features.graph.first_row][:, : len(words)])
+    slopes = ridge.slopes(evidence, values[features.graph.first_row][:, : len(words)]) * tells
     return {
         id: [words[each] for each in np.argsort(-own)[:MOST_WORDS] if own[each] > 0]
         for id, own in zip(evidence.classes.tolist(), slopes, strict=True)

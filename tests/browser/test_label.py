@@ -195,7 +195,7 @@ def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server
     assert given(path) == meant
 
 
-def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, server):
+def test_a_refit_is_told_in_one_line_and_leaves_the_map_in_place(page, server):
     X, truth = hidden_in_noise()
     dataset = prepare(table_of(pd.DataFrame(X).add_prefix("x")), ImportOptions())
     project = Project(create_project(replace(dataset, layout=X[:, :2])))
@@ -203,16 +203,11 @@ def test_a_refit_is_announced_leaves_the_map_in_place_and_is_reverted(page, serv
     tab = LabelTab(page, server.url(project=project.path))
     places = tab.places()
     tab.press("ab"[truth[tab.row()]])
-    revert = page.get_by_role("button", name="Revert")
-    expect(revert).to_be_visible()
-    expect(page.locator(".carried")).to_contain_text("Predictions follow")
+    expect(page.locator(".carried")).to_contain_text("rules on columns")
+    page.wait_for_function(f"!{VIEW}.scene.refitting")
     learned = tab.export().sslviz_label
     assert learned.tolist() == Project(project.path).settled().predictions().label.tolist()
     assert tab.places() == places
-
-    revert.click()
-    expect(revert).to_have_count(0)
-    assert tab.export().sslviz_label.tolist() != learned.tolist()
 
 
 def test_other_settings_and_colourings_keep_the_labels(page, server, moons):

@@ -8,7 +8,7 @@ from sslviz.learners import Features, believe, learn
 
 def features_of(X, distance="euclidean"):
     settings = GraphSettings(distance=distance)
-    return Features(build_graph(X, settings), settings, rows=X)
+    return Features(build_graph(X, settings), settings, rows=X, is_table=distance == "euclidean")
 
 
 def first(truth, count):

@@ -1,10 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
+import sslviz
 from sslviz import Labeler
 from sslviz.learners.forest import Forest
 from sslviz.learners.learner import Evidence
+from sslviz.log import actions
 from tests.learners.learning import by_one_column, features_of, first, learned
 
 X, TRUTH = by_one_column()
@@ -57,3 +60,15 @@ def test_it_finds_a_column_among_sparse_words():
     features = features_of(sparse.hstack([words * 5, X[:, 3:4]], "csr"))
     fit, beliefs = learned(features, first(TRUTH, 60))
     assert fit.weights["forest"] > 0.5 and np.mean(beliefs.best == TRUTH) > 0.9
+
+
+def test_a_table_keeps_its_forest_under_the_cosine_and_expected_sizes_still_count():
+    session = sslviz.open(pd.DataFrame(X).add_prefix("x"))
+    for row in range(40):
+        session.label(row, str(TRUTH[row]))
+    session._project.do(actions.Configure({"distance": "cosine"}))
+    assert np.mean(session.predictions().label == TRUTH.astype(str)) > 0.85
+    session._project.do(
+        actions.Configure({"rule": "class-mass", "priors": {"0": 1, "1": 1, "2": 50}})
+    )
+    assert np.mean(session.predictions().label == "2") > 0.6

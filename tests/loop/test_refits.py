@@ -108,11 +108,14 @@ def answered_in_turn(count):
     return ledger
 
 
-@pytest.mark.parametrize(("answers", "used"), [(12, 12), (16, 12), (17, 17), (46, 33), (47, 47)])
+@pytest.mark.parametrize(
+    ("answers", "used"), [(8, 7), (12, 12), (16, 12), (17, 17), (46, 33), (47, 47)]
+)
 def test_a_refit_learns_from_the_answers_up_to_the_latest_threshold(answers, used):
     labels, _ = training_set(answered_in_turn(answers).state)
     assert np.flatnonzero(labels >= 0).tolist() == list(range(used))
-    assert training_set(answered_in_turn(11).state) is None
+    assert training_set(answered_in_turn(6).state) is None
+    assert training_set(answered_in_turn(11).state, informed=True) is None
 
 
 @pytest.mark.parametrize(

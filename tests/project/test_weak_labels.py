@@ -143,6 +143,17 @@ def test_a_stated_confidence_is_no_feature_is_not_shown_and_is_stored(names, opt
     assert sorted(reopened.least_sure(len(mistaken))) == mistaken.tolist()
 
 
+@pytest.mark.parametrize(("low", "high", "read"), [("Low", "high", True), ("hm", "yes", False)])
+def test_a_confidence_in_words_is_no_feature_and_is_read_or_said_not_to_be(low, high, read):
+    frame, _, mistaken = with_guesses()
+    doubted = np.isin(np.arange(150), mistaken)
+    frame = frame.rename(columns={"old": "guess"})
+    dataset = prepare(table_of(frame.assign(guess_confidence=np.where(doubted, low, high))))
+    assert dataset.roles["guess_confidence"] == "confidence"
+    assert np.array_equal(dataset.confidence_ranks("guess") < 0.5, doubted & read)
+    assert any("all guesses count alike" in note for note in dataset.notes) != read
+
+
 def test_a_score_that_is_no_confidence_stays_a_feature_and_a_lone_confidence_is_refused():
     frame, _, _ = with_guesses()
     table = table_of(frame.rename(columns={"old": "guess"}).assign(credit_score=np.arange(150) % 7))

@@ -41,12 +41,12 @@ class Disagreement:
             return "No row has an inferred label, so the model has nothing to disagree with."
         if not differing:
             return (
-                "The model and the propagation agree on every inferred label, which does not "
-                "prove them right: both learned from the same labels."
+                "The model agrees with every prediction of the project. That does not prove them "
+                "right, since it learned from them."
             )
         return (
-            f"The model and the propagation disagree on {differing:,} of "
-            f"{counted(inferred, 'inferred label')}: in each of those rows at least one of them "
+            f"The model and the project disagree on {differing:,} of "
+            f"{counted(inferred, 'prediction')}. In each of those rows at least one of them "
             "is wrong, so more labels there should help."
         )
 

@@ -119,18 +119,17 @@ def _opened(digest: str, rows: str, _project: Project, _dataset: Dataset) -> tup
 
 def _show_live_losses(live: LiveLosses) -> None:
     final = live.final.copy()
-    losses = final or list(live.validation.copy())
+    if not (losses := final or list(live.validation.copy())):
+        return
     figure = figures.losses_figure(losses, validating=not final)
     layout.plot(figure, "live-losses", 2 * LOSSES_HEIGHT, toolbar=False)
     if final:
         st.markdown("The model is learning from all the labels, by lowering these terms' sum.")
-    elif losses:
+    else:
         st.markdown(
             "A trial network is learning with some rows hidden. Those rows then show whether "
             "another kind of model is better."
         )
-    else:
-        st.markdown("The four terms of SSL-MLP's loss appear here while it learns.")
 
 
 def _offer(project: Project, training: trained.Training, model: Model, labels: Array) -> None:
@@ -163,6 +162,6 @@ def _show_map(project: Project, model: Model, disagreement: Disagreement) -> Non
         figure = figures.disagreement_figure(disagreement, places, numbers)
         layout.plot(figure, "disagreement", MAP_HEIGHT)
     st.markdown(disagreement.sentence())
-    key = "A large dot has the propagation's colour inside and the model's around it."
+    key = "A large dot has the project's colour inside and the model's around it."
     if notes := f"{key if len(disagreement.differing) else ''} {disagreement.left_out()}".strip():
         st.caption(notes)

@@ -80,5 +80,4 @@ EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
     "renew": lambda _, __, now: actions.SetGoal(now.state.target) if now.state.target else None,
     "unskip": _unskip,
-    "revert": lambda *_: actions.RevertRefit(),
 }

@@ -93,7 +93,6 @@ def _background(solved: Solved, ledger: Ledger) -> Part:
     snapshot, map = solved.snapshot, solved.snapshot.map()
     return {
         "carriedBy": carried_by(snapshot.setup) if len(snapshot.beliefs.classes) else "",
-        "learned": bool(snapshot.fit),
         "refitting": snapshot.refitting or snapshot.early,
         "reopening": snapshot.early and not solved.waiting,
         "drawing": map.drawing or map.layout is not solved.layout,

@@ -48,9 +48,11 @@ def show(project: Project) -> None:
     if not len(shown.rows):
         st.success("No given label is contradicted by the others, or you have ruled on them all.")
         return
+    count = counted(len(doubts.rows), "given label")
     st.markdown(
-        f"The others contradict **{counted(len(doubts.rows), 'given label')}**, the most doubtful "
-        "first. Doubt is no proof: a right label on a rare or borderline item comes up too.",
+        f"sslviz would have predicted another class for **{count}**. "
+        "The most doubtful come first. A right label on a rare or borderline item comes up too"
+        + (", as does one that corrects a guess." if "guesses" in snapshot.setup.trusts else "."),
         help="Leave-one-out: each label is hidden in turn, and inferred from the rest.",
     )
     for row, given, rival, share in zip(*(column.tolist() for column in shown), strict=True):
@@ -71,8 +73,8 @@ def _show_doubt(
     with item:
         show_item(seen.dataset.item(row), PICTURE_WIDTH)
     ruling.markdown(
-        f"Row {row + 1:,} was given **{literal(ours)}**. The other labels favour "
-        f"**{literal(theirs)}**, with {share:.0%}."
+        f"Row {row + 1:,} was given **{literal(ours)}**. Without that label, the prediction "
+        f"would be **{literal(theirs)}** ({share:.0%} likely)."
     )
     rule, key = partial(settle, project, seen, row), f"{project.id}-{row}"
     with ruling.container(horizontal=True):

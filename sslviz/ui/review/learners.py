@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from sslviz.learners.fit import LEARNERS
-from sslviz.loop.refits import FIRST
 from sslviz.progress import Progress
 from sslviz.project import Project
 from sslviz.review.learners import carried_by, column_shares, telling_words, weights_by_answers
@@ -20,14 +19,13 @@ from sslviz.ui.words import plot_literal
 
 MOST_BARS, HEIGHT = 12, 300
 METHODS = (
-    "*Similar items* is harmonic propagation, *rules on columns* a random forest, and *broad "
-    "trends* kernel ridge regression. Each is weighed by how well it predicts your answers when "
-    "they are hidden from it."
+    "*Similar items* is harmonic propagation, *rules on columns* a random forest, and *patterns in "
+    "the answers* kernel ridge regression. Each is weighed by how well it predicts your answers "
+    "when they are hidden from it."
 )
 
 
 class Findings(NamedTuple):
-    labels: int
     weights: pd.DataFrame
     trusts: pd.DataFrame
     columns: pd.Series
@@ -59,37 +57,38 @@ def show(project: Project) -> None:
 
 def _find(project: Project, progress: Progress) -> Findings:
     snapshot = project.settled()
-    learns = snapshot.state.settings.refit and not snapshot.state.settings.is_textbook
-    history = weights_by_answers(snapshot, progress) if learns else (pd.DataFrame(),) * 2
+    history = weights_by_answers(snapshot, progress) if snapshot.fit else (pd.DataFrame(),) * 2
     words = {
         str(snapshot.state.by_id[id].name): ", ".join(its)
         for id, its in telling_words(snapshot).items()
     }
-    return Findings(snapshot.state.given, *history, column_shares(snapshot), words)
+    return Findings(*history, column_shares(snapshot), words)
 
 
 def _show_weights(found: Findings) -> None:
     st.markdown("**Each learner's weight as the answers came**")
     if found.weights.empty:
-        why = f"They are first weighed at {FIRST} labels."
-        st.caption(why if found.labels < FIRST else "Learning from the labels is off in Settings.")
+        st.caption(
+            "The learners are weighed once there are about a dozen labels, unless Settings has "
+            "*Learn from the labels* off, or the rule *Plain*."
+        )
         return
-    figure, counts = go.Figure(), [f"{count:,}" for count in found.weights.index]
+    layout.plot(_stacked(found.weights), "weights", HEIGHT, toolbar=False)
+    if len(found.trusts.columns):
+        st.markdown("**Trust in what you brought.** Every learner builds on that much of it.")
+        layout.plot(_stacked(found.trusts), "trusts", HEIGHT * 2 // 3, toolbar=False)
+
+
+def _stacked(shares: pd.DataFrame) -> go.Figure:
+    figure, counts = go.Figure(), [f"{count:,}" for count in shares.index]
     for place, (name, kind) in enumerate(LEARNERS.items()):
-        title, colour = kind.title.capitalize(), class_colour(place)
-        if name in found.weights:
-            figure.add_bar(x=counts, y=found.weights[name], name=title, marker_color=colour)
-        if name in found.trusts:
-            line = {"color": colour, "dash": "dot"}
-            figure.add_scatter(
-                x=counts, y=found.trusts[name], name=f"Trust in {kind.title}", line=line
-            )
-    figure.update_layout(barmode="stack", legend={"orientation": "h", "y": 1, "yanchor": "bottom"})
+        if name in shares:
+            look = {"name": kind.title.capitalize(), "marker_color": class_colour(place)}
+            figure.add_bar(x=counts, y=shares[name], **look)
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
     figure.update_xaxes(title="Labels", type="category")
     figure.update_yaxes(tickformat=".0%", range=[0, 1.02])
-    layout.plot(figure.update_layout(showlegend=True), "weights", HEIGHT, toolbar=False)
-    if len(found.trusts.columns):
-        st.caption("A dotted line is how far all learners start from the names or the guesses.")
+    return figure.update_layout(barmode="stack", legend=legend, showlegend=True)
 
 
 def _show_what_matters(found: Findings) -> None:
@@ -104,6 +103,6 @@ def _show_what_matters(found: Findings) -> None:
     if found.words:
         st.markdown("**The words that speak most for each class**")
         table = pd.DataFrame({"Class": list(found.words), "Words": list(found.words.values())})
-        st.dataframe(table, hide_index=True, height=min(HEIGHT, 38 + 35 * len(table)))
+        st.dataframe(table, hide_index=True, height="auto")
     if not len(found.columns) and not found.words:
         st.caption("These items are compared as a whole, so no column or word stands out.")

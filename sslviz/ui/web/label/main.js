@@ -145,7 +145,6 @@ export default class LabelTab {
       this.turns.forget();
       this.post({ type: "redo" }, () => this.turns.subject?.undone || this.turns.pause());
     },
-    revert: () => this.post({ type: "revert" }),
     dismiss: () => {
       this.chooser.reset();
       this.#tell({ type: "dismiss" });

@@ -10,19 +10,15 @@ export class Status {
   #noticesText;
   #tally = element("span.tally");
   #carriedBy = element("span.carried.faint");
-  #revert;
   #lastAction = element("span.last", { role: "status" });
 
   constructor(tab) {
     this.#tab = tab;
     this.undo = command("Undo", "Ctrl Z", tab.on.undo);
     this.redo = command("Redo", "Ctrl Y", tab.on.redo);
-    const title = "Go back to spreading the answers to similar items alone, until more have come";
-    this.#revert = element("button.quiet", { onclick: once(tab.on.revert), title }, "Revert");
     tab.parts.status.append(
       this.#tally,
       this.#carriedBy,
-      this.#revert,
       this.#lastAction,
       this.undo,
       this.redo,
@@ -39,7 +35,6 @@ export class Status {
       .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
     this.#tally.textContent = tally.join(" · ");
     Object.assign(this.#carriedBy, { textContent: scene.carriedBy, title: scene.carriedBy });
-    this.#revert.hidden = !(scene.learned && scene.owner);
     const effect = behind
       ? element("span.behind", {}, "The map is catching up…")
       : last.changed !== null &&
