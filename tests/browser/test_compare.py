@@ -22,7 +22,7 @@ def test_a_model_is_trained_downloaded_and_labels_a_new_file(page, server, tmp_p
     press(page, "Train on my labels")
     with page.expect_download() as download:
         press(page, "Download the model")
-    expect(page.get_by_text("not the accuracy over the whole file")).to_be_visible()
+    expect(page.get_by_text("accuracy on new rows is not known")).to_be_visible()
     expect(page.locator(".st-key-disagreement")).to_be_visible()
 
     frame, truth = animals(400, spread=1.5)
@@ -55,7 +55,7 @@ def test_training_outlives_a_refresh_and_is_cancelled(page, server):
 def test_curves_and_a_race_fill_in_across_a_refresh(page, server):
     project, truth = labeled_project(rows=120)
     path = create_project(replace(Project(project.path).dataset, answers=truth))
-    for view, button, series in [("Curves", "Draw the curves", 4), ("Race", "Start the race", 4)]:
+    for view, button, series in [("Curves", "Draw the curves", 6), ("Race", "Start the race", 4)]:
         page.goto(f"{server.url('compare', path)}&view={view}")
         page.get_by_label("Seeds", exact=True).fill("1")
         page.keyboard.press("Enter")

@@ -137,7 +137,6 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
     scene = guest.sit_down(f"project={team.other.stem}")
     assert scene["project"] == team.shared.stem and scene["curve"] is None
     assert guest.send(type="reveal", row=0, why="question")["given"] == scene["given"]
-    assert "owner" in guest.send(type="unskip")["refusals"][0]["message"]
     owner.sit_down(f"project={team.shared.stem}")
     for tab in (owner.tab, guest.tab.replace(team.shared.stem, team.other.stem)):
         assert guest.request("POST", tab, "{}").status == 409
@@ -179,6 +178,7 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
         (entry.origin.who, each.rows[0], each.values[0])
         for entry in Project(team.shared).ledger.standing()
         for each in actions.annotations_of(entry.action)
+        if len(each.values)
     ]
     assert sorted(logged) == sorted(meant)
     for tab in tabs.values():

@@ -14,6 +14,7 @@ from sklearn.datasets import load_digits
 from sslviz.data import ImportOptions, load, load_sample, prepare
 from sslviz.log import actions
 from sslviz.project import Project, create_project
+from sslviz.review.learners import carried_by
 from tests.browser.driving import ROOT
 from tests.browser.tab import VIEW, LabelTab, small_project
 from tests.graphs import hidden_in_noise
@@ -203,8 +204,8 @@ def test_a_refit_is_told_in_one_line_and_leaves_the_map_in_place(page, server):
     tab = LabelTab(page, server.url(project=project.path))
     places = tab.places()
     tab.press("ab"[truth[tab.row()]])
-    expect(page.locator(".carried")).to_contain_text("rules on columns")
-    page.wait_for_function(f"!{VIEW}.scene.refitting")
+    page.wait_for_function(f"{VIEW}.scene.given === 33 && !{VIEW}.scene.refitting")
+    expect(page.locator(".carried")).to_have_text(carried_by(Project(project.path).settled().setup))
     learned = tab.export().sslviz_label
     assert learned.tolist() == Project(project.path).settled().predictions().label.tolist()
     assert tab.places() == places

@@ -119,6 +119,7 @@ def test_undo_takes_back_only_what_it_named_and_says_when_the_project_is_gone(pa
 
 def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(page, server):
     project = Project(create_project(load_sample("digits")))
+    project.do(actions.Configure({"refit": False}))
     label(project, range(10), [*"012345678", "not nine"])
     visit(page, server, project, "Rows")
     page.get_by_role("textbox", name="Search").fill("NOT")
@@ -141,8 +142,9 @@ def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(pag
         "aria-current", "page"
     )
 
+    project.do(actions.Configure({"refit": True}))
     page.get_by_role("tab", name="Learners").click()
-    expect(page.get_by_text("Each learner's weight")).to_be_visible()
+    expect(page.locator(".st-key-weights .legendtext").first).to_have_text("Similar items")
     page.get_by_text("Length scales, a textbook method").click()
     page.get_by_role("button", name="Learn the scales").click()
     expect(page.locator(".heatmaplayer image")).to_be_attached()

@@ -29,7 +29,8 @@ def applies(project: Project) -> bool:
 
 
 def show(project: Project) -> None:
-    seen = project.snapshot()
+    with st.spinner("Learning from the latest answers"):
+        seen = project.settled()
     if not (reports := judge_guesses(seen)):
         st.info("None of the guesses names a class of this project.")
         return
