@@ -56,9 +56,8 @@ class Harmonic(Learner):
         """
         small, projection = sample.evidence, self.parameters.projection
         if self.features.is_large or not projection.size:
-            return self.left_out(
-                replace(small, graph=self._projected(small.graph, projection, seed))
-            )
+            graph = self._projected(small.graph, projection, seed)
+            return self.left_out(replace(small, graph=graph))
         scores, nearness = np.empty(small.targets.shape, np.float32), np.empty(len(small.nodes))
         by_class = np.argsort(small.labels[small.nodes], kind="stable")
         for hidden in (by_class[::2], by_class[1::2]):
@@ -77,9 +76,8 @@ class Harmonic(Learner):
         columns, graph = self.features.columns, self.features.graph
         if not isinstance(columns, np.ndarray) or self.features.settings.distance == "picture":
             return None
-        axes = graph.frame["axes"].T if "axes" in graph.frame else np.eye(columns.shape[1])
-        if columns is graph.points:
-            axes = np.eye(columns.shape[1])
+        is_reduced = columns.shape[1] > graph.points.shape[1]
+        axes = graph.frame["axes"].T if is_reduced else np.eye(columns.shape[1])
         if self.parameters and self.parameters.projection.size:
             axes = axes @ self.parameters.projection
         means = normalize(evidence.targets, "l1") @ columns[evidence.nodes]
@@ -127,6 +125,5 @@ def _projection(evidence: Evidence, seed: int) -> Array:
     scores, nearness = _read(evidence, leave_out=False)
     scores[:, evidence.nodes] = evidence.targets
     inferred = np.where(np.asarray(nearness) > 0, scores.argmax(axis=0), -1)
-    return learn_distance(
-        graph.points, inferred, np.isin(np.arange(graph.size), evidence.nodes), seed
-    )
+    is_given = np.isin(np.arange(graph.size), evidence.nodes)
+    return learn_distance(graph.points, inferred, is_given, seed)

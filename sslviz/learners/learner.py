@@ -36,10 +36,14 @@ class Evidence:
     sizes: Array | None = None
     """Class mass normalization expects these sizes (K,), or else each class's labels plus 1."""
 
-    @cached_property
+    @property
     def solution(self) -> HarmonicSolution:
-        leak = leak_for(self.prior)
-        return self.solved or HarmonicSolution(self.graph, self.labels, self.prior, leak=leak)
+        """Python 3.11 locks a cached property for all instances, so a key must not enter one."""
+        return self.solved or self._own_solution
+
+    @cached_property
+    def _own_solution(self) -> HarmonicSolution:
+        return HarmonicSolution(self.graph, self.labels, self.prior, leak=leak_for(self.prior))
 
     @cached_property
     def classes(self) -> Array:

@@ -1,39 +1,24 @@
-"""This module makes a fit from the labels: each learner learns, and the combiner weighs them."""
+"""This module makes a fit from the labels: the learners, their weights and the calibration."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.graph import Graph
 from sslviz.learners.calibration import WITH_GUESSES, Calibration, LeftOut, calibrate
-from sslviz.learners.combiner import pool, weigh, worthwhile
 from sslviz.learners.distance import Search, search_afresh
 from sslviz.learners.features import Features
-from sslviz.learners.fit import LEARNERS, WEAK, Fit
-from sslviz.learners.harmonic import Harmonic
-from sslviz.learners.learner import Evidence, Learner, Sample
-from sslviz.learners.scores import as_left_out, foreseeable, left_out
-from sslviz.learners.setup import FULL_TRUST, Setup, pooled_prior, set_up
-from sslviz.propagation import Prior
+from sslviz.learners.fit import Fit
+from sslviz.learners.judging import judge
+from sslviz.learners.scores import left_out
+from sslviz.learners.setup import Setup, set_up
 
-LEAST_TRUST = 0.3
-"""A prior with less trust than this would bring more noise than knowledge."""
 MOST_CALIBRATING = 3000
 LIKELY_ERROR = 0.6
 """A label counts as an error if label noise explains it with more than this probability."""
 FEWEST_SOUND_LABELS = 2
 """A label counts as an error only if its class has so many labels that do not."""
-
-
-class Verdict(NamedTuple):
-    """This is what the labels say of the learners."""
-
-    trusts: dict[str, float]
-    weights: dict[str, float]
-    learners: dict[str, Learner]
-    held_out: LeftOut
 
 
 def learn(
@@ -50,6 +35,7 @@ def learn(
     """
     base = features.graph
     labels = base.spreading(labels)
+    earlier = None if earlier is None else base.spreading(earlier)
     if len(np.unique(base.node_of[labels >= 0])) < 2:
         return Fit(), set_up(features, Fit())
     trusts, weights, learners, held_out = judge(features, labels, seed, earlier)
@@ -69,56 +55,6 @@ def learn(
     errors = _label_errors(base, labels, views[-1], calibration)
     fit = replace(fit, calibration=calibration, label_errors=errors)
     return fit, setup._replace(calibration=calibration)
-
-
-def judge(features: Features, labels: Array, seed: int, earlier: Array | None = None) -> Verdict:
-    """Weigh the weak learners into a prior, and then all learners, as they start from that."""
-    sample, plain = Sample.of(features, labels, seed), Evidence(features.graph, labels)
-    trusts = _trusts(features, sample)
-    weak = {name: WEAK[name](features, WEAK[name].fit(features, plain, seed)) for name in trusts}
-    # The weak learners have now seen the labels, so only what they said before can be judged.
-    prior = pooled_prior({name: each.zero_shot for name, each in weak.items()}, trusts)
-    evidence, sample = replace(plain, prior=prior), sample.given(prior)
-    older = (
-        evidence if earlier is None else replace(evidence, labels=plain.graph.spreading(earlier))
-    )
-    usual = {name: kind.usual_weight(features, trusts) for name, kind in LEARNERS.items()}
-    learners: dict[str, Learner] = {
-        name: kind(features, kind.fit(features, older if kind is Harmonic else evidence, seed))
-        for name, kind in LEARNERS.items()
-        if usual[name] and name not in WEAK
-    }
-    learners |= weak
-    opinions = {
-        n: each.held_out(evidence, sample, seed) for n, each in learners.items() if usual[n]
-    }
-    small = sample.evidence
-    weights = weigh(opinions, usual, small.targets, foreseeable(small))
-    if max(weights, key=weights.__getitem__) == "harmonic":
-        # It leads even on the sample, and unlike the others it gains from every further point.
-        weights["harmonic"] *= max(int(np.sum(~features.graph.empty)) / len(sample.nodes), 1) ** 0.5
-    weights = worthwhile(weights)
-    pooled = pool((opinions[name], weight) for name, weight in weights.items())
-    held_out = as_left_out(pooled, small)._replace(nodes=sample.labeled)
-    return Verdict(trusts, weights, learners, held_out)
-
-
-def _trusts(features: Features, sample: Sample) -> dict[str, float]:
-    """Judge each weak learner as the prior of harmonic propagation, against an even prior."""
-    usual = {name: trust for name, kind in WEAK.items() if (trust := kind.usual_trust(features))}
-    if not usual:
-        return {}
-    priors = {
-        name: WEAK[name](features, None).zero_shot._replace(trust=FULL_TRUST) for name in usual
-    }
-    classes = features.weak.classes
-    even = np.broadcast_to(np.float32(1 / len(classes)), (len(classes), features.graph.size))
-    priors = {"": Prior(classes, even, FULL_TRUST), **priors}
-    evidence = {name: sample.given(prior).evidence for name, prior in priors.items()}
-    opinions = {name: Harmonic(features, None).left_out(each) for name, each in evidence.items()}
-    weights = weigh(opinions, usual | {"": 1}, evidence[""].targets, foreseeable(evidence[""]))
-    weights = worthwhile(weights)
-    return weights if weights.pop("") < 1 - LEAST_TRUST else {}
 
 
 def _calibrating(hidden: LeftOut) -> Array:

@@ -20,6 +20,7 @@ from sslviz.propagation import HarmonicSolution, Prior
 FULL_TRUST = 0.9
 """At least a tenth of a row's probability is kept for classes that nobody has named yet."""
 NEXT_IN_LINE = 1e-3
+"""With this weight against another, a learner counts only where that one is silent."""
 
 
 class Setup(NamedTuple):

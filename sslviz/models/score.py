@@ -44,6 +44,10 @@ class Stratum(NamedTuple):
     right: int
     drawn: int
 
+    @classmethod
+    def of(cls, size: int, right: Array) -> "Stratum":
+        return cls(size, int(right.sum()), len(right))
+
 
 def score_of(*strata: Stratum) -> Score:
     """Weigh the strata by size. Each gets an exact binomial interval, at its share of the risk."""

@@ -13,9 +13,9 @@ from sslviz.features.numbers import Numbers
 from sslviz.features.words import Words, fit_words
 from sslviz.learners import Setup
 from sslviz.learners.fit import LEARNERS
+from sslviz.learners.judging import judge
 from sslviz.learners.kernel_ridge import KernelRidge, Penalty
 from sslviz.learners.learner import Evidence
-from sslviz.learners.refit import judge
 from sslviz.loop.refits import labels_up_to, thresholds
 from sslviz.progress import Progress, silent
 from sslviz.project import Snapshot

@@ -10,8 +10,8 @@ from sslviz import Labeler
 from sslviz.learners import Fit, Guess, WeakLabels, believe, learn, set_up
 from sslviz.learners.distance import learn_projection
 from sslviz.learners.fit import LEARNERS
+from sslviz.learners.judging import judge
 from sslviz.learners.learner import Learner, Opinion
-from sslviz.learners.refit import judge
 from tests.graphs import hidden_in_noise, seeds
 from tests.learners.learning import features_of, learned
 

@@ -1,0 +1,126 @@
+"""This module chooses the kind of model: each is tried without some rows, and judged on those."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sslviz.arrays import Array
+from sslviz.data import Dataset
+from sslviz.errors import InputError, check_choice
+from sslviz.learners import Beliefs, believe, learn
+from sslviz.models.model_file import KINDS, TITLES, Model
+from sslviz.models.score import Checks, Score, Stratum, random_checks, score_of
+from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update
+from sslviz.models.teaching import MOST_RIVAL_ROWS, Teacher
+from sslviz.result import Result
+from sslviz.table.cells import spread
+
+KEPT_OUT = 0.2
+LEAD = 0.005
+"""Another kind replaces SSL-MLP if it is ahead by this share of the rows, and a standard error."""
+TRIAL_SHARE = 0.6
+"""The trials take about this share of the time."""
+
+
+class _Trial(NamedTuple):
+    agrees: Array
+    """This tells for each row that was kept out whether the model gives it the project's label."""
+    score: Score | None
+
+
+def can_train(result: Result) -> bool:
+    return len(np.unique(result.row_classes[result.row_classes >= 0])) > 1
+
+
+def learn_from(
+    dataset: Dataset,
+    result: Result,
+    *,
+    kind: str | None = None,
+    estimator: SSLMLPClassifier | None = None,
+    callback: Callback | None = None,
+) -> Model:
+    """Return the best kind of model, or that `kind`. The same project makes the same model.
+
+    `estimator` replaces SSL-MLP's default settings.
+    """
+    if not can_train(result):
+        raise InputError("A model needs labels of two classes or more. Label a few more items.")
+    if kind:
+        check_choice("kind of model", kind, KINDS)
+    tell, has_class = callback or (lambda update: None), result.row_classes >= 0
+    teacher = Teacher(dataset, result, np.unique(result.row_classes[has_class]), estimator)
+    checks = random_checks(result)
+    trials = (
+        _try(teacher, [kind] if kind else list(KINDS), checks, tell) if checks or not kind else {}
+    )
+    best = kind or _best(trials)
+    lesson = teacher.lesson(result.beliefs, result.state.labels, has_class)
+    final = _part(tell, TRIAL_SHARE, 1 - TRIAL_SHARE, f"Training {TITLES[best]}", final=True)
+    agreements = {name: float(trial.agrees.mean()) for name, trial in trials.items()}
+    score = trials[best].score if trials else None
+    return replace(teacher.teach(best, lesson, final), agreements=agreements, score=score)
+
+
+def _try(
+    teacher: Teacher, kinds: list[str], checks: Checks | None, tell: Callback
+) -> dict[str, _Trial]:
+    """Train each kind without the checks and some random rows. Too few rows give no trial."""
+    result, node_of = teacher.result, teacher.result.graph.node_of
+    hidden = (np.random.default_rng(0).random(result.graph.size) < KEPT_OUT)[node_of]
+    if checks:
+        hidden |= np.isin(node_of, node_of[checks.rows])
+        tell(Update(0, "Learning again without the random checks"))
+    labels = np.where(hidden, -1, result.state.labels)
+    lesson = teacher.lesson(
+        _beliefs_of(result, labels) if checks else result.beliefs, labels, ~hidden
+    )
+    judged = np.flatnonzero(hidden & (result.row_classes >= 0))
+    if not len(judged) or len(np.unique(lesson.targets.argmax(axis=1))) < 2:
+        return {}
+    judged = judged[spread(len(judged), MOST_RIVAL_ROWS)]
+
+    def trial(place: int, kind: str) -> _Trial:
+        share = TRIAL_SHARE / len(kinds)
+        model = teacher.teach(
+            kind, lesson, _part(tell, place * share, share, f"Trying {TITLES[kind]}")
+        )
+
+        def right(rows: Array, truth: Array) -> Array:
+            if not len(rows):
+                return np.zeros(0, bool)
+            chances = model.predictor.probabilities(teacher.dataset.features[rows], model.scaling)
+            return np.asarray(teacher.ids[chances.argmax(axis=1)] == truth)
+
+        score = None
+        if checks:
+            chosen = checks.answered[hidden[checks.answered]]
+            score = score_of(
+                Stratum.of(checks.population, right(checks.rows, checks.answers)),
+                Stratum.of(len(checks.answered), right(chosen, result.state.labels[chosen])),
+            )
+        return _Trial(right(judged, result.row_classes[judged]), score)
+
+    return {kind: trial(place, kind) for place, kind in enumerate(kinds)}
+
+
+def _beliefs_of(result: Result, labels: Array) -> Beliefs:
+    """Return what the project would believe if it had only these labels."""
+    setup = result.setup._replace(sizes=None)
+    if result.fit:
+        _, setup = learn(replace(setup.features, learned_graphs={}), labels, 0)
+        setup = setup._replace(rule=result.setup.rule)
+    return believe(setup.solve(labels), setup)
+
+
+def _best(trials: dict[str, _Trial]) -> str:
+    if not trials:
+        return "ssl-mlp"
+    best = max(trials, key=lambda kind: trials[kind].agrees.mean())
+    gains = trials[best].agrees.astype(float) - trials["ssl-mlp"].agrees
+    return best if gains.mean() > max(LEAD, gains.std() / np.sqrt(len(gains))) else "ssl-mlp"
+
+
+def _part(tell: Callback, start: float, share: float, doing: str, final: bool = False) -> Callback:
+    return lambda update: tell(Update(start + share * update.share, doing, update.losses, final))
