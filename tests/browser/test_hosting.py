@@ -198,7 +198,7 @@ def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(brow
 
     guest = LabelTab(new_page(browser), f"{server.url('join')}#{token}")
     assert guest.row() == 7
-    expect(guest.page.locator(".guess b, .neighbours")).to_have_count(0)
+    expect(guest.page.locator(".prediction b, .neighbours")).to_have_count(0)
     guest.press(second.key)
     listening = Visitor(server, token)
     listening.sit_down()

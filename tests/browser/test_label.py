@@ -146,15 +146,15 @@ def test_from_no_class_to_nothing_left(page, server):
         Project(path).do(actions.DeleteClass(each.id))
     tab = LabelTab(page, server.url(project=path))
     assert len({tuple(place) for place in tab.places()}) == 3
-    expect(page.locator(".guess")).to_contain_text("No guess")
+    expect(page.locator(".prediction")).to_contain_text("No prediction")
 
     first = tab.row()
     page.keyboard.type("<b>dog</b>")
     tab.press("Enter")
-    expect(page.locator(".guess b")).to_have_text("<b>dog</b>")
+    expect(page.locator(".prediction b")).to_have_text("<b>dog</b>")
     tab.press("Backspace")
     assert tab.row() == first
-    expect(page.locator(".guess")).to_contain_text("No guess")
+    expect(page.locator(".prediction")).to_contain_text("No prediction")
 
     tab.type_class("dog")
     tab.press(" ")

@@ -135,11 +135,11 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     expect(alert).to_contain_text("was labeled 'dog' meanwhile")
     assert given(project.path) == {row: "dog"}
 
-    # Enter is pressed at the very moment at which the guess changes.
+    # Enter is pressed at the very moment at which the prediction changes.
     tab.row()
-    expect(page.locator(".guess b")).to_have_text("dog")
+    expect(page.locator(".prediction b")).to_have_text("dog")
     page.evaluate("""() => new MutationObserver((_, observer) => {
-        if (document.querySelector(".guess b")?.textContent !== "lion") return;
+        if (document.querySelector(".prediction b")?.textContent !== "lion") return;
         observer.disconnect();
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
     }).observe(document.querySelector(".belief"), { childList: true })""")

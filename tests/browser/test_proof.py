@@ -22,7 +22,7 @@ def test_a_goal_is_proved_by_blind_checks_goes_stale_and_is_renewed(page, server
         tab.press(keys[truth[tab.row()]])
 
     drawn = tab.row()
-    expect(page.locator(".panel .guess, .panel .glimpse")).to_have_count(0)
+    expect(page.locator(".panel .prediction, .panel .glimpse")).to_have_count(0)
     tab.press("Enter")
     tab.press("Space")
     tab.press("Control+z")

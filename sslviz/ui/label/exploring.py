@@ -51,7 +51,7 @@ def group(solved: Solved, request: Request) -> dict[str, Any]:
         "nodes": _encoded(nodes[order]),
         "copies": _encoded(copies[order]),
         "rows": _encoded(rows[np.argsort(np.argsort(order)[place], kind="stable")]),
-        # To count those of a class would tell which class is guessed for them.
+        # To count those of a class would tell which class is predicted for them.
         "held": 0 if "class" in request else held,
         "look": _look(snapshot.dataset, rows),
     }

@@ -24,7 +24,7 @@ export class Grid {
   #shownAt = Infinity;
   /** @type {Map<number, ReturnType<typeof tileView>>} By item, the tiles on screen. */
   #tiles = new Map();
-  /** @type {Choice | null} What Enter gives: the last class chosen, or else the guess for most. */
+  /** @type {Choice | null} Enter gives the last class chosen, or else the commonest prediction. */
   #choice;
   /** @type {(() => void)[]} For each answer here, what puts the grid back as it was before. */
   #trail = [];
@@ -51,8 +51,8 @@ export class Grid {
     this.nodes = this.#ticks.nodes;
     this.title = title(counted(this.#ticks.rows.length, "row"));
     this.all = Array.from(this.nodes.keys());
-    const guess = id ?? this.#guessForMost();
-    this.#choice = guess === undefined ? null : { class: guess };
+    const prediction = id ?? this.#predictionForMost();
+    this.#choice = prediction === undefined ? null : { class: prediction };
 
     const { pager, tiles, scope, verdict } = this.#parts;
     const held = group.held ? ` ${counted(group.held, "row")} held back for a blind check.` : "";
@@ -122,7 +122,7 @@ export class Grid {
       const [given, copies] = [ticks.isGiven(item), ticks.copies[item]];
       box.checked = ticks.has(item);
       root.classList.toggle("given", given);
-      const says = !known ? "No guess" : given ? `Given: ${known.name}` : `${known.name}?`;
+      const says = !known ? "No prediction" : given ? `Given: ${known.name}` : `${known.name}?`;
       const words = `${copies > 1 ? `×${copies.toLocaleString("en")} ` : ""}${says}`;
       if (note.textContent !== words) fill(note, known?.colour && swatch(known), words);
     }
@@ -156,7 +156,7 @@ export class Grid {
     return this.#inScope.filter((item) => this.#ticks.has(item));
   }
 
-  #guessForMost() {
+  #predictionForMost() {
     const [{ numbers }, votes] = [this.#tab.layers, new Map()];
     for (const node of this.nodes) votes.set(numbers[node], (votes.get(numbers[node]) ?? 0) + 1);
     votes.delete(0);

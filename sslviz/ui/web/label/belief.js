@@ -1,6 +1,6 @@
 // What is believed of the item on screen.
 //
-// The guesses are those that came with its card. They stay put while it is there, so that Enter
+// The predictions are those that came with its card. They stay put while it is there, so that Enter
 // and the keys by rank mean what was read, unless the person changes the project elsewhere.
 
 import { FEW_CLASSES, keyView } from "../common/chooser.js";
@@ -54,11 +54,11 @@ export class Belief {
           ),
         ),
       likeliest && this.#disagreementViews(),
-      likeliest && (this.#given ? this.#givenView() : this.#guessViews()),
+      likeliest && (this.#given ? this.#givenView() : this.#predictionViews()),
     );
   }
 
-  /** Fetch newer guesses, if there were none or the project was changed outside this page. */
+  /** Fetch newer predictions, if there were none or the project was changed outside this page. */
   async renew() {
     const { turns, scene, link } = this.#tab;
     const { subject, open } = turns;
@@ -82,25 +82,26 @@ export class Belief {
     const button = element("button.quiet", remove, "Remove the label");
     const disputed =
       this.#tab.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
-    return element("div.guess", {}, "Given", named(this.#given), disputed, button);
+    return element("div.prediction", {}, "Given", named(this.#given), disputed, button);
   }
 
   /** Few classes have their chances on their own buttons. Of many, the likeliest are listed. */
-  #guessViews() {
+  #predictionViews() {
     const { on, scene } = this.#tab;
     const { likeliest } = this;
-    const [guess] = likeliest;
-    if (!guess) return element("div.guess", {}, "No guess: no label reaches this item yet.");
+    const [prediction] = likeliest;
+    if (!prediction)
+      return element("div.prediction", {}, "No prediction: no label reaches this item yet.");
     const listed = scene.classes.length > FEW_CLASSES;
     const chance = element(
       "span.chance",
       { title: CHANCE },
-      `${percent(guess.probability)} likely`,
+      `${percent(prediction.probability)} likely`,
     );
     const heading = element(
-      "div.guess",
+      "div.prediction",
       {},
-      listed ? "Likeliest" : ["Guess", named(guess), chance],
+      listed ? "Likeliest" : ["Prediction", named(prediction), chance],
       command("Examples", "?", () => on.examples(), "button.quiet"),
       command("Accept", "Enter", on.accept, "button.quiet"),
     );
