@@ -1,7 +1,8 @@
 """This module sums up a plot of scores in one sentence that claims no more than they show.
 
-`scores` has the columns series, labels, seed and accuracy. A band runs from the worst seed to the
-best, and `scored` is the number of rows that each accuracy is a share of.
+`scores` has the columns series, labels, seed and accuracy. Series that share a seed had the same
+labels, so they are compared seed by seed. `scored` is the number of rows that each accuracy is a
+share of.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,13 +10,15 @@ from enum import Enum, auto
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from scipy.stats import t
 
 from sslviz.experiments.methods import METHODS
 from sslviz.phrases import counted
 
 FEWEST_SEEDS = 3
-"""With only two seeds, two equal methods would get separate bands one time in three."""
+"""Two seeds say next to nothing of how much a lead varies."""
 FEWEST_ROWS = 6
 """A lead of fewer rows cannot pass a sign test at 5%, even if no row goes the other way."""
 BASELINE_STRATEGY = "random"
@@ -24,7 +27,7 @@ BASELINE_STRATEGY = "random"
 class Standing(Enum):
     ahead = auto()
     behind = auto()
-    overlap = auto()
+    unclear = auto()
     few_rows = auto()
     few_seeds = auto()
 
@@ -36,6 +39,30 @@ class Gap(NamedTuple):
     standing: Standing
 
 
+def half_width(values: pd.Series) -> float:
+    """Return half the width of Student's 95% interval for the mean, or 0 for too few values."""
+    if len(values) < FEWEST_SEEDS:
+        return 0.0
+    return float(t.ppf(0.975, len(values) - 1) * values.sem())
+
+
+def bands(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the `mean`, `low`, `high` and `count` by series and number of labels.
+
+    What a seed does to all series alike is taken out (Cousineau 2005, Morey 2008). The width is
+    such that the bands of two lone series part exactly where their paired interval excludes 0.
+    """
+    by_seed = scores.groupby(["labels", "seed"])["accuracy"]
+    count = by_seed.transform("count")
+    own = (scores["accuracy"] - by_seed.transform("mean")) * np.sqrt(
+        count / (count - 1).clip(1) / 2
+    )
+    keys = [scores["series"], scores["labels"]]
+    half = own.where(count > 1, scores["accuracy"]).groupby(keys).agg(half_width)
+    points = scores["accuracy"].groupby(keys).agg(["mean", "count"])
+    return points.assign(low=points["mean"] - half, high=points["mean"] + half)
+
+
 def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[Gap]:
     """Compare `series` with `baseline` at each number of labels, on the seeds that both have."""
     wide = scores.pivot(index=["labels", "seed"], columns="series", values="accuracy")
@@ -45,8 +72,8 @@ def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[
         lead = float((ours - theirs).mean())
         if len(seeds) < FEWEST_SEEDS:
             standing = Standing.few_seeds
-        elif ours.min() <= theirs.max() and theirs.min() <= ours.max():
-            standing = Standing.overlap
+        elif abs(lead) <= half_width(ours - theirs):
+            standing = Standing.unclear
         elif round(abs(lead) * scored, 6) < FEWEST_ROWS:
             standing = Standing.few_rows
         else:
@@ -94,10 +121,10 @@ def race_verdict(scores: pd.DataFrame, scored: int, titles: Mapping[str, str]) -
         )
     if behind:
         why = f"and is clearly behind at {behind} of {counted(len(standings), 'checkpoint')}"
-    elif set(standings) == {Standing.overlap}:
-        why = "and the bands overlap throughout"
+    elif set(standings) == {Standing.unclear}:
+        why = "and that may be luck at every checkpoint"
     else:
-        why = f"and wherever the bands part, the gap is under {FEWEST_ROWS} rows"
+        why = f"and wherever the seeds agree, the gap is under {FEWEST_ROWS} rows"
     return f"Choosing the questions did not clearly pay off: at best, {summary}, {why}."
 
 
@@ -109,7 +136,7 @@ def _headline(standings: set[Standing]) -> str:
         return "The unlabeled rows helped" + (" in part" if len(standings) > 1 else "")
     if hurt:
         return "The unlabeled rows did not help"
-    if Standing.overlap in standings:
+    if Standing.unclear in standings:
         return "The unlabeled rows made no clear difference"
     return "This cannot tell whether the unlabeled rows help"
 
@@ -122,7 +149,7 @@ def _clause(standing: Standing, group: list[Gap], scored: int) -> str:
     return {
         Standing.ahead: f"{at} SSL-MLP beats the supervised MLP by {sizes} points",
         Standing.behind: f"{at} SSL-MLP trails the supervised MLP by {sizes} points",
-        Standing.overlap: f"{at} the two MLPs' bands overlap {lead}",
+        Standing.unclear: f"{at} the gap {lead} may be luck",
         Standing.few_rows: f"{at} the gap {lead} is too small for {counted(scored, 'test row')}",
         Standing.few_seeds: f"{at} the gap {lead} rests on fewer than {FEWEST_SEEDS} seeds",
     }[standing]

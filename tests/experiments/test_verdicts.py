@@ -1,8 +1,15 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_rel
 
-from sslviz.experiments.verdicts import FEWEST_ROWS, Standing, curves_verdict, gaps, race_verdict
+from sslviz.experiments.verdicts import (
+    FEWEST_ROWS,
+    Standing,
+    bands,
+    curves_verdict,
+    gaps,
+    race_verdict,
+)
 from sslviz.store.runs import Score, score_table
 
 LOW, HIGH, WIDE = (0.70, 0.71, 0.72), (0.80, 0.81, 0.82), (0.60, 0.75, 0.90)
@@ -43,7 +50,7 @@ def test_curves_claim_no_more_than_their_scores(ours, theirs, scored, start, det
     [
         ({"margin": [LOW], "sigma": [HIGH], "random": [LOW]}, "paid off: “Sigma” averages 10.0"),
         ({"margin": [LOW], "random": [HIGH]}, "below asking at random, and is clearly behind at 1"),
-        ({"margin": [WIDE], "random": [LOW]}, "the bands overlap throughout"),
+        ({"margin": [WIDE], "random": [LOW]}, "may be luck at every checkpoint"),
         ({"margin": [HIGH[:1]], "random": [LOW]}, "it takes 3 seeds"),
         ({"margin": [HIGH]}, "No strategy can be held against"),
     ],
@@ -52,12 +59,24 @@ def test_a_race_names_its_best_strategy_and_how_clear_that_is(curves, words):
     assert words in race_verdict(table(curves), 200, TITLES)
 
 
-def test_equal_methods_are_told_apart_one_time_in_ten():
-    """Of the 20 orders of three and three seeds, two have separate bands."""
-    ours, theirs = np.random.default_rng(0).random((2, 400, 3))
-    found = gaps(table({"a": ours, "b": theirs}), "a", "b", scored=10**6)
-    apart = np.mean([gap.standing is not Standing.overlap for gap in found])
-    assert apart == pytest.approx(0.1, abs=0.04)
+@pytest.mark.parametrize("seeds", [3, 20])
+def test_a_lead_is_clear_and_the_bands_part_where_a_paired_test_says_so(seeds):
+    rng = np.random.default_rng(0)
+    ours, theirs = rng.random((200, seeds)) + 0.02 * rng.standard_normal((2, 200, seeds))
+    scores = table({"a": ours + 0.01, "b": theirs})
+    clear = ttest_rel(ours + 0.01, theirs, axis=1).pvalue < 0.05
+    found = gaps(scores, "a", "b", scored=10**6)
+    assert [gap.standing is not Standing.unclear for gap in found] == clear.tolist()
+    a, b = (bands(scores).loc[name] for name in "ab")
+    assert ((a["low"] > b["high"]) | (b["low"] > a["high"])).tolist() == clear.tolist()
+
+
+def test_a_strategy_that_wins_most_of_many_seeds_has_paid_off():
+    random = np.linspace(0.6, 0.9, 20)
+    ours = random + np.where(np.arange(20) < 18, 0.05, -0.01)
+    assert "questions paid off" in race_verdict(
+        table({"margin": [ours], "random": [random]}), 500, TITLES
+    )
 
 
 def test_the_least_lead_is_the_least_that_passes_a_sign_test():

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from sslviz.arrays import Array
+from sslviz.experiments.verdicts import bands
 from sslviz.models import Losses
 from sslviz.store.runs import Run, score_table
 from sslviz.ui.compare.disagreement import Disagreement
@@ -44,13 +45,13 @@ def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.F
 def scores_figure(
     runs: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
 ) -> go.Figure:
-    """Plot a colour for each series and a dash for each run, with bands from worst to best seed."""
+    """Plot a colour for each series and a dash for each run, with a band around each curve."""
     figure, colours = go.Figure(), {name: class_colour(i) for i, name in enumerate(titles)}
     for run, dash in zip(reversed(runs), cycle(DASHES)):
-        by_series = dict(list(score_table(run.scores).groupby("series")))
-        for series in (name for name in titles if name in by_series):
+        points = bands(score_table(run.scores)) if run.scores else pd.DataFrame()
+        for series in (name for name in titles if name in points.index):
             name = titles[series] + (f", run {run.number}" if len(runs) > 1 else "")
-            for part, trace in enumerate(_curve(by_series[series], name, colours[series], dash)):
+            for part, trace in enumerate(_curve(points.loc[series], name, colours[series], dash)):
                 # By its uid, a curve that the user has hidden stays hidden while others arrive.
                 figure.add_trace(trace.update(uid=f"{series}-{run.number}-{part}"))
     ticks = sorted({score.labels for run in runs for score in run.scores})
@@ -76,7 +77,7 @@ def disagreement_figure(
     faint = {"size": 5, "opacity": 0.3, "color": colours(inferred[agreed])}
     ring = {"width": 2.5, "color": colours(model[differing])}
     notes = [
-        f"Row {row + 1:,}<br>Propagation: {plot_literal(inferred[row])}"
+        f"Row {row + 1:,}<br>Project: {plot_literal(inferred[row])}"
         f"<br>Model: {plot_literal(model[row])}"
         for row in differing
     ]
@@ -103,12 +104,11 @@ def disagreement_figure(
     return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
 
 
-def _curve(scores: pd.DataFrame, name: str, colour: str, dash: str) -> list[go.Scatter]:
-    points = scores.groupby("labels")["accuracy"].agg(["mean", "min", "max", "count"])
+def _curve(points: pd.DataFrame, name: str, colour: str, dash: str) -> list[go.Scatter]:
     x = points.index.to_list()
     band = go.Scatter(
         x=x + x[::-1],
-        y=[*points["min"], *points["max"].iloc[::-1]],
+        y=[*points["low"], *points["high"].iloc[::-1]],
         mode="lines",
         fill="toself",
         fillcolor=colour,
@@ -125,7 +125,7 @@ def _curve(scores: pd.DataFrame, name: str, colour: str, dash: str) -> list[go.S
         legendgroup=name,
         mode="lines+markers",
         line={"color": colour, "dash": dash},
-        customdata=points[["min", "max", "count"]].to_numpy().tolist(),
+        customdata=points[["low", "high", "count"]].to_numpy().tolist(),
         hovertemplate=f"{name}<br>%{{y:.1%}} at %{{x}} labels<br>%{{customdata[0]:.1%}} to "
         "%{customdata[1]:.1%}, seeds: %{customdata[2]}<extra></extra>",
     )

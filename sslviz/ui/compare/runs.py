@@ -177,7 +177,8 @@ class Runs:
                 st.markdown(f"**{_heading(run, growing)}** {kind.verdict(run)}")
         for footnote in dict.fromkeys(kind.footnote(run) for run in reversed(shown)):
             st.caption(
-                f"Lines are means, and bands run from the worst seed to the best. {footnote}"
+                "Lines are means. Where two bands part, the gap is probably no luck. More seeds "
+                f"make them narrower. {footnote}"
             )
 
 
