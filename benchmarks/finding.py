@@ -47,7 +47,7 @@ def ours(graph, dataset, is_hit, seeds):
         for read, search in enumerate(searches(graph, dataset, is_hit, RECALL, seed), 2):
             if search.found >= needed:
                 reach = min(reach, read)
-            if read % 10 == 0 and search.patience and search.likely_missed is not None:
+            if read % 10 == 0 and search.ranked_left and search.likely_missed is not None:
                 estimate = search.found / (search.found + search.likely_missed)
                 errors.append(abs(estimate - search.found / is_hit.sum()))
         runs.append((reach / len(is_hit), read / len(is_hit), search.found / is_hit.sum()))

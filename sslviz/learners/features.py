@@ -15,7 +15,7 @@ from sslviz.graph import Graph, GraphSettings
 LARGE = 12_000
 WIDEST = 2000
 """Of a table with more features than this, the learners see only the principal components."""
-DIMENSIONS, MOST_ROWS = 256, 20_000
+DIMENSIONS, MOST_ROWS = 128, 20_000
 """Texts are compared with names in so many principal components, found from so many texts."""
 
 
