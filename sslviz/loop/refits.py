@@ -103,7 +103,7 @@ class Refits:
             return None
         job, self.job = self.job, None
         if error := job.exception():
-            logging.getLogger(__name__).warning("A refit failed: %r", error, exc_info=error)
+            logging.getLogger(__name__).warning("A refit failed: %r", error)
             said = f"Learning from the latest answers failed ({error!r:.200}). They still spread."
             self._failed = self._attempted, f"{said} The last good fit is in use."
         elif due and due.points == (learned := job.result()).key.points:

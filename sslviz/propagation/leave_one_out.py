@@ -4,14 +4,13 @@ import numpy as np
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array
-from sslviz.progress import Progress, silent
 from sslviz.propagation.solution import HarmonicSolution
 
 PROBES = 48
 """On a large graph, more labels than this share solves."""
 
 
-def leave_one_out(solution: HarmonicSolution, progress: Progress = silent) -> tuple[Array, Array]:
+def leave_one_out(solution: HarmonicSolution) -> tuple[Array, Array]:
     """Return the labeled nodes (l,), and the values (K, l) at each if it alone were unlabeled.
 
     They are Y - A (Y - P) / diag(A), where A is what remains of L + τI between the labeled nodes
@@ -27,7 +26,6 @@ def leave_one_out(solution: HarmonicSolution, progress: Progress = silent) -> tu
     probe_of = np.arange(len(nodes)) % probes
     diagonal = np.empty(len(nodes))
     for block in gen_batches(probes, max(1, 2**22 // solution.graph.size)):
-        progress(block.start / probes, "Checking each label against the others")
         held = (probe_of == np.arange(probes)[block, None]).astype(np.float32)
         potentials = solution.solver.solve(-(held @ rows), rough=True)
         potentials[:, nodes] = held

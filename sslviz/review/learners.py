@@ -49,16 +49,17 @@ def weights_by_answers(
     No fit is kept for long, so the learners are judged again from today's labels in their order.
     """
     state, features = snapshot.state, snapshot.setup.features
-    counts, weights, trusts = (
-        np.array(thresholds(state.given, len(features.weak.classes) > 0), int),
-        {},
-        {},
-    )
-    for place, count in enumerate(counts := counts[spread(len(counts), MOST_REFITS)]):
+    counts = np.array(thresholds(state.given, len(features.weak.classes) > 0), int)
+    counts = counts[spread(len(counts), MOST_REFITS)]
+    weights: dict[int, dict[str, float]] = {}
+    trusts: dict[int, dict[str, float]] = {}
+    for place, count in enumerate(counts):
         progress(place / len(counts), "Weighing the learners")
         labels = features.graph.spreading(labels_up_to(state, count)[0])
-        if len(np.unique(features.graph.node_of[labels >= 0])) > 1:
-            verdict, given = judge(features, labels, 0), int(np.count_nonzero(labels >= 0))
+        # Labels that came in one step pass several thresholds at once.
+        is_new = (given := int(np.count_nonzero(labels >= 0))) not in weights
+        if is_new and len(np.unique(features.graph.node_of[labels >= 0])) > 1:
+            verdict = judge(features, labels, 0)
             weights[given], trusts[given] = verdict.weights, verdict.trusts
     return pd.DataFrame(weights).T.fillna(0), pd.DataFrame(trusts).T.fillna(0)
 

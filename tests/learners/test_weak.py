@@ -9,6 +9,7 @@ from sslviz.learners import Features, Guess, WeakLabels, believe, first_fit, set
 from sslviz.learners.guesses import Guesses, NeighboursGuesses
 from sslviz.learners.learner import Evidence
 from sslviz.learners.names import TELLING, Names, relevance
+from sslviz.learners.weak import Answers
 from tests.graphs import seeds, some_labels
 from tests.learners.learning import learned
 
@@ -116,12 +117,19 @@ def merged(*classes):
     return WeakLabels(GRAPH.points, names | {classes[0]: NAMES[list(classes)]}, key="merged")
 
 
+def whole_shares(weak, labels=NO_LABELS):
+    """Return (K, m) all shares, of which a fit stores only the largest."""
+    rows = np.flatnonzero(labels >= 0)
+    answers = Answers(rows, (labels[rows, None] == weak.classes).astype(np.float32))
+    return Names.infer(Features(GRAPH, COSINE, weak), weak.classes, answers).T
+
+
 def test_a_merged_class_has_the_summed_shares_of_its_names():
-    apart = prior_of(named(NAMES)).shares
+    apart = whole_shares(named(NAMES))
     apart[5] += apart[2]
     prior = prior_of(merged(5, 2))
     assert prior.classes.tolist() == [0, 1, 3, 4, 5, 6, 7]
-    assert np.allclose(prior.shares, np.delete(apart, 2, axis=0), atol=0.05)
+    assert np.allclose(whole_shares(merged(5, 2)), np.delete(apart, 2, axis=0), atol=1e-3)
 
 
 def test_rows_follow_the_merge_of_a_class_that_has_no_label():
@@ -132,10 +140,10 @@ def test_rows_follow_the_merge_of_a_class_that_has_no_label():
 def test_an_answer_pulls_the_nearest_name_of_its_class():
     texts, names = named(NAMES).directions
     clear = (TRUTH == 2) & (texts @ names[2] > texts @ names[5])
-    apart = prior_of(named(NAMES), np.where(clear, 2, -1)).shares
+    apart = whole_shares(named(NAMES), np.where(clear, 2, -1))
     apart[5] += apart[2]
-    together = prior_of(merged(5, 2), np.where(clear, 5, -1)).shares
-    assert clear.sum() > 20 and np.allclose(together, np.delete(apart, 2, axis=0), atol=0.05)
+    together = whole_shares(merged(5, 2), np.where(clear, 5, -1))
+    assert clear.sum() > 20 and np.allclose(together, np.delete(apart, 2, axis=0), atol=1e-3)
 
 
 def test_an_empty_row_gets_nothing_from_names_or_from_its_own_guess():
