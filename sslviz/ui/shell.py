@@ -42,7 +42,17 @@ def show_page() -> None:
     st.set_page_config(f"{chosen.title} · sslviz")
     notice = f'<p id="sslviz-notice">{_notice()}</p>'
     st.html(notice + _STYLE_AND_SCRIPT, unsafe_allow_javascript=True)
+    _rerun_on_reconnect()
     chosen.run()
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnect() -> None:
+    """Make the browser run the page again whenever it gets its connection back.
+
+    By then the server may have forgotten the page's downloads and callbacks. Streamlit runs only a
+    page that has a timed fragment again, so every page has this empty one.
+    """
 
 
 def _notice() -> str:
