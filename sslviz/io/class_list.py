@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from sslviz.errors import InputError
@@ -40,10 +40,11 @@ def read_classes(source: Path | bytes, *, name: str | None = None) -> dict[str, 
     return parse_classes(text)
 
 
-def parse_classes(text: str) -> dict[str, str]:
+def parse_classes(text: str, known: Collection[str] = ()) -> dict[str, str]:
     """Parse a class on each line, perhaps with a description after a tab or a colon.
 
-    A table with its header, JSON, and a single line of names with commas are read too.
+    A table with its header, JSON, and a single line of names with commas are read too. After
+    the name of a `known` class, even one word is a description.
     """
     text = unfenced(text).strip()
     if (parsed := _from_json(text)) is not None:
@@ -55,7 +56,7 @@ def parse_classes(text: str) -> dict[str, str]:
         lines = re.split("[,;]", text)
     if all(_BULLET.match(line.lstrip()) for line in lines):
         lines = [_BULLET.sub("", line.lstrip(), count=1) for line in lines]
-    mark = ": " if "\t" not in text and _colons_describe(lines) else "\t"
+    mark = ": " if "\t" not in text and _colons_describe(lines, known) else "\t"
     return as_classes(line.partition(mark)[::2] for line in lines)
 
 
@@ -73,12 +74,13 @@ def as_classes(classes: Mapping[str, str] | Iterable[str | tuple[str, str]]) -> 
     return described
 
 
-def _colons_describe(lines: list[str]) -> bool:
+def _colons_describe(lines: list[str], known: Collection[str]) -> bool:
     """Say whether colons start descriptions. In `Bill: refund` beside `Bill: late` they do not."""
     parts = [line.partition(": ") for line in dict.fromkeys(lines)]
     lengths = [len(tail.split()) for _, colon, tail in parts if colon]
     distinct = len({head.strip() for head, _, _ in parts}) == len(parts)
-    return distinct and sum(lengths) >= 2 * len(lengths) > 0
+    about_known = any(colon and head.strip() in known for head, colon, _ in parts)
+    return distinct and (about_known or sum(lengths) >= 2 * len(lengths) > 0)
 
 
 def _from_json(text: str) -> dict[str, str] | None:

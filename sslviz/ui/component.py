@@ -7,7 +7,7 @@ the page, or the fragment, in which `last_message` then gives that message.
 
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,9 +22,11 @@ ADDRESS = f"/internal-{_CHECKSUM:08x}"
 """The browser finds those files here. It changes with them, so none is ever stale."""
 
 
-def show(folder: str, data: Mapping[str, Any], *, key: str) -> None:
+def show(
+    folder: str, data: Mapping[str, Any], *, key: str, on_message: Callable[[], None] = lambda: None
+) -> None:
     """Show a component. The values of `data` are JSON, or NumPy arrays, which arrive flat."""
-    _component(folder)(key=key, data=packed(data), on_message_change=lambda: None)
+    _component(folder)(key=key, data=packed(data), on_message_change=on_message)
 
 
 def connect(folder: str, address: str, *, key: str) -> None:

@@ -46,6 +46,8 @@ class LabelTab:
         return int(waiting.get_attribute("data-row"))
 
     def press(self, key):
+        """Press a key as a person would who has read the item, and so is not typing a word."""
+        self.page.evaluate(f"{VIEW}.answering.endsLetter(0)")
         self.page.keyboard.press(key)
         self.ready()
 
@@ -102,8 +104,9 @@ class LabelTab:
         self.lasso([(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def select(self, title, option):
-        self.page.get_by_role("combobox", name=title).fill(option)
-        self.page.get_by_role("option", name=option, exact=True).click()
+        """Choose a class in the chooser of that title."""
+        self.page.get_by_role("textbox", name=title).fill(option)
+        self.page.keyboard.press("Enter")
 
     def edit_class(self, name, tab):
         expect(self.page.get_by_role("dialog")).to_be_hidden()

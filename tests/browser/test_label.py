@@ -120,21 +120,22 @@ def test_keys_pressed_while_the_server_is_busy_land_on_the_rows_on_screen(page, 
     assert given(moons) == meant
 
 
-def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server, moons):
+def test_in_a_burst_each_item_gets_the_first_key_pressed_on_it(page, server):
+    path = small_project(["0", "1"]).path
     page.add_init_script("""
         window.seen = [];
         const note = () => seen.push(Number(document.querySelector(".subject").dataset.row));
         addEventListener("keydown", note, true);
     """)
-    tab = LabelTab(page, server.url(project=moons))
-    classes = [Project(moons).ledger.state.classes[turn % 2] for turn in range(24)]
+    tab = LabelTab(page, server.url(project=path))
+    classes = [Project(path).ledger.state.classes[turn % 2] for turn in range(24)]
     page.keyboard.type("".join(each.key for each in classes), delay=40)
     tab.ready()
 
-    labels = [e for e in Project(moons).ledger.entries if actions.annotations_of(e.action)]
+    labels = [e for e in Project(path).ledger.entries if actions.annotations_of(e.action)]
     keys = zip(page.evaluate("seen"), classes, strict=True)
     first_key_on = {row: each.name for row, each in reversed(list(keys))}
-    assert given(moons) == first_key_on
+    assert given(path) == first_key_on
     assert len(labels) == len(first_key_on)
 
 

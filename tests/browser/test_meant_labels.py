@@ -43,9 +43,8 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     assert names(project) == [*"01234569", "extra"]
 
     dialog.get_by_role("tab", name="Merge").click()
-    expect(dialog.get_by_role("combobox", name="Move its labels into")).to_have_value("")
-    dialog.get_by_role("combobox", name="Move its labels into").press_sequentially("4")
-    expect(page.get_by_role("option")).to_have_count(1)
+    expect(dialog.get_by_role("textbox", name="Move its labels into")).to_have_value("")
+    dialog.get_by_role("textbox", name="Move its labels into").press_sequentially("4")
     page.keyboard.press("Tab")
     tab.select("Change a class", "9")
     expect(tab.field("New name")).to_have_value("9")
@@ -103,11 +102,6 @@ def test_typed_names_and_hasty_hands(page, server):
     meant[tab.row()] = "spam"
     page.locator(".classes button", has=page.get_by_text("spam", exact=True)).dblclick(delay=200)
     tab.ready()
-    meant[tab.row()] = "junk mail"
-    page.evaluate("""() => {
-        for (const key of "js") document.body.dispatchEvent(new KeyboardEvent("keydown", { key }));
-    }""")
-    tab.ready()
     assert given(project.path) == meant
 
     held, free = [], max(set(range(60)) - set(meant) - {tab.row()})
@@ -136,6 +130,7 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     assert given(project.path) == {row: "dog"}
 
     # Enter is pressed at the very moment at which the prediction changes.
+    page.wait_for_timeout(400)
     tab.row()
     expect(page.locator(".prediction b")).to_have_text("dog")
     page.evaluate("""() => new MutationObserver((_, observer) => {
@@ -145,7 +140,7 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     }).observe(document.querySelector(".belief"), { childList: true })""")
     label(project, [row], "lion")
     page.evaluate("dispatchEvent(new Event('focus'))")
-    expect(alert).to_contain_text("That key has just come to mean lion")
+    expect(alert).to_contain_text("That key has just changed to mean lion")
     assert given(project.path) == {row: "lion"}
 
     other = page.context.new_page()

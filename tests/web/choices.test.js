@@ -66,3 +66,16 @@ test("digits that begin a name are not keys, and a blind question has none", () 
   keymap.assign(known, [], "blind", 0);
   assert.deepEqual([keymap.classOf(","), keymap.classOf("Enter")], [undefined, undefined]);
 });
+
+test("a class with a remark after it makes no new class unseen", () => {
+  assert.equal(taken(classes("card", "pin"), "card: delivery"), null);
+  assert.equal(taken(classes("card", "pin"), "bill: late"), "new bill: late");
+});
+
+test("where no class can be added, Enter takes the closest, and only a full name is named", () => {
+  const known = classes("Adelie", "Gentoo");
+  const { options, sure, named } = search(known, "Adel", { adds: false });
+  assert.deepEqual([options, sure, named], [[known[0]], true, undefined]);
+  assert.equal(search(known, "gentoo", { adds: false }).named, known[1]);
+  assert.equal(search(known, "Emperor", { adds: false }).sure, false);
+});

@@ -18,11 +18,11 @@ from sslviz.log.classes import LabelClass
 from sslviz.log.conflicts import Conflict
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.ui import workspace
+from sslviz.ui import chooser, workspace
 from sslviz.ui.acting import attempt, show_refusal
 from sslviz.ui.words import literal
 
-_CHOSEN, _DONE = "class-chosen", "class-done"
+_CHOSEN, _TARGET, _DONE = "class-chosen", "class-target", "class-done"
 
 
 @dataclass(frozen=True)
@@ -42,26 +42,18 @@ class _Screen:
 
         st.form_submit_button(title, on_click=attempt, args=[change_and_close], **options)
 
-    def submit_about(
-        self,
-        chosen: LabelClass | None,
-        title: str,
-        action: Callable[[int], actions.Action | Intent],
-    ) -> None:
-        def change() -> None:
-            # A click may overtake the page's redrawing for another choice.
-            if not chosen or st.session_state[_CHOSEN] != chosen.id:
-                raise Conflict("Another class was chosen meanwhile.")
-            self.do(action(chosen.id))
+    def submit_about(self, title: str, action: Callable[[int], actions.Action | Intent]) -> None:
+        """Draw a button that acts on the class that the box shows when it is pressed."""
+        self.submit(title, lambda: self.do(action(self.shown_in(_CHOSEN))))
 
-        self.submit(title, change, disabled=not chosen)
+    def shown_in(self, key: str) -> int:
+        if not (choice := chooser.shown_in(key, self.ledger)) or choice.id is None:
+            raise InputError("Choose a class from the list first.")
+        return choice.id
 
     def choose(self, title: str, key: str) -> LabelClass | None:
-        known = self.ledger.state.by_id
-        id = st.selectbox(
-            title, known, None, lambda id: str(known[id].name), key, placeholder="Choose a class"
-        )
-        return None if id is None else known.get(id)
+        choice = chooser.choose_class(title, self.ledger, key=key)
+        return self.ledger.state.by_name.get(choice.name) if choice else None
 
 
 @st.dialog("Classes", width="medium", on_dismiss="rerun")
@@ -94,7 +86,8 @@ def _add(screen: _Screen) -> None:
     def add() -> None:
         text, file = st.session_state["class-list"], st.session_state["class-file"]
         listed = read_classes(file.getvalue(), name=file.name) if file else {}
-        _take_list(screen, listed | (parse_classes(text) if text.strip() else {}))
+        known = [str(name) for name in screen.ledger.state.by_name]
+        _take_list(screen, listed | (parse_classes(text, known) if text.strip() else {}))
 
     screen.submit("Add", add)
 
@@ -117,23 +110,23 @@ def _take_list(screen: _Screen, listed: Mapping[str, str]) -> None:
 
 def _rename(screen: _Screen, chosen: LabelClass | None) -> None:
     typed = _field(st.text_input, "New name", chosen and str(chosen.name), chosen)
-    screen.submit_about(chosen, "Rename", lambda id: actions.RenameClass(id, typed()))
+    screen.submit_about("Rename", lambda id: actions.RenameClass(id, typed(id)))
 
 
 def _describe(screen: _Screen, chosen: LabelClass | None) -> None:
     typed = _field(st.text_area, "What belongs in it", chosen and chosen.description, chosen)
-    screen.submit_about(chosen, "Save", lambda id: actions.DescribeClasses([id], [typed()]))
+    screen.submit_about("Save", lambda id: actions.DescribeClasses([id], [typed(id)]))
 
 
 def _merge(screen: _Screen, chosen: LabelClass | None) -> None:
-    screen.choose("Move its labels into", "class-target")
+    screen.choose("Move its labels into", _TARGET)
 
     def merge(id: int) -> actions.MergeClasses:
-        if (into := st.session_state["class-target"]) in (None, id):
+        if (into := screen.shown_in(_TARGET)) == id:
             raise InputError("Choose another class to move its labels into.")
         return actions.MergeClasses([id], into)
 
-    screen.submit_about(chosen, "Merge", merge)
+    screen.submit_about("Merge", merge)
 
 
 def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
@@ -153,16 +146,22 @@ def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
         st.write(f"**{literal(chosen.name)}** and its {labels} will go. Undo brings them back.")
     else:
         st.write("Choose the class above.")
-    screen.submit_about(chosen, "Delete", delete)
+    screen.submit_about("Delete", delete)
 
 
 def _field(
     widget: Callable[..., object], title: str, text: str | None, chosen: LabelClass | None
-) -> Callable[[], str]:
-    """Draw a box that starts anew with each class. The function gives its text, on one line."""
+) -> Callable[[int], str]:
+    """Draw a box that starts anew with each class. The function gives its text for that class."""
     key = f"class-{title}-{chosen and chosen.id}"
     widget(title, text or "", key=key, disabled=not chosen)
-    return lambda: " ".join(unicodedata.normalize("NFC", st.session_state[key]).split())
+
+    def typed(id: int) -> str:
+        if not chosen or id != chosen.id:
+            raise Conflict("Another class was chosen meanwhile.")
+        return " ".join(unicodedata.normalize("NFC", st.session_state[key]).split())
+
+    return typed
 
 
 CHANGES = {"Rename": _rename, "Describe": _describe, "Merge": _merge, "Delete": _delete}

@@ -1,6 +1,6 @@
 // An audit's questions, one at a time, with the keys of the Label page.
 
-import { Chooser } from "../common/chooser.js";
+import { Answering } from "../common/answering.js";
 import { command, element, fill } from "../common/dom.js";
 import { itemView } from "../common/item.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
@@ -21,7 +21,7 @@ export default class Audit {
     this.scene = scene;
     this.link.receive(scene);
     for (const card of scene.questions) this.#cards.set(card.row, card);
-    this.chooser.show(scene.classes);
+    this.answering.show(scene.classes);
     this.#show();
   }
 
@@ -31,15 +31,13 @@ export default class Audit {
 
   #start({ project, audit }) {
     const on = {
-      typed: (character) => this.chooser.typed(character),
       chosen: (choice) => this.#post({ type: "label", row: this.shown?.row, ...choice }),
       refused: (reason) => this.link.refuse(reason),
       skip: () => this.#post({ type: "skip", row: this.shown?.row }),
       undo: () => this.#post({ type: "undo", row: this.answered.at(-1) }),
-      dismiss: () => this.chooser.reset(),
     };
     this.link = new Link(`${project}-${audit}`, this.send);
-    this.chooser = new Chooser(on);
+    this.answering = new Answering(on);
     this.subject = element("div.subject");
     this.status = element("div.status");
     this.undo = command("Undo", "Ctrl Z", on.undo);
@@ -49,17 +47,24 @@ export default class Audit {
       command("Cannot tell", "Space", on.skip),
       this.undo,
     );
-    const parts = [this.status, this.subject, this.chooser.root, commands, this.link.alerts];
+    const parts = [
+      this.status,
+      this.subject,
+      this.answering.chooser.root,
+      commands,
+      this.link.alerts,
+    ];
     this.root.append(element("div.sslviz-asking.sslviz-audit", keepingFocus, parts));
-    listenForKeys(on, this.#ended.signal);
+    listenForKeys(on, this.answering, this.#ended.signal);
     this.link.keepInTouch(this.#ended.signal);
   }
 
   #post(event) {
-    if (event.row === undefined) return;
+    if (event.row === undefined) return false;
     this.link.post({ ...event, why: "audit" });
     this.#show();
     this.link.call();
+    return true;
   }
 
   /** The server's state, with the events that it has not yet seen played on top. */

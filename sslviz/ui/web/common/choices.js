@@ -48,24 +48,32 @@ export class Keymap {
 }
 
 /**
- * Return the classes that hold every word of `text`, closest first, and the text as a new class.
- * `sure` says that Enter may take the first unseen: it is what was typed, and no likely typo.
+ * Return the classes that hold every word of `text`, closest first, and the text as a new class
+ * if the chooser `adds`. `named` is the option that the text names in full. `sure` says that Enter
+ * may take the first unseen: it is what was typed, and no likely slip.
  */
-export function search(classes, text) {
-  const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
+export function search(classes, text, { keyed = isKeyed(classes), adds = true } = {}) {
   const typed = plain(text);
   const rank = ({ name }) =>
     [name === text, plain(name) === typed, plain(name).startsWith(typed), true].indexOf(true);
   const holds = (words) => typed.split(" ").every((word) => plain(words).includes(word));
-  const named = classes.filter(({ name }) => holds(name)).sort((a, b) => rank(a) - rank(b));
+  const similar = classes.filter(({ name }) => holds(name)).sort((a, b) => rank(a) - rank(b));
   const described = classes.filter((each) => !holds(each.name) && holds(each.description));
-  const keyed = isKeyed(classes) && classes.find(({ key }) => key === text.toLowerCase());
-  const closest = named.length ? rank(named[0]) : 3;
-  const [found, fresh] = [[...named, ...described], { name: text }];
-  if (closest === 0) return { options: found, sure: true };
-  if (closest === 1) return { options: [...found, fresh], sure: true };
-  if (keyed) return { options: [...new Set([keyed, ...found]), fresh], sure: true };
-  if (closest === 3 && classes.length <= MOST_KEYED)
-    return { options: [fresh, ...found], sure: true };
-  return { options: [...found, fresh], sure: false };
+  const closest = similar.length ? rank(similar[0]) : 3;
+  const [found, fresh] = [[...similar, ...described], adds ? [{ name: text }] : []];
+  const answer = (options, sure) => ({ options, sure, named: closest < 2 ? found[0] : fresh[0] });
+  if (closest === 0) return answer(found, true);
+  if (closest === 1 || !adds) return answer([...found, ...fresh], found.length > 0);
+  const byKey = keyed && classes.find(({ key }) => key === text.toLowerCase());
+  if (byKey) return answer([...new Set([byKey, ...found]), ...fresh], true);
+  // "card: delivery" may be a new class, or the class card with a remark.
+  const remarked = classes.filter(({ name }) => typed.startsWith(`${plain(name)}:`));
+  if (closest === 3 && classes.length <= MOST_KEYED && !remarked.length)
+    return answer([...fresh, ...found], true);
+  return answer([...new Set([...remarked, ...found]), ...fresh], false);
+}
+
+/** Return a name as it is compared: in lower case, and with spaces between its words. */
+export function plain(name) {
+  return name.toLowerCase().replace(/[\s_-]+/g, " ");
 }

@@ -1,6 +1,6 @@
 // This module shows the classes to choose from, and the box that finds or adds one.
 
-import { Keymap, isKeyed, search } from "./choices.js";
+import { search } from "./choices.js";
 import { element, fill, once } from "./dom.js";
 import { inkOn } from "./ink.js";
 
@@ -8,18 +8,20 @@ import { inkOn } from "./ink.js";
 export const FEW_CLASSES = 12;
 
 export class Chooser {
-  keymap = new Keymap();
   #classes = [];
   #chances = new Map();
+  #manner = { keyed: false, adds: true };
   #options = [];
   #marked = -1;
-  /** Whoever has just typed a name will type the next, so its first letter must not be a key. */
-  #spelling = false;
-  #slashed = false;
+  /** This is whether the box shows a class that was chosen, and not a text to search for. */
+  #holding = false;
   #buttons = new Map();
   #on;
 
-  /** `on` has chosen({ class: id } or { name }), and refused(reason). */
+  /**
+   * A choice is { class: id } or { name }. `on` has chosen(choice), and left() for when the box
+   * loses the focus. It may have edited(choice), for what the text names in full, or null.
+   */
   constructor(on) {
     this.#on = on;
     this.box = element("input", {
@@ -27,20 +29,22 @@ export class Chooser {
       autocomplete: "off",
       spellcheck: false,
       maxLength: 10_000, // A longer paste could make an event that the server never takes.
-      oninput: () => this.#search(),
+      oninput: () => this.#edited(),
       onkeydown: (event) => this.#steer(event),
+      // The box stays the active element while another window is in front.
+      onblur: () => document.activeElement === this.box || on.left(),
     });
     this.hint = element("span.hint.faint");
-    this.list = element("div.classes");
+    this.list = element("div.classes", { onmousedown: (event) => event.preventDefault() });
     this.root = element("div.chooser", {}, element("div.box", {}, this.box, this.hint), this.list);
   }
 
-  /** Show the classes. The `likeliest` are predicted for `subject`, which identifies the item. */
-  show(classes, likeliest = [], subject = null) {
+  /** Show the classes, with the chances of the `likeliest`, and with their keys if `keyed`. */
+  show(classes, { likeliest = [], keyed = false, adds = true }) {
     const marked = this.#options[this.#marked];
     this.#classes = classes;
+    this.#manner = { keyed, adds };
     this.#chances = new Map(likeliest.map(({ id, probability }) => [id, probability]));
-    this.keymap.assign(classes, likeliest, subject, performance.now());
     this.root.classList.toggle("many", classes.length > FEW_CLASSES);
     this.root.classList.toggle(
       "described",
@@ -49,43 +53,43 @@ export class Chooser {
     this.#search(marked);
   }
 
-  /** Handle a character typed outside the box, and tell whether it was used up. */
-  typed(character) {
-    const key = character.toLowerCase();
-    const spelling = this.#spelling && isKeyed(this.#classes);
-    if (!spelling && !this.box.value && this.press(key)) return true;
-    this.#slashed = character === "/";
+  /** Give the box the focus, with this text in it. */
+  begin(text) {
+    this.box.value = text;
     this.box.focus();
-    return this.#slashed;
+    this.#edited();
   }
 
-  /** Choose the key's class, and tell whether it has one. Enter stands for the likeliest. */
-  press(key) {
-    const known = this.keymap.classOf(key);
-    if (!known) return false;
-    if (!this.keymap.justChanged(key, performance.now())) this.#on.chosen({ class: known.id });
-    else this.#on.refused(`That key has just come to mean ${known.name}, so it was not taken.`);
-    return true;
-  }
-
-  /** Empty the box, and give the keys back to the classes. */
-  reset() {
-    [this.box.value, this.#spelling, this.#slashed] = ["", false, false];
-    this.box.blur();
+  /** Show a name in the box, and list all classes under it. */
+  hold(name) {
+    [this.box.value, this.#holding] = [name, true];
     this.#search();
   }
 
+  /** Empty the box, and give up the focus. */
+  reset() {
+    this.hold("");
+    this.box.blur();
+  }
+
   get #text() {
-    return this.box.value.trim().normalize();
+    return this.#holding ? "" : this.box.value.trim().normalize();
+  }
+
+  #edited() {
+    this.#holding = false;
+    const named = this.#search();
+    this.#on.edited?.(named ? asChoice(named) : null);
   }
 
   #search(marked) {
-    const { options, sure } = this.#text
-      ? search(this.#classes, this.#text)
-      : { options: this.#classes, sure: false };
+    const { options, sure, named } = this.#text
+      ? search(this.#classes, this.#text, this.#manner)
+      : { options: this.#classes, sure: false, named: undefined };
     const kept = options.findIndex((each) => each.id === marked?.id && each.name === marked?.name);
     this.#options = options;
     this.#mark(kept < 0 && sure ? 0 : kept);
+    return named;
   }
 
   #mark(place) {
@@ -100,19 +104,14 @@ export class Chooser {
   }
 
   #explain() {
-    const keyed = isKeyed(this.#classes);
-    this.root.classList.toggle("spelling", keyed && this.#spelling);
-    this.hint.textContent = !this.#text ? "" : this.#marked < 0 ? "↓ to choose" : "Enter takes it";
-    if (!this.#classes.length) this.box.placeholder = "Type its class, then Enter";
-    else if (!keyed) this.box.placeholder = "Type to find or add a class";
-    else if (this.#spelling) this.box.placeholder = "Type its class, or Esc for the keys";
-    else this.box.placeholder = "Press its key, or / to find or add";
+    const advice = this.#marked >= 0 ? "Enter takes it" : "↓ to choose";
+    this.hint.textContent = !this.#text ? "" : this.#options.length ? advice : "No such class";
   }
 
   /** A class keeps its button, so that an answer redraws one of them and not hundreds. */
   #button(option) {
     const { id, name, description, colour, given } = option;
-    const key = isKeyed(this.#classes) ? option.key : "";
+    const key = this.#manner.keyed ? option.key : "";
     const drawn = this.#buttons.get(id) ?? { button: element(colour ? "button" : "button.new") };
     this.#buttons.set(id, drawn);
     const chance = this.#chances.get(id) ?? 0;
@@ -121,7 +120,7 @@ export class Chooser {
     drawn.look = look;
     drawn.button.style.setProperty("--chance", `${100 * chance}%`);
     drawn.button.title = description ? `${name}: ${description}` : name;
-    drawn.button.onclick = once(() => this.#choose(option, false));
+    drawn.button.onclick = once(() => this.#choose(option));
     fill(
       drawn.button,
       colour && keyView(key, colour),
@@ -134,24 +133,27 @@ export class Chooser {
   }
 
   #steer(event) {
-    if (event.isComposing) return;
+    if (event.isComposing || !this.list.checkVisibility()) return;
     const [last, marked] = [this.#options.length - 1, this.#options[this.#marked]];
-    if (event.key === "Escape") this.reset();
+    if (event.key === "Escape") this.box.blur();
     else if (event.key === "ArrowDown") this.#mark(Math.min(this.#marked + 1, last));
     else if (event.key === "ArrowUp") this.#mark(this.#marked > 0 ? this.#marked - 1 : last);
     else if (event.key !== "Enter" || event.repeat) return;
-    else if (marked)
-      this.#choose(marked, !this.#slashed && this.#text.toLowerCase() !== marked.key);
-    else if (this.#text) this.#mark(0);
+    else if (marked) this.#choose(marked);
+    else if (this.#text) this.#mark(Math.min(0, last));
     event.preventDefault();
+    // A dialog would close on Escape.
+    event.stopPropagation();
   }
 
-  #choose({ id, name }, spelled) {
+  #choose(option) {
     this.reset();
-    this.#spelling = spelled;
-    this.#explain();
-    this.#on.chosen(id === undefined ? { name } : { class: id });
+    this.#on.chosen(asChoice(option));
   }
+}
+
+function asChoice({ id, name }) {
+  return id === undefined ? { name } : { class: id };
 }
 
 export function keyView(key, colour) {

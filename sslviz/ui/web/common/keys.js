@@ -10,7 +10,9 @@ const COMMANDS = {
   "?": "examples",
 };
 const TEXT_FIELDS = "input:not([type=checkbox]), textarea, [contenteditable]";
-const CONTROLS = "button, a, input, summary";
+const CONTROLS = "button, a, input, select, summary";
+/** After Enter has ended a text or a dialog, a second one within so many ms is a double press. */
+const DOUBLE_PRESS_MS = 600;
 
 /** A clicked button does not take the focus, which would turn Space and Enter into clicks. */
 export const keepingFocus = {
@@ -18,25 +20,32 @@ export const keepingFocus = {
 };
 
 /**
- * Call the function in `on` for each command, and `on.typed(character)` for any other character.
- * That returns whether it used the key.
+ * Call the function in `on` for each command, and hand any other character to `answering`.
  * `keyboard` is the window, or in a notebook the element that must have the focus.
  */
-export function listenForKeys(on, signal, keyboard = window) {
+export function listenForKeys(on, answering, signal, keyboard = window) {
   // Someone who reached a button by Tab means Enter and Space for it. After a click they do not,
   // nor when a dialog hands the focus back to the button that opened it.
   let tabbing = false;
+  let enteredAt = -Infinity;
+  const hasDialog = () => keyboard === window && document.querySelector("[role=dialog]") !== null;
+  // A dialog closes some time after its Enter, and the count begins only then.
+  const noteEnter = () => {
+    enteredAt = performance.now();
+    if (hasDialog()) requestAnimationFrame(noteEnter);
+  };
   keyboard.addEventListener("pointerdown", () => (tabbing = false), { signal });
   keyboard.addEventListener(
     "keydown",
     (event) => {
       const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
-      const inDialog = keyboard === window && document.querySelector("[role=dialog]") !== null;
+      const inDialog = hasDialog();
       tabbing = !inDialog && (tabbing || event.key === "Tab");
-      if (inDialog || target.closest(TEXT_FIELDS)) return;
+      if (inDialog || target.closest(TEXT_FIELDS)) return event.key === "Enter" && noteEnter();
       if (tabbing && [" ", "Enter"].includes(event.key) && target.closest(CONTROLS)) return;
-      if (!handled(event, on)) return;
-      if (keyboard === window) target.blur();
+      const again = event.key === "Enter" && event.timeStamp - enteredAt < DOUBLE_PRESS_MS;
+      if (!again && !handled(event, on, answering)) return;
+      if (keyboard === window && target === document.activeElement) target.blur();
       event.preventDefault();
       // Streamlit has keys of its own, such as R to rerun.
       event.stopPropagation();
@@ -45,12 +54,13 @@ export function listenForKeys(on, signal, keyboard = window) {
   );
 }
 
-function handled({ key, repeat, shiftKey, altKey, ctrlKey, metaKey }, on) {
+function handled({ key, repeat, shiftKey, altKey, ctrlKey, metaKey, timeStamp }, on, answering) {
   const shortcut = (ctrlKey || metaKey) && !altKey;
   const command = shortcut ? { z: "undo", y: "redo" }[key.toLowerCase()] : !altKey && COMMANDS[key];
   if (command) {
-    if (!repeat) on[command === "undo" && shiftKey ? "redo" : command]?.();
+    const hasty = answering.endsLetter(timeStamp) && ["Enter", " "].includes(key);
+    if (!repeat && !hasty) on[command === "undo" && shiftKey ? "redo" : command]?.();
     return true;
   }
-  return !shortcut && !altKey && key.length === 1 && (repeat || on.typed(key));
+  return !shortcut && !altKey && key.length === 1 && (repeat || answering.typed(key, timeStamp));
 }

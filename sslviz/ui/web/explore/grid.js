@@ -79,10 +79,11 @@ export class Grid {
   /** @param {{ type: string } & Choice} event */
   answer({ type, ...choice }) {
     if (type === "skip") this.#turnTo(this.#page + 1);
-    if (type !== "label") return;
+    if (type !== "label") return false;
     const [ticks, items] = [this.#ticks, this.#ticked];
     if (!items.length || performance.now() - this.#shownAt < GLANCE) {
-      return this.#parts.verdict.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
+      this.#parts.verdict.animate({ translate: ["0", "-4px", "4px", "0"] }, 160);
+      return false;
     }
     const onScreen = items.filter((item) => this.#tiles.has(item));
     const [rows, replace, shown] = [items, items.filter(ticks.isGiven), onScreen].map((some) =>
@@ -98,6 +99,7 @@ export class Grid {
     this.#tab.post({ type: "ticked", why: this.why, rows, replace, shown, ...choice });
     const next = this.all.findIndex((item) => item >= (page + 1) * this.#size && ticks.has(item));
     if (next >= 0) this.#turnTo(Math.floor(next / this.#size));
+    return true;
   }
 
   accept() {

@@ -110,7 +110,7 @@ export class Belief {
   }
 
   #likelyView({ id, name, description, colour, probability }) {
-    const { on, chooser } = this.#tab;
+    const { on, answering } = this.#tab;
     return element(
       "button",
       {
@@ -118,7 +118,7 @@ export class Belief {
         title: description,
         style: { "--chance": `${100 * probability}%` },
       },
-      keyView(chooser.keymap.keyOf(id), colour),
+      keyView(answering.keymap.keyOf(id), colour),
       element("span.name", {}, name),
       element("span.description.faint", {}, description),
       element("small.chance", { title: CHANCE }, percent(probability)),

@@ -1,6 +1,6 @@
 // The Label page below its top line: it joins the map, the panel and the link to tab.py.
 
-import { Chooser } from "../common/chooser.js";
+import { Answering } from "../common/answering.js";
 import { command, element, fill } from "../common/dom.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
 import { Link } from "../common/link.js";
@@ -99,15 +99,17 @@ export default class LabelTab {
     this.#features.find((feature) => feature instanceof Explorer).open(request);
   }
 
-  /** Post an event about the subject. One that has its answer, or is yet to come, takes none. */
+  /** Post an event about the subject, and say if that was done. An answered one takes no more. */
   answer(event, patience) {
     const { subject, open } = this.turns;
-    if (!open) return subject && this.#flinch();
+    if (!open && subject) this.#flinch();
+    if (!open) return false;
     if (subject.answer) return subject.answer(event);
     // What others said of the row shows only once it has spread.
     const { why, picked, row } = subject;
     const about = { why, picked, row, seen: this.scene.solved };
     this.post({ ...about, ...event }, () => this.turns.answer(patience));
+    return true;
   }
 
   /** The turn moves on before the server is called, so that it hears what is now on screen. */
@@ -130,14 +132,13 @@ export default class LabelTab {
 
   /** What keys and buttons do. A feature may add to it. @type {any} */
   on = {
-    typed: (character) => this.chooser.typed(character),
     chosen: (choice) => this.answer({ type: "label", ...choice }),
     refused: (reason) => this.link.refuse(reason),
     skip: () => this.answer({ type: "skip" }),
     unlabel: () => this.answer({ type: "unlabel" }),
     accept: () => {
       if (this.turns.subject?.accept) this.turns.subject.accept();
-      else this.chooser.press("Enter");
+      else this.answering.accept();
     },
     previous: () => this.turns.subject?.previous?.(),
     undo: () => this.post({ type: "undo" }, () => this.turns.back()),
@@ -146,7 +147,6 @@ export default class LabelTab {
       this.post({ type: "redo" }, () => this.turns.subject?.undone || this.turns.pause());
     },
     dismiss: () => {
-      this.chooser.reset();
       this.#tell({ type: "dismiss" });
       if (!this.turns.open || !this.turns.subject.reason) this.turns.dismiss();
     },
@@ -181,7 +181,7 @@ export default class LabelTab {
       row: subject?.row ?? "",
       answered: Boolean(subject) && !open,
     });
-    this.chooser.show(scene.classes, this.belief.likeliest, subject);
+    this.answering.show(scene.classes, this.belief.likeliest, subject);
     this.belief.show();
     this.skip.disabled = !subject;
     this.map.mark(subject?.blind || subject?.unplaced ? null : subject);
@@ -196,13 +196,13 @@ export default class LabelTab {
       showing: (this.told = this.#showing),
     }));
     this.turns = new Turns(this.link.outbox, () => this.showPanel());
-    this.chooser = new Chooser(this.on);
+    this.answering = new Answering(this.on);
     this.belief = new Belief(this);
     this.tooltip = new Tooltip((node) => this.ask("card", { node }), this.classOf);
     this.map = new PointMap(this.on);
     this.#build();
     this.#features = FEATURES.map((Feature) => new Feature(this));
-    listenForKeys(this.on, signal, this.#host.keyboard);
+    listenForKeys(this.on, this.answering, signal, this.#host.keyboard);
     this.link.keepInTouch(signal, () => this.#pause);
   }
 
@@ -210,7 +210,8 @@ export default class LabelTab {
     const parts = Object.fromEntries(PARTS.map((name) => [name, element(`div.${name}`)]));
     this.parts = parts;
     this.skip = command("Skip", "Space", this.on.skip);
-    this.chooser.box.parentElement.after(this.skip);
+    const { chooser } = this.answering;
+    chooser.box.parentElement.after(this.skip);
     parts.toolbar = toolbarView(this.on);
     parts.stage.append(
       this.map.root,
@@ -219,7 +220,7 @@ export default class LabelTab {
       parts.legend,
       this.tooltip.root,
     );
-    const choices = element("div.choices", {}, this.belief.root, this.chooser.root, parts.below);
+    const choices = element("div.choices", {}, this.belief.root, chooser.root, parts.below);
     parts.tab = element(
       "div.sslviz-asking.sslviz-tab",
       keepingFocus,

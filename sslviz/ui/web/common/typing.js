@@ -1,0 +1,46 @@
+// This module tells a word that is typed at the keys by mistake from keys that are meant as answers.
+
+/** Nobody reads an item in so few ms, but most people type faster. */
+const TYPING_MS = 300;
+/** A slow typist takes up to so many ms for a letter. */
+const PECKING_MS = 800;
+
+const isLetter = (character) => /\p{L}/u.test(character);
+
+export class Typing {
+  #text = "";
+  #at = -Infinity;
+
+  /**
+   * Note a character that was typed outside the box, and say what it is.
+   *
+   * It is "word" if it continues the one before, which was then no answer. It is "double" if it
+   * merely repeats that, and else "first". `text` holds all characters since the last "first".
+   * @param {string} character
+   * @param {number} now
+   * @param {{ isKey: boolean, names: string[] }} about the character, and the classes
+   */
+  note(character, now, { isKey, names }) {
+    const [gap, text] = [now - this.#at, this.#text + character];
+    const letters = isLetter(character) && isLetter(text[0]);
+    const named = names.some((name) => name.toLowerCase().startsWith(text.toLowerCase()));
+    const follows = gap < PECKING_MS && (named || (letters && (gap < TYPING_MS || !isKey)));
+    const repeats = text.toLowerCase() === character.toLowerCase().repeat(text.length);
+    [this.#text, this.#at] = [follows ? text : character, now];
+    if (!follows) return "first";
+    return repeats && !named ? "double" : "word";
+  }
+
+  get text() {
+    return this.#text;
+  }
+
+  /** Tell whether a letter was typed just now, so that Enter or Space belongs to it. */
+  justTyped(now) {
+    return now - this.#at < TYPING_MS && isLetter(this.#text);
+  }
+
+  end() {
+    [this.#text, this.#at] = ["", -Infinity];
+  }
+}
