@@ -37,15 +37,22 @@ ROLES: list[tuple[str, Collection[Role]]] = [
 """The first pattern that matches a path says who may ask for it. The last covers the pages, which
 check for themselves, static files, and the media and tabs that only their own tab can name."""
 
-_JOIN_SCRIPT = """<script>
-const link = location.hash.slice(1);
-history.replaceState(null, "", location.pathname);
-fetch(location.pathname, { method: "POST", body: link }).then(async (reply) => {
-  if (reply.ok) location.replace("/");
+_JOIN_PAGE = """<!doctype html><title>sslviz</title><body><script>
+const wanted = new URL(location), link = wanted.hash.slice(1);
+wanted.hash = "";
+history.replaceState(null, "", wanted);
+if (wanted.pathname === "/join") wanted.pathname = "/";
+if (wanted.pathname !== "/learn") wanted.searchParams.delete("project");
+fetch("/join", { method: "POST", body: link }).then(async (reply) => {
+  if (reply.ok) location.replace(wanted);
   else document.body.textContent = await reply.text();
 });
 </script>"""
-"""A link has its token after the #, which no browser sends, so no proxy can log it."""
+"""This page gets a browser its cookie, and then opens the address that it asked for.
+
+A link has its token after the #, which no browser sends, so no proxy can log it. A new sandbox has
+no project that an address could name. Only a lesson keeps the name, to see that it is another's.
+"""
 
 
 @dataclass(frozen=True)
@@ -152,9 +159,13 @@ def _misdirected(site: Site, request: HTTPConnection) -> str | None:
     return None
 
 
+def _join_page() -> Response:
+    return HTMLResponse(_JOIN_PAGE, headers={"Cache-Control": "no-store"})
+
+
 async def _join(site: Site, request: Request) -> Response:
     if request.method != "POST":
-        return HTMLResponse(f"<!doctype html><title>sslviz</title><body>{_JOIN_SCRIPT}")
+        return _join_page()
     if isinstance(site.admission, Classroom) and site.visitor(request.cookies):
         return Response(status_code=204)
     try:
@@ -182,7 +193,7 @@ def _leave(site: Site, request: HTTPConnection) -> Response:
 
 def _reply_to_stranger(site: Site, request: HTTPConnection) -> Response:
     if isinstance(site.admission, Classroom) and "text/html" in request.headers.get("accept", ""):
-        return RedirectResponse(JOIN, 303)
+        return _join_page()
     if isinstance(site.admission, Classroom):
         return _refusal("Your sandbox has expired. Refresh the page for a new one.")
     if request.cookies.keys() & {site.guest_cookie, site.admission.cookie}:
