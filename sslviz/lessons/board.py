@@ -29,6 +29,16 @@ class Board:
     """These name the points that a lesson's text speaks of."""
     focus: int | None = None
     """This is the point that the user picked, in a lesson that looks at one."""
+    rows: Array | None = None
+    """The points of a project are these rows (n,) of it."""
+
+    @property
+    def ids(self) -> Array:
+        """Return the number (n,) by which a link names each point: its row, or else its place."""
+        return np.arange(len(self.given)) if self.rows is None else self.rows
+
+    def point_of(self, id: int | None) -> int | None:
+        return next((int(point) for point in np.flatnonzero(self.ids == id)), None)
 
     @property
     def is_flat(self) -> bool:
@@ -80,11 +90,12 @@ def with_points(board: Board, places: Sequence[tuple[float, float]]) -> Board:
 
 
 def with_labels(board: Board, labels: Mapping[int, int]) -> Board:
-    """Give points a class, or -1 for none. A point or class that the board lacks is ignored."""
+    """Give a class, or -1 for none, by the points' `ids`. What the board lacks is ignored."""
     given = board.given.copy()
-    for point, number in labels.items():
-        if point < len(given) and number < len(board.names):
-            given[point] = number
+    known = {-1, *(number for number, name in enumerate(board.names) if name)}
+    for id, number in labels.items():
+        if number in known:
+            given[board.ids == id] = number
     return replace(board, given=given)
 
 

@@ -52,14 +52,14 @@ Control: TypeAlias = Slider | Choice
 DATA = Choice("data", "Data", "moons", {name: shape.title for name, shape in SHAPES.items()})
 CLASSES = Slider("classes", "Classes", 2, (2, 3, 4))
 NOISE = Slider("noise", "Noise", 20, range(0, 101, 5))
-LABELS = Slider("labels", "Labels each", 1, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20))
-DRAW = Slider("draw", "Draw", 1, range(1, 21))
+LABELS = Slider("labels", "Labels per class", 1, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20))
+DRAW = Slider("draw", "Draw", 1, range(1, 21), "Each draw has other random points and labels.")
 NEIGHBOURS = Slider(
     "k",
     "Neighbours k",
     10,
     (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100),
-    "Each point is joined to this many of its nearest.",
+    "Each point is joined to this many of its nearest points.",
 )
 
 
@@ -71,8 +71,13 @@ class Demo:
     tab: str = ""
     """This word or two names its tab, in a lesson that has several demos."""
     text: str
+    """The text must hold for any data."""
+    example: str = ""
+    """This follows the text until a control is changed."""
     formula: str
     """The formula is written in LaTeX."""
+    letters: str
+    """These sentences define every letter of the formula."""
     task: str
     """The task gives the student something to try."""
     failure: str

@@ -16,8 +16,8 @@ from sslviz.lessons.methods.labels import one_hot
 from sslviz.lessons.picture import Picture, Plane
 from sslviz.lessons.toys import SHAPES
 
-VERSION = 1
-"""Every link carries this, so that a later change to a default or a toy can detect old links."""
+VERSION = 2
+"""Every link carries this. Version 1 named a project's points by their places, and not by row."""
 PROJECT = "project"
 MOST_ADDED = 150
 MOST_RELABELED = 200
@@ -30,7 +30,7 @@ class Link:
     demo: Demo
     values: Values
     labels: Mapping[int, int] = field(default_factory=dict)
-    """This maps points to class numbers, and to -1 where a label was taken away."""
+    """This maps the `ids` of points to class numbers, and to -1 where a label was taken away."""
     added: tuple[tuple[int, int], ...] = ()
     """These are the places of the points that the user added, in hundredths."""
     focus: int | None = None
@@ -82,12 +82,23 @@ class Link:
                 case {"add": [x, y]} if (x, y) not in link.added:
                     link = replace(link, added=(*link.added, (x, y)))
                 case {"focus": point}:
-                    link = replace(link, focus=point)
+                    link = replace(link, focus=point, step=None)
                 case {"step": step}:
                     link = replace(link, step=step)
                 case {"clear": True}:
                     link = replace(link, labels={}, added=(), focus=None)
         return self.read(link.parameters())
+
+    def by_row(self, project: Board) -> Self:
+        """Return a link of version 1 with the rows that it showed on this board."""
+        rows: dict[int | None, int] = dict(enumerate(project.ids.tolist()))
+        labels = {rows[point]: number for point, number in self.labels.items() if point in rows}
+        return replace(self, labels=labels, focus=rows.get(self.focus))
+
+    @property
+    def clicked(self) -> list[int]:
+        """Return the `ids` of the points that were labeled or picked."""
+        return [*self.labels, *([] if self.focus is None else [self.focus])]
 
     @property
     def on_project(self) -> bool:
@@ -97,6 +108,12 @@ class Link:
     def points(self) -> str:
         """Return a key that two links share if their point numbers mean the same points."""
         return " ".join([self.demo.key, *(str(self.values[key]) for key in RESHUFFLING)])
+
+    @property
+    def text(self) -> str:
+        """Return the text, with its example only while the controls are as the demo opens."""
+        suits = self.values == opening(self.demo).values
+        return f"{self.demo.text} {self.demo.example if suits else ''}".strip()
 
     @property
     def task(self) -> str:
@@ -125,18 +142,20 @@ class Link:
                 values["data"], demo.size, classes, noise, values["labels"], values["draw"]
             )
         board = with_points(board, [(x / 100, y / 100) for x, y in self.added])
-        in_board = self.focus is not None and self.focus < len(board.given)
-        return replace(with_labels(board, self.labels), focus=self.focus if in_board else None)
+        return replace(with_labels(board, self.labels), focus=board.point_of(self.focus))
 
     def picture(self, board: Board) -> Picture:
         """Draw the demo's picture, or else the bare points with a note on what they lack."""
         if self.demo.needs_labels and len(set(board.given) - {-1}) < 2:
             lack = "Label points of two classes"
+            advice = "Choose a class above the picture and click a point. Then do so for another."
         elif board.given.min() >= 0:
             lack = "Take some labels away"
+            advice = "Choose a point's class above the picture, and click the point."
         else:
             return self.demo.draw(board, self.values)
-        return Picture([[Plane(lack, one_hot(board.given, max(1, len(board.names))))]])
+        plane = Plane(lack, one_hot(board.given, len(board.names)))
+        return Picture([[plane]], [advice], legend="", needs_clicks=True)
 
 
 def opening(demo: Demo) -> Link:
@@ -160,9 +179,9 @@ def _controls(demo: Demo) -> list[Any]:
 
 
 def _pairs(text: str) -> list[tuple[int, int]]:
-    found = (re.fullmatch(r"(-?\d{1,4})\.(-?\d{1,4})", pair) for pair in text.split("_"))
+    found = (re.fullmatch(r"(-?\d{1,9})\.(-?\d{1,4})", pair) for pair in text.split("_"))
     return [(int(pair[1]), int(pair[2])) for pair in found if pair]
 
 
 def _count(text: str) -> int | None:
-    return int(text) if re.fullmatch(r"\d{1,4}", text) else None
+    return int(text) if re.fullmatch(r"\d{1,9}", text) else None

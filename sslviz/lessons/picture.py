@@ -54,6 +54,8 @@ class Chart(NamedTuple):
     x: Sequence[float]
     curves: Mapping[str, Sequence[float]]
     percent: bool = False
+    shown_ahead: bool = False
+    """The part that has not been played shows faintly. In a contest, that would tell the end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,12 @@ class Picture:
     chart: Chart | None = None
     opening: int = -1
     """This frame is shown first. It is normally the result."""
-    legend: str = "A large point has a given label. Faint is unsure, grey is unreached, × is wrong."
+    legend: str = (
+        "A large point has a label. A faint one is unsure, no label reaches a grey one, "
+        "and × is wrong."
+    )
+    needs_clicks: bool = False
+    """The lesson cannot start until clicks have changed the labels."""
 
 
 def scored_plane(board: Board, title: str, shares: Array, **more: Any) -> Plane:

@@ -10,6 +10,7 @@ from sslviz.hosting.admission import Role, Visitor
 from sslviz.hosting.gate import Site
 from sslviz.hosting.workspace import Workspace
 from sslviz.project import Project
+from sslviz.store import ProjectDeleted
 
 _site: list[Site] = []
 
@@ -68,6 +69,20 @@ def current_project() -> Project:
 def chosen_id() -> str | None:
     """Return a guest's project, or the one in the address, or else this tab's latest."""
     return visitor().project or st.query_params.get("project") or st.session_state.get("project")
+
+
+def forget_missing_project() -> bool:
+    """Drop the tab's choice of a project that is not in this workspace, and tell if it had one."""
+    id = chosen_id()
+    try:
+        if id:
+            current().path_of(id)
+    except ProjectDeleted:
+        st.query_params.pop("project", None)
+        if st.session_state.get("project") == id:
+            del st.session_state["project"]
+        return True
+    return False
 
 
 def switch_to(path: Path) -> None:

@@ -1,17 +1,23 @@
 """These tests use the Learn page as a teacher and a student do."""
 
 import re
+import sys
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from sslviz.data import load_sample
-from sslviz.lessons import DEMOS, opening
+from sslviz.lessons import DEMOS, excerpt, opening
 from sslviz.lessons.picture import EXTENT
 from sslviz.project import Project, create_project
+from tests.browser.driving import Server
+from tests.browser.tab import small_project
+from tests.projects import label
 
 
 def visit(page, server, lesson, more=""):
-    page.goto(f"{server.url('learn')}?v=1&lesson={lesson}{more}")
+    page.goto(f"{server.url('learn')}?v=2&lesson={lesson}{more}")
     expect(page.locator(f".sslviz-stage[data-lesson={lesson}] figure").first).to_be_visible()
 
 
@@ -33,14 +39,33 @@ def expect_new_picture(page, before):
     page.wait_for_function(f"before => ({PIXELS})() !== before", arg=before, polling=100)
 
 
+def shown_labels(page):
+    """Return the class number of each labeled row of the picture."""
+    return dict(
+        page.evaluate(f"""() => {{
+            const {{ data }} = {STAGE};
+            const given = Array.from(data[data.films[0][0].given], (n, at) => [data.ids[at], n]);
+            return given.filter(([, number]) => number >= 0);
+        }}""")
+    )
+
+
+def click_row(page, project, row):
+    board = excerpt(project.snapshot(), project.map.layout)
+    page.mouse.click(*pixel(page, board.places[board.point_of(row)]))
+
+
+STAGE = "document.querySelector('.sslviz-stage').parentElement.view"
 PIXELS = "() => [...document.querySelectorAll('figure canvas')].map(c => c.toDataURL()).join()"
 
 
 def test_each_lesson_opens_from_its_link_fits_the_screen_and_answers_a_control(page, server):
+    page.set_viewport_size({"width": 1366, "height": 650})
     for lesson, demo in DEMOS.items():
         visit(page, server, lesson)
         expect(page.get_by_role("heading", name=demo.title)).to_be_visible()
         expect(page.locator(".katex-display")).to_be_visible()
+        expect(page.get_by_test_id("stCaptionContainer").locator(".katex").first).to_be_visible()
         for part in (page.get_by_test_id("stMain"), page.locator(".katex-display")):
             assert part.evaluate("e => e.scrollWidth <= e.clientWidth"), lesson
         assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
@@ -111,3 +136,108 @@ def test_a_lesson_runs_on_the_project_and_leaves_it_alone(page, server):
     expect(page).to_have_url(re.compile(f"given=.*project={path.stem}"))
     expect_new_picture(page, before)
     assert Project(path).ledger.state.given == given
+
+
+def test_a_first_visit_to_a_classroom_opens_the_link(page, tmp_path):
+    command = sys.executable, "-m", "sslviz", "--no-browser", "--classroom", "--port"
+    with Server(tmp_path, command) as classroom:
+        visit(page, classroom, "energy", "&k=2&step=1")
+        expect(page.locator(".caption")).to_have_text("Rounds of averaging: 1")
+        expect(page).to_have_url(re.compile("lesson=energy&k=2&step=1$"))
+
+        page.context.clear_cookies()
+        visit(page, classroom, "rules", "&data=project&given=5.1&project=digits-teacher")
+        expect(page.get_by_text("The link's project is not here")).to_be_visible()
+
+        page.context.clear_cookies()
+        page.goto(f"{classroom.url()}?project=digits-expired")
+        expect(page.locator(".map[data-painted]")).to_be_visible()
+
+
+def test_another_persons_link_opens_my_project_and_its_picture_can_be_handed_in(page, server):
+    mine = small_project(["cat", "dog"])
+    label(mine, [0, 59], ["cat", "dog"])
+    visit(page, server, "rules", "&data=project&given=5.1&project=theirs-123456")
+    expect(page.get_by_text("The link's project is not here")).to_be_visible()
+    expect(page).to_have_url(re.compile(f"data=project&project={mine.id}$"))
+    assert shown_labels(page) == {0: 0, 59: 1}
+
+    with page.expect_download() as download:
+        press(page, "Save picture")
+    assert download.value.suggested_filename == "sslviz-rules.png"
+    saved = np.array(Image.open(download.value.path()).convert("RGB"))
+    for third in np.array_split(saved, 3, axis=1):
+        for colour in ((0x00, 0x72, 0xB2), (0xE6, 0x9F, 0x00)):
+            assert (third == colour).all(axis=2).sum() > 100
+
+
+def test_a_saved_link_keeps_its_clicks_on_their_rows_after_another_answer(page, server):
+    project = small_project(["cat", "dog"])
+    label(project, [0, 59], ["cat", "dog"])
+    visit(page, server, "rules", f"&data=project&project={project.id}")
+    click_row(page, project, 40)
+    expect(page).to_have_url(re.compile("given=40.0&"))
+    saved = page.url
+
+    # The last release named a point by its place among those shown.
+    place = excerpt(project.snapshot(), project.map.layout).point_of(40)
+    page.goto(saved.replace("v=2", "v=1").replace("given=40", f"given={place}"))
+    expect(page).to_have_url(saved)
+
+    label(project, [20], "dog")
+    page.goto(saved)
+    expect(page.locator("figure")).to_have_count(3)
+    assert shown_labels(page) == {0: 0, 20: 1, 40: 0, 59: 1}
+
+
+def test_a_project_with_no_class_can_be_labeled_by_clicks_and_nothing_speaks_of_toys(page, server):
+    project = small_project()
+    visit(page, server, "spectrum", f"&data=project&project={project.id}")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("moons")
+    visit(page, server, "what-if", f"&data=project&project={project.id}")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("lone point")
+    click_row(page, project, 0)
+    press(page, "labels B")
+    click_row(page, project, 59)
+    expect(page.locator(".caption")).to_contain_text("Errors expected")
+    assert not Project(project.path).ledger.state.classes
+
+
+def test_77_classes_are_offered_in_a_list_and_fit_a_small_screen(page, server):
+    project = small_project([f"a class with a long name, number {n}" for n in range(77)])
+    page.set_viewport_size({"width": 1366, "height": 650})
+    visit(page, server, "what-if", f"&data=project&project={project.id}")
+    for row, number in ((0, 76), (59, 30)):
+        page.get_by_label("Class", exact=True).select_option(str(number))
+        click_row(page, project, row)
+        expect(page).to_have_url(re.compile(f"[=_]{row}.{number}&"))
+    expect(page.locator("figure")).to_have_count(3)
+    assert shown_labels(page) == {0: 76, 59: 30}
+    for part in (page.get_by_test_id("stMain"), page.locator(".tools")):
+        assert part.evaluate("e => e.scrollWidth <= e.clientWidth")
+        assert part.evaluate("e => e.scrollHeight <= e.clientHeight")
+
+
+def test_the_notes_of_neighbouring_points_do_not_overprint(page, server):
+    visit(page, server, "what-if")
+    heights = page.evaluate(f"""() => {{
+        const stage = {STAGE}, heights = [];
+        const context = document.querySelector("figure canvas").getContext("2d");
+        context.fillText = (words, x, y) => words.length > 1 && heights.push(y);
+        const tags = [[3, "most uncertain"], [6, "best question"], [9, "asked"]];
+        stage.data.films[0][0] = {{ ...stage.data.films[0][0], tags }};
+        stage.draw();
+        return heights;
+    }}""")
+    assert len(heights) == 3 and np.diff(sorted(heights)).min() > 15
+
+
+def test_the_walkers_lesson_asks_before_it_answers_and_again_for_each_new_start(page, server):
+    visit(page, server, "walks")
+    caption = page.locator(".caption")
+    expect(caption).to_have_text("Step 0. What share will stop at A?")
+    page.get_by_role("slider", name="Frame").press("End")
+    expect(caption).to_contain_text("Harmonic value at the start: 0.")
+    expect(page).to_have_url(re.compile("step="))
+    page.mouse.click(*pixel(page, opening(DEMOS["walks"]).board().places[20]))
+    expect(caption).to_have_text("Step 0. What share will stop at A?")

@@ -1,5 +1,6 @@
 """These tests check what each lesson says of its picture: at first, when tried, and failing."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 
 from sslviz.lessons import DEMOS, failing, opening
+from sslviz.lessons.methods.checks import intervals
 
 
 @cache
@@ -83,6 +85,15 @@ def test_the_walkers_and_the_voltmeter_read_the_harmonic_value():
     assert number(walkers.note) / 100 == pytest.approx(value, abs=0.06)
 
 
+def test_the_walkers_question_is_not_answered_before_the_last_frame():
+    picture = shown("walks")[1]
+    assert picture.opening == 0
+    assert all(caption.endswith("?") for caption in picture.captions[:-1])
+    for plane in (plane for film in picture.films for plane in film[:-1]):
+        assert not plane.shares.any() and not plane.edges.arrows
+        assert not re.search(r"\d\.\d", " ".join([plane.note, *plane.tags.values()]))
+
+
 def test_on_an_island_no_walker_stops_and_no_current_flows():
     walkers, network = ends("walks", failing)
     assert walkers.note.endswith("100% walking")
@@ -110,7 +121,7 @@ def test_a_is_the_most_uncertain_and_the_best_question_is_in_b():
     assert sorted(ends("what-if")[0].tags.values()) == ["B: best question", "a: most uncertain"]
     board, picture = shown("what-if")
     # The risks and the values are those that Zhu, Lafferty and Ghahramani (2003) print.
-    assert picture.captions[0].endswith("After the best: 1.1. After the most uncertain: 2.9.")
+    assert picture.captions[0].endswith("question: 1.1. After the most uncertain: 2.9.")
     now, *answers = ends("what-if")
     np.testing.assert_allclose(now.shares[2:, 1], [0.43] + [0.32] * 9, atol=0.015)
     assert len(board.given) == 12
@@ -245,3 +256,48 @@ def test_a_lucky_straight_line_is_kept():
     assert chosen.title == "Chosen: degree 1"
     assert number(chosen.note, 1) / 100 > chosen.accuracy
     assert chosen.accuracy < 0.6 < 0.95 < film[1].accuracy
+
+
+def interval(plane):
+    return number(plane.note) / 100, number(plane.note.replace(":", ""), 2) / 100
+
+
+def test_the_least_sure_look_too_bad_the_surest_too_good_and_random_checks_hold_the_truth():
+    board, picture = shown("proof")
+    best = picture.films[0][0].shares.argmax(axis=1)
+    truth = np.mean((best == board.truth)[board.given < 0])
+    assert picture.captions[-1].endswith(f"{truth:.0%} are right.")
+    (low, high), least_sure, surest = map(interval, ends("proof"))
+    assert least_sure[1] < low < truth < high < surest[0]
+    assert ["holds" in plane.note for plane in ends("proof")] == [True, False, False]
+    for film in picture.films:
+        assert np.ptp(interval(film[-1])) < np.ptp(interval(film[0])) / 2
+
+
+def test_a_random_interval_holds_the_truth_19_times_in_20_wherever_one_stops():
+    rng, errors = np.random.default_rng(0), np.arange(396) < 80
+    runs = np.array([intervals(rng.permutation(errors), range(5, 121, 5)) for _ in range(400)])
+    holds = (runs[..., 0] <= 316 / 396 + 1e-9) & (runs[..., 1] >= 316 / 396 - 1e-9)
+    assert holds.all(axis=1).mean() >= 0.95
+
+
+def test_overlooked_errors_make_a_random_sample_prove_too_much():
+    truth = shown("proof", failing)[1].chart.curves["Truth"][-1]
+    random = ends("proof", failing)[0]
+    assert interval(random)[0] > truth + 0.05
+    assert "misses" in random.note
+
+
+@pytest.mark.parametrize("draw", [1, 2, 3])
+def test_columns_of_noise_ruin_the_graph_and_the_weight_moves_to_the_forest(draw):
+    graph, forest, combined = shown("forest", draw=draw)[1].films
+    assert graph[-1].accuracy < 0.7 < 0.85 < graph[0].accuracy
+    assert min(plane.accuracy for plane in (*forest, *combined)) > 0.85
+    assert number(combined[-1].note, -1) > max(50, number(combined[0].note, -1))
+
+
+def test_with_few_labels_the_graph_follows_a_spiral_and_the_forest_does_not():
+    step = failing(DEMOS["forest"]).step
+    graph, forest, combined = (film[step] for film in shown("forest", failing)[1].films)
+    assert forest.accuracy < 0.75 < 0.95 < min(graph.accuracy, combined.accuracy)
+    assert number(combined.note, -1) < 20

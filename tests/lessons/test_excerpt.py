@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sslviz.data import load, load_sample
-from sslviz.lessons import DEMOS, MOST_POINTS, excerpt, opening
+from sslviz.lessons import DEMOS, MOST_POINTS, Link, excerpt, opening
 from sslviz.project import Project, create_project
 from tests.projects import label
 
@@ -22,7 +22,7 @@ def test_a_sample_lends_labels_and_its_file_is_left_as_it_was():
         "0123456789"
     )
     for link in LINKS:
-        clicked = link.after([{"label": (30, board.truth[30])}, {"add": (0, 0)}])
+        clicked = link.after([{"label": (board.rows[30], board.truth[30])}, {"add": (0, 0)}])
         plane = clicked.picture(clicked.board(board)).films[-1][-1]
         assert len(plane.shares) == MOST_POINTS
         assert not link.demo.needs_labels or plane.accuracy > 0.6
@@ -46,3 +46,24 @@ def test_a_few_texts_with_copies_keep_their_own_labels(tmp_path, labels):
         plane = link.picture(link.board(board)).films[-1][-1]
         assert plane.accuracy is None
         assert ("two classes" in plane.title) == (link.demo.needs_labels and len(labels) < 2)
+        clicked = link.after([{"label": (0, 0)}, {"label": (3, 1)}])
+        assert not clicked.picture(clicked.board(board)).needs_clicks
+
+
+def test_clicks_stay_on_their_rows_as_answers_change_which_rows_are_shown():
+    project = Project(create_project(load_sample("digits")))
+    first = excerpt(project.snapshot(), project.map.layout)
+    rows = first.rows[[30, -2, -1]].tolist()
+    link = opening(DEMOS["what-if"]).but(data="project")
+    link = link.after([{"label": (rows[0], 4)}, {"label": (rows[2], 5)}, {"focus": rows[1]}])
+    old = Link.read(link.parameters() | {"v": "1", "given": "30.4_599.5_600.1", "focus": "598"})
+    assert old.by_row(first) == link
+
+    label(project, np.setdiff1d(np.arange(1797), first.rows)[:20], "0")
+    snapshot, layout = project.snapshot(), project.map.layout
+    assert rows[2] not in excerpt(snapshot, layout).rows
+    board = link.board(excerpt(snapshot, layout, [*link.clicked, 10**6]))
+    points = [board.point_of(row) for row in rows]
+    np.testing.assert_array_equal(board.features[points], first.features[[30, -2, -1]])
+    assert (board.given[points[0]], board.focus, board.given[points[2]]) == (4, points[1], 5)
+    assert len(board.given) == MOST_POINTS

@@ -48,7 +48,7 @@ def read(query):
 
 def test_a_link_of_version_1_opens_the_same_points():
     link = read(VERSION_1)
-    assert link.parameters() == dict(parse_qsl(VERSION_1))
+    assert link.parameters() == dict(parse_qsl(VERSION_1)) | {"v": "2"}
     board = link.board()
     np.testing.assert_allclose(board.places[[0, -1]], [[-0.6364, 0.7029], [-0.5, 0.25]], atol=1e-4)
     assert {point: number for point, number in enumerate(board.given) if number >= 0} == {
@@ -62,10 +62,10 @@ def test_a_link_of_version_1_opens_the_same_points():
 
 
 def test_the_lessons_keep_their_names():
-    assert len(LESSONS) == 9
+    assert len(LESSONS) == 11
     assert " ".join(DEMOS) == (
         "unlabeled energy walks rules what-if race scales spectrum kernels ssl-mlp "
-        "em tsvm co-training triangle"
+        "em tsvm co-training triangle proof forest"
     )
 
 
@@ -122,3 +122,21 @@ def test_the_guide_links_to_every_lesson_and_each_link_is_taken_as_written():
     assert {read(query).demo.key for query in queries} == set(DEMOS)
     for query in queries:
         assert read(query).parameters() == dict(parse_qsl(query))
+
+
+@pytest.mark.parametrize("demo", DEMOS.values(), ids=DEMOS)
+def test_each_letter_of_a_formula_is_defined(demo):
+    def letters(latex):
+        bare = re.sub(r"\\(text|mathrm|begin|end)\{.*?\}|e\^", "", latex)
+        greek = re.findall(r"\\(gamma|kappa|lambda|theta|sigma|phi|xi)(?![a-z])", bare)
+        return {*greek, *re.findall("[A-Za-z]", re.sub(r"\\[A-Za-z]+", "", bare))}
+
+    defined = letters(" ".join(re.findall(r"\$(.*?)\$", demo.letters)))
+    assert letters(demo.formula) <= defined
+
+
+@pytest.mark.parametrize("demo", DEMOS.values(), ids=DEMOS)
+def test_an_example_is_told_only_of_its_own_data(demo):
+    assert opening(demo).text.endswith(demo.example)
+    other = opening(demo).but(data="project" if demo.project_task else "rings")
+    assert not re.search("Here|moon|spiral|stripe|chessboard", other.text)

@@ -1,10 +1,12 @@
-"""This package lists the nine lessons in the order of the lecture."""
+"""This package lists the lessons in the order of the lecture."""
 
 from sslviz.lessons.course.cotraining import COTRAINING
 from sslviz.lessons.course.energy import ENERGY
+from sslviz.lessons.course.forest import FOREST
 from sslviz.lessons.course.margin import MARGIN
 from sslviz.lessons.course.mixture import MIXTURE
 from sslviz.lessons.course.networks import NETWORKS
+from sslviz.lessons.course.proof import PROOF
 from sslviz.lessons.course.race import RACE
 from sslviz.lessons.course.rules import DECISIONS
 from sslviz.lessons.course.scales import SCALES
@@ -25,5 +27,7 @@ LESSONS = (
     Lesson("Spectrum", [SPECTRUM, KERNELS]),
     Lesson("SSL-MLP", [NETWORKS]),
     Lesson("Other families", [MIXTURE, MARGIN, COTRAINING, TRIANGLE]),
+    Lesson("Proof", [PROOF]),
+    Lesson("Forest", [FOREST]),
 )
 DEMOS = {demo.key: demo for lesson in LESSONS for demo in lesson.demos}

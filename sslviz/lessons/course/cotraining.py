@@ -17,7 +17,7 @@ def draw(board: Board, values: Values) -> Picture:
     rounds = list(cotrain(np.hsplit(board.places, 2), board.given, PER_ROUND))
     films = [[_plane(board, axis, shared) for shared in rounds] for axis in (0, 1)]
     captions = [f"Points taught: {np.count_nonzero(y != board.given)}" for y in rounds]
-    legend = "A large point has a given label. Faint is not taught yet, and × is wrong."
+    legend = "A large point has a label. A faint one has not been taught yet, and × is wrong."
     return Picture(films, captions, legend=legend)
 
 
@@ -36,15 +36,23 @@ COTRAINING = Demo(
     tab="Co-training",
     title="Co-training",
     text=(
-        "Two classifiers each see half of the features, and **teach each other** the points that "
-        "they are surest of. A point in a column that one of them knows may lie in a row that is "
-        "new to the other. So two labels spread to all eighteen clusters, across every gap."
+        "Two classifiers each see half of the features. In each round, they **teach each other** "
+        "the points that they are surest of. A point that is easy for one may be new to the "
+        "other."
+    ),
+    example=(
+        "Here, one knows columns and the other knows rows, so a label can jump across the gaps "
+        "between clusters."
     ),
     formula=r"h_1(x^{(1)}) = h_2(x^{(2)}) \;\text{ on unlabeled } x",
-    task="Reset, then step: each learns its stripes from the other.",
+    letters=(
+        "$h_1$ and $h_2$ are the classifiers. $x^{(1)}$ and $x^{(2)}$ are the halves of a point "
+        "$x$ that they see."
+    ),
+    task="Press Reset, then Step. Each classifier learns new stripes from the other.",
     failure=(
-        "Each half must be enough to tell the class. On a chessboard neither is, and they teach "
-        "each other their mistakes."
+        "Each half must be enough to tell the class. On a chessboard neither is, and the two "
+        "teach each other their mistakes."
     ),
     failing={"data": "chessboard"},
     draw=draw,

@@ -34,19 +34,23 @@ ENERGY = Demo(
     key="energy",
     title="From energy to the harmonic function",
     text=(
-        "An edge costs **energy** when its ends disagree. If every point must take a side, the "
-        "cheapest labeling is the **mincut**. Allow values in between and the energy falls "
-        "further, until each point is the weighted mean of its neighbours: the **harmonic "
-        "function**, whose shades say how close each call is."
+        "An edge joins two neighbours, and costs **energy** when their values differ. If every "
+        "value must be 0 or 1, the cheapest labeling is the **mincut**. If values in between are "
+        "allowed, the energy falls further, until each point has the weighted mean of its "
+        "neighbours. That is the **harmonic function**. Its shades show how sure each point is."
     ),
     formula=r"E(f) = \tfrac12 \sum_{i,j} w_{ij}\,(f_i - f_j)^2",
+    letters=(
+        "$E$ is the energy. $f_i$ is the value of point $i$: 1 at a label A, and 0 at the others. "
+        "$w_{ij}$ is the weight of the edge from $i$ to $j$."
+    ),
     task=(
-        "Lower k to 2, and the graph falls apart. Raise it to 50, and see that a short σ still "
-        "keeps the moons apart."
+        "On the moons, lower k to 2, and the graph falls apart. Raise it to 50: a short edge "
+        "reach σ still keeps the classes apart."
     ),
     failure=(
-        "With many long edges the graph ignores the gap. Mincut snips off a single label, and the "
-        "harmonic function goes flat."
+        "With many long edges, the graph ignores the gap. The mincut cuts off a single label, and "
+        "the harmonic function is nearly the same everywhere."
     ),
     failing={"k": 100, "sigma": 1},
     draw=draw,
@@ -57,7 +61,7 @@ ENERGY = Demo(
             "Edge reach σ",
             0.1,
             (0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1),
-            "σ in w = exp(-d² / σ²). The picture is 2 wide.",
+            "An edge of length d has the weight exp(-d² / σ²). The picture is 2 units wide.",
         ),
     ],
     start={"noise": 30},

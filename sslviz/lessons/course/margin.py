@@ -33,15 +33,19 @@ MARGIN = Demo(
     tab="TSVM",
     title="Transductive SVM",
     text=(
-        "An SVM draws the line with the widest margin between the labels, even through a crowd. A "
-        "**transductive SVM** wants the unlabeled points out of the margin too. It guesses their "
-        "classes, trusts the guesses a little more each round, and swaps pairs that fit badly."
+        "A support vector machine (SVM) draws the line with the widest margin between the labels, "
+        "even through a cluster. A **transductive SVM** keeps the unlabeled points out of the "
+        "margin too. It predicts their classes, and trusts those predictions more in each round."
     ),
     formula=r"\tfrac12\|w\|^2 + C \sum_{\text{labeled}} \xi_i + C^* \sum_{\text{unlabeled}} \xi_j",
-    task="Press Play, and watch the line swing into the gap. In some other draws it gets stuck.",
+    letters=(
+        r"The margin is $2/\|w\|$ wide. $\xi$ is how far a point intrudes into it. That costs "
+        "$C$ for a labeled point $i$, and $C^*$ for an unlabeled point $j$."
+    ),
+    task="Press Play, and watch the line turn into the gap. In some other draws it gets stuck.",
     failure=(
-        "Its guesses keep the proportion of the labels. If one class is really small, that forces "
-        "the line through the large one."
+        "It assumes that the classes have the same proportions as the labels. If one class is "
+        "small, that forces the line through the large one."
     ),
     failing={"data": "uneven", "labels": 3, "draw": 1},
     draw=draw,

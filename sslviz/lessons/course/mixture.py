@@ -43,14 +43,19 @@ MIXTURE = Demo(
     tab="EM",
     title="Mixture model",
     text=(
-        "Suppose that each class is one Gaussian. **EM** shares out the unlabeled points among the "
-        "Gaussians, fits each again to its share, and repeats. The likelihood never falls. The "
-        "unlabeled points fix the shapes, and the labels only have to name them."
+        "Suppose that each class is one Gaussian cloud. **Expectation maximization** (EM) divides "
+        "the unlabeled points among the clouds, fits each cloud to its points, and repeats. The "
+        "likelihood never falls. The unlabeled points give the clouds their shapes, and the "
+        "labels only have to name them."
     ),
     formula=r"\sum_{\text{labeled}} \log p(x, y) + \sum_{\text{unlabeled}} \log \sum_c p(x, c)",
-    task="Press Play. Then go down to one label each, which is still enough.",
+    letters=(
+        "This is the log likelihood. $p(x, c)$ is the model's density for a point at $x$ in class "
+        "$c$, and $y$ is a given label."
+    ),
+    task="Press Play. Then lower the labels per class to 1. On the blobs, that is still enough.",
     failure=(
-        "If the classes are not Gaussian, the likeliest Gaussians are not the classes. The "
+        "If the classes are not Gaussian, the clouds that fit best are not the classes. The "
         "likelihood can rise while the accuracy falls."
     ),
     failing={"data": "crosscut", "classes": 2, "draw": 2},

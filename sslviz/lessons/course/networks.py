@@ -54,35 +54,43 @@ def _laprls(board: Board, graph: Graph) -> Plane:
         as_shares(np.column_stack([-f / 2, f / 2]) if f.ndim == 1 else f) @ one_hot(model.classes_)
         for f in scores
     )
-    return scored_plane(board, "LapRLS", shares, note="closed form", ground=ground)
+    return scored_plane(board, "LapRLS", shares, note="needs no epochs", ground=ground)
 
 
 NETWORKS = Demo(
     key="ssl-mlp",
     title="A network that uses the graph",
     text=(
-        "SSL-MLP fits the labels like any network, with three more terms. The **graph** term makes "
-        "neighbours agree, which pushes the boundary into the gap. The **entropy** term and "
-        "**decay** keep it from being too sure. LapRLS puts a graph term on a kernel machine."
+        "An MLP is a small neural network. **SSL-MLP** adds three terms to its loss. The "
+        "**graph** term makes neighbours agree, which moves the boundary into the gap. "
+        "**Entropy** and **decay** keep it from being too sure. LapRLS is a kernel method with a "
+        "graph term."
     ),
     formula=(
         r"\begin{aligned} J = {}& \textstyle\sum \mathrm{KL}(t_i \| p_i) "
         r"+ \gamma \sum w_{ij} \mathrm{KL}(p_i \| p_j) \\ "
         r"&+ \textstyle\kappa \sum \mathrm{KL}(p_i \| u) + \lambda \|\theta\|^2 \end{aligned}"
     ),
-    task="Turn γ and κ to 0: what is left is the supervised network. Then try each term alone.",
+    letters=(
+        "$J$ is the loss, and KL says how much two distributions differ. Point $i$ has the label "
+        "$t_i$ and the prediction $p_i$. $u$ is uniform, $w_{ij}$ is an edge's weight, and "
+        r"$\theta$ holds the network's weights. The sliders set $\gamma$, $\kappa$ and $\lambda$."
+    ),
+    task="Set γ and κ to 0, which leaves the supervised MLP. Then raise each one alone.",
     failure=(
-        "The graph term trusts the clusters. When the classes cut across them, it loses to the "
-        "supervised network."
+        "The graph term trusts the clusters. If a cluster holds several classes, the supervised "
+        "MLP does better."
     ),
     failing={"data": "crosscut", "labels": 1, "draw": 5},
     draw=draw,
     controls=[
-        Slider("graph", "Graph γ", 60, (0, 1, 10, 60, 300), "Neighbours should agree."),
+        Slider("graph", "Graph γ", 60, (0, 1, 10, 60, 300), "How strongly neighbours must agree."),
         Slider(
-            "entropy", "Entropy κ", 0.2, (0, 0.2, 1, 3), "Probabilities should be near even, u."
+            "entropy", "Entropy κ", 0.2, (0, 0.2, 1, 3), "How strongly predictions are kept unsure."
         ),
-        Slider("decay", "Decay λ", 0.001, (0, 0.001, 0.03, 0.3), "The weights θ should be small."),
+        Slider(
+            "decay", "Decay λ", 0.001, (0, 0.001, 0.03, 0.3), "How strongly weights are kept small."
+        ),
     ],
     start={"labels": 3},
 )

@@ -35,15 +35,20 @@ RACE = Demo(
     tab="A race",
     title="Three ways to ask",
     text=(
-        "The **most uncertain** points lie on borders that are already known, so whole squares "
-        "go unasked. **Random** questions land on some squares twice and miss others. **Expected "
-        "error** tours the board, since one answer puts a whole square right."
+        "Three strategies choose their own questions. The **most uncertain** points lie on "
+        "borders that are already known, so whole clusters are never asked about. **Random** "
+        "questions hit some clusters twice and miss others. **Expected error** visits the "
+        "clusters in turn, since one answer can correct a whole cluster."
     ),
     formula=r"k^* = \arg\min\nolimits_k \,\text{risk}(k)",
-    task="Reset and step, and guess where each will ask next. Then try other draws.",
+    letters=(
+        "$k^*$ is the next question. The risk of point $k$ is the number of errors that are "
+        "expected to remain after its answer."
+    ),
+    task="Press Reset, then Step. Where will each strategy ask next? Then try other draws.",
     failure=(
-        "Where the field is sure and wrong, expected error sees nothing to gain and is slow to "
-        "look. Random questions get there first."
+        "Where the predictions are sure and wrong, expected error sees nothing to gain. Random "
+        "questions find those errors first."
     ),
     failing={"data": "crosscut"},
     draw=draw,

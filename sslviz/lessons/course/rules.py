@@ -27,16 +27,21 @@ DECISIONS = Demo(
     key="rules",
     title="From values to classes",
     text=(
-        "The **plain** rule takes the largest value. In many dimensions a long walk forgets its "
-        "start, so the best connected label wins nearly everywhere. **Class mass normalization** "
-        "scales each class to the size that its labels suggest. The **centred** rule, our default, "
-        "asks which class is furthest above its own mean, in units of its own spread."
+        "The graph gives each point a value for each class. The **plain** rule picks the largest. "
+        "With many features, one well-connected label can then win nearly everywhere. **Class "
+        "mass** normalization scales each class to the size that its labels suggest. The "
+        "**centred** rule, which sslviz uses, picks the class that is furthest above its own "
+        "mean."
     ),
     formula=r"\hat y_i = \arg\max_c \,(p_{ic} - \bar p_c) / s_c",
-    task="Take away the hidden features, and the plain rule recovers.",
+    letters=(
+        r"The centred rule: $\hat y_i$ is the prediction for point $i$, and $p_{ic}$ is its value "
+        r"for class $c$. That class's values have the mean $\bar p_c$ and the spread $s_c$."
+    ),
+    task="Lower the hidden features to 0, and the plain rule recovers.",
     failure=(
-        "Both repairs lean towards classes of equal size. When one is really small, they give it "
-        "too much, and the plain rule wins."
+        "Class mass and the centred rule favour classes of equal size. They give a small class "
+        "too many points, and the plain rule wins."
     ),
     failing={"data": "uneven", "extra": 0, "noise": 40, "labels": 3},
     draw=draw,
@@ -46,10 +51,12 @@ DECISIONS = Demo(
             "Hidden features",
             30,
             (0, 2, 5, 10, 20, 30, 50),
-            "Features of pure noise, which the graph sees and the picture does not.",
+            "These features are pure noise. The graph uses them, but the picture hides them.",
         )
     ],
     start={"data": "blobs", "noise": 40, "draw": 3},
-    project_task="Click to label many points of one class, and see which rules hand it the rest.",
+    project_task=(
+        "Click to label many points of one class. Which rules give it the other points too?"
+    ),
     toy_only=["extra"],
 )

@@ -37,7 +37,7 @@ def _plane(board: Board, title: str, scales: Array) -> Plane:
         board,
         title,
         label_entropy(board.places, y, scales).shares @ one_hot(classes),
-        note="σ {:.2g} across, {:.2g} up".format(*scales),
+        note="σ {:.2g} wide, {:.2g} high".format(*scales),
         edges=edges_of(gaussian_graph(board.places / scales, k=8, sigma=1)),
     )
 
@@ -46,16 +46,21 @@ SCALES = Demo(
     key="scales",
     title="Learning the graph",
     text=(
-        "Give each feature a **length scale** σ: a long one means that the feature hardly matters. "
-        "Then move the scales until the inferred labels are sure (low **entropy**), or the given "
-        "labels are likely (high **evidence**), or the graph's kernel looks like them (high "
-        "**alignment**). Here all three find that only height counts."
+        "Each feature gets a **length scale** σ. A long scale means that the feature hardly "
+        "matters. We adjust the scales until the predictions are sure (low **entropy**), or the "
+        "given labels are likely (high **evidence**), or points with the same label are the most "
+        "alike (high **alignment**)."
     ),
+    example="Here, all three find that only height matters.",
     formula=r"w_{ij} = \exp\Bigl(-\sum_d \frac{(x_{id} - x_{jd})^2}{\sigma_d^2}\Bigr)",
-    task="Press Play, and watch the edges turn to lie along the stripes. Then try fewer labels.",
+    letters=(
+        "$w_{ij}$ is the weight of the edge from point $i$ to $j$. $x_{id}$ is feature $d$ of "
+        r"point $i$, and $\sigma_d$ is that feature's scale."
+    ),
+    task="On the stripes, press Play and watch the edges turn sideways. Then try fewer labels.",
     failure=(
-        "Sure is not the same as right. When the gap does not follow the classes, entropy falls "
-        "all the same, and accuracy can fall with it."
+        "Sure is not the same as right. If the gaps do not separate the classes, the entropy "
+        "still falls, and the accuracy can fall with it."
     ),
     failing={"data": "crosscut", "classes": 2, "labels": 1},
     draw=draw,

@@ -22,7 +22,7 @@ def draw_modes(board: Board, values: Values) -> Picture:
         )
         for number, frequency, mode in zip(numbers, frequencies, modes.T, strict=True)
     ]
-    chart = Chart("Mode", numbers, {"Frequency λ": list(frequencies)})
+    chart = Chart("Mode", numbers, {"Frequency λ": list(frequencies)}, shown_ahead=True)
     captions = [f"Mode {number} of {len(board.given)}" for number in numbers]
     legend = "Violet is positive and green is negative. No label is used."
     return Picture([film], captions, chart, opening=1, legend=legend)
@@ -41,7 +41,7 @@ def draw_kernels(board: Board, values: Values) -> Picture:
         [_kernel_plane(board, title, kernel(time), centre) for time in TIMES]
         for title, kernel in kernels.items()
     ]
-    legend = "The more violet a point, the more it is like the one in the ring. No label is used."
+    legend = "The more violet a point is, the more it is like the ringed one. No label is used."
     return Picture(films, [f"Time t = {time}" for time in TIMES], legend=legend)
 
 
@@ -61,22 +61,33 @@ SPECTRUM = Demo(
     tab="Modes",
     title="The spectrum",
     text=(
-        "A graph vibrates like a drum. Its **modes** are the eigenvectors of the Laplacian L, and "
-        "each one's frequency λ is its energy. The slowest modes change only across gaps, so here "
-        "the second mode finds the two moons without a single label."
+        "A graph can vibrate like a drum. Each pattern of vibration is a **mode**, and has a "
+        "frequency λ. In a slow mode, neighbours have nearly the same value, so the colour "
+        "changes only where few edges cross. Slow modes can therefore find clusters without any "
+        "label."
     ),
+    example="Here, the second mode separates the moons.",
     formula=r"L = D - W = \sum_i \lambda_i\, \phi_i \phi_i^\top",
-    task="Step to the faster modes. On a chessboard with little noise, each island has a λ of 0.",
+    letters=(
+        "$L$ is the graph's Laplacian. $W$ holds the edges' weights, and $D$ their sum at each "
+        r"point. Mode $i$ is the eigenvector $\phi_i$, with the eigenvalue $\lambda_i$."
+    ),
+    task=(
+        "Press Step for faster modes. Then choose the chessboard with little noise: there is one "
+        "mode with λ = 0 for each separate part of the graph."
+    ),
     failure=(
-        "Modes know the shape and nothing of the classes. Once noise fills the gap, the second "
-        "mode just cuts the cloud in half."
+        "Modes know the shape of the data, but not the classes. Once noise fills the gap, the "
+        "second mode just cuts the cloud in half."
     ),
     failing={"noise": 100},
     draw=draw_modes,
     controls=[NEIGHBOURS],
     start={"noise": 35},
     needs_labels=False,
-    project_task="Step to the faster modes, and see which of them part your classes.",
+    project_task=(
+        "Press Step for faster modes. Which of them separate groups that you know from the map?"
+    ),
 )
 
 KERNELS = Demo(
@@ -84,13 +95,18 @@ KERNELS = Demo(
     tab="Kernels",
     title="Graph kernels",
     text=(
-        "A kernel says how alike two points are. The **RBF** kernel spreads in circles, and jumps "
-        "the gap. **Diffusion** damps the graph's fast modes, so likeness flows like heat along "
-        "the data. A **random walk** of t steps does nearly the same."
+        "A **kernel** says how alike two points are. The **RBF** (Gaussian) kernel uses only "
+        "their distance, so it spreads in circles and jumps across gaps. The **diffusion** kernel "
+        "spreads along the graph's edges, like heat. A **random walk** of t steps does nearly the "
+        "same."
     ),
     formula=r"K_t = e^{-tL} = \sum_i e^{-t\lambda_i}\, \phi_i \phi_i^\top",
-    task="Click the tip of a spiral and press Play.",
-    failure="A few noisy points bridge the arms, and the heat leaks into the other class.",
+    letters=(
+        "$K_t$ is the diffusion kernel after the time $t$. $L$ is the graph's Laplacian, with the "
+        r"modes $\phi_i$ and their frequencies $\lambda_i$."
+    ),
+    task="Click a point at the end of a cluster, and press Play.",
+    failure="A few noisy points can join two clusters. The heat then leaks into the other class.",
     failing={"noise": 80},
     draw=draw_kernels,
     controls=[NEIGHBOURS],

@@ -26,7 +26,7 @@ def draw(board: Board, values: Values) -> Picture:
     chosen = film[last_consistent(predicted, y)]
     curves = {
         "Errors on the labels": list(errors),
-        "Disagreement beyond the bound": list(excess_disagreement(predicted, y)),
+        "Disagreement over the bound": list(excess_disagreement(predicted, y)),
     }
     return Picture(
         [film, [replace(chosen, title=f"Chosen: {chosen.title.lower()}")]],
@@ -40,16 +40,23 @@ TRIANGLE = Demo(
     tab="Selection",
     title="Model selection",
     text=(
-        "Two models that both fit the labels, yet **disagree** on many unlabeled points, cannot "
-        "both be right. Their distance d is at most the sum of their true errors. So keep the "
-        "most flexible model that respects this bound, by its errors on the labels, with every "
-        "simpler one."
+        "If two models fit the labels but **disagree** on many unlabeled points, one of them is "
+        "worse than it looks. They cannot disagree on more points than they get wrong together. "
+        "So test this bound with their errors on the labels, and choose the most flexible model "
+        "that passes against every simpler one."
     ),
     formula=r"d(h_1, h_2) \le \text{err}(h_1) + \text{err}(h_2)",
-    task="Step through the degrees. The labels fit ever better, but do the other points?",
+    letters=(
+        "$h_1$ and $h_2$ are two models, and $d$ is the share of points on which they disagree. "
+        "err is a model's share of errors."
+    ),
+    task=(
+        "Press Reset, then Step. Higher degrees fit the labels better. Do they fit the other "
+        "points?"
+    ),
     failure=(
-        "The bound does not say which model is at fault. A straight line that was lucky on the "
-        "labels makes every better model break it, and the line is kept."
+        "The bound does not say which model is at fault. If a straight line was lucky on the "
+        "labels, every better model fails the test, and the line is chosen."
     ),
     failing={"data": "rings", "noise": 20},
     draw=draw,

@@ -60,15 +60,19 @@ UNLABELED = Demo(
     key="unlabeled",
     title="Why unlabeled data helps",
     text=(
-        "Two labels say little: the best guess is the nearer one. Unlabeled points have no class, "
-        "but they show the **shape** of the data. If close neighbours tend to share a class, a "
-        "label can travel from point to point along a whole cluster, and stop at the gap."
+        "With labels alone, the best we can do is to give each point the class of the nearest "
+        "label. Unlabeled points have no class, but they show the **shape** of the data. If close "
+        "neighbours tend to share a class, a label can travel from point to point along a whole "
+        "cluster, and stop where the cluster ends."
     ),
     formula=r"x_i \text{ near } x_j \;\Longrightarrow\; y_i = y_j",
-    task="Press Play to bring in the unlabeled points. Then raise the noise until the gap closes.",
+    letters="$x_i$ and $x_j$ are the positions of two points, and $y_i$ and $y_j$ their classes.",
+    task=(
+        "Press Play to bring in the unlabeled points. Then raise the noise until the classes touch."
+    ),
     failure=(
-        "If the classes cut across the clusters, labels can travel to the wrong places, and the "
-        "labels alone do better."
+        "If one cluster holds several classes, a label can travel too far. The labels alone then "
+        "do better."
     ),
     failing={"data": "crosscut", "draw": 5},
     draw=draw,

@@ -30,6 +30,8 @@ def frames(demo: Demo, board: Board, picture: Picture) -> dict[str, Any]:
     chart = picture.chart and picture.chart._asdict() | {"x": list(picture.chart.x)}
     return arrays | {
         "lesson": demo.key,
+        "title": demo.title,
+        "ids": board.ids.astype(np.int32),
         "places": board.places.astype(np.float32),
         "classes": [
             {"name": name, "colour": class_colour(number)}
@@ -38,7 +40,11 @@ def frames(demo: Demo, board: Board, picture: Picture) -> dict[str, Any]:
         "signs": SIGNS,
         "grey": UNREACHED,
         "legend": picture.legend,
-        "tools": {"picks": demo.picks, "labels": demo.needs_labels, "adds": board.is_flat},
+        "tools": {
+            "picks": None if picture.needs_clicks else demo.picks,
+            "labels": demo.needs_labels or picture.needs_clicks,
+            "adds": board.is_flat,
+        },
         "films": films,
         "captions": picture.captions,
         "opening": picture.opening % len(picture.captions),

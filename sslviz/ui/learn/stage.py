@@ -32,7 +32,8 @@ def show(link: Link, project: Project | None) -> None:
         "identity": identity,
         "points": link.points,
         "step": link.step,
-        "clicked": bool(link.labels or link.added) or link.focus is not None,
+        "clicked": bool(link.clicked or link.added),
+        "project": project and project.name,
         "taken": st.session_state.get(TAKEN),
     }
     component.show("learn", _frames(identity, link, project) | state, key=KEY)
@@ -40,5 +41,6 @@ def show(link: Link, project: Project | None) -> None:
 
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _frames(identity: str, _link: Link, _project: Project | None) -> dict[str, Any]:
-    board = _link.board(excerpt(_project.snapshot(), _project.map.layout) if _project else None)
+    own = excerpt(_project.snapshot(), _project.map.layout, _link.clicked) if _project else None
+    board = _link.board(own)
     return frames(_link.demo, board, _link.picture(board))

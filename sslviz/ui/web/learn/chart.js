@@ -2,12 +2,19 @@
 
 import { Pen } from "./pen.js";
 
-const DASHES = [[], [9, 7], [0.5, 6]];
+const STYLES = [
+  { width: 2.5 },
+  { width: 2.5, dash: [9, 7] },
+  { width: 2.5, dash: [0.5, 6] },
+  { width: 1 }, // A fourth curve is a line of reference.
+];
 
-export function drawChart(canvas, { x, x_title, curves, percent }, frame, look) {
+export function drawChart(canvas, chart, frame, look) {
+  const { x, x_title, curves, percent, shown_ahead } = chart;
   const pen = new Pen(canvas, look);
   const { em } = look;
-  const [left, right, top, bottom] = [3.2 * em, pen.width - em, 2 * em, pen.height - 1.5 * em];
+  const [left, right, bottom] = [3.2 * em, pen.width - em, pen.height - 1.5 * em];
+  const top = drawKey(pen, Object.keys(curves), left) + 1.2 * em;
   const values = Object.values(curves).flat();
   const levels = ticks(Math.min(...values), Math.max(...values), (bottom - top) / (2.5 * em));
   const across = scale(x[0], x.at(-1), left, right);
@@ -26,17 +33,27 @@ export function drawChart(canvas, { x, x_title, curves, percent }, frame, look) 
     if (fits) pen.text(`${mark}`, [across(mark), baseline], { size: 0.9 });
   }
 
-  let key = left;
-  Object.entries(curves).forEach(([name, curve], place) => {
-    const style = { width: 2.5, dash: DASHES[place] };
+  Object.values(curves).forEach((curve, place) => {
     const points = curve.map((value, at) => [across(x[at]), up(value)]);
-    pen.line(points, { ...style, alpha: 0.2 });
-    pen.line(points.slice(0, frame + 1), style);
+    if (shown_ahead) pen.line(points, { ...STYLES[place], alpha: 0.2 });
+    pen.line(points.slice(0, frame + 1), STYLES[place]);
     pen.disc(points[Math.min(frame, points.length - 1)], 4.5, pen.ink);
-    const sample = [key, key + 1.8 * em].map((end) => [end, 0.8 * em]);
-    pen.line(sample, style);
-    key += 3.6 * em + pen.text(name, [key + 2.3 * em, 0.8 * em], { align: 0 });
   });
+}
+
+/** Name the curves, on as many lines as that takes. Returns the height of the last line. */
+function drawKey(pen, names, left) {
+  const { em } = pen;
+  let [x, y] = [left, 0.8 * em];
+  names.forEach((name, place) => {
+    const width = 2.3 * em + pen.span(name, 0).width;
+    if (place && x + width > pen.width) [x, y] = [left, y + 1.3 * em];
+    const sample = [x, x + 1.8 * em].map((end) => [end, y]);
+    pen.line(sample, STYLES[place]);
+    pen.text(name, [x + 2.3 * em, y], { align: 0 });
+    x += width + 1.3 * em;
+  });
+  return y;
 }
 
 function scale(low, high, from, to) {

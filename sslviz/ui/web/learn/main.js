@@ -5,6 +5,7 @@ import { drawChart } from "./chart.js";
 import { Clicks } from "./clicks.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
+import { savePicture } from "./saving.js";
 import { Tools } from "./tools.js";
 
 export default class Stage {
@@ -28,6 +29,7 @@ export default class Stage {
         "div.bar",
         {},
         this.tools.node,
+        element("button", { onclick: () => this.#save() }, "Save picture"),
         element("button", { onclick: enlarge }, "Full screen"),
       ),
       element("div.room", {}, this.grid),
@@ -59,12 +61,7 @@ export default class Stage {
   draw() {
     const { data, player } = this;
     if (!data || !this.node.isConnected) return;
-    const look = {
-      ink: themed(this.node, "text-color"),
-      paper: themed(this.node, "background-color"),
-      font: getComputedStyle(this.node).fontFamily,
-      em: parseFloat(getComputedStyle(this.node).fontSize),
-    };
+    const look = this.#look();
     this.panels.forEach((panel, place) => panel.draw(data, data.films[place], player, look));
     if (data.chart) drawChart(this.chart, data.chart, player.frame, look);
   }
@@ -72,6 +69,22 @@ export default class Stage {
   destroy() {
     this.resizing.disconnect();
     this.player.halt();
+  }
+
+  #look() {
+    return {
+      ink: themed(this.node, "text-color"),
+      paper: themed(this.node, "background-color"),
+      font: getComputedStyle(this.node).fontFamily,
+      em: parseFloat(getComputedStyle(this.node).fontSize),
+    };
+  }
+
+  #save() {
+    const { title, lesson, captions, legend, project } = this.data;
+    const source = project ? `Data: ${project}` : location.href;
+    const notes = [captions[this.player.frame], legend, source].filter(Boolean);
+    savePicture(this.grid, { title, notes, name: `sslviz-${lesson}` }, this.#look());
   }
 
   /** Panels that stay are left in place, so that a drag on one outlives the new picture. */
@@ -82,8 +95,9 @@ export default class Stage {
       const figures = this.panels.map((panel) => panel.node);
       fill(this.grid, figures, chart && element("div.chart", {}, this.chart));
     }
-    this.grid.style.setProperty("--columns", chart ? Math.max(2, films.length) : films.length);
-    this.grid.classList.toggle("chart-below", Boolean(chart) && films.length > 1);
+    const below = Boolean(chart) && films.length > 2;
+    this.grid.style.setProperty("--columns", films.length + (chart && !below ? 1 : 0));
+    this.grid.classList.toggle("chart-below", below);
     this.chart.ariaLabel = chart && `${Object.keys(chart.curves).join(", ")} by ${chart.x_title}`;
     this.legend.textContent = legend;
   }

@@ -6,7 +6,7 @@ import { drawPlane, EXTENT } from "./plane.js";
 export class Panel {
   constructor(tools) {
     this.title = element("b.title");
-    this.score = element("b.score", { title: "Of the points that had no label to begin with" });
+    this.score = element("b.score", { title: "Counts the points that had no label at first" });
     this.note = element("span.note");
     this.canvas = element("canvas", {
       role: "img",
@@ -14,7 +14,7 @@ export class Panel {
         if (event.button !== 0) return;
         const place = this.#place(event);
         const point = this.#nearest(place);
-        tools.press(place, point, this.data[this.plane.given]?.[point]);
+        tools.press(place, this.data.ids[point], this.data[this.plane.given]?.[point]);
       },
       onpointermove: (event) => event.buttons === 1 && tools.drag(this.#place(event)),
     });
@@ -30,7 +30,7 @@ export class Panel {
     this.data = data;
     this.plane = plane;
     this.setting = setting;
-    this.title.textContent = this.canvas.ariaLabel = plane.title;
+    this.title.textContent = this.title.title = this.canvas.ariaLabel = plane.title;
     this.score.textContent =
       plane.accuracy === null ? "" : `${Math.round(100 * plane.accuracy)}% right`;
     this.note.textContent = plane.note;

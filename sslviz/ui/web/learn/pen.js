@@ -40,16 +40,26 @@ export class Pen {
     this.context.stroke();
   }
 
-  /** Kept inside the canvas, with a halo so that it reads on anything. Returns its width. */
+  /** Return where the words would lie. They are kept inside the canvas. */
+  span(words, x, { align = 0.5, weight = 400, size = 1 } = {}) {
+    this.context.font = `${weight} ${size * this.em}px ${this.font}`;
+    const { width } = this.context.measureText(words);
+    return { width, left: Math.max(2, Math.min(x - align * width, this.width - width - 2)) };
+  }
+
+  /** The words get a halo, so that they read on anything. Returns their width. */
   text(
     words,
     [x, y],
-    { colour = this.ink, align = 0.5, weight = 400, size = 1, halo = true } = {},
+    { colour = this.ink, halo = true, align = 0.5, weight = 400, size = 1 } = {},
   ) {
-    const font = `${weight} ${size * this.em}px ${this.font}`;
-    const style = { font, textBaseline: "middle", fillStyle: colour, strokeStyle: this.paper };
-    const { width } = this.#begin({ ...style, lineWidth: 4 }).measureText(words);
-    const left = Math.max(2, Math.min(x - align * width, this.width - width - 2));
+    const { left, width } = this.span(words, x, { align, weight, size });
+    this.#begin({
+      textBaseline: "middle",
+      fillStyle: colour,
+      strokeStyle: this.paper,
+      lineWidth: 0.45 * this.em,
+    });
     if (halo) this.context.strokeText(words, left, y);
     this.context.fillText(words, left, y);
     return width;

@@ -22,12 +22,16 @@ export function drawPlane(canvas, data, plane, motion, look) {
   if (plane.edges) drawEdges(pen, spots, data, plane.edges, radius);
   for (const curve of plane.curves) pen.line(curve.map(pixel), { width: 1.5, alpha: 0.8 });
   drawPoints(pen, spots, data, plane, colours, radius);
-  const labelRadius = Math.max(1.5 * radius, 0.55 * pen.em);
+  // Labels that would hide the points together are drawn smaller, and without their initials.
+  const labels = data[plane.given]?.filter((number) => number >= 0).length ?? 0;
+  const lettered = Math.max(1.5 * radius, 0.55 * pen.em);
+  const crowded = labels * lettered ** 2 > 0.02 * pen.width ** 2;
+  const labelRadius = crowded ? 1.7 * radius : lettered;
   if (plane.walkers) drawWalkers(pen, spots, data, plane, motion, labelRadius);
   data[plane.given]?.forEach((number, point) => {
-    if (number >= 0) drawLabel(pen, spots[point], data.classes[number], labelRadius);
+    if (number >= 0) drawLabel(pen, spots[point], data.classes[number], labelRadius, crowded);
   });
-  for (const [point, words] of plane.tags) drawTag(pen, spots[point], words, labelRadius + 4);
+  drawTags(pen, spots, plane.tags, lettered + 4);
 }
 
 function drawEdges(pen, spots, data, { ends, widths, arrows }, radius) {
@@ -73,18 +77,34 @@ function drawCross(pen, spot, arm, colour) {
   for (const ends of strokes) pen.line(ends, { width: 0.6 * arm, colour });
 }
 
-function drawLabel(pen, spot, { name, colour }, radius) {
+function drawLabel(pen, spot, { name, colour }, radius, crowded) {
   const [x, y] = spot;
   pen.disc([x, y], radius, colour);
   pen.ring([x, y], radius, { width: 1.5 });
+  if (crowded) return;
   const size = (1.5 * radius) / pen.em;
   const initial = [...name][0] ?? "";
   pen.text(initial, [x, y + 1], { colour: inkOn(colour), weight: 700, size, halo: false });
 }
 
-function drawTag(pen, spot, words, radius) {
-  const [x, y] = spot;
-  pen.ring([x, y], radius, { width: 2.5 });
-  const gap = radius + 0.75 * pen.em;
-  pen.text(words, [x, y > gap + pen.em ? y - gap : y + gap], { weight: 600, size: 1.05 });
+/** Words go above their ring, or else on the nearest line where they cover no other tag. */
+function drawTags(pen, spots, tags, radius) {
+  const style = { weight: 600, size: 1.05 };
+  const taken = tags.map(([point]) => {
+    const [x, y] = spots[point];
+    pen.ring([x, y], radius, { width: 2.5 });
+    return { left: x - radius, width: 2 * radius, y, reach: radius + 0.6 * pen.em };
+  });
+  const [gap, line] = [radius + 0.75 * pen.em, 1.25 * pen.em];
+  const offsets = [0, 1, 2].flatMap((lines) => [-1, 1].map((way) => way * (gap + lines * line)));
+  for (const [point, words] of tags) {
+    const [x, y] = spots[point];
+    const { left, width } = pen.span(words, x, style);
+    const beside = taken.filter((box) => box.left < left + width && left < box.left + box.width);
+    const inside = offsets.map((by) => y + by).filter((at) => at > line && at < pen.height - line);
+    const free = inside.find((at) => beside.every((box) => Math.abs(box.y - at) >= box.reach));
+    const level = free ?? inside[0];
+    pen.text(words, [x, level], style);
+    taken.push({ left, width, y: level, reach: 0.95 * line });
+  }
 }

@@ -3,6 +3,7 @@
 import { element, fill } from "../common/dom.js";
 
 const SPACING = 0.05; // Between the points that a drag leaves behind, in a picture that is 2 wide.
+const MOST_BUTTONS = 4; // More classes than this are offered in a list.
 
 export class Tools {
   constructor(onClick) {
@@ -11,11 +12,10 @@ export class Tools {
   }
 
   update({ lesson, tools, classes, clicked }) {
-    const verb = classes.length > 4 ? "" : "labels ";
     const offered = [
       tools.picks && ["pick", tools.picks],
       ...(tools.labels ? classes : []).map(
-        ({ name, colour }, number) => name && [number, `${verb}${name}`, colour],
+        ({ name, colour }, number) => name && [number, name, colour],
       ),
       tools.adds && ["add", "adds points"],
     ].filter(Boolean);
@@ -31,7 +31,7 @@ export class Tools {
     this.#choose(this.chosen);
   }
 
-  /** At `place`, where `point` is the nearest and has the label `given`. */
+  /** At `place`, where the nearest point has the ID `point` and has the label `given`. */
   press(place, point, given) {
     if (this.chosen === "add") this.#add(place);
     else if (this.chosen === "pick") this.onClick({ focus: point });
@@ -51,21 +51,38 @@ export class Tools {
   }
 
   #build(offered) {
+    const classes = offered.filter(([, , colour]) => colour);
+    this.list = classes.length > MOST_BUTTONS && this.#list(classes);
+    const buttoned = offered.filter(([, , colour]) => !(colour && this.list));
     this.buttons = new Map(
-      offered.map(([tool, words, colour]) => {
+      buttoned.map(([tool, words, colour]) => {
         const swatch = colour && element("span.swatch", { style: { background: colour } });
-        const title = colour ? "Gives this label. A second click takes it away" : "";
+        const title = colour ? `Gives the label ${words}. A second click takes it away` : "";
         const onclick = () => this.#choose(tool);
-        return [tool, element("button", { onclick, title }, swatch, words)];
+        const text = colour ? `labels ${words}` : words;
+        return [tool, element("button", { onclick, title }, swatch, text)];
       }),
     );
     const onclick = () => this.onClick({ clear: true });
     this.clear = element("button", { onclick }, "Clear my clicks");
-    fill(this.node, offered.length > 0 && "A click", [...this.buttons.values()], this.clear);
+    const [first, ...others] = this.buttons.values();
+    const tools = offered[0]?.[2] ? [this.list, first, others] : [first, this.list, others];
+    fill(this.node, offered.length > 0 && "A click", tools, this.clear);
+  }
+
+  #list(classes) {
+    const options = classes.map(([value, name]) => element("option", { value }, `labels ${name}`));
+    const onchange = () => this.#choose(Number(this.list.value));
+    const prompt = element("option", { value: "", disabled: true }, "labels…");
+    return element("select", { ariaLabel: "Class", onchange }, prompt, options);
   }
 
   #choose(chosen) {
     this.chosen = chosen;
     for (const [tool, button] of this.buttons) button.ariaPressed = tool === chosen;
+    if (!this.list) return;
+    const isClass = typeof chosen === "number";
+    this.list.value = isClass ? chosen : "";
+    this.list.classList.toggle("chosen", isClass);
   }
 }
