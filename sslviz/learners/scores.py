@@ -83,10 +83,13 @@ def believe(
     reached = np.bincount(graph.components, solid).astype(bool)[graph.components]
     if len(faint := np.flatnonzero(reached & ~solid & (nearness == 0))):
         best[faint] = best[_nearest_outside(graph.weights, faint)]
-    confidence = probabilities[best, np.arange(graph.size)] * reached
+    # A lone answer cannot tell whether other classes exist, so it speaks only for rows nearby.
+    is_lone = len(labeled) == 1 and not setup.prior
+    predicted = _near(graph.weights, labeled) if is_lone else reached
+    confidence = probabilities[best, np.arange(graph.size)] * predicted
     if len(scores) == 1:
         confidence *= UNOPPOSED
-    ids = np.where(reached, solution.classes[best], -1)
+    ids = np.where(predicted, solution.classes[best], -1)
     margin, converged = margin * (reached & (nearness > 0)), solution.solver.converged
     if held:
         nodes, certain = held
@@ -135,6 +138,15 @@ def _largest(scores: Array) -> tuple[Array, Array]:
     """Return the argmax and max along the first axis, several times as quickly as NumPy does."""
     largest, places = scores.max(axis=0), np.arange(len(scores), 0, -1, dtype=np.int16)[:, None]
     return len(scores) - ((scores == largest) * places).max(axis=0).astype(np.intp), largest
+
+
+def _near(weights: Sparse, nodes: Array) -> Array:
+    """Return (m,) whether a node is at most two edges from one of the `nodes`."""
+    near = np.zeros(weights.shape[0], bool)
+    near[nodes] = True
+    for _ in range(2):
+        near[weights[np.flatnonzero(near)].indices] = True
+    return near
 
 
 def _nearest_outside(weights: Sparse, nodes: Array) -> Array:

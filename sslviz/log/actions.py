@@ -41,6 +41,14 @@ class DescribeClasses:
 
 
 @dataclass(frozen=True)
+class DescribeField:
+    """Say what is asked about each item. A blank question stands for the usual one."""
+
+    question: str
+    instructions: str
+
+
+@dataclass(frozen=True)
 class MergeClasses:
     ids: Sequence[int]
     into: int
@@ -187,6 +195,7 @@ Edit = (
     | AddClasses
     | RenameClass
     | DescribeClasses
+    | DescribeField
     | MergeClasses
     | SplitClass
     | DeleteClass

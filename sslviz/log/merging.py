@@ -5,7 +5,7 @@ side by side, so every answer survives, and the row is disputed where they diffe
 """
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -18,6 +18,7 @@ from sslviz.log.annotations import OWNER, Annotation, Kind
 from sslviz.log.ledger import Ledger
 from sslviz.log.merged_classes import Member, merge_classes
 from sslviz.log.records import Slot
+from sslviz.log.schema import Schema
 from sslviz.provenance import GIVEN
 
 MERGED = "merge"
@@ -30,7 +31,8 @@ def merge_logs(copies: Sequence[Ledger], start: Ledger, place: str) -> Ledger:
     own = Origin(MERGED, place=place)
     steps = [
         Entry(0, actions.Inherit(classes, np.unique(np.concatenate(known))), own),
-        *_latest_settings(copies),
+        *_latest(copies, lambda schema: actions.Configure(asdict(schema.settings))),
+        *_latest(copies, lambda s: actions.DescribeField(s.question, s.instructions)),
     ]
     if tables := [table for n, c in enumerate(copies) for table in _records(n, c, ids, place)]:
         steps += _entries(_surviving(pd.concat(tables, ignore_index=True), known), own)
@@ -40,12 +42,14 @@ def merge_logs(copies: Sequence[Ledger], start: Ledger, place: str) -> Ledger:
     )
 
 
-def _latest_settings(copies: Sequence[Ledger]) -> list[Entry]:
+def _latest(copies: Sequence[Ledger], restating: Callable[[Schema], actions.Edit]) -> list[Entry]:
+    """Restate a part of the schema as it is in the copy that changed it last, if any did."""
     chosen = [
-        entry._replace(action=actions.Configure(asdict(ledger.schema.settings)))
+        entry._replace(action=restated)
         for ledger in copies
+        for restated in [restating(ledger.schema)]
         for entry in ledger.standing()
-        if isinstance(entry.action, actions.Configure)
+        if type(entry.action) is type(restated)
     ]
     return sorted(chosen, key=lambda entry: (entry.time or 0, repr(entry.action)))[-1:]
 

@@ -29,6 +29,8 @@ class Schema:
     """These are the numbers of the entries that added rows."""
     reverted_at: int = 0
     """This entry last reverted a refit."""
+    question: str = ""
+    instructions: str = ""
     target: Target | None = None
     target_set_at: int = 0
     keeps_proved: bool = False
@@ -97,6 +99,8 @@ class Schema:
             case actions.DescribeClasses(ids, descriptions):
                 pairs = zip(ids, descriptions, strict=True)
                 return schema._with(*(schema.find(id).described(text) for id, text in pairs))
+            case actions.DescribeField(question, instructions):
+                return replace(schema, question=question, instructions=instructions)
             case actions.MergeClasses(ids, into):
                 for id in sorted(set(ids) - {schema.find(into).id}):
                     schema = schema._without(id, into)

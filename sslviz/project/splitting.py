@@ -1,4 +1,4 @@
-"""To split a class, its parts are proposed, and a few examples of each get the part's name.
+"""This module proposes parts of a class, or themes of all rows. A few examples of each get a name.
 
 Only those examples were seen, so only they get a given label. The other rows follow by inference.
 """
@@ -18,12 +18,15 @@ from sslviz.graph import Graph
 from sslviz.log import Intent, Ledger, actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.result import Result
+from sslviz.table.cells import spread
 
-MOST_PARTS = 4
+MOST_PARTS = 40
 EXAMPLES = 6
 SMOOTHING_STEPS = 10
 DIMENSIONS = 30
 """Sparse points are reduced to so many."""
+MOST_POINTS = 20_000
+"""The means are found from so many points."""
 
 
 class Part(NamedTuple):
@@ -35,9 +38,9 @@ class Part(NamedTuple):
 def propose_parts(result: Result, nodes: Array, count: int) -> list[Part]:
     """Return the k-means of the points, smoothed along the graph's edges, the largest first."""
     if not 2 <= count <= MOST_PARTS:
-        raise InputError(f"A class is split into 2 to {MOST_PARTS} parts, not {count}.")
+        raise InputError(f"Ask for 2 to {MOST_PARTS} groups, not {count}.")
     if len(nodes) < count:
-        raise InputError(f"The class has too few different items for {count} parts.")
+        raise InputError(f"There are too few different items for {count} groups.")
     points = _smoothed(result.graph, nodes)
     given = np.isin(nodes, result.graph.node_of[result.state.labels >= 0])
     parts = []
@@ -83,7 +86,11 @@ def _clusters(points: Array, most: int) -> list[Array]:
     """Return the places in `points` of each cluster's members."""
     if len(points) <= most:
         return list(np.arange(len(points))[:, None])
-    cluster = KMeans(most, n_init=3, random_state=0).fit_predict(points)
+    cluster = (
+        KMeans(most, n_init=3, random_state=0)
+        .fit(points[spread(len(points), MOST_POINTS)])
+        .predict(points)
+    )
     return [np.flatnonzero(cluster == each) for each in np.unique(cluster)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
-from sslviz.arrays import Array
+from sslviz.arrays import Array, Sparse
 from sslviz.data import Dataset, Role
 from sslviz.features.words import words_of
 from sslviz.graph import Graph
@@ -16,6 +16,7 @@ from sslviz.table.cells import spread
 MOST_TEXTS = 5000
 LONGEST_TEXT = 1000
 WORDS = 2
+"""A region of the map is named by so many words."""
 STEM = 4
 """A name never has two words that begin with the same so many letters."""
 REGIONS = (20, 80, 320)
@@ -52,8 +53,9 @@ class WordCounts:
 
     def __init__(self, texts: Sequence[list[str]]) -> None:
         counter = CountVectorizer(analyzer=list, binary=True)
-        self._holds = counter.fit_transform(texts)
+        self._holds = counter.fit_transform(texts).tocsc()
         self._words = counter.get_feature_names_out()
+        self._places = counter.vocabulary_
         self._overall = np.asarray(self._holds.mean(axis=0)).ravel()
 
     @classmethod
@@ -61,10 +63,15 @@ class WordCounts:
         """Count the words of `rows`, or return None if they have none."""
         if Role.text not in dataset.roles.values():
             return None
-        texts = [_content_words(dataset.item(row).text or "") for row in rows]
+        texts = [content_words(dataset.item(row).text or "") for row in rows]
         return cls(texts) if any(texts) else None
 
-    def typical(self, chosen: Array) -> list[str]:
+    def holders(self, words: Sequence[str]) -> tuple[list[str], Sparse]:
+        """Return those of the words that any text holds, and (texts, words) which hold them."""
+        known = [word for word in dict.fromkeys(words) if word in self._places]
+        return known, self._holds[:, [self._places[word] for word in known]]
+
+    def typical(self, chosen: Array, most: int = WORDS) -> list[str]:
         """Return the words of highest p log(p / q), found in p of `chosen` texts and q of all."""
         holders = np.asarray(self._holds[chosen].sum(axis=0)).ravel()
         shared = np.flatnonzero(holders >= 2)
@@ -74,9 +81,9 @@ class WordCounts:
         by_stem: dict[str, str] = {}
         for word in self._words[shared[best[score[best] > 1e-9]]]:
             by_stem.setdefault(word[:STEM], word)
-        return list(by_stem.values())[:WORDS]
+        return list(by_stem.values())[:most]
 
 
-def _content_words(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     words = words_of(text[:LONGEST_TEXT])
     return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]

@@ -66,7 +66,7 @@ def sigma_optimality(situation: Situation, nodes: Array) -> Array:
     return totals[nodes] ** 2 / solution.solver.variances(nodes)
 
 
-_FEWEST_ERRORS = "Its answer is expected to correct the most rows."
+_FEWEST_ERRORS = "Your answer here should correct the most predictions."
 
 STRATEGIES = {
     "expected-error": Strategy(doubtful_nodes, likely_errors_saved, _FEWEST_ERRORS),
@@ -76,13 +76,13 @@ STRATEGIES = {
     "sigma": Strategy(
         every_node,
         sigma_optimality,
-        "It lies in the middle of the largest region that no label covers.",
+        "It lies in the middle of the largest region that has no label.",
         needs_labels=False,
     ),
     "margin": Strategy(
         closest_calls,
         lambda situation, nodes: -situation.beliefs.margin[nodes],
-        "It is the closest call between two classes.",
+        "Two classes are almost equally likely here.",
     ),
     "random": Strategy(
         every_node,

@@ -24,6 +24,7 @@ TYPES: dict[str, Any] = {
     "add-classes": actions.AddClasses,
     "rename-class": actions.RenameClass,
     "describe-classes": actions.DescribeClasses,
+    "describe-field": actions.DescribeField,
     "merge-classes": actions.MergeClasses,
     "split-class": actions.SplitClass,
     "delete-class": actions.DeleteClass,

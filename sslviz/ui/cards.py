@@ -8,21 +8,26 @@ import numpy as np
 from sslviz.data import Dataset, Item
 from sslviz.log import Ledger
 from sslviz.project import Snapshot
+from sslviz.project.highlights import split_at, weighty_words
 from sslviz.ui.palette import class_colour
 
 NEIGHBOURS, LIKELIEST = 5, 5
 LONGEST_TEXT = 5000
 LONGEST_LINE = 200
+USUAL_QUESTION = "What is this?"
 
 
 def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
     """Return a row's item, its point on the map, its likeliest classes and its neighbours."""
     graph, node = snapshot.graph, int(snapshot.graph.node_of[row])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
+    shown = blind_card(snapshot.dataset, row)
+    if (text := shown["text"]) and snapshot.state.labels[row] < 0:
+        words = weighty_words(snapshot.dataset, snapshot.row_classes, row, text)
+        shown["pieces"] = split_at(text, words)
     return {
-        **blind_card(snapshot.dataset, row),
+        **shown,
         "blind": False,
-        "position": snapshot.position,
         "node": node,
         "copies": int(graph.counts[node]),
         "likeliest": _likeliest(snapshot, row),
@@ -55,6 +60,11 @@ def item_card(item: Item) -> dict[str, Any]:
         "text": item.text and _cut(item.text, LONGEST_TEXT),
         "fields": [[name, _cut(value, LONGEST_LINE)] for name, value in item.fields],
     }
+
+
+def question_card(ledger: Ledger) -> dict[str, str]:
+    schema = ledger.schema
+    return {"question": schema.question or USUAL_QUESTION, "instructions": schema.instructions}
 
 
 def class_cards(ledger: Ledger) -> list[dict[str, Any]]:

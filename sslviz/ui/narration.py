@@ -50,12 +50,13 @@ def describe(ledger: Ledger, edit: Entry) -> str:
         case actions.Annotate([Annotation(Kind.skip, rows)]):
             return f"Skipped {_rows(rows)}"
         case actions.Annotate([Annotation(Kind.removal, rows), *_]):
-            return f"Removed the label of {_rows(rows)}"
+            whose = "the label of" if edit.origin.who == OWNER else "your answer about"
+            return f"Removed {whose} {_rows(rows)}"
         case actions.Annotate(annotations, new):
             rows = np.concatenate([each.rows for each in annotations])
             ids = np.unique(np.concatenate([each.values for each in annotations]))
             if len(ids) != 1:
-                return f"Labeled {_rows(rows)}"
+                return f"Labeled {_rows(rows)} with {len(ids)} classes"
             known = {id: _short(name) for id, name, *_ in (*new, *ledger.schema.classes)}
             verb = "Kept" if edit.origin.why == "doubt-kept" else "Labeled"
             name = known.get(ids[0]) or was(ids[0])
@@ -67,6 +68,8 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             return f"Renamed {was(id)} to {_short(name)}"
         case actions.DescribeClasses(ids):
             return f"Described {was(ids[0]) if len(ids) == 1 else counted(len(ids), 'class')}"
+        case actions.DescribeField():
+            return "Changed the question"
         case actions.MergeClasses(ids, into):
             merged = [id for id in ids if id != into]
             moved = counted(_given(ledger, before, merged), "row")

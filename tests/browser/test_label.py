@@ -51,6 +51,7 @@ def test_twenty_keys_label_the_digits(page, server):
 
 
 def test_a_click_picks_a_point_and_the_zoom_outlives_its_label(page, server, moons):
+    label(Project(moons), [150], Project(moons).ledger.state.classes[0].name)
     tab = LabelTab(page, server.url(project=moons))
     whole = np.array(tab.places())
     page.mouse.move(*whole[0])
@@ -66,9 +67,9 @@ def test_a_click_picks_a_point_and_the_zoom_outlives_its_label(page, server, moo
     row = tab.row()
     assert np.linalg.norm(zoomed[row] - zoomed[0]) < 8
     page.locator(".classes button").first.click()
-    tab.expect_given(1)
+    tab.expect_given(2)
 
-    assert list(given(moons)) == [row]
+    assert set(given(moons)) == {row, 150}
     assert np.allclose(tab.places(), zoomed)
     expect(page.locator(".plot .cursor-crosshair")).to_be_attached()
     red, _, blue, _ = tab.painted(zoomed[row])

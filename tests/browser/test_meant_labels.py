@@ -28,7 +28,7 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     dialog, deed = page.get_by_role("dialog"), page.locator(".last")
 
     tab.edit_class("7", "Delete")
-    expect(dialog).to_contain_text("7 and its 2 given labels will go")
+    expect(dialog).to_contain_text("7 and its 2 given labels will be deleted")
     other.type_class("extra")
     dialog.get_by_role("button", name="Delete").click()
     expect(deed).to_contain_text("Deleted 7 and its 2 labels")
@@ -54,7 +54,7 @@ def test_the_classes_dialog_acts_on_what_it_showed(page, server):
     assert given(project.path)[9] == "4"
     undo = page.get_by_role("button", name="Undo")
     expect(undo).to_have_attribute("title", "Takes back: Merged 9 into 4: 2 rows")
-    expect(page.get_by_text("The UMAP map is ready")).to_have_count(0)
+    expect(page.get_by_text("map is ready")).to_have_count(0)
     undo.dblclick()
     expect(deed).to_contain_text("Undone: Merged 9 into 4")
     assert given(project.path)[9] == "9" and "another" in names(project)

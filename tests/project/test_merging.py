@@ -176,3 +176,12 @@ def test_merging_twice_or_in_another_order_gives_the_same(ours, others):
     both = merged(mine, theirs)
     for copies in ([theirs, mine], [both, theirs], [mine, both, both]):
         assert essence(merged(*copies)) == essence(both)
+
+
+def test_the_question_that_was_set_last_is_kept():
+    ours = worked(START, actions.DescribeField("Which animal?", "Look at the ears."))
+    theirs = worked(START, actions.DescribeField("Which pet?", ""), place="away")
+    assert merged(ours, START).schema.instructions == "Look at the ears."
+    assert (
+        merged(ours, theirs).schema.question == merged(theirs, ours).schema.question == "Which pet?"
+    )

@@ -27,3 +27,13 @@ def test_any_two_colours_differ_by_four_noticeable_steps(sight):
 
 def test_a_hundred_classes_have_a_hundred_colours():
     assert len({class_colour(number) for number in range(100)}) == 100
+
+
+def test_every_colour_shows_on_both_backgrounds():
+    """The contrast ratio is that of WCAG, which asks for 3 in graphics."""
+    codes = [*map(class_colour, range(200)), "#0e1117"]
+    rgb = np.array([[*bytes.fromhex(code[1:])] for code in codes]) / 255
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    *luminances, dark = linear @ [0.2126, 0.7152, 0.0722] + 0.05
+    assert min(luminances) / dark >= 3
+    assert 1.05 / max(luminances[len(CLASS_COLOURS) :]) >= 2

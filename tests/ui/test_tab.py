@@ -21,8 +21,8 @@ from tests.projects import animals, given, held_up, id_of, label, table_of
 class Tab:
     """What `link.js` and `layers.js` do."""
 
-    def __init__(self, project):
-        self.tab, self.layers, self.has, self._sequence = LabelTab(project), {}, {}, count(1)
+    def __init__(self, project, who="owner"):
+        self.tab, self.layers, self.has, self._sequence = LabelTab(project, who), {}, {}, count(1)
         self.send()
 
     def event(self, type, **fields):
@@ -167,3 +167,13 @@ def test_undo_does_not_take_what_another_tab_did_unseen(project):
     assert tab.scene["undo"] == "Labeled row 51 as cat"
     assert tab.send(tab.event("undo"))["last"]["text"] == "Undone: Labeled row 51 as cat"
     assert isinstance(project.ledger.entries[-1].action, actions.Undo)
+
+
+def test_a_guest_takes_back_their_own_answer_and_is_told_if_they_have_none(project):
+    guest = Tab(project, "Ann")
+    [refusal] = guest.send(guest.event("unlabel", row=0, picked=True))["refusals"]
+    assert "somebody else's" in refusal["message"]
+    guest.send(guest.answer(0))
+    scene = guest.send(guest.event("unlabel", row=0, picked=True))
+    assert scene["last"]["text"] == "Removed your answer about row 1"
+    assert 0 in given(project.path)

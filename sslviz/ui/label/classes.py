@@ -1,4 +1,4 @@
-"""In this dialog, classes are added, renamed, described, merged and deleted.
+"""This dialog adds, renames, describes, merges and deletes classes, and sets the question.
 
 Each button is bound to the class and the ledger that were on screen when it was drawn.
 """
@@ -20,8 +20,10 @@ from sslviz.phrases import counted
 from sslviz.project import Project
 from sslviz.ui import chooser, workspace
 from sslviz.ui.acting import attempt, show_refusal
+from sslviz.ui.cards import USUAL_QUESTION
 from sslviz.ui.words import literal
 
+LONGEST_QUESTION, LONGEST_INSTRUCTIONS = 200, 2000
 _CHOSEN, _TARGET, _DONE = "class-chosen", "class-target", "class-done"
 
 
@@ -65,6 +67,8 @@ def edit_classes(project: Project) -> None:
     adding, changing = st.columns(2, gap="medium")
     with adding, st.form("add-classes", border=False):
         _add(screen)
+    with st.expander("The question and instructions"), st.form("question", border=False):
+        _ask_question(screen)
     if screen.ledger.state.classes:
         with changing:
             chosen = screen.choose("Change a class", _CHOSEN)
@@ -73,11 +77,31 @@ def edit_classes(project: Project) -> None:
                     change(screen, chosen)
 
 
+def _ask_question(screen: _Screen) -> None:
+    schema = screen.ledger.schema
+    st.text_input(
+        "Question", schema.question, LONGEST_QUESTION, "question-text", placeholder=USUAL_QUESTION
+    )
+    st.text_area(
+        "Instructions",
+        schema.instructions,
+        max_chars=LONGEST_INSTRUCTIONS,
+        key="question-instructions",
+        placeholder="A few lines that everybody who labels will see above each item",
+    )
+
+    def save() -> None:
+        typed = (st.session_state[f"question-{part}"].strip() for part in ("text", "instructions"))
+        screen.do(actions.DescribeField(*typed))
+
+    screen.submit("Save the question", save)
+
+
 def _add(screen: _Screen) -> None:
     example = "refund: wants money back\nlost card\nother"
     st.text_area("New classes, one on each line", key="class-list", placeholder=example)
     st.file_uploader(
-        "Or a file of them",
+        "Or a file that lists them",
         key="class-file",
         help="A text file, or a table with the columns name and description. "
         "A class that exists already takes the new description.",
@@ -143,7 +167,9 @@ def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
 
     if chosen:
         labels = counted(given(screen.ledger, chosen.id), "given label")
-        st.write(f"**{literal(chosen.name)}** and its {labels} will go. Undo brings them back.")
+        st.write(
+            f"**{literal(chosen.name)}** and its {labels} will be deleted. Undo brings them back."
+        )
     else:
         st.write("Choose the class above.")
     screen.submit_about("Delete", delete)

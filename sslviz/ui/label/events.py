@@ -6,7 +6,7 @@ import numpy as np
 
 from sslviz.errors import InputError
 from sslviz.log import Ledger, actions
-from sslviz.log.annotations import Annotation, Kind
+from sslviz.log.annotations import OWNER, Annotation, Kind
 from sslviz.log.conflicts import ROWS_CHANGED, Conflict
 from sslviz.provenance import GIVEN
 from sslviz.ui.exchange import OUTDATED, Event, chosen_class, index
@@ -47,6 +47,13 @@ def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     return actions.skip(rows)
 
 
+def _unlabel(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
+    rows = _rows(solved, event, ledger)
+    if solved.who != OWNER and (ledger.state.said(solved.who, np.array(rows))["label"] < 0).all():
+        raise InputError("That label is somebody else's. You can give your own answer instead.")
+    return actions.unlabel(rows)
+
+
 def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     """Give a sample's known answer to a question. It never takes the place of an answer."""
     rows = _rows(solved, event, ledger)
@@ -73,9 +80,10 @@ EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "label": _label,
     "ticked": exploring.label_ticked,
     "split": exploring.split,
+    "themes": exploring.name_themes,
     "skip": _skip,
     "reveal": _reveal,
-    "unlabel": lambda *about: actions.unlabel(_rows(*about)),
+    "unlabel": _unlabel,
     "undo": lambda solved, _, ledger: actions.Undo() if ledger.to_undo(solved.who) else None,
     "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
     "renew": lambda _, __, now: actions.SetGoal(now.state.target) if now.state.target else None,

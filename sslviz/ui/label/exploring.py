@@ -13,20 +13,21 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.features.words import Words
-from sslviz.log import Ledger, actions
+from sslviz.log import Ledger, actions, label_by_name
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.conflicts import ROWS_CHANGED, Conflict
 from sslviz.project import Snapshot, search, topics
 from sslviz.project.splitting import propose_parts, split_class
 from sslviz.table.cells import spread
 from sslviz.ui.cards import item_card
-from sslviz.ui.exchange import Event, chosen_class, index
+from sslviz.ui.exchange import OUTDATED, Event, chosen_class, index
 from sslviz.ui.label.solved import Solved
 
 Request = dict[str, Any]
 
 SHORT_TEXT = 120
 """Where most texts have more characters, a page holds fewer."""
+PART_WORDS = 5
 
 
 def searching(solved: Solved, ledger: Ledger) -> dict[str, Any]:
@@ -73,9 +74,23 @@ def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
 def parts(solved: Solved, request: Request) -> dict[str, Any]:
     """Propose to split the `class` into `count`. Each part names its rows with a given label."""
     snapshot, id = _current(solved, request), request["class"]
-    graph, dataset, labels = snapshot.graph, snapshot.dataset, snapshot.state.labels
     snapshot.state.find(id)
-    rows = np.flatnonzero((snapshot.row_classes == id) & ~_hidden(solved))
+    return _proposal(solved, snapshot.row_classes == id, request["count"])
+
+
+def themes(solved: Solved, request: Request) -> dict[str, Any]:
+    """Propose `count` themes among the rows that have no given label."""
+    snapshot = _current(solved, request)
+    graph = snapshot.graph
+    free = ~graph.empty & (np.arange(graph.size) < len(solved.layout))
+    free[graph.node_of[snapshot.state.labels >= 0]] = False
+    return _proposal(solved, free[graph.node_of], request["count"])
+
+
+def _proposal(solved: Solved, among: Array, count: int) -> dict[str, Any]:
+    snapshot = solved.snapshot
+    graph, dataset, labels = snapshot.graph, snapshot.dataset, snapshot.state.labels
+    rows = np.flatnonzero(among & ~_hidden(solved))
     # A row with a given label stands for its copies.
     rows = rows[np.argsort(labels[rows] < 0, kind="stable")]
     nodes, first = np.unique(graph.node_of[rows], return_index=True)
@@ -85,15 +100,16 @@ def parts(solved: Solved, request: Request) -> dict[str, Any]:
     def described(part: Array, examples: Array) -> dict[str, Any]:
         own = rows[np.isin(graph.node_of[rows], part)]
         shown = rows[first[np.searchsorted(nodes, examples)]]
+        texts = np.flatnonzero(np.isin(nodes[sampled], part))
         return {
             "nodes": _encoded(part),
             "size": len(own),
             "given": _encoded(own[labels[own] >= 0]),
-            "words": words.typical(np.flatnonzero(np.isin(nodes[sampled], part))) if words else [],
+            "words": words.typical(texts, PART_WORDS) if words else [],
             "examples": [item_card(dataset.item(row)) | {"row": int(row)} for row in shown],
         }
 
-    proposed = propose_parts(snapshot, nodes, request["count"])
+    proposed = propose_parts(snapshot, nodes, count)
     return {"parts": [described(*part) for part in proposed], "look": _look(dataset, rows)}
 
 
@@ -105,7 +121,7 @@ def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Annota
     labels, size = ledger.state.labels, _size(solved, event, ledger)
     free = (labels < 0) | _bits(event["replace"], size)
     if not len(rows := np.flatnonzero(_bits(event["rows"], size) & free & ~_hidden(solved))):
-        raise InputError("All of these have got a label or a check meanwhile. Nothing was changed.")
+        raise InputError("Nothing was changed: all of these were labeled or held back meanwhile.")
     (id, new), shown = chosen_class(event, ledger), _bits(event["shown"], size)[rows]
     by_kind = {Kind.answer: rows[shown], Kind.bulk: rows[~shown]}
     annotations = [
@@ -117,11 +133,23 @@ def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Annota
 
 
 def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
+    rows = _examples(solved, event, ledger)
+    opened = np.flatnonzero(_bits(event["opened"], ledger.state.size))
+    return split_class(event["class"], rows, event["names"], opened)(ledger)
+
+
+def name_themes(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
+    return label_by_name(_examples(solved, event, ledger), event["names"])(ledger)
+
+
+def _examples(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
     size = _size(solved, event, ledger)
-    opened = np.flatnonzero(_bits(event["opened"], size))
-    if _hidden(solved)[[index(row, size) for row in event["rows"]]].any():
-        raise Conflict("A check has begun to wait for one of these examples.")
-    return split_class(event["class"], event["rows"], event["names"], opened)(ledger)
+    rows = [index(row, size) for row in event["rows"]]
+    if len(rows) != len(event["names"]) or not all(isinstance(n, str) for n in event["names"]):
+        raise InputError(OUTDATED)
+    if _hidden(solved)[rows].any():
+        raise Conflict("One of these examples is now held back for a random check.")
+    return rows
 
 
 def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
@@ -136,7 +164,9 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
     if "meaning" in request:
         nodes = search.by_meaning(snapshot.dataset, graph, request["meaning"], request["count"])
     elif hidden[index(request["like"], len(hidden))]:
-        raise InputError("A check is waiting for this item, and its neighbours would give it away.")
+        raise InputError(
+            "This item is held back for a random check. Its neighbours would give it away."
+        )
     else:
         nodes = search.like(graph, int(graph.node_of[request["like"]]), request["count"])
     rank = np.full(graph.size, -1)

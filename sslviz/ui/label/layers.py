@@ -28,7 +28,7 @@ Made = Mapping[str, tuple[str, Any]]
 
 class Layer(NamedTuple):
     make: Callable[[Solved], Any]
-    version: Callable[[Solved], str] = lambda solved: _moment(solved)
+    version: Callable[[Solved], str] = lambda solved: solved.moment
     optional: bool = False
     """It is made only while the browser `wants` it."""
 
@@ -80,6 +80,7 @@ def _questions(solved: Solved) -> list[dict[str, Any]]:
     return [
         (blind_card(snapshot.dataset, row) if blind else card(snapshot, row))
         | {"reason": reason, "why": "second" if reason == SECOND_REASON else "question"}
+        | {"moment": solved.moment}
         for row, reason, blind in solved.questions
     ]
 
@@ -131,19 +132,12 @@ def _values(solved: Solved) -> Array:
     return (255 * value / (value.max() or 1)).astype(np.uint8)
 
 
-def _moment(solved: Solved) -> str:
-    snapshot = solved.snapshot
-    return (
-        f"{snapshot.position}-{solved.points}-{snapshot.early}-{snapshot.fit and id(snapshot.fit)}"
-    )
-
-
 def _fingerprint(array: Array) -> str:
     return f"{len(array)}-{crc32(array[:1000].tobytes())}"
 
 
 LAYERS = {
-    "questions": Layer(_questions, lambda s: f"{_moment(s)}-{hash(tuple(s.questions))}"),
+    "questions": Layer(_questions, lambda s: f"{s.moment}-{hash(tuple(s.questions))}"),
     "layout": Layer(lambda s: s.layout.astype(np.float32), lambda s: _fingerprint(s.layout)),
     "goal": Layer(_goal),
     "roomy": Layer(_roomy, lambda s: s.points),

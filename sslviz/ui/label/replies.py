@@ -49,5 +49,6 @@ REPLIES: dict[str, Callable[[Solved, Request], Any]] = {
     "items": exploring.items,
     "regions": exploring.regions,
     "parts": exploring.parts,
+    "themes": exploring.themes,
     "examples": _examples,
 }

@@ -15,7 +15,7 @@ from sslviz.propagation.iterative import UNCONVERGED
 from sslviz.review.learners import carried_by
 from sslviz.table.cells import spread
 from sslviz.ui import narration
-from sslviz.ui.cards import class_cards
+from sslviz.ui.cards import class_cards, question_card
 from sslviz.ui.label.exploring import searching
 from sslviz.ui.label.solved import Solved
 from sslviz.ui.palette import UNREACHED
@@ -40,6 +40,7 @@ def _position(solved: Solved, ledger: Ledger) -> Part:
         "additions": solved.snapshot.state.additions,
         "position": ledger.position,
         "solved": position,
+        "moment": solved.moment,
         "behind": solved.snapshot.state is not ledger.state,
         "answered": [row for row in asked if row >= len(at) or at[row] > position],
     }
@@ -57,6 +58,10 @@ def _classes(solved: Solved, ledger: Ledger) -> Part:
     ids = older.state.by_id.keys() - ledger.state.by_id.keys()
     gone = [each for each in class_cards(older) if each["id"] in ids] if ids else []
     return {"classes": class_cards(ledger), "gone": gone, "grey": UNREACHED}
+
+
+def _question(solved: Solved, ledger: Ledger) -> Part:
+    return question_card(ledger)
 
 
 def _tally(solved: Solved, ledger: Ledger) -> Part:
@@ -93,6 +98,8 @@ def _background(solved: Solved, ledger: Ledger) -> Part:
     snapshot, map = solved.snapshot, solved.snapshot.map()
     return {
         "carriedBy": carried_by(snapshot.setup) if len(snapshot.beliefs.classes) else "",
+        "hasPrior": snapshot.setup.prior is not None,
+        "isTextbook": ledger.state.settings.is_textbook,
         "refitting": snapshot.refitting or snapshot.early,
         "reopening": snapshot.early and not solved.waiting,
         "drawing": map.drawing or map.layout is not solved.layout,
@@ -112,6 +119,7 @@ PARTS: list[Callable[[Solved, Ledger], Part]] = [
     _position,
     _team,
     _classes,
+    _question,
     _tally,
     _history,
     _background,

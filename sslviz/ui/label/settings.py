@@ -13,7 +13,7 @@ from sslviz.ui import workspace
 
 CHOICES = {
     "distance": {"euclidean": "Euclidean", "cosine": "Cosine", "picture": "As pictures"},
-    "weights": {"shared": "Shared neighbours", "rbf": "The paper's RBF"},
+    "weights": {"shared": "Shared neighbours", "rbf": "By distance (RBF)"},
     "strategy": {
         "expected-error": "Fewest expected errors",
         "expected-error-exact": "Fewest expected errors, trying every row",
@@ -24,6 +24,13 @@ CHOICES = {
     "rule": {"centred": "Centred", "class-mass": "By class sizes", "plain": "Plain"},
 }
 
+RULES = {
+    "centred": "Each class is judged against its own average. This works best with few labels.",
+    "class-mass": "Each class gets about the share of the rows that you expect it to have.",
+    "plain": "This is the textbook's rule, for teaching. It ignores class names, guesses and the "
+    "other learners, and with few labels it is often far less accurate.",
+}
+
 
 @st.dialog("Settings", on_dismiss="rerun")
 def edit_settings(project: Project, state: Labeling) -> None:
@@ -32,17 +39,18 @@ def edit_settings(project: Project, state: Labeling) -> None:
         st,
         state,
         "rule",
-        "How a class wins a row",
-        "The decision rule. Centred works best with few labels. By class sizes is class mass "
-        "normalization. Plain takes the largest harmonic value.",
+        "How a row's class is decided",
+        "This is the decision rule. By class sizes is class mass normalization.",
     )
+    st.caption(RULES[rule])
     # A form sends a typed number along with the click, however soon that follows.
     with st.form("settings", border=False):
         chosen = _ask(project, state, rule)
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             apply = st.form_submit_button("Apply", type="primary", help="Labels are kept.")
             redraw = st.form_submit_button(
-                "Redraw the map", help="Apply these settings, and lay out the graph with UMAP."
+                "Redraw the map",
+                help="Apply these settings, and draw the map anew.",
             )
     changes = {name: new for name, new in chosen.items() if new != getattr(state.settings, name)}
     if not (apply or redraw):
@@ -63,14 +71,23 @@ def _ask(project: Project, state: Labeling, rule: str) -> dict[str, Any]:
     unfit = None if project.dataset.labeling_distance == "picture" else "picture"
     left, middle, right = st.columns([2, 3, 4])
     return chosen | {
-        "k": left.number_input("Neighbours", 1, MOST_NEIGHBOURS, state.settings.k),
+        "k": left.number_input(
+            "Neighbours",
+            1,
+            MOST_NEIGHBOURS,
+            state.settings.k,
+            help="Each item is linked to so many similar ones.",
+        ),
         "distance": _choose(middle, state, "distance", "Distance", None, without=unfit),
         "weights": _choose(right, state, "weights", "Edge weights", None),
-        "strategy": _choose(st, state, "strategy", "Next item", "The query strategy."),
+        "strategy": _choose(
+            st, state, "strategy", "How the next item is chosen", "This is the query strategy."
+        ),
         "refit": st.toggle(
             "Learn from the labels in the background",
             state.settings.refit,
-            help="Other learners join harmonic propagation, as far as they predict your answers.",
+            help="Besides spreading labels to similar items, sslviz trains other models on "
+            "your answers. Each counts as far as it predicts them well.",
         ),
     }
 
@@ -89,7 +106,7 @@ def _choose(
 
 
 def _ask_priors(state: Labeling) -> Mapping[Hashable, float] | None:
-    st.caption("Sizes in any unit. With none, they are taken from the given labels.")
+    st.caption("Give the sizes in any unit, or leave them blank to follow the given labels.")
     names, priors = [each.name for each in state.classes], state.settings.priors or {}
     table = pd.DataFrame({"Class": names, "Size": pd.Series(map(priors.get, names), dtype=float)})
     sizes = st.data_editor(

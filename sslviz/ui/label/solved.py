@@ -35,6 +35,13 @@ class Solved:
         return "-".join(map(str, [len(self.layout), *self.snapshot.state.additions]))
 
     @property
+    def moment(self) -> str:
+        """The predictions are the same as long as this stays the same."""
+        snapshot = self.snapshot
+        fit = snapshot.fit and id(snapshot.fit)
+        return f"{snapshot.position}-{self.points}-{snapshot.early}-{fit}"
+
+    @property
     def waiting(self) -> int:
         """So many rows are not on the map yet."""
         return int(self.snapshot.graph.counts[len(self.layout) :].sum())

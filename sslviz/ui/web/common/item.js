@@ -2,12 +2,18 @@
 
 import { element } from "./dom.js";
 
-export function itemView({ picture, text, fields }) {
+const MARKED = "Texts with this word often have the predicted class";
+
+/** The `pieces`, if any, make up the text. Every second one is a word to mark. */
+export function itemView({ picture, text, pieces = [text], fields }) {
+  const marked = pieces.map((piece, at) =>
+    at % 2 ? element("mark", { title: MARKED }, piece) : piece,
+  );
   return element(
     "div.sslviz-item",
     {},
     picture && pictureView(picture),
-    text !== null && element(text ? "p" : "p.empty", { dir: "auto" }, text || "(empty)"),
+    text !== null && element(text ? "p" : "p.empty", { dir: "auto" }, text ? marked : "(empty)"),
     fields.length > 0 && element("dl", {}, fields.map(fieldView)),
   );
 }

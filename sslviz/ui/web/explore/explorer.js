@@ -1,20 +1,24 @@
-// Work on many items at once. A grid or a split takes the map's place, and the map the item's.
+// Work on many items at once. A grid, a split or the themes take the map's place, and the map the item's.
 
 import { command, element, once } from "../common/dom.js";
 import { Finder } from "./finder.js";
 import { Grid } from "./grid.js";
 import { asBits, asNumbers } from "./packing.js";
 import { Split } from "./split.js";
+import { Themes, USUAL_THEMES } from "./themes.js";
 
 /**
  * What exploring.py is to find.
  * @typedef {{ lasso?: string, words?: string, meaning?: string, like?: number, class?: number, count?: number, left?: boolean }} Request
  */
 
+/** With so many labels, a region of the map is known by its classes and not by its words. */
+const MANY_LABELS = 200;
+
 export class Explorer {
   #tab;
   #finder;
-  /** @type {Grid | Split | null} */
+  /** @type {Grid | Split | Themes | null} */
   #shown = null;
   /** @type {ArrayLike<number> | null} */
   #lit = null;
@@ -28,18 +32,24 @@ export class Explorer {
     this.#finder = new Finder(tab, (request) => this.open(request));
     tab.parts.toolbar.prepend(this.#finder.root);
     tab.parts.stage.before(this.#stageWas);
+    tab.on.themes = (count = USUAL_THEMES) => this.#themes(count);
   }
 
-  /** @param {Request} request */
-  open(request) {
+  /**
+   * @param {Request} request
+   * @param {Set<number>} [unticked] nodes that the person has left out of a smaller group
+   */
+  open(request, unticked = new Set()) {
     const tab = this.#tab;
     const grid = async () => {
       const group = await tab.ask("group", request);
       if (!group.nodes)
-        throw new Error(group.held ? "A blind check waits for that." : none(request));
+        throw new Error(group.held ? "That item is held back for a random check." : none(request));
       const narrow = (/** @type {number[]} */ nodes) =>
         this.open({ lasso: asBits(nodes), left: true });
-      return this.#subject(new Grid(tab, group, { ...this.#about(request, group), narrow }));
+      return this.#subject(
+        new Grid(tab, group, { ...this.#about(request, group), narrow, unticked }),
+      );
     };
     tab.pick(grid());
   }
@@ -77,7 +87,11 @@ export class Explorer {
     }
     if (request.words) return { why: "grid", title: titled(`with “${request.words}”`) };
     if (request.count) {
-      const further = () => this.open({ ...request, count: 2 * request.count });
+      const further = () =>
+        this.open(
+          { ...request, count: 2 * request.count },
+          /** @type {Grid} */ (this.#shown).unticked,
+        );
       const like = request.meaning
         ? `“${request.meaning}”`
         : `row ${(request.like + 1).toLocaleString("en")}`;
@@ -104,7 +118,15 @@ export class Explorer {
     tab.pick(split());
   }
 
-  /** @param {Grid | Split} work */
+  /** @param {number} count */
+  #themes(count) {
+    const tab = this.#tab;
+    const themes = async () =>
+      this.#subject(new Themes(tab, await tab.ask("themes", { count }), tab.on.themes));
+    tab.pick(themes());
+  }
+
+  /** @param {Grid | Split | Themes} work */
   #subject(work) {
     const view = (/** @type {{ dismiss: () => void }} */ on) => [
       element(
@@ -118,13 +140,14 @@ export class Explorer {
     return Object.assign(work, { view });
   }
 
-  /** While no point has a class, the regions of a map of texts get their typical words. */
+  /** The regions of a map of texts show their typical words, until classes take their place. */
   async #describe() {
     const { scene, layout, map } = this.#tab;
-    if (!scene.findsBy || scene.unreached < scene.rows || layout === this.#described) return;
-    this.#described = layout;
-    const topics = await this.#tab.ask("regions", {}).catch(() => []);
-    if (layout === this.#described) map.describe(topics);
+    const wanted = scene.findsBy && !scene.hasPrior && scene.given < MANY_LABELS ? layout : null;
+    if (wanted === this.#described) return;
+    this.#described = wanted;
+    const topics = wanted ? await this.#tab.ask("regions", {}).catch(() => []) : [];
+    if (wanted === this.#described) map.describe(topics);
   }
 }
 

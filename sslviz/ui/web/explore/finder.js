@@ -1,5 +1,6 @@
 // The search box over the map. It offers ways to find what was typed, and lights up the marked one.
 
+import { plain } from "../common/choices.js";
 import { counted, element, fill } from "../common/dom.js";
 import { swatch } from "../label/subject.js";
 import { asNumbers } from "./packing.js";
@@ -45,8 +46,7 @@ export class Finder {
   }
 
   #offer() {
-    const [{ classes, findsBy }, text] = [this.#tab.scene, this.#box.value.trim()];
-    const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
+    const [{ classes, findsBy, owner }, text] = [this.#tab.scene, this.#box.value.trim()];
     const words = plain(text).split(" ");
     /** @type {Option[]} */
     const options = [];
@@ -57,8 +57,10 @@ export class Finder {
     }
     for (const each of classes) {
       if (!words.every((word) => plain(each.name).includes(word))) continue;
-      options.push({ request: { class: each.id }, label: [swatch(each), each.name] });
+      const option = { request: { class: each.id }, label: [swatch(each), each.name] };
+      options[plain(each.name) === plain(text) ? "unshift" : "push"](option);
     }
+    if (!text && owner) options.push({ request: null, label: ["Suggest themes"] });
     this.#show(options, text ? 0 : -1);
   }
 
@@ -95,7 +97,7 @@ export class Finder {
     });
     this.#list.children[place]?.scrollIntoView({ block: "nearest" });
     clearTimeout(this.#timer);
-    if (place < 0) this.#light(null);
+    if (!this.#options[place]?.request) this.#light(null);
     else this.#timer = setTimeout(() => this.#preview(this.#options[place]), PAUSE);
   }
 
@@ -130,7 +132,8 @@ export class Finder {
   /** @param {Option} option */
   #take({ request }) {
     this.#close();
-    this.#open(request);
+    if (request) this.#open(request);
+    else this.#tab.on.themes();
   }
 
   #close() {

@@ -41,8 +41,9 @@ export class Grid {
    * @param {number} [about.id] the class that Enter gives at first
    * @param {HTMLElement | false} [about.offer] a button for what else can be done with the group
    * @param {(nodes: number[]) => void} about.narrow opens a grid of only these
+   * @param {Set<number>} about.unticked nodes that start out without a tick
    */
-  constructor(tab, group, { why, title, id, offer = false, narrow }) {
+  constructor(tab, group, { why, title, id, offer = false, narrow, unticked }) {
     this.#tab = tab;
     this.#ticks = new Ticks(group, (node) => tab.layers.shades[node] === GIVEN);
     this.#size = PAGE[group.look];
@@ -51,12 +52,19 @@ export class Grid {
     this.nodes = this.#ticks.nodes;
     this.title = title(counted(this.#ticks.rows.length, "row"));
     this.all = Array.from(this.nodes.keys());
+    for (const item of this.all) {
+      if (unticked.has(this.nodes[item])) this.#ticks.chosen.set(item, false);
+    }
     const prediction = id ?? this.#predictionForMost();
     this.#choice = prediction === undefined ? null : { class: prediction };
 
     const { pager, tiles, scope, verdict } = this.#parts;
-    const held = group.held ? ` ${counted(group.held, "row")} held back for a blind check.` : "";
-    const advice = element("span.faint", {}, `Least sure first. Untick the odd ones.${held}`);
+    const held = group.held ? ` Held back for a random check: ${counted(group.held, "row")}.` : "";
+    const advice = element(
+      "span.faint",
+      {},
+      `The least sure come first. Untick those that do not belong.${held}`,
+    );
     const ticking = (/** @type {boolean} */ ticked) => ({ onclick: () => this.#tickAll(ticked) });
     this.board = element(
       `div.board.grid.${group.look}`,
@@ -100,6 +108,12 @@ export class Grid {
     const next = this.all.findIndex((item) => item >= (page + 1) * this.#size && ticks.has(item));
     if (next >= 0) this.#turnTo(Math.floor(next / this.#size));
     return true;
+  }
+
+  /** These nodes were unticked by the person. */
+  get unticked() {
+    const left = [...this.#ticks.chosen].filter(([, ticked]) => !ticked);
+    return new Set(left.map(([item]) => this.nodes[item]));
   }
 
   accept() {

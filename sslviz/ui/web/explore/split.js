@@ -2,8 +2,8 @@
 
 import { command, counted, element, fill } from "../common/dom.js";
 import { switchView } from "../label/toolbar.js";
-import { asBits, asNumbers } from "./packing.js";
-import { tileView } from "./tile.js";
+import { asBits } from "./packing.js";
+import { Part } from "./part.js";
 
 /** @type {[number, string][]} */
 const COUNTS = [2, 3, 4].map((count) => [count, `${count} parts`]);
@@ -26,10 +26,17 @@ export class Split {
     [this.#tab, this.#whole] = [tab, whole];
     this.seen = tab.scene.solved;
     this.title = `Split ${whole.name}`;
-    this.#parts = parts.map((part, place) => this.#part(part, place));
-    this.nodes = this.whole = this.#parts.flatMap(({ nodes }) => Array.from(nodes));
+    this.#parts = parts.map(
+      (part, place) =>
+        new Part(part, `part ${place + 1}`, {
+          changed: () => this.update(),
+          entered: () => this.accept(),
+          pointed: ({ nodes }) => this.#light(nodes),
+        }),
+    );
+    this.nodes = this.whole = this.#parts.flatMap(({ nodes }) => nodes);
     const heir = this.#parts.reduce((a, b) => (b.given.length > a.given.length ? b : a));
-    heir.name.value = whole.name;
+    heir.box.value = whole.name;
     const advice = "Name each part, and untick the examples that do not belong to it.";
     this.board = element(
       `div.board.split.${look}`,
@@ -51,7 +58,7 @@ export class Split {
   }
 
   opened() {
-    this.#parts.find(({ name }) => !name.value)?.name.focus();
+    this.#parts.find(({ name }) => !name)?.box.focus();
   }
 
   /** A class's key means nothing here. */
@@ -64,76 +71,33 @@ export class Split {
     if (!tab.turns.open) return;
     const [rows, names] = [examples.map(({ row }) => row), examples.map(({ name }) => name)];
     const event = { class: this.#whole.id, rows, names, opened: asBits(opened), seen: this.seen };
-    tab.post({ type: "split", why: this.why, ...event }, () => {
-      tab.turns.forget();
-      tab.turns.pause();
-    });
+    tab.postAndPause({ type: "split", why: this.why, ...event });
   }
 
   update() {
     const { problem, examples, opened, kept } = this.#plan();
     const old = this.#whole.name;
     const sentences = [
-      `The ${counted(examples.length, "ticked example")} get their part's name, and the other rows follow by inference.`,
+      `The ${counted(examples.length, "ticked example")} get their part's name, and the other rows are predicted.`,
       opened.length > 0 && `That removes ${counted(opened.length, "earlier label")} of ${old}.`,
-      !kept && `The class ${old} goes.`,
+      !kept && `The class ${old} is removed.`,
     ];
     fill(this.#consequence, problem || sentences.filter(Boolean).join(" "));
     this.#button.disabled = Boolean(problem);
   }
 
   #plan() {
-    const parts = this.#parts.map(({ name, given, ticked }) => ({
-      name: name.value.trim().normalize(),
-      rows: ticked(),
-      given,
-    }));
-    const examples = parts.flatMap(({ name, rows }) => rows.map((row) => ({ row, name })));
+    const parts = this.#parts;
+    const examples = parts.flatMap(({ ticked }) => ticked);
     const renamed = parts.filter(({ name }) => name !== this.#whole.name);
-    const opened = renamed.flatMap(({ given, rows }) => given.filter((row) => !rows.includes(row)));
+    const opened = renamed
+      .flatMap(({ given }) => given)
+      .filter((given) => !examples.some(({ row }) => row === given));
     const problem =
       (parts.some(({ name }) => !name) && "Each part needs a name.") ||
-      (parts.some(({ rows }) => !rows.length) && "Each part needs a ticked example.") ||
+      (parts.some(({ ticked }) => !ticked.length) && "Each part needs a ticked example.") ||
       (parts.every(({ name }) => name === parts[0].name) && "The names must differ.");
     return { problem, examples, opened, kept: renamed.length < parts.length };
-  }
-
-  /**
-   * @param {{ nodes: string, size: number, given: string, words: string[], examples: any[] }} part
-   * @param {number} place
-   */
-  #part({ nodes, size, given, words, examples }, place) {
-    const name = element("input", {
-      ariaLabel: `Name of part ${place + 1}`,
-      placeholder: "Name this part",
-      autocomplete: "off",
-      oninput: () => this.update(),
-      onkeydown: (/** @type {KeyboardEvent} */ { key, isComposing, repeat }) => {
-        if (key === "Enter" && !isComposing && !repeat) this.accept();
-        if (key === "Escape") this.#tab.on.dismiss();
-      },
-    });
-    const tiles = examples.map((example) => tileView(example, () => this.update()));
-    tiles.forEach(({ root }, at) => (root.dataset.row = examples[at].row));
-    const own = asNumbers(nodes);
-    const about = [`About ${counted(size, "row")}`, words.join(", ")].filter(Boolean).join(": ");
-    return {
-      name,
-      nodes: own,
-      given: Array.from(asNumbers(given)),
-      ticked: () => examples.filter((_, at) => tiles[at].box.checked).map(({ row }) => row),
-      root: element(
-        "div.part",
-        { onpointerenter: () => this.#light(own) },
-        name,
-        element("span.faint", {}, about),
-        element(
-          "div.tiles",
-          {},
-          tiles.map(({ root }) => root),
-        ),
-      ),
-    };
   }
 
   /** @param {ArrayLike<number>} nodes */

@@ -1,14 +1,14 @@
 // What is believed of the item on screen.
 //
-// The predictions are those that came with its card. They stay put while it is there, so that Enter
-// and the keys by rank mean what was read, unless the person changes the project elsewhere.
+// The predictions follow the map. If they change under a key, the keymap holds that key back.
 
 import { FEW_CLASSES, keyView } from "../common/chooser.js";
 import { command, element, fill, once, percent } from "../common/dom.js";
 import { GIVEN } from "./colours.js";
 import { glimpse, swatch } from "./subject.js";
 
-const CHANCE = "The estimated probability that this is the item's class. An audit measures it.";
+const CHANCE =
+  "The estimated probability that this is the item's class. The Review page can measure the accuracy.";
 
 export class Belief {
   root = element("div.belief");
@@ -39,12 +39,12 @@ export class Belief {
     this.look = look;
     fill(
       this.root,
-      reason && element("p.faint", {}, `Why this one? ${reason}`),
+      reason && element("p.faint", {}, `Why this item? ${reason}`),
       neighbours.length > 0 &&
         element(
           "div.neighbours",
           {},
-          element("span.faint", {}, "Most like it"),
+          element("span.faint", {}, "Most similar items"),
           neighbours.map((near, at) =>
             glimpse(
               near,
@@ -58,15 +58,12 @@ export class Belief {
     );
   }
 
-  /** Fetch newer predictions, if there were none or the project was changed outside this page. */
+  /** Fetch the card again, if the map has changed since it was made. */
   async renew() {
-    const { turns, scene, link } = this.#tab;
+    const { turns, scene } = this.#tab;
     const { subject, open } = turns;
-    if (!open || !subject.likeliest || scene.behind || subject.position >= scene.solved) return;
-    const elsewhere =
-      scene.last.sender !== link.outbox.sender && scene.last.number > subject.position;
-    if (subject.likeliest.length && !elsewhere) return;
-    subject.position = scene.solved;
+    if (!open || !subject.likeliest || scene.behind || subject.moment === scene.moment) return;
+    subject.moment = scene.moment;
     const card = await this.#tab.ask("card", { row: subject.row }).catch(() => null);
     Object.assign(subject, card);
     this.#tab.showPanel();
@@ -79,7 +76,11 @@ export class Belief {
 
   #givenView() {
     const remove = { onclick: once(this.#tab.on.unlabel) };
-    const button = element("button.quiet", remove, "Remove the label");
+    const button = element(
+      "button.quiet",
+      remove,
+      this.#tab.scene.owner ? "Remove the label" : "Take back my answer",
+    );
     const disputed =
       this.#tab.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
     return element("div.prediction", {}, "Given", named(this.#given), disputed, button);
@@ -91,7 +92,7 @@ export class Belief {
     const { likeliest } = this;
     const [prediction] = likeliest;
     if (!prediction)
-      return element("div.prediction", {}, "No prediction: no label reaches this item yet.");
+      return element("div.prediction", {}, "No prediction yet: no answer is near this item.");
     const listed = scene.classes.length > FEW_CLASSES;
     const chance = element(
       "span.chance",

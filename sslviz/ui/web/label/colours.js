@@ -14,7 +14,8 @@ export const GIVEN = 255; // The shade of a node with a given label. Lower shade
 export const COLOURINGS = {
   class: {
     title: "Class",
-    legend: "Colour is the class. Pale is unsure, and grey is unreached.",
+    legend:
+      "Each point is an item, in its class's colour. Faint is unsure, and grey has no prediction.",
     make({ numbers, shades }, scene, background) {
       const ramps = [ramp(scene.grey, background, () => 0.55)];
       for (const { id, colour } of scene.classes) ramps[id + 1] = classRamp(colour, background);
@@ -23,7 +24,7 @@ export const COLOURINGS = {
   },
   doubt: {
     title: "Doubt",
-    legend: "The redder, the less sure. Grey is unreached.",
+    legend: "The redder a point, the less sure its prediction. Grey has no prediction.",
     make({ numbers, shades }, scene, background) {
       const doubt = ramp("#e0281e", background, (sure) => 0.1 + 0.9 * (1 - sure) ** 2);
       const [unreached] = ramp(scene.grey, background, () => 0.55);
@@ -32,7 +33,7 @@ export const COLOURINGS = {
   },
   value: {
     title: "Value of asking",
-    legend: "The stronger, the more errors an answer there would save.",
+    legend: "The stronger a point, the more predictions an answer there is expected to correct.",
     make({ values }, _scene, background) {
       const value = ramp("#8a3ffc", background, (share) => 0.12 + 0.88 * share);
       return (node) => value[values?.[node] ?? 0];
@@ -62,7 +63,7 @@ const classRamps = new Map();
  */
 function classRamp(colour, background) {
   const known = classRamps.get(colour + background);
-  const made = known ?? ramp(colour, background, (sure) => 0.25 + 0.75 * Math.sqrt(sure));
+  const made = known ?? ramp(colour, background, (sure) => 0.33 + 0.67 * Math.sqrt(sure));
   classRamps.set(colour + background, made);
   return made;
 }

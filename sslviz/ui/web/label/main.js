@@ -20,12 +20,13 @@ import { subjectView } from "./subject.js";
 import { cornerView, toolbarView } from "./toolbar.js";
 import { Tooltip } from "./tooltip.js";
 import { Turns } from "./turns.js";
+import { Welcome } from "./welcome.js";
 
 /**
  * Each is made once, as `new Feature(tab)`, and puts its elements into `tab.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every action.
  */
-const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample];
+const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample, Welcome];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
@@ -41,6 +42,7 @@ export default class LabelTab {
     this.root = root;
     this.send = send;
     this.#host = host;
+    this.inNotebook = Boolean(host.keyboard);
   }
 
   update(scene) {
@@ -60,7 +62,6 @@ export default class LabelTab {
     turns.slow = scene.slow;
     turns.offer(questions, !scene.behind);
     this.showPanel();
-    this.belief.renew();
     // If a spare is on screen, the server is preparing for an answer that will not come.
     if (link.idle && ![null, this.told, questions[0]?.row].includes(this.#showing)) link.call();
   }
@@ -121,6 +122,14 @@ export default class LabelTab {
     for (const feature of this.#features) feature.update(this.scene);
   }
 
+  /** Post an event that is about no one item, and wait for the question that it leads to. */
+  postAndPause(event) {
+    this.post(event, () => {
+      this.turns.forget();
+      this.turns.pause();
+    });
+  }
+
   /** Begin or cease to get an optional layer of layers.py. */
   want(layer, wanted) {
     this.#stock.wants[wanted ? "add" : "delete"](layer);
@@ -152,7 +161,12 @@ export default class LabelTab {
     },
     picked: (node) =>
       this.pick(
-        this.ask("card", { node }).then((card) => ({ ...card, why: "click", picked: true })),
+        this.ask("card", { node }).then((card) => ({
+          ...card,
+          why: "click",
+          picked: true,
+          moment: this.scene.moment,
+        })),
       ),
     lassoed: ({ nodes }) => nodes.length && this.explore({ lasso: asBits(nodes) }),
     like: (row) => this.explore({ like: row, count: CLOSEST }),
@@ -176,13 +190,18 @@ export default class LabelTab {
   showPanel() {
     const { parts, scene } = this;
     const { subject, open } = this.turns;
-    if (subject !== this.shown) fill(parts.subject, subjectView((this.shown = subject), this.on));
+    const look = JSON.stringify([subject?.pieces, scene.question, scene.instructions]);
+    if (subject !== this.shown || (look !== this.look && !subject?.view))
+      fill(parts.subject, subjectView(subject, scene, this.on));
+    this.shown = subject;
+    this.look = look;
     Object.assign(parts.subject.dataset, {
       row: subject?.row ?? "",
       answered: Boolean(subject) && !open,
     });
     this.answering.show(scene.classes, this.belief.likeliest, subject);
     this.belief.show();
+    this.belief.renew();
     this.skip.disabled = !subject;
     this.map.mark(subject?.blind || subject?.unplaced ? null : subject);
     for (const feature of this.#features) feature.update(scene);

@@ -109,7 +109,7 @@ export class PointMap {
     this.#redraw(PLACES);
   }
 
-  /** @param {import("./names.js").Topic[]} topics shown while no point has a class */
+  /** @param {import("./names.js").Topic[]} topics shown for the regions that have no given label */
   describe(topics) {
     this.#topics = topics;
     this.#redraw(COLOURS);
@@ -238,10 +238,11 @@ export class PointMap {
     const byNumber = new Map(classes.map((each) => [each.id + 1, each]));
     const classOf = (/** @type {number} */ node) => byNumber.get(layers.numbers[node]);
     const keyed = classes.every(({ key }) => key);
-    drawGiven(context, givenNodes(layers, box), classOf, this.at, theme, keyed);
+    const given = givenNodes(layers, box);
+    drawGiven(context, given, classOf, this.at, theme, keyed);
     if (!this.#named) return;
     const known = classNames(places.sample(box, NAMING_SAMPLE), layers.numbers, classes, this.at);
-    const names = known.length ? known : topicNames(this.#topics, this.#view.zoom, this.at);
+    const names = [...known, ...topicNames(this.#topics, this.#view.zoom, this.at, given)];
     this.names = drawNames(context, names, this.#size, theme);
   }
 

@@ -1,4 +1,5 @@
-// The names on the map: each class at its densest place in view, or else each region's words.
+// The names on the map: each class at its densest place in view, and the words of each region
+// that has no answer yet.
 
 import { evenly } from "./marks.js";
 
@@ -43,14 +44,20 @@ export function classNames(nodes, numbers, classes, at) {
  * @param {Topic[]} topics
  * @param {number} zoom 1 when all of the map is in view
  * @param {At} at
+ * @param {number[]} given nodes, each of which takes away the words nearest to it
  * @returns {Name[]}
  */
-export function topicNames(topics, zoom, at) {
+export function topicNames(topics, zoom, at, given) {
   const finest = Math.max(...topics.map(({ level }) => level));
   const shown = Math.max(0, Math.min(finest, Math.round(Math.log2(zoom))));
-  return topics
+  const names = topics
     .filter(({ level }) => level === shown)
     .map(({ node, words }) => ({ text: words.join(", "), x: at(node)[0], y: at(node)[1] }));
+  const answered = given.map(at).map(([x, y]) => {
+    const away = names.map((name) => Math.hypot(name.x - x, name.y - y));
+    return away.indexOf(Math.min(...away));
+  });
+  return names.filter((_, place) => !answered.includes(place));
 }
 
 /**
@@ -64,11 +71,11 @@ export function drawNames(context, names, size, { ink, background, font }) {
   const inView = names.filter(({ x, y }) => x >= 0 && y >= 0 && x <= size[0] && y <= size[1]);
   const letters = inView.length > CROWD || size[0] < 500 ? 12 : 14;
   Object.assign(context, { textAlign: "left", textBaseline: "middle", lineWidth: 1.25 });
-  context.font = `${names[0]?.colour ? "500" : "italic"} ${letters}px ${font}`;
   /** @type {Placed[]} */
   const placed = [];
   let free = MOST_COVERED * size[0] * size[1];
   for (const name of inView) {
+    context.font = `${name.colour ? "500" : "italic"} ${letters}px ${font}`;
     const characters = [...name.text];
     const text =
       characters.length > LONGEST ? `${characters.slice(0, LONGEST).join("")}…` : name.text;

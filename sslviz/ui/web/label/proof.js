@@ -7,7 +7,7 @@ const CHECK_WAIT = 3000;
 
 /** By stage, what stands in for a question when the goal has none to ask. */
 const PAUSES = {
-  proved: ["Proved", "Export the labels now. The Review page has the method and a report."],
+  proved: ["Proved", "You can export the labels now. The Review page has a report on the proof."],
   stale: ["Nothing to ask", "Undo the change, or renew the proof above."],
   blocked: ["Nothing to ask", "Answer the rows that count as wrong, or choose a lower goal."],
 };
@@ -47,15 +47,11 @@ export class Proof {
       note && element("span.note", { title: note }, note),
       remedy &&
         this.#tab.scene.owner &&
-        element("button.quiet", { onclick: once(() => this.#do(remedy)) }, REMEDIES[remedy]),
+        element(
+          "button.quiet",
+          { onclick: once(() => this.#tab.postAndPause({ type: remedy })) },
+          REMEDIES[remedy],
+        ),
     );
-  }
-
-  #do(type) {
-    const { turns } = this.#tab;
-    this.#tab.post({ type }, () => {
-      turns.forget();
-      turns.pause();
-    });
   }
 }

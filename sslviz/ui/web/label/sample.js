@@ -22,7 +22,8 @@ export class Sample {
   update({ curve }) {
     const { subject, open } = this.#tab.turns;
     this.root.hidden = !curve;
-    if (curve) fill(this.#score, curveView(curve));
+    // Before the first answer there is nothing to score.
+    if (curve) fill(this.#score, curve.at(-1)[1] > 0 && curveView(curve));
     this.button.disabled = !subject;
     if (!subject) this.#left = 0;
     if (this.#left && open) this.#timer ??= setTimeout(() => this.#reveal(), PAUSE);
@@ -56,7 +57,12 @@ function curveView(curve) {
   plot.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="${points.join(" ")}"/></svg>`;
   const figure = element("b.accuracy", {}, `${(100 * accuracy).toFixed(1)}%`);
   return [
-    element("div", {}, figure, element("div.faint", {}, `right at ${counted(given, "label")}`)),
+    element(
+      "div",
+      { title: "A sample's true classes are known, so its labels can be scored." },
+      figure,
+      element("div.faint", {}, `right after ${counted(given, "label")}`),
+    ),
     plot,
   ];
 }

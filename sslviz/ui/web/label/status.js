@@ -2,8 +2,12 @@
 
 import { command, counted, element, fill, once } from "../common/dom.js";
 
-const ON_A_SAMPLE = "This is a sample, until all rows are linked. Your answers will count for all.";
-const REOPENING = "This is the map as it was when last open. Your answers will spread shortly.";
+const ON_A_SAMPLE =
+  "The map shows some of the rows while the rest are prepared. Your answers will count for all.";
+const REOPENING =
+  "This is the map as you left it. You can answer now, and it will catch up shortly.";
+const TEXTBOOK =
+  "The rule Plain is on. It ignores class names and guesses, and is often far less accurate. Settings changes it.";
 
 export class Status {
   #tab;
@@ -28,8 +32,8 @@ export class Status {
 
   update(scene) {
     const { rows, given, unreached, waiting, skipped, last, undo, redo, behind } = scene;
-    const inferred = rows - given - unreached - waiting;
-    const counts = { given, inferred, unreached, waiting, skipped };
+    const predicted = rows - given - unreached - waiting;
+    const counts = { given, predicted, "with no prediction": unreached, waiting, skipped };
     const tally = Object.entries(counts)
       .filter(([name, count]) => count || name === "given")
       .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
@@ -53,10 +57,11 @@ export class Status {
     const notices = [
       scene.mapProblem && notice("alert", `The map could not be finished. ${scene.mapProblem}`),
       scene.warning && notice("alert", scene.warning),
+      scene.isTextbook && notice("status", TEXTBOOK),
       scene.waiting && notice("status", ON_A_SAMPLE),
       scene.reopening && notice("status", REOPENING),
-      scene.drawing && notice("status", "Drawing a better map with UMAP. You can label meanwhile."),
-      heldBack && notice("status", "The UMAP map is ready.", button("Show it", on.newMap)),
+      scene.drawing && notice("status", "A better map is being drawn. You can label meanwhile."),
+      heldBack && notice("status", "The better map is ready.", button("Show it", on.newMap)),
     ].filter(Boolean);
     const text = notices.map((each) => each.textContent).join();
     // Replacing a button between the press and the release would swallow the click.

@@ -3,7 +3,7 @@
 import { command, element, once } from "../common/dom.js";
 import { itemView, pictureView } from "../common/item.js";
 
-export function subjectView(subject, on) {
+export function subjectView(subject, { question, instructions }, on) {
   if (!subject) {
     const advice =
       "Every row is labeled or skipped. Export the result, or click a point to change it.";
@@ -16,12 +16,15 @@ export function subjectView(subject, on) {
     element(
       "header",
       {},
-      element("h2", {}, picked ? "The point you picked" : "What is this?"),
+      element("h2", { dir: "auto" }, picked ? "The point you picked" : question),
       element("span.faint", {}, `Row ${(subject.row + 1).toLocaleString("en")}${copies}`),
       !subject.blind &&
         element("button.quiet", { onclick: once(() => on.like(subject.row)) }, "More like this"),
       picked && command("Back", "Esc", on.dismiss, "button.quiet"),
     ),
+    instructions && !picked
+      ? element("div.instructions.faint", { dir: "auto" }, instructions)
+      : null,
     itemView(subject),
   ];
 }

@@ -32,7 +32,7 @@ export class Tooltip {
     fill(
       this.root,
       itemView(card),
-      element("div", {}, known ? [swatch(known), known.name] : "Unreached"),
+      element("div", {}, known ? [swatch(known), known.name] : "No prediction"),
     );
     const { clientWidth: width, clientHeight: height } = this.root.parentElement;
     const shift = (place, side) => (place > side / 2 ? "calc(-100% - 14px)" : "14px");
