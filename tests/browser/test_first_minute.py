@@ -127,7 +127,8 @@ def test_the_card_agrees_with_the_map_after_a_refit(page, server):
     page.wait_for_function(f"{VIEW}.scene.given === 33 && !{VIEW}.scene.refitting")
     final = Project(project.path).settled().predictions().iloc[tab.row()]
     expect(page.locator(".prediction b")).to_have_text(final.label)
-    expect(page.locator(".prediction .chance")).to_have_text(f"{final.confidence:.0%} likely")
+    chance = f"{VIEW}.belief.likeliest[0].probability"
+    page.wait_for_function(f"Math.abs({chance} - {final.confidence}) < 1e-4")
 
 
 def test_a_capital_changes_no_prediction(page, server, tickets):

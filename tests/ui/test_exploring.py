@@ -149,7 +149,7 @@ def test_nothing_gives_away_or_labels_a_row_that_an_audit_waits_for(zoo):
         n for part in tab.ask("parts", count=2, **pets)["parts"] for n in numbers(part["nodes"])
     ]
     assert not set(project.snapshot().graph.node_of[list(waiting)]) & set(nodes)
-    with pytest.raises(InputError, match="waiting"):
+    with pytest.raises(InputError, match="held back"):
         tab.rows(like=min(waiting), count=5)
     assert not tab.send(type="ticked", rows=bits(range(240)), replace="", shown="", name="all")
     assert not waiting & set(given(project.path))
