@@ -1,10 +1,12 @@
 """This module offers Laplacian regularized least squares as a scikit-learn estimator."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from numbers import Real
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
@@ -22,9 +24,22 @@ from sslviz.propagation.textbook import laplacian
 
 MOST_ROWS = 12_000
 """The dense system takes 8 n² bytes and n³ time: here, 1.2 GB."""
+MOST_REMEMBERED_ROWS = 2000
+"""A memo keeps the factors of a system up to this size, which take 32 MB."""
 BLOCK = 512
 GRAPH_WEIGHTS = (1.0, 10.0, 0.1)
 """The setting "auto" tries these weights against 0. The first is the best bet."""
+
+
+class Solution(NamedTuple):
+    dual: Array  # (n, K) α
+    inverse: Array  # (l, l) C = (K_l A + l I)⁻¹
+
+    def held_out(self, targets: Array, folds: list[Array]) -> Array:
+        """Return f at each fold's labels, had they been hidden: Y_F - C_FF⁻¹ (C Y)_F."""
+        weighted = self.inverse @ targets
+        misses = [np.linalg.solve(self.inverse[np.ix_(f, f)], weighted[f]) for f in folds]
+        return targets[np.concatenate(folds)] - np.vstack(misses)
 
 
 class LapRLSClassifier(ClassifierMixin, BaseEstimator):
@@ -64,8 +79,12 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         self.n_neighbors = n_neighbors
         self.metric = metric
 
-    def fit(self, X: Any, y: Any, *, graph: Any = None) -> Self:
-        """Learn from `X` (n, d), with `y` and `graph` as for `SSLMLPClassifier.fit`."""
+    def fit(self, X: Any, y: Any, *, graph: Any = None, memo: dict | None = None) -> Self:
+        """Learn from `X` (n, d), with `y` and `graph` as for `SSLMLPClassifier.fit`.
+
+        Most of the work does not depend on `y`. Fits with the same `X` and `graph` share that
+        work if they get the same dictionary as `memo`.
+        """
         if self.graph_weight != "auto":
             check_number("graph_weight", self.graph_weight, Real, 0)
         check_number("ridge", self.ridge, Real, 1e-12)
@@ -78,9 +97,13 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
 
         self.scaling_ = Scaling.of(X)
         self.points_ = self.scaling_.apply(X).astype(np.float64)
-        is_auto = self.graph_weight == "auto"
-        self.graph_weight_ = self._choose(given, weights) if is_auto else float(self.graph_weight)
-        self.dual_coef_ = self._solve(given.rows, given.targets, weights, self.graph_weight_)
+        solve = partial(self._solve, given, weights, memo)
+        if self.graph_weight == "auto":
+            self.graph_weight_, solution = _choose(given.targets, solve)
+        else:
+            self.graph_weight_ = float(self.graph_weight)
+            solution = solve(self.graph_weight_)
+        self.dual_coef_ = solution.dual
         self.classes_ = given.classes
         return self
 
@@ -98,44 +121,40 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _choose(self, given: Given, weights: Sparse) -> float:
-        folds = stratified_folds(given.targets, np.random.default_rng(0))
-        if not folds:
-            return GRAPH_WEIGHTS[0]
-        targets = given.targets[np.concatenate(folds)]
-        found = {
-            weight: _calibrated(self._held_out(given, weights, weight, folds), targets)
-            for weight in (0.0, *GRAPH_WEIGHTS)
-        }
-        return winner([0.0], GRAPH_WEIGHTS, found, targets)
+    def _solve(self, given: Given, weights: Sparse, memo: dict | None, weight: float) -> Solution:
+        """Solve (J K / l + M) α = Y / l, where M = c L K + γ_A I and J marks the labeled rows.
 
-    def _held_out(self, given: Given, weights: Sparse, weight: float, folds: list[Array]) -> Array:
-        """Return f at each fold's labels, had they been hidden: Y_F - (I - H_FF)⁻¹ (Y - H Y)_F.
-
-        The scores at the labeled rows are H Y, so one solve serves all folds.
+        M holds no label. With A the labeled columns of M⁻¹, α = A (K_l A + l I)⁻¹ Y, which is ridge
+        regression with the kernel K_l A that the graph has deformed.
         """
-        count = len(given.rows)
-        by_label = self._solve(given.rows, np.eye(count), weights, weight)
-        hat = self._kernel(self.points_[given.rows]) @ by_label
-        residuals = given.targets - hat @ given.targets
-        misses = (np.linalg.solve(np.eye(len(f)) - hat[np.ix_(f, f)], residuals[f]) for f in folds)
-        return given.targets[np.concatenate(folds)] - np.vstack(list(misses))
+        n, count = weights.shape[0], len(given.rows)
+        columns = np.zeros((n, count), order="F")
+        columns[given.rows, np.arange(count)] = 1
+        if weight:
+            factors = self._factors(weights, weight, {} if memo is None else memo)
+            columns = linalg.lu_solve(factors, columns, overwrite_b=True, check_finite=False)
+        else:
+            columns /= self.ridge
+        deformed = self._kernel(self.points_[given.rows]) @ columns
+        deformed[np.diag_indices(count)] += count
+        inverse = np.linalg.inv(deformed)
+        return Solution(columns @ (inverse @ given.targets), inverse)
 
-    def _solve(self, rows: Array, targets: Array, weights: Sparse, weight: float) -> Array:
-        """Return α = ((J + c L) K + γ_A l I)⁻¹ Y, where Σ_ij w_ij (f_i - f_j)² = fᵀ L f."""
-        n, count = weights.shape[0], len(rows)
-        labeled = sparse.diags_array(np.bincount(rows, minlength=n).astype(float))
-        left = labeled + laplacian(weights + weights.T) * (weight * count / (weights.sum() or 1.0))
-
-        # Built in blocks and in LAPACK's order, so that only one n × n array ever exists.
+    def _factors(self, weights: Sparse, weight: float, memo: dict) -> tuple[Array, Array]:
+        """Return the LU factors of M, where Σ_ij w_ij (f_i - f_j)² = fᵀ L f."""
+        if (key := (weight, self.ridge, self.kernel_width)) in memo:
+            return memo[key]
+        n = weights.shape[0]
+        left = laplacian(weights + weights.T) * (weight / (weights.sum() or 1.0))
+        # Built in blocks and in LAPACK's order, so that only one n × n array is needed.
         system = np.empty((n, n), order="F")
         for block in gen_batches(n, BLOCK):
             system[:, block] = left @ self._kernel(self.points_[block]).T
-        system[np.diag_indices(n)] += self.ridge * count
-        sources = np.zeros((n, targets.shape[1]))
-        sources[rows] = targets
+        system[np.diag_indices(n)] += self.ridge
         factors = linalg.lu_factor(system, overwrite_a=True, check_finite=False)
-        return linalg.lu_solve(factors, sources, check_finite=False)
+        if n <= MOST_REMEMBERED_ROWS:
+            memo[key] = factors
+        return factors
 
     def _scores(self, X: Any) -> Array:
         check_is_fitted(self, "dual_coef_")
@@ -146,6 +165,20 @@ class LapRLSClassifier(ClassifierMixin, BaseEstimator):
     def _kernel(self, scaled: Matrix) -> Array:
         """Return the kernel (rows, n) between `scaled` rows and the training rows."""
         return rbf_kernel(scaled, self.points_, gamma=0.5 / (self.kernel_width * ROW_LENGTH) ** 2)
+
+
+def _choose(targets: Array, solve: Callable[[float], Solution]) -> tuple[float, Solution]:
+    """Return the graph weight that cross-validation picks, and its solution."""
+    folds, solved = stratified_folds(targets, np.random.default_rng(0)), cache(solve)
+    if not folds:
+        return GRAPH_WEIGHTS[0], solve(GRAPH_WEIGHTS[0])
+    hidden = targets[np.concatenate(folds)]
+
+    def held_out(weight: float) -> Array:
+        return _calibrated(solved(weight).held_out(targets, folds), hidden)
+
+    best = winner([0.0], GRAPH_WEIGHTS, held_out, hidden)
+    return best, solved(best)
 
 
 def _calibrated(scores: Array, targets: Array) -> Array:

@@ -1,7 +1,8 @@
 """This module chooses a recipe by cross-validation on the given labels."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,7 +20,7 @@ SEMI_SUPERVISED = (
     Recipe(0.1, 0.0, 0.003, pretrain=True),
     Recipe(1.0, 0.1, 0.003, pretrain=False),
 )
-"""These use the graph strongly, as a start, or weakly. Each list begins with its default."""
+"""These use the graph strongly, as a start, or weakly. They are tried in this order."""
 VALIDATION_STEPS = 1000
 
 Candidate = TypeVar("Candidate")
@@ -64,30 +65,36 @@ def choose(
         return (semi or supervised)[0], None
 
     schedule = replace(schedule, most_steps=VALIDATION_STEPS)
-    recipes, found = supervised + semi, {}
-    for i, recipe in enumerate(recipes):
-        parts = []
+    recipes = supervised + semi
+
+    @cache
+    def held_out(recipe: Recipe) -> Array:
+        done, parts = recipes.index(recipe), []
         for j, (rest, rows) in enumerate(training_splits(problem, folds)):
             for epoch in train_recipe(recipe, rest, schedule, seed):
-                report((i + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
+                report((done + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
             parts.append(epoch.network.probabilities(problem.features[rows]))
-        found[recipe] = np.vstack(parts)
+        return np.vstack(parts)
 
     targets = problem.targets[np.concatenate(folds)]
-    best = winner(supervised, semi, found, targets)
-    return best, HeldOut(_accuracy(found[best], targets), len(targets))
+    best = winner(supervised, semi, held_out, targets)
+    return best, HeldOut(_accuracy(held_out(best), targets), len(targets))
 
 
 def winner(
     supervised: Sequence[Candidate],
     semi: Sequence[Candidate],
-    found: Mapping[Candidate, Array],
+    held_out: Callable[[Candidate], Array],
     targets: Array,
 ) -> Candidate:
-    """Pick a candidate. `found` has each one's probabilities (h, K) for the held-out `targets`."""
-    baseline = min(supervised, key=lambda candidate: brier(found[candidate], targets))
-    better = [candidate for candidate in semi if _beats(found[candidate], found[baseline], targets)]
-    return max(better, key=lambda candidate: np.sum(found[candidate] * targets), default=baseline)
+    """Return the first of `semi` that beats the best of `supervised`, or else that one.
+
+    `held_out` gives a candidate's probabilities (h, K) for the held-out `targets`. That is the
+    costly part, and the candidates after the winner are spared it.
+    """
+    baseline = min(supervised, key=lambda candidate: brier(held_out(candidate), targets))
+    to_beat = held_out(baseline)
+    return next((each for each in semi if _beats(held_out(each), to_beat, targets)), baseline)
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:

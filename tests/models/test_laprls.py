@@ -60,7 +60,8 @@ def test_held_out_scores_equal_a_fit_without_those_labels(data):
     X, y = data
     w = sparse.csr_array(np.random.default_rng(1).random((20, 20)) ** 4)
     model = LapRLSClassifier(graph_weight=2.0, ridge=0.01).fit(X, y, graph=w)
-    found = model._held_out(read_labels(y, 20), w, 2.0, [np.arange(3)])
+    given = read_labels(y, 20)
+    found = model._solve(given, w, None, 2.0).held_out(given.targets, [np.arange(3)])
     # With 6 labels of 9, the same objective has weights half as large again.
     rest = LapRLSClassifier(graph_weight=3.0, ridge=0.015).fit(X, np.r_[[-1] * 3, y[3:]], graph=w)
     np.testing.assert_allclose(found, rest.decision_function(X[:3]), atol=1e-5)
@@ -72,6 +73,16 @@ def test_auto_uses_a_graph_that_helps_and_drops_one_that_misleads():
     model = LapRLSClassifier(graph_weight="auto", kernel_width=0.5)
     assert model.fit(X, y).graph_weight_ > 0
     assert model.fit(X, y, graph=1.0 * (truth[:, None] != truth)).graph_weight_ == 0
+
+
+def test_fits_that_share_a_memo_equal_those_that_do_not(data):
+    X, y = data
+    memo = {}
+    for labels, ridge in [(y, 0.01), (y[::-1], 0.01), (y, 0.1)]:
+        model = LapRLSClassifier(ridge=ridge)
+        alone = model.fit(X, labels).dual_coef_
+        np.testing.assert_array_equal(model.fit(X, labels, memo=memo).dual_coef_, alone)
+    assert len(memo) == 2
 
 
 def test_too_many_rows_are_refused():
