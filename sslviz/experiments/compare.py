@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
 from sslviz.experiments.holdout import hold_out, reveal
-from sslviz.experiments.methods import METHODS, Overrides, Task
+from sslviz.experiments.methods import METHODS, MethodResult, Overrides, Task
 from sslviz.experiments.workers import run_all
 from sslviz.graph import GraphSettings, as_features, build_graph
 from sslviz.models.inputs import check_number
@@ -47,14 +47,51 @@ class ComparisonPlan:
     @property
     def points(self) -> list[tuple[str, int, int]]:
         """List each (method, labels, seed), seed by seed, so that whole curves appear early."""
-        every = product(range(self.seeds), dict.fromkeys(self.labels), dict.fromkeys(self.methods))
-        return [(method, labels, seed) for seed, labels, method in every]
+        every = product(range(self.seeds), dict.fromkeys(self.methods), dict.fromkeys(self.labels))
+        return [(method, labels, seed) for seed, method, labels in every]
 
 
-class _Split(NamedTuple):
-    task: Task
+class Split:
+    """A split divides rows with known classes into those to learn from and those to score.
+
+    `labels` (n,) are the known classes of the rows of `X` (n, d), with None where unknown.
+    `test` (n,) marks the rows to score, which no method learns from. Without it, a quarter of each
+    class is held out, the same rows every time.
+    """
+
+    def __init__(self, X: Any, labels: Any, test: Array | None, distance: str) -> None:
+        self._features, self._distance = X, distance
+        y, self.classes = pd.factorize(np.asarray(labels, object), sort=True)
+        if len(self.classes) < 2:
+            raise InputError(
+                f"A comparison needs two classes or more, and found {len(self.classes)}."
+            )
+        test = hold_out(y) if test is None else np.asarray(test, bool)
+        self.train, self.scored = np.flatnonzero(~test), np.flatnonzero(test & (y >= 0))
+        if not len(self.scored):
+            raise InputError("No test row has a label to score against. Label more rows.")
+        self.answers = Answers(y[self.train], y[self.scored])
+
+    def check(self, plan: ComparisonPlan) -> None:
+        """Refuse now whatever would fail later."""
+        reveal(self.answers.known, max(plan.labels), seed=0)
+        if "laprls" in plan.methods:
+            check_size(len(self.train))
+
+    def task(self, overrides: Overrides, *, with_graph: bool, progress: Progress) -> Task:
+        X = as_features(self._features)
+        features, settings = X[self.train], GraphSettings(overrides.k, self._distance)
+        graph = build_graph(features, settings, progress=progress) if with_graph else None
+        return Task(features, X[self.scored], graph, self._distance, overrides, memo={})
+
+
+class Answers(NamedTuple):
     known: Array  # (n,) the training rows' classes, or -1
     truth: Array  # (t,) the test rows' classes
+
+    def score(self, method: str, labels: int, seed: int, result: MethodResult) -> Score:
+        chosen = result.recipe._asdict() if result.recipe else {}
+        return Score(method, labels, seed, float(np.mean(result.classes == self.truth)), chosen)
 
 
 def compare(
@@ -70,15 +107,18 @@ def compare(
 ) -> Generator[Score, None, None]:
     """Yield each score of `plan` as it finishes. No result depends on where it was computed.
 
-    `labels` (n,) are the known classes of the rows of `X` (n, d), with None where unknown.
-    `test` (n,) marks the rows to score, which no method learns from. Without it, a quarter of each
-    class is held out, the same rows every time. `jobs` and `scheduler` are as for `run_all`.
+    The data is as for `Split`, and `jobs` and `scheduler` are as for `run_all`.
     """
     if jobs is not None:
         check_number("The number of jobs", jobs, Integral, 1)
-    split = _split(X, labels, plan, test, distance, part(progress, 0, GRAPH_SHARE))
-    scoring = part(progress, GRAPH_SHARE, 1)
-    yield from run_all(_score, split, plan.points, scoring, "scores", jobs, scheduler)
+    split = Split(X, labels, test, distance)
+    split.check(plan)
+    with_graph = any(METHODS[name].uses_graph for name in plan.methods)
+    task = split.task(
+        plan.overrides, with_graph=with_graph, progress=part(progress, 0, GRAPH_SHARE)
+    )
+    shared, scoring = (task, split.answers), part(progress, GRAPH_SHARE, 1)
+    yield from run_all(_score, shared, plan.points, scoring, "scores", jobs, scheduler)
 
 
 def mean_accuracies(scores: Iterable[Score]) -> pd.DataFrame:
@@ -86,32 +126,9 @@ def mean_accuracies(scores: Iterable[Score]) -> pd.DataFrame:
     return score_table(scores).pivot_table("accuracy", index="labels", columns="series")
 
 
-def _split(
-    X: Any, labels: Any, plan: ComparisonPlan, test: Array | None, distance: str, progress: Progress
-) -> _Split:
-    """Split the rows and build the graph, after refusing whatever would fail later."""
-    X = as_features(X)
-    y, classes = pd.factorize(np.asarray(labels, object), sort=True)
-    if len(classes) < 2:
-        raise InputError(f"A comparison needs two classes or more, and found {len(classes)}.")
-    test = hold_out(y) if test is None else np.asarray(test, bool)
-    train, scored = np.flatnonzero(~test), np.flatnonzero(test & (y >= 0))
-    if not len(scored):
-        raise InputError("No test row has a label to score against. Label more rows.")
-    reveal(y[train], max(plan.labels), seed=0)
-    if "laprls" in plan.methods:
-        check_size(len(train))
-
-    settings = GraphSettings(plan.overrides.k, distance)
-    features, graph = X[train], None
-    if set(plan.methods) != {"mlp"}:
-        graph = build_graph(features, settings, progress=progress)
-    return _Split(Task(features, X[scored], graph, distance, plan.overrides), y[train], y[scored])
-
-
-def _score(split: _Split, method: str, labels: int, seed: int) -> Score:
+def _score(shared: tuple[Task, Answers], method: str, labels: int, seed: int) -> Score:
+    task, answers = shared
     # The number of threads changes how sums are rounded, and training magnifies that.
     with threadpool_limits(1):
-        result = METHODS[method].predict(split.task, reveal(split.known, labels, seed), seed)
-    chosen = result.recipe._asdict() if result.recipe else {}
-    return Score(method, labels, seed, float(np.mean(result.classes == split.truth)), chosen)
+        result = METHODS[method].predict(task, reveal(answers.known, labels, seed), seed)
+    return answers.score(method, labels, seed, result)

@@ -13,6 +13,7 @@ from sslviz.models import LapRLSClassifier, Recipe, SSLMLPClassifier
 from sslviz.models.predictors import logistic_regression, random_forest
 from sslviz.models.scaling import Scaling
 from sslviz.models.ssl_mlp import read_settings
+from sslviz.progress import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Task(NamedTuple):
     graph: Graph | None  # of the training rows
     distance: str
     overrides: Overrides
+    memo: dict
+    """Fits on this graph keep here the work that they have in common."""
+    progress: Progress = silent
 
 
 class MethodResult(NamedTuple):
@@ -50,7 +54,12 @@ class MethodResult(NamedTuple):
 
 
 def ssl_mlp(task: Task, y: Array, seed: int) -> MethodResult:
-    model = task.overrides.perceptron(seed).fit(task.train, _as_names(y), graph=task.graph)
+    model = task.overrides.perceptron(seed).fit(
+        task.train,
+        _as_names(y),
+        graph=task.graph,
+        callback=lambda update: task.progress(update.share, update.doing),
+    )
     return MethodResult(model.predict(task.test).astype(int), model.recipe_)
 
 
@@ -61,7 +70,8 @@ def mlp(task: Task, y: Array, seed: int) -> MethodResult:
 
 
 def laprls(task: Task, y: Array, seed: int) -> MethodResult:
-    model = LapRLSClassifier(graph_weight="auto").fit(task.train, _as_names(y), graph=task.graph)
+    model = LapRLSClassifier(graph_weight="auto")
+    model.fit(task.train, _as_names(y), graph=task.graph, memo=task.memo)
     return MethodResult(model.predict(task.test).astype(int))
 
 
@@ -97,14 +107,18 @@ def _as_names(y: Array) -> Array:
 
 class Method(NamedTuple):
     title: str
+    phrase: str
+    """This is its name within a sentence."""
     predict: Callable[[Task, Array, int], MethodResult]
+    uses_graph: bool = False
+    """It learns from the unlabeled rows too."""
 
 
 METHODS = {
-    "ssl-mlp": Method("SSL-MLP", ssl_mlp),
-    "mlp": Method("Supervised MLP", mlp),
-    "laprls": Method("LapRLS", laprls),
-    "harmonic": Method("Harmonic propagation", harmonic),
-    "logistic": Method("Logistic regression", logistic),
-    "forest": Method("Random forest", forest),
+    "ssl-mlp": Method("SSL-MLP", "SSL-MLP", ssl_mlp, uses_graph=True),
+    "mlp": Method("Supervised MLP", "the supervised MLP", mlp),
+    "laprls": Method("LapRLS", "LapRLS", laprls, uses_graph=True),
+    "harmonic": Method("Harmonic propagation", "harmonic propagation", harmonic, uses_graph=True),
+    "logistic": Method("Logistic regression", "logistic regression", logistic),
+    "forest": Method("Random forest", "the random forest", forest),
 }

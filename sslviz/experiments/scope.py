@@ -25,23 +25,25 @@ class Scope:
     """This holds (n,) class names, and None where the class is not known."""
     split: Array | None = None
     """This mask (n,) marks the test rows, if the data says which they are."""
+    hidden: bool = False
+    """The answers are true classes that the project keeps hidden, and not its given labels."""
 
     @cached_property
     def known(self) -> int:
-        return int(np.count_nonzero(self._classes >= 0))
+        return int(np.count_nonzero(self.classes >= 0))
 
     @cached_property
     def class_count(self) -> int:
-        return int(self._classes.max()) + 1
+        return int(self.classes.max()) + 1
 
     @cached_property
     def test(self) -> Array:
         """Return the test mask (n,). Without a split, it is the one that `sslviz compare` uses."""
-        return hold_out(self._classes) if self.split is None else self.split
+        return hold_out(self.classes) if self.split is None else self.split
 
     @cached_property
     def scored(self) -> int:
-        return int(np.count_nonzero(self.test & (self._classes >= 0)))
+        return int(np.count_nonzero(self.test & (self.classes >= 0)))
 
     @property
     def label_counts(self) -> list[int]:
@@ -65,31 +67,34 @@ class Scope:
     def obstacle_to_curves(self) -> str | None:
         if self.known < FEWEST_FOR_CURVES or self.class_count < 2:
             return (
-                "Curves hold some labels back to score against, so they need at least "
-                f"{FEWEST_FOR_CURVES} given labels, of two classes or more. {self._label_summary()}"
+                "To score a method, sslviz holds back some rows whose class is known. "
+                f"{self._shortage(FEWEST_FOR_CURVES)}"
             )
         if not self.scored:
-            return "No test row has a given label to score against. Label more rows."
+            return "No test row has a known class to score against. Label more rows."
         if self.known - self.scored < 2:
-            return "Nearly all given labels are on test rows. Label some of the other rows."
+            return "Nearly all rows with a known class are test rows. Label some of the others."
         return None
 
     def obstacle_to_race(self) -> str | None:
         if self.known < FEWEST_FOR_RACE or self.class_count < 2:
             return (
-                "In a race the computer answers each question for you, so it needs at least "
-                f"{FEWEST_FOR_RACE} rows whose answers are known, of two classes or more. "
-                f"{self._label_summary()}"
+                "In a race, the computer answers the questions from rows whose class is known. "
+                f"{self._shortage(FEWEST_FOR_RACE)}"
             )
         return None
 
-    def _label_summary(self) -> str:
-        classes = counted(self.class_count, "class")
-        held = f"{counted(self.known, 'given label')}, of {classes}" if self.known else "none yet"
-        return f"This project has {held}."
+    def _shortage(self, fewest: int) -> str:
+        noun, classes = "hidden answer" if self.hidden else "given label", self.class_count
+        held = f"{counted(self.known, noun)} in {counted(classes, 'class')}"
+        return (
+            f"That takes at least {fewest} such rows, in two classes or more. "
+            f"This project has {held if self.known else 'none yet'}."
+        )
 
     @cached_property
-    def _classes(self) -> Array:
+    def classes(self) -> Array:
+        """Return (n,) a number for each known class, and -1 for the other rows."""
         return pd.factorize(self.answers, sort=True)[0]
 
 
@@ -111,5 +116,5 @@ def small_test_warning(scored: int) -> str:
         return ""
     return (
         f"With only {counted(scored, 'test row')}, each one moves a score by "
-        f"{100 / scored:.1f} points, so only large gaps mean anything."
+        f"{100 / scored:.1f} points, so trust only large gaps."
     )

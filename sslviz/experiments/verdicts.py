@@ -1,13 +1,12 @@
-"""This module sums up a plot of scores in one sentence that claims no more than they show.
+"""This module sums up a plot of scores in sentences that claim no more than they show.
 
 `scores` has the columns series, labels, seed and accuracy. Series that share a seed had the same
 labels, so they are compared seed by seed. `scored` is the number of rows that each accuracy is a
 share of.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from scipy.stats import t
 from sslviz.experiments.methods import METHODS
 from sslviz.phrases import counted
 
+RISK = 0.05
 FEWEST_SEEDS = 3
 """Two seeds say next to nothing of how much a lead varies."""
 FEWEST_ROWS = 6
@@ -33,17 +33,33 @@ class Standing(Enum):
 
 
 class Gap(NamedTuple):
-    labels: int
     points: float
     """This is the mean lead in percentage points."""
     standing: Standing
+    wins: int
+    """So many of the seeds show a lead."""
+    seeds: int
+
+    @classmethod
+    def of(cls, leads: pd.Series, scored: int, rivals: int = 1) -> "Gap":
+        """Judge a lead for each seed. The risk is shared among the `rivals` that it was best of."""
+        lead = float(leads.mean())
+        if len(leads) < FEWEST_SEEDS:
+            standing = Standing.few_seeds
+        elif abs(lead) <= half_width(leads, RISK / rivals):
+            standing = Standing.unclear
+        elif round(abs(lead) * scored, 6) < FEWEST_ROWS:
+            standing = Standing.few_rows
+        else:
+            standing = Standing.ahead if lead > 0 else Standing.behind
+        return cls(100 * lead, standing, int((leads > 0).sum()), len(leads))
 
 
-def half_width(values: pd.Series) -> float:
-    """Return half the width of Student's 95% interval for the mean, or 0 for too few values."""
+def half_width(values: pd.Series, risk: float = RISK) -> float:
+    """Return half the width of Student's interval for the mean, or 0 for too few values."""
     if len(values) < FEWEST_SEEDS:
         return 0.0
-    return float(t.ppf(0.975, len(values) - 1) * values.sem())
+    return float(t.ppf(1 - risk / 2, len(values) - 1) * values.sem())
 
 
 def bands(scores: pd.DataFrame) -> pd.DataFrame:
@@ -63,95 +79,108 @@ def bands(scores: pd.DataFrame) -> pd.DataFrame:
     return points.assign(low=points["mean"] - half, high=points["mean"] + half)
 
 
-def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> list[Gap]:
+def gaps(scores: pd.DataFrame, series: str, baseline: str, scored: int) -> dict[int, Gap]:
     """Compare `series` with `baseline` at each number of labels, on the seeds that both have."""
-    wide = scores.pivot(index=["labels", "seed"], columns="series", values="accuracy")
-    found = []
-    for labels, seeds in wide.reindex(columns=[series, baseline]).dropna().groupby("labels"):
-        ours, theirs = seeds[series], seeds[baseline]
-        lead = float((ours - theirs).mean())
-        if len(seeds) < FEWEST_SEEDS:
-            standing = Standing.few_seeds
-        elif abs(lead) <= half_width(ours - theirs):
-            standing = Standing.unclear
-        elif round(abs(lead) * scored, 6) < FEWEST_ROWS:
-            standing = Standing.few_rows
-        else:
-            standing = Standing.ahead if lead > 0 else Standing.behind
-        found.append(Gap(int(labels), 100 * lead, standing))
-    return found
+    wide = _by_series(scores).reindex(columns=[series, baseline]).dropna()
+    leads = (wide[series] - wide[baseline]).groupby("labels")
+    return {int(labels): Gap.of(each, scored) for labels, each in leads}
+
+
+def best_against_best(
+    scores: pd.DataFrame, ours: Sequence[str], theirs: Sequence[str], scored: int
+) -> tuple[str, str, Gap] | None:
+    """Compare the highest curve among `ours` with the highest among `theirs`, by their averages.
+
+    Only seeds for which every curve is whole are used. With none of those, return None.
+    """
+    wide = _by_series(scores)
+    ours, theirs = ([name for name in names if name in wide] for names in (ours, theirs))
+    by_seed = wide.dropna().groupby("seed")
+    means = by_seed.mean()[by_seed.size() == scores["labels"].nunique()]
+    if not (ours and theirs and len(means)):
+        return None
+    best, baseline = (means[names].mean().idxmax() for names in (ours, theirs))
+    return best, baseline, Gap.of(means[best] - means[baseline], scored, len(ours))
 
 
 def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
-    """Say whether the unlabeled rows helped, by comparing SSL-MLP with the supervised MLP."""
-    if scores.empty:
-        return "There are no scores yet."
-    if not (found := gaps(scores, "ssl-mlp", "mlp", scored)):
-        most = scores[scores["labels"] == scores["labels"].max()]
-        means = most.groupby("series")["accuracy"].mean()
-        return (
-            f"{METHODS[means.idxmax()].title} reaches {means.max():.1%} at "
-            f"{counted(most['labels'].max(), 'label')}, but it takes both SSL-MLP and the "
-            "supervised MLP to tell whether the unlabeled rows help."
-        )
-    groups = {standing: [gap for gap in found if gap.standing is standing] for standing in Standing}
-    clauses = [_clause(standing, group, scored) for standing, group in groups.items() if group]
-    return f"{_headline({gap.standing for gap in found})}: {'; '.join(clauses)}."
+    """Say whether the unlabeled rows helped any method, and then how the two networks compare."""
+    semi = [name for name, method in METHODS.items() if method.uses_graph]
+    supervised = [name for name in METHODS if name not in semi]
+    found = best_against_best(scores, semi, supervised, scored)
+    sentences = []
+    if found:
+        best, baseline, gap = found
+        sentences = [
+            _headline("The unlabeled rows", "help", gap),
+            f"The best method that uses them is {METHODS[best].phrase}.",
+            f"On average it is {_amount(gap)} {METHODS[baseline].phrase}, the best that does not.",
+            _doubt(gap, scored),
+        ]
+    by_labels = gaps(scores, "ssl-mlp", "mlp", scored)
+    for standing in Standing:
+        if group := {n: gap for n, gap in by_labels.items() if gap.standing is standing}:
+            sentences.append(_networks(standing, group, scored))
+    return " ".join(filter(None, sentences)) or "There are too few scores to compare."
 
 
 def race_verdict(scores: pd.DataFrame, scored: int, titles: Mapping[str, str]) -> str:
     """Say how the strategy with the highest curve compares with asking at random."""
     rivals = sorted(set(scores["series"]) - {BASELINE_STRATEGY})
-    found = {name: gaps(scores, name, BASELINE_STRATEGY, scored) for name in rivals}
-    leads = {name: fmean(gap.points for gap in each) for name, each in found.items() if each}
-    if not leads:
-        return "No strategy can be held against asking at random yet."
-    best = max(leads, key=leads.__getitem__)
-    standings = [gap.standing for gap in found[best]]
-    ahead, behind = standings.count(Standing.ahead), standings.count(Standing.behind)
-    side = "above" if leads[best] >= 0 else "below"
-    summary = f"“{titles[best]}” averages {abs(leads[best]):.1f} points {side} asking at random"
-    if Standing.few_seeds in standings:
-        return f"{summary}, but it takes {FEWEST_SEEDS} seeds to tell that from luck."
-    if ahead and leads[best] > 0:
-        setback = f" and clearly behind at {behind}" if behind else ""
-        return (
-            f"Choosing the questions paid off: {summary}, and is clearly ahead at {ahead} of "
-            f"{counted(len(standings), 'checkpoint')}{setback}."
-        )
-    if behind:
-        why = f"and is clearly behind at {behind} of {counted(len(standings), 'checkpoint')}"
-    elif set(standings) == {Standing.unclear}:
-        why = "and that may be luck at every checkpoint"
-    else:
-        why = f"and wherever the seeds agree, the gap is under {FEWEST_ROWS} rows"
-    return f"Choosing the questions did not clearly pay off: at best, {summary}, {why}."
+    if not (found := best_against_best(scores, rivals, [BASELINE_STRATEGY], scored)):
+        return "There are too few scores to compare."
+    best, _, gap = found
+    name = f"“{titles[best]}”"
+    subject = f"The best strategy is {name}. On average it" if rivals[1:] else f"On average {name}"
+    return (
+        f"{_headline('Chosen questions', 'pay off', gap)} "
+        f"{subject} is {_amount(gap)} asking at random, and it "
+        f"is ahead with {gap.wins} of {counted(gap.seeds, 'seed')}. {_doubt(gap, scored)}"
+    ).strip()
 
 
-def _headline(standings: set[Standing]) -> str:
-    helped, hurt = Standing.ahead in standings, Standing.behind in standings
-    if helped and hurt:
-        return "The unlabeled rows both helped and hurt"
-    if helped:
-        return "The unlabeled rows helped" + (" in part" if len(standings) > 1 else "")
-    if hurt:
-        return "The unlabeled rows did not help"
-    if Standing.unclear in standings:
-        return "The unlabeled rows made no clear difference"
-    return "This cannot tell whether the unlabeled rows help"
+def _by_series(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.pivot(index=["labels", "seed"], columns="series", values="accuracy")
 
 
-def _clause(standing: Standing, group: list[Gap], scored: int) -> str:
-    at = f"at {_joined(f'{gap.labels:,}' for gap in group)} labels"
-    sizes = _joined(f"{abs(gap.points):.1f}" for gap in group)
-    signed = _joined(f"{round(gap.points, 1) + 0:+.1f}".replace("-", "−") for gap in group)
-    lead = f"(SSL-MLP {signed} points)"
+def _headline(subject: str, verb: str, gap: Gap) -> str:
+    if gap.standing is Standing.ahead:
+        return f"**{subject} {verb} here.**"
+    if gap.standing is Standing.few_rows:
+        return f"**{subject} make little difference here.**"
+    if gap.standing is Standing.behind:
+        return f"**{subject} do not {verb} here.**"
+    if round(gap.points, 1) > 0:
+        return f"**{subject} may {verb} here.**"
+    return f"**{subject} do not seem to {verb} here.**"
+
+
+def _amount(gap: Gap) -> str:
+    if not round(gap.points, 1):
+        return "level with"
+    return f"{abs(gap.points):.1f} points {'above' if gap.points > 0 else 'below'}"
+
+
+def _doubt(gap: Gap, scored: int) -> str:
+    doubts = {
+        Standing.unclear: "That may be luck. More seeds give a firmer answer.",
+        Standing.few_rows: f"That is fewer than {FEWEST_ROWS} of the {scored:,} scored rows.",
+        Standing.few_seeds: f"It takes {FEWEST_SEEDS} seeds to tell that from luck.",
+    }
+    return doubts.get(gap.standing, "") if round(gap.points, 1) else ""
+
+
+def _networks(standing: Standing, group: Mapping[int, Gap], scored: int) -> str:
+    at = f"At {_joined(f'{labels:,}' for labels in group)} labels"
+    sizes = _joined(f"{abs(gap.points):.1f}" for gap in group.values())
+    signed = _joined(f"{round(g.points, 1) + 0:+.1f}".replace("-", "−") for g in group.values())
+    differs = f"{at}, SSL-MLP differs from the supervised MLP by {signed} points"
     return {
-        Standing.ahead: f"{at} SSL-MLP beats the supervised MLP by {sizes} points",
-        Standing.behind: f"{at} SSL-MLP trails the supervised MLP by {sizes} points",
-        Standing.unclear: f"{at} the gap {lead} may be luck",
-        Standing.few_rows: f"{at} the gap {lead} is too small for {counted(scored, 'test row')}",
-        Standing.few_seeds: f"{at} the gap {lead} rests on fewer than {FEWEST_SEEDS} seeds",
+        Standing.ahead: f"{at}, SSL-MLP beats the supervised MLP by {sizes} points.",
+        Standing.behind: f"{at}, SSL-MLP trails the supervised MLP by {sizes} points.",
+        Standing.unclear: f"{differs}, which may be luck.",
+        Standing.few_rows: f"{differs}, which is too little for {counted(scored, 'test row')}.",
+        Standing.few_seeds: f"{differs}.",
     }[standing]
 
 

@@ -1,8 +1,9 @@
 """This module runs calls in this thread, in joblib's worker processes or on a Dask cluster."""
 
+import signal
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from sslviz.cluster import connect
+from sslviz.errors import InputError
 from sslviz.progress import Progress
 
 Result = TypeVar("Result")
@@ -63,9 +65,15 @@ def run_all(
 @contextmanager
 def _processes(count: int, shared: Any, pending: set[Future]) -> Iterator[tuple[Executor, Any]]:
     """Open a pool. Keep at most `count` calls `pending`, so that all of them start at once."""
-    pool = ProcessPoolExecutor(count)
+    # Ctrl+C reaches every process of the terminal. Only this one acts on it, and ends the others.
+    ignoring = signal.SIGINT, signal.SIG_IGN
+    pool = ProcessPoolExecutor(count, initializer=signal.signal, initargs=ignoring)
     try:
         yield pool, shared
+    except BrokenExecutor as error:
+        raise InputError(
+            "A worker process was stopped from outside, perhaps because memory ran out."
+        ) from error
     finally:
         # loky's own thread dies of a KeyError if a call has yet to start when the workers go.
         while not all(future.running() or future.done() for future in pending):

@@ -1,12 +1,12 @@
 """This module keeps a project's experiments in its file, score by score.
 
-A run is one press of a button, and a score one accuracy in it. Each kind has one JSON document,
+A run is one set of curves, and a score one accuracy in it. Each kind has one JSON document,
 which lists its runs, and one for the last number that was given out.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -28,14 +28,18 @@ class Score:
     chosen: dict[str, Any] = field(default_factory=dict, compare=False)
     """A perceptron ended up with these settings."""
 
+    @property
+    def point(self) -> tuple[str, int, int]:
+        return self.series, self.labels, self.seed
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
-    number: int
+    number: int = 0
     settings: dict[str, Any]
     """These settings differ from the defaults."""
     answers: str
-    """This is "sample" if it was scored against a sample's true classes, or else "given"."""
+    """This is "sample" if it was scored against hidden true classes, or else "given"."""
     rows: int
     """The project had this many rows."""
     scored: int
@@ -43,6 +47,12 @@ class Run:
     planned: int
     """The run has this many scores once it is complete."""
     scores: list[Score] = field(default_factory=list)
+    plan: dict[str, Any] = field(default_factory=dict)
+    """The run can be continued or repeated from this, unless it is empty."""
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.scores) >= self.planned
 
 
 def score_table(scores: Iterable[Score]) -> pd.DataFrame:
@@ -58,39 +68,41 @@ class StoredRuns:
 
     def read(self) -> dict[int, Run]:
         """Return the runs by number, the oldest first."""
-        return self._decoded(self._store.document(self._name))
+        stored = self._store.document(self._name) or []
+        with self._store.decoding():
+            return {each["number"]: _decode(**each) for each in stored}
 
-    def begin(
-        self, settings: dict[str, Any], *, answers: str, rows: int, scored: int, planned: int
-    ) -> int:
-        """Store a run with no scores yet, and return its number, which is never used again."""
+    def begin(self, run: Run) -> int:
+        """Store `run` under a number that is never used again, and return that number."""
         with self._changed() as (runs, last):
-            number = last + 1
-            runs[number] = Run(number, settings, answers, rows, scored, planned)
-        return number
+            runs[last + 1] = asdict(replace(run, number=last + 1))
+        return last + 1
 
     def add(self, number: int, scores: Sequence[Score]) -> None:
-        """Add `scores` to a run, unless it was deleted meanwhile."""
+        """Add those of `scores` that a run does not have yet, unless it was deleted meanwhile."""
         with self._changed() as (runs, _):
             if number in runs:
-                runs[number].scores.extend(scores)
+                have = {Score(**each).point for each in runs[number]["scores"]}
+                runs[number]["scores"] += [asdict(s) for s in scores if s.point not in have]
+
+    def amend(self, number: int, settings: dict[str, Any], plan: dict[str, Any]) -> None:
+        """Note the settings that a run has chosen for itself, unless it was deleted meanwhile."""
+        with self._changed() as (runs, _):
+            if number in runs:
+                runs[number] |= {"settings": settings, "plan": plan}
 
     def delete(self, number: int) -> None:
         with self._changed() as (runs, _):
             runs.pop(number, None)
 
-    def _decoded(self, stored: list[dict[str, Any]] | None) -> dict[int, Run]:
-        with self._store.decoding():
-            return {each["number"]: _decode(**each) for each in stored or []}
-
     @contextmanager
-    def _changed(self) -> Iterator[tuple[dict[int, Run], int]]:
+    def _changed(self) -> Iterator[tuple[dict[int, dict[str, Any]], int]]:
         with self._store.writing() as file:
-            runs = self._decoded(file.document(self._name))
+            with self._store.decoding():
+                runs = {each["number"]: each for each in file.document(self._name) or []}
             last = max([file.document(self._last) or 0, *runs])
             yield runs, last
-            stored = [asdict(each) for each in runs.values()]
-            file.put(documents={self._name: stored, self._last: max([last, *runs])})
+            file.put(documents={self._name: list(runs.values()), self._last: max([last, *runs])})
 
 
 def download_frame(runs: Sequence[Run], series: str) -> pd.DataFrame:

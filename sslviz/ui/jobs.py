@@ -9,9 +9,11 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 import streamlit as st
 
@@ -27,6 +29,10 @@ NICENESS = 15
 """A student's job runs at this low priority, which Linux applies to its thread alone."""
 POLL_SECONDS = 0.4
 """A progress bar is redrawn this often."""
+STOP_SECONDS = 3
+"""A server that is stopping waits this long for its jobs to end."""
+
+_ALL: "WeakSet[Job[Any]]" = WeakSet()
 
 
 class Job(Generic[T]):
@@ -45,6 +51,7 @@ class Job(Generic[T]):
         self._thread = threading.Thread(target=self._run, args=(work, visitor), daemon=True)
         visitor.workspace.register_job(self)
         self._thread.start()
+        _ALL.add(self)
 
     @property
     def running(self) -> bool:
@@ -114,6 +121,15 @@ def forget_project(path: Path) -> None:
     for key in list(workspace.current().state(_Jobs)):
         if isinstance(key, tuple) and path in key:
             forget(key)
+
+
+def stop_all() -> None:
+    """End every job, so that none is left to start or await a process while Python shuts down."""
+    every, deadline = _ALL.copy(), time.monotonic() + STOP_SECONDS
+    for job in every:
+        job.cancel()
+    for job in every:
+        job.wait(max(0, deadline - time.monotonic()))
 
 
 def watch(job: Job[Any], key: str = "job") -> None:

@@ -23,7 +23,7 @@ from sslviz.errors import InputError, StorageError
 from sslviz.hosting.admission import Team
 from sslviz.hosting.classroom import UPLOAD_MEGABYTES, Classroom
 from sslviz.hosting.gate import JOIN, Site
-from sslviz.ui import workspace
+from sslviz.ui import jobs, workspace
 
 LOOPBACK = "127.0.0.1"
 CLASSROOM_MEGABYTES = {"Upload": UPLOAD_MEGABYTES, "Message": 50}
@@ -99,6 +99,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if isinstance(admission, Classroom):
         Thread(target=_expire_sandboxes, args=[admission], daemon=True).start()
     yield
+    jobs.stop_all()
     if isinstance(admission, Classroom):
         admission.remove_sandboxes(in_use_too=True)
 

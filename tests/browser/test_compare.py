@@ -1,24 +1,23 @@
-"""These tests train a model, draw curves and run the race in a browser."""
+"""These tests train a model in a browser."""
 
-from dataclasses import replace
-
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from sslviz import load_model
 from sslviz.cli import main
-from sslviz.project import Project, create_project
 from sslviz.store import trained
-from sslviz.store.runs import Score, StoredRuns
-from tests.projects import animals, labeled_project
+from tests.browser.comparing import press, switch_within_the_visit
+from tests.projects import animals, label, labeled_project, project_of
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
+def train_url(server, project):
+    return f"{server.url('compare', project.path)}&view=Train"
 
 
 def test_a_model_is_trained_downloaded_and_labels_a_new_file(page, server, tmp_path):
     project, _ = labeled_project(spread=1.5)
-    page.goto(server.url("compare", project.path))
+    page.goto(train_url(server, project))
     press(page, "Train on my labels")
     with page.expect_download() as download:
         press(page, "Download the model")
@@ -35,13 +34,13 @@ def test_a_model_is_trained_downloaded_and_labels_a_new_file(page, server, tmp_p
 
 
 def test_training_outlives_a_refresh_and_is_cancelled(page, server):
-    project, _ = labeled_project(rows=3000)
-    page.goto(server.url("compare", project.path))
-    page.get_by_text("Settings").click()
-    page.get_by_label("Hidden units").fill("2000")
+    project, _ = labeled_project(rows=6000)
+    page.goto(train_url(server, project))
+    page.get_by_text("Settings of SSL-MLP").click()
+    page.get_by_role("spinbutton", name="Hidden units").fill("2000")
     page.keyboard.press("Enter")
     press(page, "Train on my labels")
-    expect(page.locator(".annotation").get_by_text("Entropy (κ)")).to_be_visible()
+    expect(page.locator(".annotation").get_by_text("Too sure (κ)")).to_be_visible()
     plot = page.locator(".js-plotly-plot").element_handle()
     drawn = plot.evaluate("plot => JSON.stringify(plot.data)")
     redrawn_in_place = "([plot, drawn]) => plot.isConnected && JSON.stringify(plot.data) !== drawn"
@@ -52,46 +51,30 @@ def test_training_outlives_a_refresh_and_is_cancelled(page, server):
     assert trained.last_training(project.store) is None
 
 
-def test_curves_and_a_race_fill_in_across_a_refresh(page, server):
-    project, truth = labeled_project(rows=120)
-    path = create_project(replace(Project(project.path).dataset, answers=truth))
-    for view, button, series in [("Curves", "Draw the curves", 6), ("Race", "Start the race", 4)]:
-        page.goto(f"{server.url('compare', path)}&view={view}")
-        page.get_by_label("Seeds", exact=True).fill("1")
-        page.keyboard.press("Enter")
-        press(page, button)
-        expect(page.get_by_role("button", name="Run 1")).to_be_visible()
-        page.reload()
-        expect(page.get_by_text("Run 1.", exact=True)).to_be_visible(timeout=90_000)
-        expect(page.locator(".legendtext")).to_have_count(series)
-        with page.expect_download() as download:
-            press(page, "Download CSV")
-        scores = pd.read_csv(download.value.path())
-        assert scores.iloc[:, 1].nunique() == series and scores.accuracy.max() > 0.8
+def test_a_model_of_a_project_with_guesses_is_as_right_as_they_make_it(page, server, tmp_path):
+    frame, truth = animals(600, spread=1.5)
+    project = project_of(frame[:300].assign(guess=truth[:300]))
+    label(project, np.flatnonzero(truth == "cat")[:2], "cat")
+    page.goto(train_url(server, project))
+    press(page, "Train on my labels")
+    with page.expect_download() as download:
+        press(page, "Download the model")
+    expect(page.get_by_text("accuracy on new rows is not known")).to_be_visible()
+    model = load_model(download.value.path())
+    assert (model.predict(frame[300:]).label == truth[300:]).mean() > 0.95
 
 
-def test_a_stale_tab_deletes_only_the_run_that_it_shows(page, server):
-    project, _ = labeled_project(labels=40)
-    runs = StoredRuns(project.store, "curves")
-
-    def add_run():
-        number = runs.begin({}, answers="given", rows=240, scored=10, planned=1)
-        runs.add(number, [Score("mlp", 10, 0, 0.5)])
-
-    def marked():
-        return page.locator(".st-key-curves-shown [aria-pressed=true]")
-
-    add_run(), add_run()
-    page.goto(f"{server.url('compare', project.path)}&view=Curves")
-    expect(marked()).to_have_text(["Run 2"])
-    press(page, "Run 1")
-    expect(page.get_by_text("Run 1.", exact=True)).to_be_visible()
-    page.reload()
-    expect(marked()).to_have_text(["Run 1", "Run 2"])
-
-    runs.delete(2)
-    add_run()
-    press(page, "Delete")
-    press(page, "Delete run 2")
-    expect(page.get_by_role("button", name="Run 3")).to_be_visible()
-    assert list(runs.read()) == [1, 3]
+def test_a_small_weight_is_shown_whole_and_stays_in_its_project(page, server):
+    other, _ = labeled_project()
+    project, _ = labeled_project()
+    page.goto(train_url(server, project))
+    page.get_by_text("Settings of SSL-MLP").click()
+    decay = page.get_by_role("spinbutton", name="Weight decay (λ)")
+    decay.fill("0.0001")
+    page.keyboard.press("Enter")
+    press(page, "Train on my labels")
+    expect(page.get_by_text("λ 0.0001")).to_be_visible()
+    expect(decay).to_have_value("0.0001")
+    switch_within_the_visit(page, train_url(server, other))
+    expect(page.get_by_text("Press Train on my labels")).to_be_visible()
+    expect(decay).to_have_value("")

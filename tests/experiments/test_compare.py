@@ -8,7 +8,7 @@ from sklearn.datasets import make_blobs, make_moons
 
 from sslviz.errors import InputError
 from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
-from sslviz.experiments.methods import METHODS, Method, MethodResult, Overrides
+from sslviz.experiments.methods import METHODS, MethodResult, Overrides
 from sslviz.progress import Cancelled
 from sslviz.store.runs import Score
 
@@ -95,7 +95,7 @@ def test_methods_get_the_same_labels_and_no_test_row(monkeypatch):
         return MethodResult(np.zeros(task.test.shape[0], int))
 
     for name in METHODS:
-        monkeypatch.setitem(METHODS, name, Method(name, spy))
+        monkeypatch.setitem(METHODS, name, METHODS[name]._replace(predict=spy))
     test = np.arange(160) >= 100
     labels = np.where(np.arange(160) % 10 == 0, None, Y)
     scores = list(compare(X, labels, ComparisonPlan((9,), seeds=1), test=test, jobs=1))

@@ -29,30 +29,44 @@ def table(curves):
 @pytest.mark.parametrize(
     ("ours", "theirs", "scored", "start", "detail"),
     [
-        ([HIGH], [LOW], 200, "The unlabeled rows helped:", "beats the supervised MLP by 10.0"),
-        ([LOW], [HIGH], 200, "The unlabeled rows did not help", "trails the supervised MLP by 10"),
-        ([HIGH, LOW], [LOW, HIGH], 200, "The unlabeled rows both", "at 20 labels SSL-MLP trails"),
-        ([HIGH, WIDE], [LOW, LOW], 200, "The unlabeled rows helped in part", "+4.0 points"),
-        ([LOW], [WIDE], 200, "The unlabeled rows made no clear", "−4.0 points"),
-        ([HIGH], [LOW], 50, "This cannot tell", "too small for 50 test rows"),
-        ([HIGH], [LOW[:2]], 200, "This cannot tell", "fewer than 3 seeds"),
-        ([LOW, HIGH], [], 200, "SSL-MLP reaches 81.0% at 20 labels", "it takes both"),
-        ([], [], 200, "There are no scores", "yet"),
+        ([HIGH], [LOW], 200, "rows help here", "beats the supervised MLP by 10.0"),
+        ([LOW], [HIGH], 200, "do not help here", "trails the supervised MLP by 10.0"),
+        ([HIGH, LOW], [LOW, HIGH], 200, "do not seem to", "At 20 labels, SSL-MLP trails"),
+        ([WIDE], [LOW], 200, "may help here", "+4.0 points, which may be luck"),
+        ([LOW], [WIDE], 200, "do not seem to help", "−4.0 points"),
+        ([HIGH], [LOW], 50, "make little difference", "too little for 50 test rows"),
+        ([HIGH], [LOW[:2]], 200, "may help here", "It takes 3 seeds"),
+        ([LOW, HIGH], [], 200, "too few scores", ""),
+        ([], [], 200, "too few scores", ""),
     ],
 )
 def test_curves_claim_no_more_than_their_scores(ours, theirs, scored, start, detail):
     verdict = curves_verdict(table({"ssl-mlp": ours, "mlp": theirs}), scored)
-    assert verdict.startswith(start) and detail in verdict
+    assert start in verdict.split(".")[0] and detail in verdict
+
+
+def test_the_unlabeled_rows_help_if_they_put_any_method_ahead_of_all_that_do_without():
+    curves = {"ssl-mlp": [LOW], "mlp": [LOW], "harmonic": [HIGH]}
+    verdict = curves_verdict(table(curves), 200)
+    assert "rows help here" in verdict and "harmonic propagation. On average it is 10.0" in verdict
+    assert "rows help here" not in curves_verdict(table(curves | {"forest": [HIGH]}), 200)
+
+
+def test_equal_strategies_are_said_to_pay_off_no_more_often_than_the_risk_allows():
+    rng = np.random.default_rng(0)
+    titles = {name: name for name in ("a", "b", "c", "random")}
+    races = (table({name: rng.random((4, 5)) for name in titles}) for _ in range(200))
+    assert sum("questions pay off" in race_verdict(each, 10**6, titles) for each in races) <= 10
 
 
 @pytest.mark.parametrize(
     ("curves", "words"),
     [
-        ({"margin": [LOW], "sigma": [HIGH], "random": [LOW]}, "paid off: “Sigma” averages 10.0"),
-        ({"margin": [LOW], "random": [HIGH]}, "below asking at random, and is clearly behind at 1"),
-        ({"margin": [WIDE], "random": [LOW]}, "may be luck at every checkpoint"),
-        ({"margin": [HIGH[:1]], "random": [LOW]}, "it takes 3 seeds"),
-        ({"margin": [HIGH]}, "No strategy can be held against"),
+        ({"margin": [LOW], "sigma": [HIGH], "random": [LOW]}, "“Sigma”. On average it is 10.0"),
+        ({"margin": [LOW], "random": [HIGH]}, "do not pay off here"),
+        ({"margin": [WIDE], "random": [LOW]}, "ahead with 2 of 3 seeds. That may be luck"),
+        ({"margin": [HIGH[:1]], "random": [LOW]}, "It takes 3 seeds"),
+        ({"margin": [HIGH]}, "too few scores"),
     ],
 )
 def test_a_race_names_its_best_strategy_and_how_clear_that_is(curves, words):
@@ -66,7 +80,7 @@ def test_a_lead_is_clear_and_the_bands_part_where_a_paired_test_says_so(seeds):
     scores = table({"a": ours + 0.01, "b": theirs})
     clear = ttest_rel(ours + 0.01, theirs, axis=1).pvalue < 0.05
     found = gaps(scores, "a", "b", scored=10**6)
-    assert [gap.standing is not Standing.unclear for gap in found] == clear.tolist()
+    assert [gap.standing is not Standing.unclear for gap in found.values()] == clear.tolist()
     a, b = (bands(scores).loc[name] for name in "ab")
     assert ((a["low"] > b["high"]) | (b["low"] > a["high"])).tolist() == clear.tolist()
 
@@ -74,7 +88,7 @@ def test_a_lead_is_clear_and_the_bands_part_where_a_paired_test_says_so(seeds):
 def test_a_strategy_that_wins_most_of_many_seeds_has_paid_off():
     random = np.linspace(0.6, 0.9, 20)
     ours = random + np.where(np.arange(20) < 18, 0.05, -0.01)
-    assert "questions paid off" in race_verdict(
+    assert "questions pay off" in race_verdict(
         table({"margin": [ours], "random": [random]}), 500, TITLES
     )
 

@@ -1,10 +1,8 @@
-"""The Compare page trains a model, draws learning curves and races the query strategies."""
+"""The Compare page draws learning curves, races the query strategies and trains a model."""
 
 from sslviz.ui import shell
-from sslviz.ui.compare import train
-from sslviz.ui.compare.curves import CURVES
-from sslviz.ui.compare.race import RACE
+from sslviz.ui.compare import curves, race, train
 
 
 def show() -> None:
-    shell.show_views({"Train": train.show, "Curves": CURVES.show, "Race": RACE.show})
+    shell.show_views({"Curves": curves.show, "Race": race.show, "Train": train.show})

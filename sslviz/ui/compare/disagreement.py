@@ -1,4 +1,4 @@
-"""This module finds the rows on which a trained model and the propagation disagree."""
+"""This module finds the rows on which a trained model and the project disagree."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +24,7 @@ class Disagreement:
 
     @cached_property
     def agreed(self) -> Array:
-        """Return the rows where the model predicts the propagated label."""
+        """Return the rows where the model and the project predict the same class."""
         return np.flatnonzero(self._inferred & self._same)
 
     @cached_property
@@ -38,7 +38,7 @@ class Disagreement:
     def sentence(self) -> str:
         differing, inferred = len(self.differing), len(self.agreed) + len(self.differing)
         if not inferred:
-            return "No row has an inferred label, so the model has nothing to disagree with."
+            return "The project has no predictions to compare the model with."
         if not differing:
             return (
                 "The model agrees with every prediction of the project. That does not prove them "
@@ -46,8 +46,8 @@ class Disagreement:
             )
         return (
             f"The model and the project disagree on {differing:,} of "
-            f"{counted(inferred, 'prediction')}. In each of those rows at least one of them "
-            "is wrong, so more labels there should help."
+            f"{counted(inferred, 'prediction')}. At least one of them is wrong on each of "
+            "those rows, so labeling them should help."
         )
 
     def left_out(self) -> str:

@@ -1,7 +1,8 @@
 """This module draws the plots of the Compare page."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from itertools import cycle
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import cycle, groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,16 +10,28 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from sslviz.arrays import Array
+from sslviz.experiments.interactive import Duel
 from sslviz.experiments.verdicts import bands
 from sslviz.models import Losses
-from sslviz.store.runs import Run, score_table
-from sslviz.ui.compare.disagreement import Disagreement
+from sslviz.phrases import counted
+from sslviz.store.runs import Run, Score, score_table
+from sslviz.table.cells import spread
+from sslviz.ui.compare.disagreement import MOST_AGREED, MOST_DIFFERING, Disagreement
 from sslviz.ui.palette import CLASS_COLOURS, UNREACHED, class_colour
 from sslviz.ui.words import plot_literal
 
-TERMS = ("Labels", "Graph (γ)", "Entropy (κ)", "Weights (λ)")
+TERMS = ("Misfit to the labels", "Neighbours differ (γ)", "Too sure (κ)", "Large weights (λ)")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
-MOST_IN_LEGEND = 20
+SERIES_COLOURS = [CLASS_COLOURS[number] for number in (0, 1, 6, 3, 4)] + [UNREACHED]
+"""Thin lines in these colours show on a light page and on a dark one."""
+OUTCOME_STYLES = list(zip(("triangle-up", "triangle-down", "x"), SERIES_COLOURS, strict=False))
+INK = "black"
+"""The browser puts the colour of the page's text in its place."""
+AROUND, MAP_HEADER = 380, 40
+"""In a tall window, a plot grows until so many pixels are left for the rest of the page."""
+CROWD = 150
+"""Marks are smaller if there are so many of a kind."""
+MOST_IN_LEGEND = 12
 
 
 def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.Figure:
@@ -31,7 +44,7 @@ def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.F
     figure = make_subplots(1, len(TERMS), subplot_titles=titles, horizontal_spacing=0.07)
     line = {"color": UNREACHED if validating else CLASS_COLOURS[0], "width": 1.5}
     for column, (title, term) in enumerate(zip(TERMS, terms, strict=True), 1):
-        hover = "Epoch %{x}: %{y:.3g}<extra></extra>"
+        hover = "Pass %{x}: %{y:.3g}<extra></extra>"
         trace = go.Scatter(y=term, x0=1, name=title, mode="lines", line=line, hovertemplate=hover)
         figure.add_trace(trace, 1, column)
         if not term.any():
@@ -43,22 +56,80 @@ def losses_figure(losses: Sequence[Losses], *, validating: bool = False) -> go.F
 
 
 def scores_figure(
-    runs: Sequence[Run], titles: Mapping[str, str], x_title: str, *, log: bool
+    runs: Sequence[Run], titles: Mapping[str, str], x_title: str, *, bold: Collection[str] = ()
 ) -> go.Figure:
-    """Plot a colour for each series and a dash for each run, with a band around each curve."""
-    figure, colours = go.Figure(), {name: class_colour(i) for i, name in enumerate(titles)}
+    """Plot a colour for each series and a dash for each run.
+
+    If some series are `bold`, the others are thin and have no band, so that all stay readable.
+    """
+
+    def is_thin(score: Score) -> bool:
+        return score.series not in bold
+
+    figure, colours = go.Figure(), dict(zip(titles, SERIES_COLOURS, strict=False))
     for run, dash in zip(reversed(runs), cycle(DASHES)):
-        points = bands(score_table(run.scores)) if run.scores else pd.DataFrame()
+        # The bands rest on the bold series alone, so two of those part where their gap is clear.
+        kinds = groupby(sorted(run.scores, key=is_thin), is_thin)
+        points = pd.concat([bands(score_table(each)) for _, each in kinds] or [pd.DataFrame()])
         for series in (name for name in titles if name in points.index):
             name = titles[series] + (f", run {run.number}" if len(runs) > 1 else "")
-            for part, trace in enumerate(_curve(points.loc[series], name, colours[series], dash)):
+            line = _line(points.loc[series], name, {"color": colours[series], "dash": dash})
+            traces = [_band(points.loc[series], name, colours[series]), line]
+            if bold and series not in bold:
+                traces = [line.update(line_width=1.2, marker_size=5)]
+            for part, trace in enumerate(traces):
                 # By its uid, a curve that the user has hidden stays hidden while others arrive.
-                figure.add_trace(trace.update(uid=f"{series}-{run.number}-{part}"))
+                uid = f"{series}-{part}" + (f"-{run.number}" if len(runs) > 1 else "")
+                figure.add_trace(trace.update(uid=uid, meta={"run": run.number} if bold else None))
     ticks = sorted({score.labels for run in runs for score in run.scores})
-    figure.update_xaxes(title=x_title, type="log" if log else "linear", tickvals=ticks)
+    figure.update_xaxes(title=x_title, tickvals=ticks)
     figure.update_yaxes(title="Accuracy", tickformat=".1~%", maxallowed=1.005)
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
-    return figure.update_layout(legend=legend, showlegend=True)
+    return figure.update_layout(
+        legend=legend, showlegend=True, modebar_orientation="v", meta={"around": AROUND}
+    )
+
+
+def add_ghost(figure: go.Figure, run: Run, series: str, name: str) -> None:
+    """Draw an earlier run's curve of `series` faintly, in the first series' colour."""
+    points = bands(score_table(run.scores)).loc[series]
+    line = _line(points, name, {"color": SERIES_COLOURS[0], "dash": "dot"})
+    style = {"opacity": 0.55, "marker_symbol": "circle-open", "meta": {"run": run.number}}
+    figure.add_trace(line.update(uid="ghost", **style))
+    figure.update_xaxes(tickvals=sorted({*figure.layout.xaxis.tickvals, *points.index.to_list()}))
+
+
+def duel_figure(duel: Duel, places: Array, answers: Array) -> go.Figure:
+    """Plot the rows at their `places` (n, 2). `answers` (n,) are their known classes."""
+    figure = go.Figure()
+
+    def add(rows: Array, marker: dict[str, Any], **options: Any) -> None:
+        x, y = places[rows].T.tolist() if len(rows) else ([None], [None])
+        figure.add_scatter(x=x, y=y, mode="markers", marker=marker, **options)
+
+    def mark(name: str, rows: Array, notes: list[str], symbol: str, colour: str) -> None:
+        some = spread(len(rows), MOST_DIFFERING)
+        marker = {"symbol": symbol, "color": colour, "size": 9 if len(rows) < CROWD else 6}
+        text = [
+            f"Row {rows[at] + 1:,}<br>Known class: {plot_literal(answers[rows[at]])}{notes[at]}"
+            for at in some
+        ]
+        add(rows[some], marker, name=f"{name} ({len(rows):,})", text=text, hoverinfo="text")
+
+    faint = {"color": UNREACHED, "size": 4, "opacity": 0.35}
+    add(spread(len(places), MOST_AGREED), faint, hoverinfo="skip", showlegend=False)
+    for (name, mask), style in zip(duel.outcomes.items(), OUTCOME_STYLES, strict=True):
+        notes = [
+            f"<br>SSL-MLP: {plot_literal(first)}<br>Supervised MLP: {plot_literal(second)}"
+            for first, second in zip(duel.ssl_mlp[mask], duel.mlp[mask], strict=True)
+        ]
+        mark(name, duel.tested[mask], notes, *style)
+    mark("Had a label", duel.labeled, [""] * len(duel.labeled), "square-open", INK)
+    figure.update_xaxes(visible=False).update_yaxes(visible=False)
+    legend = {"orientation": "h", "y": 0, "yanchor": "top", "itemsizing": "constant"}
+    return figure.update_layout(
+        legend=legend, margin={"t": 0}, meta={"around": AROUND + MAP_HEADER}
+    )
 
 
 def disagreement_figure(
@@ -77,8 +148,8 @@ def disagreement_figure(
     faint = {"size": 5, "opacity": 0.3, "color": colours(inferred[agreed])}
     ring = {"width": 2.5, "color": colours(model[differing])}
     notes = [
-        f"Row {row + 1:,}<br>Project: {plot_literal(inferred[row])}"
-        f"<br>Model: {plot_literal(model[row])}"
+        f"Row {row + 1:,}<br>Project's prediction: {plot_literal(inferred[row])}"
+        f"<br>Model's prediction: {plot_literal(model[row])}"
         for row in differing
     ]
     bold = {"size": 10, "color": colours(inferred[differing]), "line": ring}
@@ -87,7 +158,7 @@ def disagreement_figure(
             dots(agreed, name="Agreed", marker=faint, hoverinfo="skip", showlegend=False),
             dots(
                 differing,
-                name="Disputed",
+                name="Differing",
                 marker=bold,
                 text=notes,
                 hoverinfo="text",
@@ -95,18 +166,20 @@ def disagreement_figure(
             ),
         ]
     )
-    for name, number in list(numbers.items())[:MOST_IN_LEGEND]:
+    # A legend of some of the classes would mislead, and hovering names them all.
+    for name, number in numbers.items() if len(numbers) <= MOST_IN_LEGEND else ():
         key = {"size": 9, "color": class_colour(number)}
         figure.add_scatter(
             x=[None], y=[None], mode="markers", marker=key, name=plot_literal(str(name)[:30])
         )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+    legend = {"itemclick": False, "itemdoubleclick": False}
+    return figure.update_layout(legend=legend, meta={"around": AROUND + 120})
 
 
-def _curve(points: pd.DataFrame, name: str, colour: str, dash: str) -> list[go.Scatter]:
+def _band(points: pd.DataFrame, name: str, colour: str) -> go.Scatter:
     x = points.index.to_list()
-    band = go.Scatter(
+    return go.Scatter(
         x=x + x[::-1],
         y=[*points["low"], *points["high"].iloc[::-1]],
         mode="lines",
@@ -118,15 +191,17 @@ def _curve(points: pd.DataFrame, name: str, colour: str, dash: str) -> list[go.S
         legendgroup=name,
         showlegend=False,
     )
-    line = go.Scatter(
-        x=x,
+
+
+def _line(points: pd.DataFrame, name: str, style: Mapping[str, str]) -> go.Scatter:
+    return go.Scatter(
+        x=points.index.to_list(),
         y=points["mean"].to_list(),
         name=name,
         legendgroup=name,
         mode="lines+markers",
-        line={"color": colour, "dash": dash},
-        customdata=points[["low", "high", "count"]].to_numpy().tolist(),
-        hovertemplate=f"{name}<br>%{{y:.1%}} at %{{x}} labels<br>%{{customdata[0]:.1%}} to "
-        "%{customdata[1]:.1%}, seeds: %{customdata[2]}<extra></extra>",
+        line={"width": 2.5, **style},
+        marker={"size": 8},
+        text=[counted(count, "seed") for count in points["count"]],
+        hovertemplate=name + "<br>%{y:.1%} with %{x} labels<br>Mean of %{text}<extra></extra>",
     )
-    return [band, line]

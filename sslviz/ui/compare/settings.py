@@ -1,4 +1,4 @@
-"""This module draws the controls for the perceptron and its graph."""
+"""This module names and explains SSL-MLP's settings, and asks for those of a training."""
 
 from dataclasses import asdict
 from typing import Any
@@ -13,36 +13,50 @@ MOST_HIDDEN_UNITS = 2000
 MOST_WEIGHT = 10_000.0
 WEIGHTS = {
     "graph_weight": (
-        "Graph γ",
-        "How strongly neighbours are pulled towards the same answer: the weight of the mean edge "
-        "against the mean label. 0 turns it off.",
+        "Pull of neighbours (γ)",
+        "How strongly SSL-MLP is pushed to give neighbouring rows the same class. At 1, all links "
+        "between neighbours together weigh as much as all labels. 0 turns it off.",
     ),
     "entropy_weight": (
-        "Entropy κ",
-        "How strongly every row is pulled towards being unsure: the weight of the mean row "
-        "against the mean label. 0 turns it off.",
+        "Caution (κ)",
+        "How strongly SSL-MLP is kept from being sure of any row. This is the entropy term. At 1, "
+        "it weighs as much as all labels. 0 turns it off.",
     ),
-    "weight_decay": ("Weight decay λ", "How strongly the network's weights are kept small."),
+    "weight_decay": (
+        "Weight decay (λ)",
+        "How strongly SSL-MLP's weights are kept small. More of it gives smoother borders "
+        "between the classes.",
+    ),
 }
+LETTERS = "\n\n".join(f"**{label}.** {why}" for label, why in WEIGHTS.values())
+WARM_START = (
+    "Warm start",
+    "The labels first spread from neighbour to neighbour, and SSL-MLP begins by learning the "
+    "result. So it uses the unlabeled rows even if γ is 0.",
+)
+NEIGHBOURS = "Neighbours", "Each row is linked to so many of the rows most like it."
+HIDDEN_UNITS = "Hidden units", "The size of the network's one hidden layer."
 WARM_STARTS = {"Auto": None, "On": True, "Off": False}
 SHORT_NAMES = {
     "graph_weight": "γ",
     "entropy_weight": "κ",
     "weight_decay": "λ",
     "pretrain": "warm start",
+    "k": "neighbours",
     "hidden_units": "hidden units",
     "split_column": "test rows from column",
 }
 
 
-def ask_overrides(view: str) -> Overrides:
+def ask_overrides(key: str) -> Overrides:
+    """Draw the settings of a training. They last for the visit, under `key`."""
     hidden_units = SSLMLPClassifier().hidden_units
 
     def kept(name: str) -> dict[str, Any]:
-        return {"key": f"{view}-{name}", "persist_state": "session"}
+        return {"key": f"{key}-{name}", "persist_state": "session"}
 
-    with st.expander("Settings", icon=":material/tune:"):
-        st.caption("What is left on Auto is chosen from the labels.")
+    with st.expander("Settings of SSL-MLP", icon=":material/tune:"):
+        st.caption("sslviz sets what you leave on Auto.")
         cells = [cell for _ in range(3) for cell in st.columns(2)]
         weights = {
             name: cell.number_input(
@@ -51,16 +65,26 @@ def ask_overrides(view: str) -> Overrides:
             for cell, (name, (label, why)) in zip(cells, WEIGHTS.items(), strict=False)
         }
         warm = cells[3].selectbox(
-            "Warm start",
+            WARM_START[0],
             WARM_STARTS,
-            help="Whether the network is first fitted to the propagated labels.",
+            help=WARM_START[1],
             **kept("pretrain"),
         )
         units = cells[4].number_input(
-            "Hidden units", 1, MOST_HIDDEN_UNITS, hidden_units, required=True, **kept("units")
+            HIDDEN_UNITS[0],
+            1,
+            MOST_HIDDEN_UNITS,
+            hidden_units,
+            help=HIDDEN_UNITS[1],
+            **kept("units"),
         )
         k = cells[5].number_input(
-            "Neighbours k", 1, MOST_NEIGHBOURS, Overrides.k, required=True, **kept("k")
+            NEIGHBOURS[0],
+            1,
+            MOST_NEIGHBOURS,
+            Overrides.k,
+            help=NEIGHBOURS[1],
+            **kept("k"),
         )
     return Overrides(
         **weights,

@@ -24,8 +24,8 @@ VALIDATION_EPOCHS = 600
 """The plot shows this many of the latest epochs of a trial."""
 LOSSES_HEIGHT, MAP_HEIGHT = 135, 340
 KINDS = {
-    "": "SSL-MLP, unless another is clearly better",
-    "ssl-mlp": "SSL-MLP",
+    "": "Try all three, and choose",
+    "ssl-mlp": "SSL-MLP, a small neural network",
     "logistic": "Logistic regression",
     "forest": "Random forest",
 }
@@ -45,8 +45,8 @@ def show(project: Project) -> None:
     ready = can_train(snapshot)
     if not ready and not training:
         layout.need_labels(
-            "Train a small model that labels new files too. It needs given labels of at least "
-            "two classes, and does better with a few of each."
+            "Here you can train a small model that labels new files. It needs labels in at least "
+            "two classes, and does better with a few in each."
         )
         return
     job = jobs.find(("train", project.path))
@@ -54,12 +54,16 @@ def show(project: Project) -> None:
     controls, plots = layout.sides()
     with controls:
         st.markdown(
-            "Propagation labels the rows at hand. A model also labels tomorrow's.",
+            "A model learns from this project, and can then label new files.",
             help="SSL-MLP is a small neural network. It learns from the given labels, from the "
             "predictions for the other rows, and from which rows are neighbours.",
         )
-        kind = st.selectbox("Kind of model", KINDS, format_func=KINDS.__getitem__, key="train-kind")
-        overrides = settings.ask_overrides("train")
+        kind = st.selectbox(
+            "Kind of model", KINDS, format_func=KINDS.__getitem__, key=f"kind-{project.id}"
+        )
+        overrides = Overrides()
+        if kind in ("", "ssl-mlp"):
+            overrides = settings.ask_overrides(f"train-{project.id}")
         if st.button("Train on my labels", type="primary", disabled=running or not ready):
             _start(project, kind or None, overrides)
             st.rerun()
@@ -77,13 +81,14 @@ def show(project: Project) -> None:
             if model.recipe:
                 figure = figures.losses_figure(training.losses)
                 layout.plot(figure, "losses", LOSSES_HEIGHT, toolbar=False)
-                st.markdown(losses_sentence(training.losses, model.recipe, model.inferred))
+                st.markdown(losses_sentence(training.losses, model.recipe))
             _show_map(project, model, Disagreement(predictions, by_model))
         else:
             st.info(
                 f"Press **Train on my labels** to learn from "
-                f"{counted(snapshot.state.given, 'given label')} and the predictions. You will "
-                "see the model learn, and then where it disagrees with them."
+                f"{counted(snapshot.state.given, 'given label')} and the project's predictions. "
+                "You will see the model learn, and then a map of the rows where it disagrees with "
+                "the project."
             )
 
 
@@ -124,11 +129,11 @@ def _show_live_losses(live: LiveLosses) -> None:
     figure = figures.losses_figure(losses, validating=not final)
     layout.plot(figure, "live-losses", 2 * LOSSES_HEIGHT, toolbar=False)
     if final:
-        st.markdown("The model is learning from all the labels, by lowering these terms' sum.")
+        st.markdown("The network learns by lowering the sum of these four terms.")
     else:
         st.markdown(
-            "A trial network is learning with some rows hidden. Those rows then show whether "
-            "another kind of model is better."
+            "This is a trial, in which some rows are kept from the network. Those rows will show "
+            "which kind of model is best."
         )
 
 
@@ -141,7 +146,8 @@ def _offer(project: Project, training: trained.Training, model: Model, labels: A
     st.markdown(kind_sentence(model))
     st.markdown(score_sentence(model))
     if model.recipe:
-        st.caption(f"Trained with {settings.in_words(model.recipe._asdict())}.")
+        used = settings.in_words(model.recipe._asdict())
+        st.caption(f"It was trained with {used}.", help=settings.LETTERS)
     file_name = project.path.stem.rpartition("-")[0] or project.path.stem
     layout.download(
         "Download the model",
@@ -162,6 +168,6 @@ def _show_map(project: Project, model: Model, disagreement: Disagreement) -> Non
         figure = figures.disagreement_figure(disagreement, places, numbers)
         layout.plot(figure, "disagreement", MAP_HEIGHT)
     st.markdown(disagreement.sentence())
-    key = "A large dot has the project's colour inside and the model's around it."
+    key = "A large dot is such a row. Its inside shows the project's class, its ring the model's."
     if notes := f"{key if len(disagreement.differing) else ''} {disagreement.left_out()}".strip():
         st.caption(notes)
