@@ -3,6 +3,8 @@
 LABEL, SOURCE, CONFIDENCE = "sslviz_label", "sslviz_source", "sslviz_confidence"
 PREDICTED = "sslviz_predicted"
 """This column repeats the label of each inferred row, so that an edited label can be seen."""
+DISPUTED, ANSWER = "sslviz_disputed", "sslviz_answer_"
+"""On request, an export has the first, and the second followed by each person's name."""
 PREFIX = "sslviz_"
 """Every column that an export adds begins so."""
 

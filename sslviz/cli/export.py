@@ -11,7 +11,14 @@ from sslviz.data import Dataset, check_destination, write_table
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
 from sslviz.project import open_project
-from sslviz.project.export import SOURCES, Selection, export_frame, with_answers
+from sslviz.project.export import (
+    SOURCES,
+    Selection,
+    export_frame,
+    selected,
+    unfound_rows,
+    with_answers,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="classes",
         metavar="NAME",
-        help="only rows of this class; repeat it for several",
+        help="only rows of this class, or in a search for it the found rows; repeat it for several",
     )
     filters.add_argument(
         "--min-confidence",
@@ -56,10 +63,16 @@ def run(args: argparse.Namespace) -> None:
         if name not in known:
             choices = f"Its classes are {listed(known, 12)}." if known else "It has none yet."
             raise InputError(f"The project has no class {name!r}. {choices}")
-    predictions = snapshot.predictions()
+    if unfound := int(unfound_rows(snapshot, selection).sum()):
+        print(
+            f"Left out {counted(unfound, 'row')} that may have the class, but that the search has "
+            "not found. To include them, add: --source given --source inferred",
+            file=sys.stderr,
+        )
+    predictions = selected(snapshot, selection)
     if args.answers:
         predictions = with_answers(predictions, snapshot.state)
-    write_export(snapshot.dataset, predictions[selection.of(predictions)], args.output, args.format)
+    write_export(snapshot.dataset, predictions, args.output, args.format)
 
 
 def write_export(

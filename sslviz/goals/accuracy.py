@@ -71,7 +71,7 @@ class AccuracyGoal:
         sentences = " ".join(each.sentence for each in self.statements)
         note = self.statements[0].assumption
         if len(self.statements) > 1:
-            note = f"Each of the {len(self.statements)} batches takes its answered rows as right."
+            note = f"Each of the {len(self.statements)} proofs assumes that the answers are right."
         return Status(title, share, Stage.proved, 0, sentences, note)
 
     def questions(self, count: int) -> list[Question] | None:
@@ -199,7 +199,11 @@ class Batch:
             return "The proof is out of date."
         if self.stage == Stage.blocked:
             return "Too many rows count as wrong."
-        doing = "Learning from your answers." if self.stage == Stage.learning else "Checking."
+        doing = (
+            "Learning from your answers."
+            if self.stage == Stage.learning
+            else "Checking the labels."
+        )
         span = None if self._shown else self.forecast.span
         return f"{doing} Probably {in_words(span, 'answer')} to go." if span else doing
 
@@ -212,12 +216,12 @@ class Batch:
             counts = {"skipped": forecast.skipped, "disputed": forecast.disputed}
             held = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
             allowed = counted(forecast.allowed, "wrong row")
-            return f"The goal allows {allowed}, including the {held}."
+            return f"The goal allows {allowed}, and the {held} count as wrong."
         if self.rows.start:
             new = counted(len(self.rows), "added row")
-            return f"The earlier rows are proved, and keep their labels. This checks the {new}."
+            return f"The earlier rows are proved, and keep their labels. Now come the {new}."
         if forecast.reads_nearly_all:
-            return "This goal takes reading nearly every row. A lower one would be quicker."
+            return "For this goal you must answer nearly every row. A lower one would be quicker."
         return None
 
     @cached_property

@@ -98,21 +98,22 @@ class Audit:
     def claim(self) -> Claim:
         (right, wrong, unsure), (low, high) = self.tally, self.interval
         low, high = math.floor(1000 * low) / 1000, math.ceil(1000 * high) / 1000
-        inferred = counted(self.draw.population, "inferred label")
-        either = f" In {unsure:,} nobody could tell, and the interval allows for either."
+        predictions = counted(self.draw.population, "prediction")
+        either = f" In {unsure:,} nobody could tell, and the range allows for either."
         return Claim(
             "Audit",
-            f"From {low:.1%} to {high:.1%} of the {inferred} were right, with 95% confidence.",
+            f"Between {low:.1%} and {high:.1%} of the {predictions} were right, "
+            "with 95% confidence.",
             "This is about the predictions when the audit began, and not about the given labels.",
             [
-                f"Of the {inferred}, {self.count:,} were drawn at random and asked about with the "
-                "prediction hidden.",
+                f"Of the {predictions}, {self.count:,} were drawn at random. A person answered "
+                "each without seeing the prediction.",
                 f"The prediction was right in {right:,} and wrong in {wrong:,}."
                 + (either if unsure else ""),
-                "The interval is a confidence sequence for sampling without replacement, which "
-                "holds whenever one stops (Waudby-Smith and Ramdas 2020).",
+                "The range is a confidence sequence for sampling without replacement, so it is "
+                "valid whenever the checks stop (Waudby-Smith and Ramdas 2020).",
             ],
-            self.stale and f"Out of date: this is not about today's labels. {self.stale} since.",
+            self.stale and f"This audit is out of date. {self.stale} since.",
             self.checks,
         )
 
@@ -178,7 +179,7 @@ def next_audit(result: Result, count: int, seed: int) -> actions.StartAudit | ac
         if latest.spare and not latest.stale:
             return actions.ResizeAudit(latest.count + min(count, latest.spare))
     if not len(inferred := result.inferred_rows):
-        raise InputError("No label is inferred, so there is nothing to audit.")
+        raise InputError("No row has a prediction, so there is nothing to audit.")
     rows = np.random.default_rng(seed).choice(inferred, min(MOST_ROWS, len(inferred)), False)
     sizes = min(count, len(rows)), result.state.size, len(inferred)
     return actions.StartAudit(*sizes, rows, result.row_classes[rows], _first_alike(result, rows))

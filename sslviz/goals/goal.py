@@ -11,6 +11,11 @@ from sslviz.log.classes import Name
 from sslviz.result import Question
 from sslviz.stats.recall import Curve
 
+TEST = (
+    "The test is a sequential one for sampling without replacement, so it is valid whenever the "
+    "checks stop (Waudby-Smith and Ramdas 2020)"
+)
+
 Check = tuple[Name, Name]
 """A random row had this label, and got this answer. An answer of None is "cannot tell"."""
 

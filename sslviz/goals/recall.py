@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sslviz.arrays import Array
-from sslviz.goals.goal import Claim, Stage, Status
+from sslviz.goals.goal import TEST, Claim, Stage, Status
 from sslviz.graph import Graph
 from sslviz.learners import Beliefs
 from sslviz.log import Intent, Ledger, actions
@@ -118,7 +118,7 @@ class RecallGoal:
         goal = percent(self._target.share)
         short = f"The search is not finished: its goal of {goal} is not proved."
         said = self._sentence, self._assumption, self._method(), None if search.proved else short
-        return [Claim("Proof of recall", *said, curve=search.curve())]
+        return [Claim("Search for a class", *said, curve=search.curve())]
 
     @cached_property
     def _latest(self) -> Recall | None:
@@ -172,20 +172,20 @@ class RecallGoal:
             return None
         missed = f"only {search.allowed:,}" if search.allowed else "none"
         return (
-            f"With {search.found:,} found, {percent(search.target)} allows {missed} to be missed, "
-            f"and proving that means reading {search.answers_left / search.unread:.0%} of the "
-            "unread rows. More hits or a lower goal make it cheaper."
+            f"With {search.found:,} found, the goal allows {missed} to be missed. To prove that, "
+            f"you must read {search.answers_left / search.unread:.0%} of the unread rows. "
+            "More hits or a lower goal would take fewer."
         )
 
     @property
     def _so_far(self) -> str | None:
         if not (search := self.search).found:
             return None
-        proved = f"Proved: at most {search.most_missed:,} missed"
+        proved = f"Proved so far: at most {search.most_missed:,} missed"
         if not search.proved:
             proved += f", so at least {percent(self._shown)} found"
         if (left := search.likely_missed) is None:
-            return f"{proved}. No estimate until the hits thin out."
+            return f"{proved}. An estimate follows once hits get rarer."
         return f"{proved}. Estimated, without proof: about {left:,} missed."
 
     @property
@@ -209,21 +209,20 @@ class RecallGoal:
         counts["bulk label"] = len(unseen) - counts["imported decision"]
         trusted = " and ".join(counted(count, what) for what, count in counts.items() if count)
         found = counted(self.search.found, "row")
-        return f"This counts the {found} given this class as found, and takes {trusted} as right."
+        return f"The search found {found}. The claim assumes no mistake in the {trusted}."
 
     def _method(self) -> list[str]:
         search, checked = self.search, self.search.sample.checked
         read, drawn, skipped = map(len, (search.sequence, checked, search.undecided))
         drawn_hits = int(search.hit[checked].sum())
         return [
-            f"Of {counted(len(search.hit), 'row')}, {read:,} were read and {search.unread:,} "
-            "were not.",
-            f"{read - drawn:,} were ranked first by a model, chosen or imported. "
-            f"They held {counted(search.found - drawn_hits, 'hit')}.",
-            f"{drawn:,} were drawn at random from all rows then unread. "
+            f"People read {read:,} of the {counted(len(search.hit), 'row')}. A row that has the "
+            "class is called a hit.",
+            f"Of the rows read, {read - drawn:,} were suggested by sslviz, chosen by a person or "
+            f"imported. They held {counted(search.found - drawn_hits, 'hit')}.",
+            f"The other {drawn:,} were drawn at random from the unread rows. "
             f"They held {counted(drawn_hits, 'hit')}.",
             *([f"Skipped or disputed rows count as missed: {skipped:,}."] if skipped else []),
-            f"The random checks rule out more than {counted(search.most_missed, 'missed hit')}, by "
-            "a sequential test for sampling without replacement, which holds whenever one stops "
-            "(Waudby-Smith and Ramdas 2020). It assumes nothing about the model's ranking.",
+            f"The random checks rule out more than {counted(search.most_missed, 'missed hit')}. "
+            f"{TEST}. It does not rely on the suggestions being good.",
         ]

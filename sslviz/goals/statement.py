@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from sslviz.goals.attempt import Attempt
-from sslviz.goals.goal import Claim
+from sslviz.goals.goal import TEST, Claim
 from sslviz.log import Ledger, actions
 from sslviz.log.freezes import freezes_in_force, overlap
 from sslviz.log.targets import Accuracy
@@ -43,13 +43,11 @@ class Statement:
         state, rows = self.ledger.state, slice(self.rows.start, self.rows.stop)
         answers = int(np.count_nonzero(state.answered[rows]))
         others = int(np.count_nonzero(state.labels[rows] >= 0)) - answers
-        said = f"This takes the {counted(answers, 'answered row')} as right."
+        said = f"This assumes that the answers about {counted(answers, 'row')} are right."
         if others and self.proved.trusted_all:
-            return (
-                f"{said} It takes {counted(others, 'other given label')} as right too, unchecked."
-            )
+            return f"{said} It assumes the same of {counted(others, 'imported or bulk label')}."
         if others:
-            return f"{said} The {counted(others, 'other given label')} got no such trust."
+            return f"{said} Imported, bulk and disputed labels ({others:,}) are not taken on trust."
         return said
 
     @cached_property
@@ -57,16 +55,18 @@ class Statement:
         """It says what has changed since, and what would renew it."""
         if not self.attempt:
             return (
-                "The classes or the goal have changed since, and the labels with them. "
-                "Undo that, or renew the proof."
+                "A change to the classes or the goal has changed the labels. "
+                "Undo that change, or renew the proof."
             )
         attempt = self.attempt
         if self.proved.trusted_all:
             attempt = Attempt(self.ledger, attempt.frozen, trusts_all=True)
         if not attempt.shows(Accuracy(self.proved.share)):
-            return "Answers or labels have changed since. It takes more checks to renew it."
+            return "Some answers or labels have changed. Renewing the proof takes more checks."
         if attempt.digest != self.proved.digest:
-            return "Labels have changed since. If the changes are right, renewing takes no check."
+            return (
+                "Some labels have changed. If you meant that, renew the proof: it takes no checks."
+            )
         return None
 
     def claim(self) -> Claim:
@@ -81,7 +81,7 @@ class Statement:
             self.sentence,
             self.assumption,
             _method(attempt, Accuracy(self.proved.share).allowed(self.proved.count)),
-            self.stale and f"Out of date: this is not about today's labels. {self.stale}",
+            self.stale and f"This proof is out of date. {self.stale}",
             list(zip(names(attempt.labels[rows]), names(answers), strict=True)),
         )
 
@@ -103,23 +103,27 @@ def _method(attempt: Attempt, allowed: int) -> list[str]:
     frozen, unknown = int(np.count_nonzero(attempt.sample.read_at)), len(attempt.unknown)
     others = frozen - len(attempt.unread) - drawn
     sentences = [
-        f"With {counted(len(attempt.rows) - frozen, 'row')} answered, the labels of the other "
-        f"{frozen:,} were frozen. Each later answer changed only its own row.",
-        drawn and f"Drawn at random, and asked with the label hidden: {_tally(drawn, missed)}.",
-        others and f"Read as doubtful, or by choice: {_tally(others, attempt.found - missed)}.",
-        unknown and f"Skipped or disputed, and so counted as wrong: {counted(unknown, 'row')}.",
+        f"After the answers about {counted(len(attempt.rows) - frozen, 'row')}, the labels of the "
+        f"other {frozen:,} were frozen. From then on, an answer changed only its own row.",
+        drawn and f"Random checks, with the label hidden, covered {_tally(drawn, missed)}.",
+        others
+        and f"Checks of doubtful or chosen rows covered {_tally(others, attempt.found - missed)}.",
+        unknown and f"Skipped or disputed rows count as wrong. That applies to {unknown:,}.",
     ]
     if len(attempt.unread) + unknown <= allowed:
-        sentences += [f"The target allows {allowed:,} wrong, and no more than that are unread."]
+        sentences += [
+            f"The target allows {counted(allowed, 'wrong row')}. It holds even if every row that "
+            "nobody checked is wrong."
+        ]
     else:
         sentences += [
-            f"The random checks rule out more than {allowed:,} wrong rows, by a sequential test "
-            "for sampling without replacement, which holds whenever one stops.",
-            f"This was attempt {attempt.frozen.attempt + 1}, at a risk of "
-            f"{100 * attempt.alpha:.2g}%. All attempts together risk at most {percent(ALPHA)}.",
+            f"The random checks rule out more than {counted(allowed, 'wrong row')}. {TEST}.",
+            f"This was attempt {attempt.frozen.attempt + 1}. Its chance of a false claim is at "
+            f"most {100 * attempt.alpha:.2g}%, and that of all attempts together is at most "
+            f"{percent(ALPHA)}.",
         ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 
 
 def _tally(rows: int, wrong: int) -> str:
-    return f"{counted(rows, 'row')}, with {counted(wrong, 'wrong label')}"
+    return f"{counted(rows, 'row')} and found {counted(wrong, 'wrong label')}"

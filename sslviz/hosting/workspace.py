@@ -9,7 +9,6 @@ from weakref import WeakSet, WeakValueDictionary
 from sslviz.project import Project
 from sslviz.project.starting import start_sample
 from sslviz.store import Catalog, ProjectDeleted
-from sslviz.store.catalog import SUFFIX
 
 T = TypeVar("T")
 
@@ -33,7 +32,7 @@ class Workspace:
     def __init__(self, catalog: Catalog, most_kept: int = MOST_KEPT) -> None:
         self.catalog, self._most_kept = catalog, most_kept
         self.preferred: Path | None = None
-        """A new tab starts on this project. It alone may lie outside the catalog."""
+        """A new tab starts on this project."""
         self.most_restored_tabs = 4 * most_kept
         self.lock = RLock()
         """This guards the workspace's collections. Nothing slow is done under it."""
@@ -42,19 +41,19 @@ class Workspace:
         self._open: WeakValueDictionary[Path, Project] = WeakValueDictionary()
         self._kept: list[Project] = []  # The most recently used comes last.
         self._opening: dict[Path | None, Lock] = {}
-        self._outside: dict[str, Path] = {}
+        self._has_had_project = False
 
     def state(self, kind: type[T]) -> T:
         """Return this workspace's one instance of a class in which the interface keeps state."""
         return cast(T, self._states.setdefault(kind, kind()))
 
     def prefer(self, path: Path) -> None:
-        self.preferred = self._outside[path.stem] = path.absolute()
+        self.catalog.include(path)
+        self.preferred = path.absolute()
 
     def path_of(self, id: str) -> Path:
         """Look up a project's file. The browser sends the ID, so it is never used as a path."""
-        known = {path.stem: path for path in self.catalog.folder.glob(f"*{SUFFIX}")} | self._outside
-        if id not in known or not known[id].is_file():
+        if id not in (known := self.catalog.paths()):
             raise ProjectDeleted
         return known[id]
 
@@ -65,16 +64,18 @@ class Workspace:
         return next((each.path for each in self.catalog.listings() if not each.problem), None)
 
     def first_path(self) -> Path:
-        """Return the usual project. If there is none, start the first sample, once for all tabs."""
+        """Return the usual project. A first visit starts a sample, once for all tabs."""
         with self._turn(None):
-            return self.usual_path() or start_sample(FIRST_SAMPLE, catalog=self.catalog)
+            if not (usual := self.usual_path()) and self._has_had_project:
+                raise ProjectDeleted
+            return usual or start_sample(FIRST_SAMPLE, catalog=self.catalog)
 
     def opened(self, path: Path) -> Project:
         with self._turn(path):
             if (project := self._open.get(path)) and project.journal.replaced:
                 self.close(path)
             project = self._open.get(path) or Project(path, _REFITTER, catalog=self.catalog)
-            self._open[path] = project
+            self._open[path], self._has_had_project = project, True
         with self.lock:
             self._kept = [*(each for each in self._kept if each is not project), project]
             del self._kept[: -self._most_kept]
@@ -82,6 +83,7 @@ class Workspace:
 
     def close(self, path: Path) -> None:
         """For a project whose file goes."""
+        self._has_had_project = True
         with self.lock:
             self._kept = [each for each in self._kept if each.path != path]
         if project := self._open.pop(path, None):

@@ -16,6 +16,8 @@ TASK, CONTROL, OBJECT = "label_studio_id", "label_studio_from_name", "label_stud
 PREDICTION = "label_studio_prediction"
 DEFAULT_CONTROL = "label"
 ANSWERS = ("annotations", "completions", "predictions")
+PEOPLES_ANSWERS = provenance.DISPUTED, provenance.ANSWER
+"""Columns that begin so go in a task's `meta`, since its `data` would come back as features."""
 
 Record = dict[str, Any]
 
@@ -82,6 +84,8 @@ def as_tasks(rows: Iterable[Record], shown: str) -> Iterator[Record]:
         }
         task: Record = {} if row.get(TASK) is None else {"id": row[TASK]}
         task |= {"data": data, "annotations": [], "predictions": []}
+        if answers := {key: row[key] for key in row if key.startswith(PEOPLES_ANSWERS)}:
+            task["meta"] = answers
         choice = {"from_name": control, "to_name": row.get(OBJECT) or shown, "type": "choices"}
         answer = {"result": [choice | {"value": {"choices": [label]}}]}
         if label and source in provenance.GIVEN:

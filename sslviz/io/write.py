@@ -1,7 +1,8 @@
-"""This module writes a frame as a file, with nothing changed and nothing made a formula."""
+"""This module writes a frame as a file, with nothing lost and nothing made a formula."""
 
 import csv
 import io
+import itertools
 import json
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -60,7 +61,7 @@ def write_table(
     if kind == "json" and label_studio.CONTROL in frame:
         kind = "label-studio"
     with replacing(path) as file:
-        return _write(frame, file, kind, table)
+        return _write(frame, file, kind, table) + guard_notes(frame, kind)
 
 
 def check_destination(path: Path, kind: str | None = None) -> str:
@@ -76,6 +77,22 @@ def formats_for(table: Table) -> list[str]:
     """Return the formats in which the table's rows can be written."""
     fits = {"zip": table.pictures is not None, "ris": ris.are_references(table.frame)}
     return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
+
+
+def guard_notes(frame: pd.DataFrame, kind: str) -> list[str]:
+    """Say so if a file of this format would put an apostrophe before some cells."""
+    if kind not in ("csv", "excel-csv", "zip"):
+        return []
+    cells = (as_text(column) for _, column in frame.items() if column.dtype.kind not in "iufb")
+    for text in itertools.chain([texts(list(map(str, frame.columns)))], cells):
+        if len(changed := text[guarded(text) != text]):
+            example = changed.iloc[0][:30]
+            return [
+                f"Cells that begin with =, +, - or @, such as {example!r}, get an apostrophe in "
+                "front, so that a spreadsheet does not run them as formulas. Excel, Parquet and "
+                "JSON files keep them as they are."
+            ]
+    return []
 
 
 def _known(suffix: str) -> str:

@@ -10,9 +10,12 @@ from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import Dataset, Role
 from sslviz.errors import InputError, check_choice
+from sslviz.goals.recall import RecallGoal
 from sslviz.io.exports import export_columns
 from sslviz.log import Labeling
+from sslviz.log.targets import Recall
 from sslviz.provenance import GIVEN, INFERRED
+from sslviz.result import Result
 from sslviz.table.cells import TEXT
 
 MOST_ARRAY_VALUES = 5_000_000
@@ -36,6 +39,8 @@ class Selection:
     classes: Collection[Hashable] = ()
     min_confidence: float = 0.0
     """Above 0 it leaves out the unreached rows too. A given label always passes."""
+    with_unfound: bool = False
+    """The class that is being sought also brings rows that the search does not count as found."""
 
     def __post_init__(self) -> None:
         for source in self.sources:
@@ -57,12 +62,36 @@ class Selection:
         return chosen
 
 
+def selected(result: Result, selection: Selection) -> pd.DataFrame:
+    """Return the predictions of the rows to export."""
+    predictions = result.predictions()
+    left_out = unfound_rows(result, selection) & (not selection.with_unfound)
+    return predictions[selection.of(predictions) & ~left_out]
+
+
+def found_rows(result: Result) -> Array | None:
+    """(n,) Say whether each row is a hit of the search, if a search is the goal."""
+    return RecallGoal(result).search.hit if isinstance(result.state.target, Recall) else None
+
+
+def unfound_rows(result: Result, selection: Selection) -> Array:
+    """(n,) Mark the selected rows that have the class being sought, but are not found.
+
+    Whoever asks for that class means the rows that were found, unless they name a source too.
+    """
+    target, found = result.state.target, found_rows(result)
+    sought = isinstance(target, Recall) and result.state.by_id[target.id]
+    if found is None or not sought or selection.sources or sought.name not in selection.classes:
+        return np.zeros(result.state.size, bool)
+    return (result.row_classes == sought.id) & ~found & selection.of(result.predictions())
+
+
 def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
     """Add columns for whether each row is disputed, and for each person's answer."""
-    added = {f"{provenance.PREFIX}disputed": predictions.index.isin(state.consensus.disputed)}
+    added = {provenance.DISPUTED: predictions.index.isin(state.consensus.disputed)}
     for who in state.people:
         names = state.names(state.votes(who, predictions.index.to_numpy()))
-        added[f"{provenance.PREFIX}answer_{who}"] = pd.array(names, TEXT)
+        added[provenance.ANSWER + who] = pd.array(names, TEXT)
     return predictions.assign(**added)
 
 

@@ -39,6 +39,7 @@ class Listing(NamedTuple):
 class Catalog:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or paths.home()).absolute()
+        self._outside: dict[str, Path] = {}
 
     @cached_property
     def identity(self) -> str:
@@ -52,9 +53,18 @@ class Catalog:
             return path.read_text() or fresh
         return fresh
 
+    def include(self, path: Path) -> None:
+        """Count a project that may lie in another folder among these, until the program ends."""
+        self._outside[path.stem] = path.absolute()
+
+    def paths(self) -> dict[str, Path]:
+        """Return each project's file by its ID."""
+        every = {path.stem: path for path in self.folder.glob(f"*{SUFFIX}")} | self._outside
+        return {id: path for id, path in every.items() if path.is_file()}
+
     def listings(self) -> list[Listing]:
         """List the most recently changed first. Listing an older file does not migrate it."""
-        found = map(_listing, self.folder.glob(f"*{SUFFIX}"))
+        found = map(_listing, self.paths().values())
         return sorted(filter(None, found), key=lambda listing: -listing.changed)
 
     def find(self, name_or_file: str | Path) -> Path:
@@ -124,8 +134,6 @@ def checked_name(name: str) -> str:
 
 
 def _listing(path: Path) -> Listing | None:
-    if not path.is_file():
-        return None
     store = Store(path)
     try:
         changed = path.stat().st_mtime

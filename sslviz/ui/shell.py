@@ -1,8 +1,10 @@
 """This module draws what surrounds every page: the navigation, notices and errors."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sslviz import paths
 from sslviz.errors import InputError, StorageError
@@ -69,27 +71,29 @@ def _notice() -> str:
     return ""
 
 
-def show_views(
-    views: Mapping[str, Callable[[Project], None]],
-    *,
-    with_undo: bool = False,
-    only_if: Mapping[str, Callable[[Project], bool]] | None = None,
-) -> None:
-    """Show a page of tabs about the current project. Only the open one is run."""
+def show_views(views: Mapping[str, Callable[[Project], None]]) -> None:
+    """Show a page of tabs about the current project."""
+    project, _ = show_title()
+    acting.show_refusal()
+    show_tabs({title: partial(view, project) for title, view in views.items()})
+
+
+def show_title() -> tuple[Project, DeltaGenerator]:
+    """Open the current project and name it. Return it, and the line, which has room for more."""
     with st.spinner("Opening the project"):
         project = workspace.current_project()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{literal(project.name)}**", width="stretch")
-        if with_undo:
-            acting.show_last_action(project)
-    acting.show_refusal()
-    absent = {name for name, applies in (only_if or {}).items() if not applies(project)}
-    views = {name: view for name, view in views.items() if name not in absent}
+    line = st.container(horizontal=True, vertical_alignment="center")
+    line.markdown(f"**{literal(project.name)}**", width="stretch")
+    return project, line
+
+
+def show_tabs(views: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is run, and the page's address names it."""
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, show_view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
-                show_view(project)
+                show_view()
 
 
 def explain(error: Exception) -> bool:

@@ -1,6 +1,7 @@
 """From a file to the first question, and looking after projects."""
 
 import io
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -8,16 +9,31 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from sslviz.data import prepare, read_table
 from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
-from tests.browser.driving import new_page
+from tests.browser.driving import Server, new_page
 from tests.browser.tab import LabelTab
 from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
 SHADES = ("dark", "light")
+UNDER_LOAD = """
+import sys, time
+from sslviz.cli import main
+from sslviz.project import Project
+from sslviz.store import Catalog
+
+def slowly(work):
+    return lambda *args, **options: time.sleep(1.5) or work(*args, **options)
+
+Catalog.admit, Project.__init__ = slowly(Catalog.admit), slowly(Project.__init__)
+main(sys.argv[1:])
+"""
+"""This is the app, but making and opening a project each take a while."""
 
 
 def upload(page, name, content):
@@ -60,11 +76,9 @@ def test_a_table_is_previewed_corrected_and_labeled(page, server):
     expect(page.get_by_text("labels 4 of 40 rows")).to_be_visible()
     choose(page, "Role of d", "Ignored")
     choose(page, "Role of model", "Guess")
-    page.get_by_text("Merge them, under").click()
+    page.get_by_text("Merge them under").click()
     expect(page.get_by_text("They will be merged")).to_be_visible()
-    page.get_by_label("A class on each line, perhaps").fill(
-        "owl: hunts at night\nyak: has long hair"
-    )
+    page.get_by_label("One class on each line. A").fill("owl: hunts at night\nyak: has long hair")
     page.get_by_role("button", name="Start labeling").dblclick()
     LabelTab(page).expect_given(4)
     expect(page.locator(".classes")).to_contain_text("<b>dog</b>")
@@ -164,7 +178,7 @@ def more(tab, path, choice):
 def preview_addition(tab, path, name, content):
     more(tab, path, "Add rows")
     upload(tab.get_by_role("dialog"), name, content)
-    expect(tab.get_by_text("They go at the end")).to_be_visible()
+    expect(tab.get_by_text("The new rows go at the end")).to_be_visible()
 
 
 def test_added_rows_follow_a_rename_even_after_the_preview_and_take_one_undo(tab):
@@ -248,3 +262,59 @@ def test_a_project_that_gained_labels_meanwhile_is_not_deleted_unseen(tab):
     expect(dialog).to_contain_text("14 given labels")
     assert project.path.is_file()
     press(dialog, "Keep it")
+
+
+def test_uploaded_photos_are_said_to_be_reduced_before_any_work(tab):
+    upload(tab, "shades.zip", photos(SHADES))
+    expect(tab.get_by_text("reduced to at most 512 pixels")).to_be_visible()
+    press(tab, "Back")
+
+
+def test_a_late_request_for_the_progress_does_not_blank_the_label_page(page, tmp_path):
+    """A slow browser still asks for the progress bar while the server draws the next pages."""
+    asking = []
+
+    def connect(browser):
+        app = browser.connect_to_server()
+
+        def to_app(message):
+            asking[:] = [message] if BackMsg.FromString(message).rerun_script.is_auto_rerun else []
+            app.send(message)
+
+        def to_browser(message):
+            run = ForwardMsg.FromString(message)
+            if asking and run.HasField("navigation"):
+                app.send(asking[0])
+            browser.send(message)
+
+        browser.on_message(to_app)
+        app.on_message(to_browser)
+
+    page.route_web_socket("**/stream", connect)
+    with Server(tmp_path, (sys.executable, "-c", UNDER_LOAD, "--no-browser", "--port")) as server:
+        page.goto(server.url("data"))
+        upload(page, "herd.csv", as_csv(animals(50)[0]))
+        start(page)
+        tab = LabelTab(page)
+        page.wait_for_timeout(1000)
+        assert len(tab.export()) == 50
+
+
+def test_a_project_file_is_listed_and_after_the_last_deletion_none_takes_its_place(page, tmp_path):
+    path = create_project(prepare(table_of(animals(40)[0])), catalog=Catalog(tmp_path / "desk"))
+    command = sys.executable, "-m", "sslviz", "app", str(path), "--no-browser", "--port"
+    with Server(tmp_path / "home", command) as server:
+        page.goto(server.url("data"))
+        card = page.locator(f".st-key-project-{path.stem}")
+        expect(card).to_contain_text(str(path))
+        card.get_by_role("button", name="More").click()
+        page.get_by_role("menuitem", name="Delete").click()
+        expect(page.get_by_role("dialog")).to_contain_text(str(path))
+        press(page.get_by_role("dialog"), "Delete")
+        expect(page.get_by_text("You have no projects")).to_be_visible()
+
+        page.get_by_role("link", name="Label").click()
+        for _ in range(2):
+            expect(page.get_by_text("This project was deleted")).to_be_visible()
+            page.reload()
+        assert not path.exists() and not Catalog(server.home).listings()

@@ -14,12 +14,12 @@ def test_a_described_class_is_found_first_proved_and_reported(page, server):
     project = project_of(pd.DataFrame({"text": texts}))
     tab, strip = LabelTab(page, server.url(project=project.path)), page.locator(".finding")
     page.get_by_role("button", name="Goal").click()
-    page.get_by_role("tab", name="Find a class").click()
-    page.get_by_role("dialog").get_by_role("combobox").fill("knees <b>")
+    page.get_by_text("Find a class").click()
+    page.get_by_label("The class to find").fill("knees <b>")
     page.keyboard.press("Enter")
     page.get_by_label("Describe it").fill("surgery on a knee")
-    page.get_by_label("Find at least").fill("60")
-    page.get_by_role("button", name="Start the search").dblclick()
+    page.get_by_label("rows to find").fill("60")
+    page.get_by_role("button", name="Set the goal").dblclick()
     expect(strip).to_contain_text("Find 60% of “knees <b>”. 0 found")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
@@ -33,7 +33,7 @@ def test_a_described_class_is_found_first_proved_and_reported(page, server):
     expect(strip.get_by_role("img")).to_have_accessible_name(f"8 found in {len(asked)} read")
     expect(page.locator(".subject h2")).to_have_text("Proved")
 
-    page.goto(server.url("review", project.path) + "&view=Report")
+    page.goto(server.url("review", project.path) + "&view=Export")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
     page.set_content(download.value.path().read_text("utf-8"))

@@ -204,11 +204,13 @@ def test_the_owner_invites_a_second_opinion_settles_a_dispute_and_withdraws(brow
     listening.sit_down()
 
     page.reload()
-    page.locator(".st-key-dispute-7").get_by_role("button", name=NAMES[0]).dblclick()
+    page.get_by_role("button", name="Settle 1 dispute").click()
+    page.locator(".st-key-case-7").get_by_role("button", name=NAMES[0]).dblclick()
     expect(page.get_by_text("You ruled")).to_be_visible()
     state = Project(project.path).ledger.state
     assert state.labels[7] == second.id and not len(state.consensus.disputed)
 
+    page.get_by_role("tab", name="Team").click()
     page.get_by_role("button", name="Withdraw").click()
     expect(page.get_by_role("button", name="Withdraw")).to_have_count(0)
     guest.page.keyboard.press(first.key)

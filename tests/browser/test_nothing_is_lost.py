@@ -99,7 +99,7 @@ def test_a_project_that_is_deleted_or_cut_short_gives_one_message(page, tmp_path
                 expect(alerts).to_have_text([re.compile(message)])
 
         LabelTab(page, server.url(project=(path := new_project()))).press(key)
-        page.goto(f"{server.url('review', path)}&view=Audit")
+        page.goto(f"{server.url('review', path)}")
         page.get_by_role("button", name="Start an audit").click()
         expect(footer).to_have_text("Saved")
         path.unlink()

@@ -13,7 +13,7 @@ def test_a_goal_is_proved_by_blind_checks_goes_stale_and_is_renewed(page, server
     line = page.locator(".proof")
     expect(line).to_be_hidden()
     page.get_by_role("button", name="Goal").click()
-    page.get_by_label("Prove that at least").fill("70")
+    page.get_by_label("rows that must be right").fill("70")
     page.get_by_role("button", name="Set the goal").click()
     expect(line).to_contain_text("answers to go")
     expect(page.get_by_role("dialog")).to_have_count(0)

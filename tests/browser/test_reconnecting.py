@@ -3,15 +3,15 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from sslviz.project import Project
 from tests.browser.driving import Server
-from tests.projects import labeled_project
+from tests.browser.reviewing import at_rest, download, visit
+from tests.projects import given, label, labeled_project
 
 
 def restart(server, tabs):
     """Return once each tab has its connection back, and has drawn its page again."""
     apps = [tab.get_by_test_id("stApp") for tab in tabs]
-    for app in apps:
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
     server.kill()
     for app in apps:
         expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
@@ -19,20 +19,42 @@ def restart(server, tabs):
     for tab, app in zip(tabs, apps, strict=True):
         expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
         tab.wait_for_timeout(500)
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def download(tab, name):
-    with tab.expect_download() as file:
-        tab.get_by_role("button", name=name).click()
-    return file.value.path()
+        at_rest(tab)
 
 
 def test_downloads_and_buttons_work_after_a_restart(page, tmp_path, monkeypatch):
     monkeypatch.setenv("SSLVIZ_HOME", str(tmp_path))
-    project, _ = labeled_project(rows=60)
+    project, truth = labeled_project(30, rows=60, spread=1)
+    label(project, [3], "cat" if truth[3] != "cat" else "dog")
+    tabs = export, quality, fix, team, data = [page, *(page.context.new_page() for _ in range(4))]
     with Server(tmp_path) as server:
-        page.goto(f"{server.url('review', project.path)}&view=Export")
-        expect(page.get_by_role("button", name="Download 60 rows")).to_be_visible()
-        restart(server, [page])
-        assert len(pd.read_csv(download(page, "Download 60 rows"))) == 60
+        for tab, view in zip(tabs, ["Export", "Quality", "Fix labels", "Team"], strict=False):
+            visit(tab, server, project, view)
+        data.goto(server.url("data"))
+        last = ["Download the report", "Start an audit", "Change to", "Make a link", "More"]
+        for tab, name in zip(tabs, last, strict=True):
+            expect(tab.get_by_role("button", name=name).first).to_be_visible()
+            at_rest(tab)
+        restart(server, tabs)
+
+        assert len(pd.read_csv(download(export, "Download 60 rows"))) == 60
+        assert "Who answered when" in download(export, "Download the report").read_text("utf-8")
+        card = data.locator(f".st-key-project-{project.id}")
+        with data.expect_download() as file:
+            card.get_by_role("button", name="Download").click()
+        assert Project(file.value.path()).ledger.state.given == 30
+        data.get_by_role("button", name="More").click()
+        data.get_by_role("menuitem", name="Details").click()
+        expect(data.get_by_role("dialog")).to_contain_text("60 rows")
+
+        fix.get_by_label("Another class").fill(truth[3])
+        fix.keyboard.press("Enter")
+        expect(fix.get_by_text("It is settled as")).to_be_visible()
+        assert given(project.path)[3] == truth[3]
+        team.get_by_label("Name").fill("guest")
+        team.get_by_role("button", name="Make a link").click()
+        expect(team.get_by_test_id("stCode")).to_contain_text("/join#")
+        quality.get_by_role("button", name="Set the goal").click()
+        expect(quality.get_by_text("Goal: 95% right")).to_be_visible()
+        quality.get_by_role("button", name="Start an audit").click()
+        expect(quality.get_by_role("heading", name="1 of 30")).to_be_visible()

@@ -102,11 +102,11 @@ def test_the_statement_says_what_was_done():
     rows = run.answer()
     (claim,) = Goals(run.result).claims()
     assert claim.sentence == "At least 90% of the 400 rows are right, with 95% confidence."
-    assert f"the {TAUGHT + len(rows)} answered rows" in claim.assumption
+    assert f"answers about {TAUGHT + len(rows)} rows" in claim.assumption
     assert [answer for _, answer in claim.checks] == [row % 3 for row in rows if row < 395]
-    assert claim.method[2].endswith("5 rows, with 5 wrong labels.") and not claim.caveat
+    assert claim.method[2].endswith("5 rows and found 5 wrong labels.") and not claim.caveat
     run.label(int(run.attempt.unread[0]))
-    assert f"the {run.ledger.state.given} answered rows" in run.statement.assumption
+    assert f"about {run.ledger.state.given} rows" in run.statement.assumption
 
 
 @pytest.mark.parametrize("kind", [Kind.bulk, Kind.imported])
@@ -116,7 +116,7 @@ def test_labels_that_nobody_saw_are_checked_like_predictions(kind):
     assert run.wrong == 97 and run.stage != Stage.proved
     assert len(run.answer()) > 100 and run.wrong <= 20 and run.stage == Stage.proved
     right = proved(before=actions.label(rows, rows % 3, kind))
-    assert 20 < len(right.attempt.draws) < 40 and "no such trust" in right.statement.assumption
+    assert 20 < len(right.attempt.draws) < 40 and "not taken on trust" in right.statement.assumption
 
 
 def test_a_bulk_label_after_the_freeze_is_no_check_and_counts_as_wrong_where_it_differs():
@@ -243,7 +243,7 @@ def test_skipped_rows_count_as_wrong_until_they_are_answered():
     for _ in range(9):
         run.do(actions.skip([run.row]))
     assert run.stage == Stage.blocked and run.row is None
-    assert "allows 8 wrong rows, including the 9 skipped" in (run.goal.status().note or "")
+    assert "allows 8 wrong rows, and the 9 skipped" in (run.goal.status().note or "")
     run.do(actions.unlabel(np.flatnonzero(run.ledger.state.skipped)))
     run.answer()
     assert run.stage == Stage.proved and not len(run.attempt.unknown)
@@ -261,10 +261,10 @@ def test_it_goes_back_to_learning_with_less_alpha_when_the_model_has_become_much
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (actions.MergeClasses([1], 0), "classes or the goal have changed"),
-        (actions.DeleteClass(1), "classes or the goal have changed"),
-        (actions.label([0], [1]), "renewing takes no check"),
-        (actions.SetGoal(None), "classes or the goal have changed"),
+        (actions.MergeClasses([1], 0), "classes or the goal has changed"),
+        (actions.DeleteClass(1), "classes or the goal has changed"),
+        (actions.label([0], [1]), "it takes no checks"),
+        (actions.SetGoal(None), "classes or the goal has changed"),
     ],
 )
 def test_a_change_makes_it_stale_and_undo_brings_it_back(change, words):

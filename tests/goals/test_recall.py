@@ -91,7 +91,7 @@ def test_bulk_labels_are_unread_and_imported_decisions_are_read_and_counted(sear
     assert standing(project).search.unread == 88
     answer_to_the_end(project, truth)
     assert standing(project).search.found >= 0.8 * 40
-    assert "and 20 imported decisions as right" in standing(project).status().note
+    assert "and 20 imported decisions" in standing(project).status().note
 
 
 def test_a_team_has_one_open_check_at_a_time(searching):

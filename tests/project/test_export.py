@@ -6,7 +6,9 @@ import pytest
 
 from sslviz.cli import main
 from sslviz.data import load
+from sslviz.goals.recall import start_search
 from sslviz.log import actions
+from sslviz.log.annotations import Kind
 from sslviz.project import Project, create_project
 from sslviz.project.search import search
 from sslviz.review.tally import changes_by_answer, rows_by_class
@@ -30,6 +32,21 @@ def test_every_row_comes_out_in_order_and_the_filters_choose_among_them(tmp_path
         chosen = exported(tmp_path, *flags.split())
         assert 0 < len(chosen) < len(everything)
         assert chosen.a.tolist() == everything.query(wanted).a.tolist()
+
+
+def test_the_sought_class_gives_the_found_rows_and_a_guarded_cell_is_announced(tmp_path, capsys):
+    project, truth = labeled_project(spread=1)
+    project.do(start_search("cat", 0.9, seed=0))
+    label(project, [np.flatnonzero(truth == "cat")[-1]], "cat", Kind.bulk)
+    assert len(exported(tmp_path, "--class", "cat")) == sum(truth[:12] == "cat")
+    said = capsys.readouterr().err
+    assert "apostrophe" not in said
+    every = exported(tmp_path, *said.partition("add: ")[2].split()[:4], "--class", "cat")
+    assert len(every) == sum(project.settled().predictions().label == "cat")
+
+    label(project, [0], "-ve")
+    exported(tmp_path)
+    assert "such as '-ve', get an apostrophe" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".jsonl"])

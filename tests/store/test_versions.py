@@ -155,7 +155,9 @@ def test_a_stored_proof_says_what_it_trusted_and_a_new_one_checks_its_lasso_labe
     path = add_project_file((FORMATS / "version-2-team.sslviz").read_bytes(), "old")
     project = Project(path)
     assert not any("colleague" in entry.origin.place for entry in project.ledger.entries)
-    assert "as right too, unchecked" in project.snapshot().goals.claims()[0].assumption
+    assert (
+        "the same of 54 imported or bulk labels" in project.snapshot().goals.claims()[0].assumption
+    )
     project.do(actions.SetGoal(Accuracy(0.9)))
     assert question(project) and project.snapshot().goals.status().stage != "proved"
 

@@ -42,7 +42,7 @@ def test_without_a_random_sample_it_counts_and_claims_nothing(tmp_path):
     out = tmp_path / "out.html"
     assert main(["report", "animals", "-o", str(out)]) == 0
     page = BeautifulSoup(out.read_text("utf-8"), "html.parser")
-    assert "Nothing is claimed" in page.text and "%" not in page.body.text
+    assert "Nobody has measured" in page.text and "%" not in page.body.text
 
     table = project.snapshot().predictions()
     pairs = Counter(zip(table.label, table.source, strict=True))
@@ -62,7 +62,7 @@ def test_an_audit_gives_accuracy_by_class_and_confusions_until_it_is_out_of_date
     guesses = project.snapshot().predictions().label
     auditing.start_audit(project, 40)
     rows = audit.audits_of(project.ledger)[0].waiting
-    assert "Nothing is claimed" in page_of(project).text
+    assert "Nobody has measured" in page_of(project).text
     label(project, rows, truth[rows], why="audit")
     page, pairs = page_of(project), Counter(zip(guesses[rows], truth[rows], strict=True))
     wrong = {(guess, answer): int(n) for guess, answer, n in cells(page, "confusions")}
@@ -73,7 +73,7 @@ def test_an_audit_gives_accuracy_by_class_and_confusions_until_it_is_out_of_date
         assert interval.startswith(f"{int(100 * beta.ppf(0.025, k, n - k + 1))}% to")
     assert not page.select(".caveat")
     label(project, [0], "bat")
-    assert "Out of date" in page_of(project).select_one(".claim .caveat").text
+    assert "out of date" in page_of(project).select_one(".claim .caveat").text
 
 
 def test_it_states_a_proof_of_accuracy_with_its_checks():

@@ -49,7 +49,7 @@ class Added(NamedTuple):
 @st.dialog("Add rows", width="medium")
 def choose_rows(listing: Listing) -> None:
     st.markdown(
-        f"The new rows need the columns by which **{literal(listing.name)}** compares rows."
+        f"Bring more rows for **{literal(listing.name)}**. They need the columns that it compares."
     )
     if source := sources.choose("more"):
         _read(listing.path, source)
@@ -99,11 +99,11 @@ def _confirm(new: NewRows) -> None:
         _edit_columns(project, new)
         if _lacks_column(project, new) or (addition := _ready(project, new)) is None:
             return
-        st.markdown(
-            "They go at the end. Your labels are kept, and the old points stay where they are."
-        )
+        st.markdown("The new rows go at the end. Your labels and the present map stay as they are.")
         if project.dataset.answers is not None:
-            st.warning("The known answers do not cover new rows, so the accuracy curve will go.")
+            st.warning(
+                "The new rows have no known answers, so your accuracy can no longer be scored."
+            )
         addition = replace(addition, fates=_edit_labels(new, addition))
         as_read = new.with_labels and not (new.merge_cases or new.drop_placeholders)
         preview.show_notes(addition.more.notes if as_read else table.notes)
@@ -173,7 +173,7 @@ def _edit_labels(new: NewRows, addition: Addition) -> list[Fate]:
         st.markdown("None of them has a label.")
         return fates
     if addition.labels_were_left_out:
-        st.caption("This project left out the labels of its first rows.")
+        st.caption("When this project was made, the labels in its file were left out.")
     labels = counted(sum(fate.rows for fate in fates), "label")
     if not ticked("with_labels", f"Take their {labels}"):
         return fates
@@ -233,7 +233,7 @@ def _report(added: Added) -> None:
         with title:
             button("Undo", "undo-adding", partial(acting.attempt, undo), icon=":material/undo:")
     elif stands:
-        st.caption("More was done since. Undo on the Label page takes that back first.")
+        st.caption("To undo this, first undo your later changes on the Label page.")
     acting.show_refusal()
     if stands and added.strange:
         _show_strange(project, added.strange)
@@ -241,8 +241,8 @@ def _report(added: Added) -> None:
 
 def _show_strange(project: Project, rows: list[int]) -> None:
     st.warning(
-        f"Unlike anything labeled so far: {counted(len(rows), 'new row')}. Their predictions "
-        "rest on little, and they may be of a new class. The strangest come first."
+        f"Nothing that has a label resembles {counted(len(rows), 'new row')}. Such a row may "
+        "belong to a new class, and its prediction is weak. The most unusual come first."
     )
     for row in rows[:STRANGE_SHOWN]:
         with st.container(border=True):

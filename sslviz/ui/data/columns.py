@@ -29,9 +29,9 @@ LONGEST_EXAMPLES = 48
 
 def edit_roles(plan: ImportPlan) -> None:
     st.caption(
-        "Check each column's role. Rows are compared by their numbers, categories and text. A "
-        "guess is a class from a model or a rule, and may come with its confidence. What is "
-        "shown only helps you to answer."
+        "Check each column's role. sslviz compares rows by their *Number*, *Category* and *Text* "
+        "columns. A *Label* is a class that you trust, and a *Guess* is one from a model or a "
+        "rule. You see a *Shown only* column while you answer, but sslviz does not use it."
     )
     names = list(plan.roles) if len(plan.roles) <= PAGE else _page_of_many(plan)
     places = {name: place for place, name in enumerate(plan.roles)}
@@ -70,7 +70,7 @@ def _page_of_many(plan: ImportPlan) -> list[str]:
             [role for role in ROLES if role != Role.label],
             format_func=ROLES.__getitem__,
             key="set-all",
-            help="Give one role to every column found, except the label.",
+            help="Give one role to all the columns that were found, except the label column.",
             disabled=not found,
         )
         page = st.pagination(max(1, ceil(len(found) / PAGE)), max_visible_pages=5)

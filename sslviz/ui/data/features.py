@@ -58,8 +58,8 @@ def _unit(plan: ImportPlan, *, are_pixels: bool) -> None:
     shown = are_pixels if plan.same_unit is None else plan.same_unit
     st.toggle(
         "The numbers share one unit",
-        help="Such as pixels, or readings of one sensor. They are then compared as they are. "
-        "Otherwise each column is standardized, so that grams do not outweigh millimetres.",
+        help="Turn this on for pixels, or for the readings of one sensor, to compare them as they "
+        "are. Otherwise each column is standardized, so that grams do not outweigh millimetres.",
         **bound(f"{plan.key}-unit", shown, partial(setattr, plan, "same_unit")),
     )
 
@@ -68,21 +68,25 @@ def _model(plan: ImportPlan) -> None:
     pictures = _of_pictures(plan)
     if not can_embed(pictures=pictures):
         remedy = f"A pretrained model usually needs fewer answers. {NEEDS_TORCH}"
-        st.caption(literal(f"By colours and edges. {remedy}"))
+        st.caption(literal(f"Pictures are compared by their colours and edges. {remedy}"))
         return
     titles = {offer.model: f"Pretrained model: {offer.title}" for offer in _offers(plan)}
-    titles[PLAIN] = "Colours and edges" if pictures else "Word features"
+    titles[PLAIN] = "Colours and edges" if pictures else "The words that they share"
     titles[OTHER] = "Another model"
     captions = [
-        "On this computer."
+        "It is already on this computer."
         if is_downloaded(offer.model, pictures=pictures)
-        else f"One download of {offer.megabytes} MB from Hugging Face. Your data stays here."
+        else f"It downloads {offer.megabytes} MB from Hugging Face. Your data stays here."
         for offer in _offers(plan)
     ]
     st.radio(
         "What describes an item",
         format_func=titles.__getitem__,
-        captions=[*captions, "No download, and quicker to prepare, but needs more answers.", ""],
+        captions=[
+            *captions,
+            "This needs no download and starts sooner, but takes more answers.",
+            "",
+        ],
         label_visibility="collapsed",
         **bound(f"{plan.key}-model", _choice(plan), partial(setattr, plan, "model"), among=titles),
     )
@@ -122,7 +126,9 @@ def _of_pictures(plan: ImportPlan) -> bool:
 def _own_embeddings(plan: ImportPlan) -> None:
     if plan.embedded is not None and plan.embedded.array is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"By your embeddings, {plan.embedded.array[0].size:,} numbers a row.")
+            st.markdown(
+                f"Your embeddings are used, with {plan.embedded.array[0].size:,} numbers a row."
+            )
             button(
                 "Remove them", "no-embeddings", partial(plan.set_embeddings, None), type="tertiary"
             )

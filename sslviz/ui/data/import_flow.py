@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from sslviz.progress import Progress
-from sslviz.ui import jobs, layout, shell, workspace
+from sslviz.ui import component, jobs, layout, shell, workspace
 from sslviz.ui.words import literal
 
 KEY = "task"
@@ -49,7 +49,7 @@ class ImportFlow:
         """Say whether there is nothing to come back to."""
         if self.page is None:
             return not self.busy and not (self.job and self.job.error)
-        return self.page.show.func is go_label
+        return self.page.show.func is _open_project
 
 
 class ImportFlows(dict[str, ImportFlow]):
@@ -63,8 +63,20 @@ def go_label(path: Path) -> NoReturn:
     st.switch_page(shell.page("label"))
 
 
+def _open_project(path: Path) -> None:
+    """Leave for the Label page, but only once the browser has stopped asking for the progress.
+
+    Such a request names this page. If it came after the switch, the browser would clear the other.
+    """
+    key = f"drawn-{path.stem}"
+    if component.last_message(key):
+        go_label(path)
+    st.caption("Opening the project")
+    component.show("drawn", {}, key=key)
+
+
 def start(
-    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = go_label
+    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = _open_project
 ) -> None:
     """Run `work` as the next step, unless one is running. From then on the page is `then(result)`.
 
@@ -81,7 +93,7 @@ def start(
 
 
 def begin(
-    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = go_label
+    title: str, work: Callable[[Progress], Any], then: Callable[[Any], None] = _open_project
 ) -> NoReturn:
     start(title, work, then)
     st.rerun()
@@ -131,14 +143,14 @@ def show(otherwise: Callable[[], None]) -> None:
     running = job is not None and not job.wait(MOMENT)
     with st.container():
         if flow is None and KEY in st.query_params:
-            st.info("That import is no longer open. If it was finished, its project is listed.")
+            st.info("That import is no longer open. If it finished, its project is listed here.")
         elif job and job.error:
             st.error(literal(job.error), icon=":material/error:")
     if flow and job and running:
         with st.container(width=700):
             st.subheader(literal(flow.title), anchor=False)
             jobs.watch(job)
-            st.caption("This goes on if you leave the page.")
+            st.caption("You can leave this page. The work goes on.")
     elif flow and flow.page:
         flow.page.show()
     else:

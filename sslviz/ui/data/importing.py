@@ -80,6 +80,6 @@ def _ways_on(plan: ImportPlan, *, blocked: bool) -> None:
 
 
 def _report(plan: ImportPlan, dataset: Dataset) -> None:
-    st.markdown("**What was done to the data**")
+    st.markdown("**How the data was prepared**")
     preview.show_notes(plan.notes(dataset) or ["Nothing had to be filled in or left out."])
-    st.caption("This only affects how rows are compared. An export has your cells unchanged.")
+    st.caption("This only affects how rows are compared. An export starts from your own cells.")

@@ -30,7 +30,9 @@ def edit_labels(plan: ImportPlan, dataset: Dataset | None) -> None:
         uses = [use for use in USES if use != LabelUse.score or plan.is_complete]
         st.radio(literal(_summary(plan)), format_func=USES.__getitem__, **plan.field("use", uses))
         if plan.use == LabelUse.start and plan.is_complete:
-            st.caption("That leaves nothing to ask. The Review page finds the doubtful ones.")
+            st.caption(
+                "Every row then has a label, so nothing is asked. Review lists doubtful labels."
+            )
     else:
         hint = " If a column holds some, give it the role Label or Guess." if plan.roles else ""
         st.caption(f"No row has a label yet.{hint}")
@@ -53,17 +55,17 @@ def edit_labels(plan: ImportPlan, dataset: Dataset | None) -> None:
 def edit_classes(plan: ImportPlan) -> None:
     st.markdown(
         "**Classes**, if you know them",
-        help="With text, every row gets a prediction from the names and descriptions at once. "
-        "You can add classes later too.",
+        help="For texts, the names and descriptions give every row a prediction before your first "
+        "answer. You can also add classes later.",
     )
     paste, drop = st.tabs(["Paste a list", "From a file"])
     with drop:
-        label = "A class on each line, or a table with the columns name and description"
+        label = "A file with one class on each line, or with the columns name and description"
         if upload := sources.upload_once("classes", label):
             _take_classes(plan, partial(read_classes, upload.getvalue(), name=upload.name))
             st.rerun()
     paste.text_area(
-        "A class on each line, perhaps with a description after a colon",
+        "One class on each line. A description may follow a colon",
         placeholder="refund: wants their money back\ndelivery: asks where an order is",
         **bound(f"{plan.key}-classes", plan.pasted_classes, partial(_paste_classes, plan)),
     )
@@ -123,7 +125,7 @@ def _cases(plan: ImportPlan) -> None:
         more = "; and more" if len(groups) > MOST_GROUPS else ""
         fate = "They will be merged." if plan.merge_cases else "They stay separate classes."
         st.warning(literal(f"Some names differ only by case: {names}{more}. {fate}"))
-        st.checkbox("Merge them, under one spelling", **plan.field("merge_cases"))
+        st.checkbox("Merge them under one spelling", **plan.field("merge_cases"))
 
 
 def _summary(plan: ImportPlan) -> str:
@@ -133,5 +135,5 @@ def _summary(plan: ImportPlan) -> str:
     if plan.table.in_folders:
         origin = "The names of the subfolders label"
     elif plan.label_column == provenance.LABEL and exports.is_export(plan.table.frame):
-        origin = "The export's given labels, without the inferred ones, cover"
+        origin = "This is an export. Its predictions are left out, and its given labels cover"
     return f"{origin} {rows}: {listed(classes, 3 if len(classes) > 6 else 6)}."

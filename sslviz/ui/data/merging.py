@@ -1,4 +1,4 @@
-"""Joining a project with copies of it that other people have labeled."""
+"""This module merges a project with copies of it that other people have labeled."""
 
 import tempfile
 from functools import partial
@@ -13,6 +13,7 @@ from sslviz.project.merging import merge_projects
 from sslviz.store import Catalog, Listing
 from sslviz.ui import shell, workspace
 from sslviz.ui.data import import_flow
+from sslviz.ui.review import fix
 from sslviz.ui.words import literal
 
 
@@ -51,6 +52,6 @@ def _report(path: Path) -> None:
         if disputed and st.button("Settle the disputes", type="primary"):
             import_flow.end()
             workspace.switch_to(path)
-            st.switch_page(shell.page("review"), query_params={"view": "Team"})
+            st.switch_page(shell.page("review"), query_params={"view": fix.TITLE})
         if st.button("Go on labeling"):
             import_flow.go_label(path)

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.data import Dataset, Table
+from sslviz.io.class_folders import find_originals
+from sslviz.table import limits, thumbnails
 from sslviz.table.cells import as_text, spread
 from sslviz.ui.words import literal
 
@@ -24,9 +26,21 @@ def show_items(table: Table, dataset: Dataset | None = None) -> None:
         pictures = [table.pictures[row] for row in rows]
     if pictures:
         st.image(pictures, width=80, alt=[f"Row {row + 1}" for row in rows])
+        _say_if_reduced(table)
     elif texts := [item.text for item in items if item.text][:TEXTS]:
         lines = (literal(textwrap.shorten(text, 110, placeholder="…")) for text in texts)
         st.markdown("  \n".join(f"> {line}" for line in lines))
+
+
+def _say_if_reduced(table: Table) -> None:
+    rows = spread(len(table), PICTURES).tolist()
+    if table.pictures is not None and not find_originals(table, rows)[0]:
+        side = thumbnails.SIDE if len(table) <= thumbnails.MANY else thumbnails.SIDE_OF_MANY
+        remedy = "" if limits.CONFINED else " To export the originals, use *By path* instead."
+        st.caption(
+            f"Uploaded pictures are reduced to at most {side} pixels a side, and an export has "
+            f"those copies.{remedy}"
+        )
 
 
 def show_rows(table: Table) -> None:

@@ -37,7 +37,7 @@ def show_projects(listings: Sequence[Listing]) -> None:
         with cards.container(border=True, gap="xxsmall", key=f"project-{listing.path.stem}"):
             _card(listing, listing.path.stem == current)
     place = "your temporary sandbox" if limits.CONFINED else workspace.current().catalog.folder
-    st.caption(f"Every answer is saved at once, in {literal(place)}")
+    st.caption(f"Every answer is saved at once. New projects are kept in {literal(place)}")
 
 
 def _card(listing: Listing, is_current: bool) -> None:
@@ -56,6 +56,13 @@ def _card(listing: Listing, is_current: bool) -> None:
         changed = datetime.fromtimestamp(listing.changed)
         sizes = f"{counted(listing.rows, 'row')} · {counted(listing.given, 'given label')}"
         st.caption(f"{sizes} · changed {changed.day} {changed:%b %Y, %H:%M}")
+    _show_place(listing)
+
+
+def _show_place(listing: Listing) -> None:
+    """Name the file of a project that was opened from another folder than the usual one."""
+    if listing.path.parent != workspace.current().catalog.folder:
+        st.caption(f"This is the file {literal(listing.path)}")
 
 
 def _buttons(listing: Listing, key: str) -> None:
@@ -65,7 +72,7 @@ def _buttons(listing: Listing, key: str) -> None:
         listing.name + SUFFIX,
         "application/octet-stream",
         key=f"download-{key}",
-        help="The whole project as one file, to keep or to open on another computer.",
+        help="Save the whole project as one file, to keep or to open on another computer.",
         on_click="ignore",
         type="tertiary",
     )
@@ -112,7 +119,7 @@ def _ask_name(listing: Listing) -> None:
 
 @st.dialog("Delete the project?")
 def _ask_delete(listing: Listing) -> None:
-    if _agrees(listing, "{name} and its {labels} will be gone for good.", "Delete"):
+    if _agrees(listing, "This deletes {name} and its {labels}. It cannot be undone.", "Delete"):
         jobs.forget_project(listing.path)
         workspace.leave(listing.path)
         _attempt(partial(workspace.current().catalog.delete, listing.path))
@@ -127,7 +134,7 @@ def ask_restart(listing: Listing) -> None:
         space.close(listing.path)
         return fresh
 
-    loss = "{name} will lose its {labels}, and any rows added, for good."
+    loss = "{name} will lose its {labels} and any added rows. This cannot be undone."
     if _agrees(listing, loss, "Restart", access.agrees_to_download if sample.downloads else None):
         jobs.forget_project(listing.path)
         import_flow.begin(f"Restarting {listing.name}", restart)
@@ -141,9 +148,10 @@ def _agrees(seen: Listing, loss: str, verb: str, button: Callable[..., bool] | N
         st.info(str(ProjectDeleted()))
         return False
     if (now.rows, now.given) != (seen.rows, seen.given):
-        st.warning("This project has changed meanwhile.")
+        st.warning("This project has changed since you opened this dialog.")
     labels = "content" if now.problem else counted(now.given, "given label")
     st.markdown(loss.format(name=f"**{literal(now.name)}**", labels=labels))
+    _show_place(now)
     with st.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Keep it"):
             st.rerun()

@@ -47,7 +47,7 @@ class Source(NamedTuple):
 
 def choose(key: str, *, projects: bool = False) -> Source | None:
     """Draw the ways to bring data, and return what the user has just chosen, if anything."""
-    ways = ["A file", "A folder", "Paste", *([] if limits.CONFINED else ["By its path"])]
+    ways = ["A file", "A folder", "Paste", *([] if limits.CONFINED else ["By path"])]
     file, folder, paste, *by_path = st.tabs(ways)
     with file:
         kinds = f"{KINDS}, or a project file." if projects else f"{KINDS}."
@@ -60,13 +60,14 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
             accept_multiple_files="directory",
         )
     with paste.form(f"{key}-paste", border=False):
-        pasted = st.text_area("A table, or a text on each line")
+        pasted = st.text_area("Paste a table, or one text on each line")
         is_pasted = st.form_submit_button("Read this")
     path = _typed_path(by_path[0].form(f"{key}-path", border=False)) if by_path else None
     place = "in your own sandbox" if limits.CONFINED else "on this computer"
     st.caption(
-        f"Your data stays {place}. The limits are {limits.size_in_words(limits.most().bytes)} "
-        f"(unpacked), {limits.most().rows:,} rows and {limits.most().pictures:,} pictures.",
+        f"Your data stays {place}. It may have up to {limits.most().rows:,} rows or "
+        f"{limits.most().pictures:,} pictures, and take up to "
+        f"{limits.size_in_words(limits.most().bytes)} when unpacked.",
         help=f"A table has at most {limits.most().columns:,} columns and {limits.most().cells:,} "
         f"cells, and a picture at most {limits.most().pixels:,} pixels.",
     )

@@ -23,26 +23,26 @@ from sslviz.ui.report.map import draw_map
 from sslviz.version import VERSION
 
 SOURCES = {
-    "human": "By a person",
-    "bulk": "In bulk",
+    "human": "Answered",
+    "bulk": "Given in bulk",
     "imported": "Imported",
     "sample": "From the sample's answers",
-    "propagated": "Inferred",
+    "propagated": "Predicted",
     "model": "By a model",
-    "unreached": "Unreached",
+    "unreached": "No label",
 }
 KINDS = {Kind.skip: "skipped", Kind.bulk: "in bulk", Kind.imported: "imported"}
 REASONS = {
-    "question": "to questions",
-    "grid": "in a grid",
-    "split": "in a split",
+    "question": "asked one by one",
+    "grid": "on a page of several items",
+    "split": "while splitting a class",
     "second": "as a second opinion",
-    "settled": "settling a dispute",
+    "settled": "to settle a dispute",
     "merge": "from a merged project",
     "audit": "in an audit",
     "doubt-kept": "kept on review",
     "doubt-changed": "changed on review",
-    "table": "in the table",
+    "table": "corrected on the Review page",
 }
 PAUSE = 30 * 60
 """After so many seconds without an answer, the next begins another sitting."""

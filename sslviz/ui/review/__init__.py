@@ -1,32 +1,40 @@
-"""The Review page: how far the labels can be trusted, and taking them home."""
+"""The Review page says how good the labels are, what to fix and who said what, and exports them."""
 
-from sslviz.ui import shell
-from sslviz.ui.review import (
-    audit,
-    doubts,
-    export,
-    guesses,
-    history,
-    learners,
-    proof,
-    report,
-    rows,
-    team,
-)
+from functools import partial
 
-VIEWS = {
-    "Proof": proof.show,
-    "Audit": audit.show,
-    "Doubtful labels": doubts.show,
-    "Guesses": guesses.show,
-    "Progress": history.show,
-    "Rows": rows.show,
-    "Learners": learners.show,
-    "Team": team.show,
-    "Export": export.show,
-    "Report": report.show,
-}
+import streamlit as st
+
+from sslviz.project import Project, Snapshot
+from sslviz.ui import acting, layout, shell
+from sslviz.ui.review import export, fix, quality, team
+from sslviz.ui.words import literal
+
+VIEWS = {"Quality": quality.show, fix.TITLE: fix.show, "Team": team.show, "Export": export.show}
 
 
 def show() -> None:
-    shell.show_views(VIEWS, with_undo=True, only_if={"Guesses": guesses.applies})
+    """Every tab draws one snapshot, so that its figures agree with each other and with the top."""
+    project, top = shell.show_title()
+    seen = project.snapshot()
+    with top:
+        with st.container(width="content"):
+            _say_if_provisional(project, seen)
+        acting.show_last_action(project)
+    acting.show_refusal()
+    with st.container():
+        if seen.problem:
+            st.warning(literal(seen.problem))
+    shell.show_tabs({title: partial(view, project, seen) for title, view in VIEWS.items()})
+
+
+def _say_if_provisional(project: Project, seen: Snapshot) -> None:
+    """The page does not wait for a refit. It says that one is due, and runs again after it."""
+
+    def rerun_when_settled() -> None:
+        if not project.snapshot().refitting:
+            st.rerun()
+
+    if seen.refitting:
+        notice = "Still learning from the latest answers. These figures will change."
+        st.badge(notice, icon=":material/hourglass_top:", color="orange")
+        layout.live(rerun_when_settled, running=True)

@@ -1,86 +1,71 @@
-"""This view lists the given labels that the others contradict, each to keep or to change."""
+"""This list has the given labels that the others contradict, each to keep or to change."""
 
 from functools import partial
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
-from sslviz.review.doubts import Doubts, doubts_of, settle, unsettled
+from sslviz.review.doubts import doubts_of, settle, unsettled
 from sslviz.ui import layout
-from sslviz.ui.acting import attempt
-from sslviz.ui.review.items import choose_class, show_item
+from sslviz.ui.review.cases import Case, show_cases
 from sslviz.ui.words import literal
-
-AT_ONCE = 8
-PICTURE_WIDTH = 240
 
 
 class _Found:
-    """Ruling on these doubts leaves their list as it is, so nothing moves under the pointer."""
+    """These doubts are kept while only their own rows change, so settling one moves no other."""
 
-    def __init__(self, project: Project, snapshot: Snapshot, doubts: Doubts) -> None:
-        self.doubts, self._about = doubts, (project.id, snapshot.ledger.schema.additions)
-        self.shown: Doubts | None = None
-        self._others = ~np.isin(snapshot.graph.node_of, snapshot.graph.node_of[doubts.rows])
-        self._labels, self._settings = snapshot.state.labels[self._others], snapshot.state.settings
+    def __init__(self, project: Project, seen: Snapshot) -> None:
+        self.doubts, self._about = doubts_of(seen), self._basis(project, seen)
+        self._others = ~np.isin(seen.graph.node_of, seen.graph.node_of[self.doubts.rows])
+        self._labels = seen.state.labels[self._others]
 
     def holds_for(self, project: Project, now: Snapshot) -> bool:
-        same = (
-            project.id,
-            now.state.additions,
-        ) == self._about and now.state.settings == self._settings
-        return same and np.array_equal(now.state.labels[self._others], self._labels)
+        return (
+            self._basis(project, now) == self._about
+            and np.array_equal(now.state.labels[self._others], self._labels)
+            and set(self.doubts.rival.tolist()) <= set(now.state.by_id)
+        )
+
+    @staticmethod
+    def _basis(project: Project, seen: Snapshot) -> object:
+        return project.id, seen.state.additions, seen.state.settings
 
 
-def show(project: Project) -> None:
-    snapshot = project.snapshot()
-    if len(set(snapshot.state.labels.tolist()) - {-1}) < 2:
-        layout.need_labels("Labels can contradict each other once two classes have some.")
+def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
+    state = seen.state
+    side.caption(
+        "sslviz hides each given label in turn, and predicts it from the others. A right label can "
+        "be listed too, if its item is rare or borderline"
+        + (", or if it corrects a guess." if "guesses" in seen.setup.trusts else ".")
+    )
+    if len(set(state.labels.tolist()) - {-1}) < 2:
+        layout.need_labels("sslviz can look for wrong labels once two classes have some.")
         return
     found = st.session_state.get("doubts")
-    if not (found and found.holds_for(project, snapshot)):
+    if not (found and found.holds_for(project, seen)):
+        if seen.refitting:
+            st.info("The list will appear once sslviz has learned from the latest answers.")
+            return
         with st.spinner("Checking each label against the others"):
-            found = st.session_state["doubts"] = _Found(project, snapshot, doubts_of(snapshot))
-    doubts = unsettled(snapshot.state, found.doubts)
-    shown = found.shown = found.shown or doubts.take(slice(AT_ONCE))
-    if not len(shown.rows):
-        st.success("No given label is contradicted by the others, or you have ruled on them all.")
-        return
+            found = st.session_state["doubts"] = _Found(project, seen)
+    doubts = unsettled(state, found.doubts)
+
+    def case_of(row: int) -> Case:
+        [place] = np.flatnonzero(doubts.rows == row)
+        given, rival = state.names(doubts.given[place]), state.names(doubts.rival[place])
+        return Case(
+            f"Its label is **{literal(given)}**. Without that, sslviz would predict "
+            f"**{literal(rival)}** ({doubts.share[place]:.0%} sure).",
+            {given: f"Keep {literal(given)}", rival: f"Change to {literal(rival)}"},
+        )
+
     count = counted(len(doubts.rows), "given label")
     st.markdown(
-        f"sslviz would have predicted another class for **{count}**. "
-        "The most doubtful come first. A right label on a rare or borderline item comes up too"
-        + (", as does one that corrects a guess." if "guesses" in snapshot.setup.trusts else "."),
-        help="Leave-one-out: each label is hidden in turn, and inferred from the rest.",
+        f"sslviz disagrees with **{count}**. The clearest cases come first."
+        if len(doubts.rows)
+        else "No given label needs a second look."
     )
-    for row, given, rival, share in zip(*(column.tolist() for column in shown), strict=True):
-        _show_doubt(project, snapshot, row, given, rival, share, is_open=row in doubts.rows)
-    if len(doubts.rows) > len(unsettled(snapshot.state, shown).rows):
-        st.button("Show the next ones", on_click=setattr, args=[found, "shown", None])
-
-
-def _show_doubt(
-    project: Project, seen: Snapshot, row: int, given: int, rival: int, share: float, is_open: bool
-) -> None:
-    state = seen.state
-    if not {given, rival} <= set(state.by_id):
-        return
-    ours, theirs = state.by_id[given].name, state.by_id[rival].name
-    frame = st.container(border=True, key=f"doubt-{row}")
-    item, ruling = frame.columns([3, 2], vertical_alignment="center")
-    with item:
-        show_item(seen.dataset.item(row), PICTURE_WIDTH)
-    ruling.markdown(
-        f"Row {row + 1:,} was given **{literal(ours)}**. Without that label, the prediction "
-        f"would be **{literal(theirs)}** ({share:.0%} likely)."
-    )
-    rule, key = partial(settle, project, seen, row), f"{project.id}-{row}"
-    with ruling.container(horizontal=True):
-        for verb, name in (("Keep", ours), ("Change to", theirs)):
-            title, then = f"{verb} {literal(name)}", partial(attempt, rule, name)
-            st.button(title, f"{verb}-{key}", on_click=then, disabled=not is_open)
-        choose_class(state, f"other-{key}", "Another class", rule, disabled=not is_open)
-    now = state.names(state.labels[row])
-    ruling.caption("Not ruled on yet." if is_open else f"You ruled: **{literal(now)}**")
+    show_cases(seen, f"doubts-{project.id}", doubts.rows, case_of, partial(settle, project, seen))

@@ -1,24 +1,26 @@
-"""This view downloads the rows with their labels."""
+"""The Export tab downloads the labeled rows and the report, and says what is proved of them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from sslviz.data import WRITE_FORMATS, Table, table_bytes
 from sslviz.errors import InputError
 from sslviz.io.class_folders import find_originals
 from sslviz.io.excel_writer import check_fits_excel
-from sslviz.io.write import formats_for
-from sslviz.log import Labeling
+from sslviz.io.write import formats_for, guard_notes
 from sslviz.phrases import counted
-from sslviz.project import Project
-from sslviz.project.export import Selection, export_frame, with_answers
+from sslviz.project import Project, Snapshot
+from sslviz.project.export import export_frame, found_rows, selected, unfound_rows, with_answers
 from sslviz.provenance import PREFIX
 from sslviz.table import thumbnails
 from sslviz.table.cells import as_text
-from sslviz.ui import layout
-from sslviz.ui.review.filters import ask_selection
-from sslviz.ui.review.proof import show_claim
+from sslviz.ui import goal, layout
+from sslviz.ui.report import report_html
+from sslviz.ui.review.filters import ask_selection, composition
+from sslviz.ui.words import literal
 
 FORMATS = {
     "csv": "CSV",
@@ -31,61 +33,119 @@ FORMATS = {
     "zip": "Class folders",
 }
 ABOUT = {
-    "excel-csv": "With the mark by which Excel knows UTF-8, so that accents come out right.",
-    "label-studio": "Tasks, with given labels as annotations and inferred ones as predictions.",
-    "ris": "The label, its source and its confidence are in each reference's notes.",
+    "excel-csv": "This CSV is marked as UTF-8, so that Excel shows accents correctly.",
+    "label-studio": "Each row is a task. A given label is its annotation.",
+    "ris": "Each reference has its label, the label's source and its confidence in its notes.",
 }
 MOST_ZIP_BYTES = 2_000_000_000
 """A download is made in memory, and the command writes to the disk."""
-PREVIEW_ROWS, PREVIEW_COLUMNS, LONGEST_CELL = 10, 12, 500
+PREVIEW_ROWS, PREVIEW_COLUMNS, LONGEST_CELL = 5, 12, 500
+
+Choose = Callable[[Snapshot], pd.DataFrame]
+"""It returns the chosen rows' predictions, in the state on screen or any later one."""
 
 
-def show(project: Project) -> None:
-    seen = project.snapshot()
-    dataset, predictions = seen.dataset, seen.predictions()
-    controls, preview = layout.sides()
+def show(project: Project, seen: Snapshot) -> None:
+    controls, rows, report = st.columns([1.1, 3, 1.1])
     with controls:
-        kinds = [kind for kind in formats_for(dataset.table) if kind in FORMATS]
-        kinds.sort(key=list(FORMATS).index)
+        kinds = [kind for kind in FORMATS if kind in formats_for(seen.dataset.table)]
         kind = st.radio("Format", kinds, format_func=FORMATS.__getitem__, horizontal=True)
-        about = st.empty()
-        selection = ask_selection(seen.state, f"export-{project.id}")
-        chosen = predictions[selection(seen.state).of(predictions)]
-        answers = len(seen.state.people) > 1 and st.checkbox("With each person's answer")
-        if answers:
-            chosen = with_answers(chosen, seen.state)
-        if kind == "xlsx":
-            check_fits_excel(export_frame(dataset, chosen))
-        if said := _about_zip(dataset.table, chosen.index) if kind == "zip" else ABOUT.get(kind):
-            about.caption(said)
+        choose = _ask_rows(seen, f"export-{project.id}")
+    with rows.container(border=True):
+        _offer_rows(project, seen, choose(seen), choose, kind)
+    with report.container(border=True):
+        st.markdown("**The report**")
+        st.caption(
+            "It shows a colleague or a reviewer, on one page, what is proved and how, the map, "
+            "the classes, and who answered when. It is about the whole project, and holds none of "
+            "your rows."
+        )
+        name = f"{project.name} report.html"
+        layout.download("Download the report", lambda: report_html(project), name)
+
+
+def _ask_rows(seen: Snapshot, key: str) -> Choose:
+    selection, with_unfound = ask_selection(seen.state, key), False
+    if unfound := int(unfound_rows(seen, selection(seen.state)).sum()):
+        with_unfound = st.checkbox(
+            f"Add the {counted(unfound, 'row')} that may have the class, but were not found",
+            help="These are predictions, bulk labels or disputes. The search does not count them.",
+        )
+    answers = len(seen.state.people) > 1 and st.checkbox("Add each person's answer")
+
+    def choose(now: Snapshot) -> pd.DataFrame:
+        chosen = selected(now, replace(selection(now.state), with_unfound=with_unfound))
+        return with_answers(chosen, now.state) if answers else chosen
+
+    return choose
+
+
+def _offer_rows(
+    project: Project, seen: Snapshot, chosen: pd.DataFrame, choose: Choose, kind: str
+) -> None:
+    frame, problem = export_frame(seen.dataset, chosen), None
+    try:
+        notes = _notes(seen.dataset.table, frame, kind)
+    except InputError as error:
+        notes, problem = [], str(error)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        summary = composition(chosen) or "none passes the filters"
+        st.markdown(f"**The labeled rows:** {summary}.", width="stretch")
         layout.download(
             f"Download {counted(len(chosen), 'row')}",
-            lambda: _file(project, selection, kind, answers),
+            lambda: _file(project, choose, kind),
             f"{project.name} labeled{WRITE_FORMATS[kind]}",
             type="primary",
-            disabled=chosen.empty,
+            disabled=chosen.empty or bool(problem),
         )
-    with preview:
-        for claim in seen.goals.claims():
-            show_claim(claim)
-        st.markdown(
-            "Your rows keep their order and their columns, and gain four: the label, where it "
-            "came from, the confidence of an inferred one, and the prediction, by which your later "
-            "edits can be told."
-        )
-        head = export_frame(dataset, chosen.head(PREVIEW_ROWS))
-        ours = head.columns.str.startswith(PREFIX)
-        head = head[[*head.columns[ours], *head.columns[~ours][:PREVIEW_COLUMNS]]]
-        cells = {name: as_text(column).str[:LONGEST_CELL] for name, column in head.items()}
-        st.dataframe(cells, hide_index=True, placeholder="")
-        st.caption("The first rows. The new columns come first here, and last in the file.")
+    if problem:
+        st.error(literal(problem))
+    elif notes:
+        st.caption("  \n".join(map(literal, notes)))
+    _show_claims(seen, chosen)
+    _show_preview(frame.head(PREVIEW_ROWS))
+    st.caption(
+        "These are the first rows. The file has your own columns first, and then the label, its "
+        "source, how sure a prediction is, and a copy of the prediction, which shows later edits."
+    )
+
+
+def _show_claims(seen: Snapshot, chosen: pd.DataFrame) -> None:
+    """A claim is shown only beside a file that holds every row that it is about."""
+    claims, found = seen.goals.claims(), found_rows(seen)
+    if len(chosen) < seen.state.size:
+        has_found = found is not None and found[chosen.index].sum() == found.sum()
+        fitting = seen.goals.leading.claims() if has_found and seen.goals.leading else []
+        if claims and not fitting:
+            st.info(
+                "Nothing is proved about this selection. The random checks are about the whole "
+                "project, and a part of it may be less often right."
+            )
+        claims = fitting
+    for claim in claims:
+        goal.show_claim(claim)
+
+
+def _show_preview(head: pd.DataFrame) -> None:
+    ours = head.columns.str.startswith(PREFIX)
+    head = head[[*head.columns[ours], *head.columns[~ours][:PREVIEW_COLUMNS]]]
+    cells = {name: as_text(column).str[:LONGEST_CELL] for name, column in head.items()}
+    st.dataframe(cells, hide_index=True, placeholder="", row_height=28)
+
+
+def _notes(table: Table, frame: pd.DataFrame, kind: str) -> list[str]:
+    """Say what is particular about the file, or refuse a format that cannot hold the rows."""
+    if kind == "xlsx":
+        check_fits_excel(frame)
+    about = _about_zip(table, frame.index) if kind == "zip" else ABOUT.get(kind)
+    return [*filter(None, [about]), *guard_notes(frame, kind)]
 
 
 def _about_zip(table: Table, rows: Sequence[int]) -> str:
     found, size = find_originals(table, rows)
     if size > MOST_ZIP_BYTES:
         raise InputError(
-            f"These pictures take {size / 1e9:,.1f} GB, too much for a download. "
+            f"These pictures take {size / 1e9:,.1f} GB, which is too much for a download. "
             "Run: sslviz export PROJECT -o pictures.zip"
         )
     copies = f"the project's copies, of {thumbnails.SIDE} pixels at most"
@@ -95,16 +155,10 @@ def _about_zip(table: Table, rows: Sequence[int]) -> str:
         holds = f"It holds {counted(found, 'original file')}. The others are {copies}."
     else:
         holds = f"The originals were uploaded or have moved, so it holds {copies}."
-    return f"A zip with a folder for each class, and labels.csv. {holds}"
+    return f"The zip has a folder for each class, and this table as labels.csv. {holds}"
 
 
-def _file(
-    project: Project, selection: Callable[[Labeling], Selection], kind: str, answers: bool
-) -> bytes:
+def _file(project: Project, choose: Choose, kind: str) -> bytes:
     """Make it at the click, from the project as it then is."""
     now = project.settled()
-    predictions = now.predictions()
-    chosen = predictions[selection(now.state).of(predictions)]
-    if answers:
-        chosen = with_answers(chosen, now.state)
-    return table_bytes(export_frame(now.dataset, chosen), kind, table=now.dataset.table)
+    return table_bytes(export_frame(now.dataset, choose(now)), kind, table=now.dataset.table)

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
 from sslviz.log import Labeling
 from sslviz.project.export import Selection
+from sslviz.provenance import GIVEN, INFERRED, UNREACHED
 
 SOURCES = {
-    "given": "Given",
-    "human": "Given by you",
+    "given": "Given in any way",
+    "human": "Answered",
     "bulk": "Given in bulk",
-    "imported": "Given in the file",
-    "sample": "Given by the sample",
-    "inferred": "Inferred",
-    "unreached": "Unreached",
+    "imported": "Imported",
+    "sample": "From the sample's answers",
+    "inferred": "Predicted",
+    "unreached": "No label yet",
 }
 
 
 def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
     """The choice holds in any later state too, where its classes may have other names or none."""
     sources = st.multiselect(
-        "Source",
+        "Source of the label",
         SOURCES,
         None,
         SOURCES.__getitem__,
@@ -36,19 +38,28 @@ def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
         lambda id: str(seen.by_id[id].name),
         f"{key}-class",
         placeholder="Any",
+        filter_mode="contains",
         persist_state="session",
     )
-    confidence = st.slider(
-        "Lowest confidence",
-        0.0,
-        1.0,
+    per_cent = st.slider(
+        "Only predictions at least this sure",
+        0,
+        100,
+        format="%d%%",
         key=f"{key}-confidence",
-        help="The chance that an inferred label is right. Given labels pass.",
+        help="This is sslviz's own estimate that a prediction is right. Given labels always pass.",
         persist_state="session",
     )
 
     def selection(state: Labeling) -> Selection:
         names = [state.by_id[id].name if id in state.by_id else "" for id in ids]
-        return Selection(sources, names, confidence)
+        return Selection(sources, names, per_cent / 100)
 
     return selection
+
+
+def composition(predictions: pd.DataFrame) -> str:
+    """Say where the rows' labels come from, as in "12 with a given label, 228 predicted"."""
+    kinds = {"with a given label": GIVEN, "predicted": INFERRED, "with no label yet": [UNREACHED]}
+    counts = {words: predictions["source"].isin(sources).sum() for words, sources in kinds.items()}
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)

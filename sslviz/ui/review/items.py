@@ -1,13 +1,8 @@
-"""This module shows an item, and the choice of its class, in Streamlit's own widgets."""
-
-import unicodedata
-from collections.abc import Callable
+"""This module shows an item in Streamlit's own widgets."""
 
 import streamlit as st
 
 from sslviz.data import Item
-from sslviz.log import Labeling
-from sslviz.ui.acting import attempt
 from sslviz.ui.cards import item_card
 from sslviz.ui.words import literal
 
@@ -24,29 +19,5 @@ def show_item(item: Item, width: int) -> None:
         height = TEXT_HEIGHT if len(text) > LONG_TEXT else "content"
         st.container(height=height, border=False).text(text or "(empty)")  # type: ignore[arg-type]
     else:
-        st.caption(literal(", ".join(f"{name}: {value}" for name, value in card["fields"])))
-
-
-def choose_class(
-    state: Labeling, key: str, prompt: str, chosen: Callable[[str], object], disabled: bool = False
-) -> None:
-    """Draw a box that calls `chosen` with a known or a new class's name, and empties."""
-
-    def take() -> None:
-        typed, st.session_state[key] = st.session_state[key], None
-        if typed is not None:
-            new = unicodedata.normalize("NFC", typed.strip())
-            attempt(chosen, typed if typed in state.by_name else new)
-
-    st.selectbox(
-        prompt,
-        [each.name for each in state.classes],
-        None,
-        key=key,
-        on_change=take,
-        placeholder=prompt,
-        disabled=disabled,
-        label_visibility="collapsed",
-        accept_new_options=True,
-        filter_mode="contains",
-    )
+        cells = (f":gray[{literal(name)}] {literal(cell)}" for name, cell in card["fields"] if cell)
+        st.markdown(f":small[{' · '.join(cells) or '(empty)'}]")

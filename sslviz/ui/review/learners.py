@@ -1,4 +1,4 @@
-"""The Learners tab shows what carries the predictions, and which columns or words matter."""
+"""This part of the Quality tab shows which learners, columns and words make the predictions."""
 
 from functools import partial
 from typing import NamedTuple
@@ -9,19 +9,22 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from sslviz.learners.fit import LEARNERS
+from sslviz.phrases import counted
 from sslviz.progress import Progress
-from sslviz.project import Project
+from sslviz.project import Project, Snapshot
 from sslviz.review.learners import carried_by, column_shares, telling_words, weights_by_answers
+from sslviz.review.tally import changes_by_answer
 from sslviz.ui import jobs, layout
 from sslviz.ui.palette import CLASS_COLOURS, class_colour
 from sslviz.ui.review import scales
 from sslviz.ui.words import plot_literal
 
 MOST_BARS, HEIGHT = 12, 300
+RECENT_ANSWERS, DRAWN_ANSWERS = 10, 60
 METHODS = (
-    "*Similar items* is harmonic propagation, *rules on columns* a random forest, and *patterns in "
-    "the answers* kernel ridge regression. Each is weighed by how well it predicts your answers "
-    "when they are hidden from it."
+    "sslviz combines several learners. *Similar items* is harmonic propagation, *rules on columns* "
+    "is a random forest, and *patterns in the answers* is kernel ridge regression. A learner "
+    "counts for more the better it predicts answers that are hidden from it."
 )
 
 
@@ -32,27 +35,28 @@ class Findings(NamedTuple):
     words: dict[str, str]
 
 
-def show(project: Project) -> None:
-    snapshot = project.snapshot()
+def show(project: Project, snapshot: Snapshot) -> None:
     labels = snapshot.state.labels
     if len(np.unique(labels[labels >= 0])) < 2:
-        layout.need_labels("What the predictions rest on shows here once two classes have labels.")
+        layout.need_labels("This can be shown once two classes have labels.")
         return
     key = "learners", project.path
     job = jobs.find(key)
     if not job or (job.interim != snapshot.position and not job.running):
         job = jobs.start(key, partial(_find, project), snapshot.position)
-    st.markdown(f"**{carried_by(snapshot.setup)}**", help=METHODS)
+    st.markdown(f"**{carried_by(snapshot.setup)}**")
+    st.caption(METHODS)
     job.wait(0.5)
     layout.follow(job, "learners", "Cancelled. It starts again after your next answer.")
     if found := job.result:
         left, right = st.columns(2, gap="large")
         with left:
-            _show_weights(found)
-        with right:
             _show_what_matters(found)
+            _show_changes(changes_by_answer(snapshot.ledger, project.journal.outcomes))
+        with right:
+            _show_weights(found)
     with st.expander("Length scales, a textbook method"):
-        scales.show(project)
+        scales.show(project, snapshot)
 
 
 def _find(project: Project, progress: Progress) -> Findings:
@@ -66,16 +70,16 @@ def _find(project: Project, progress: Progress) -> Findings:
 
 
 def _show_weights(found: Findings) -> None:
-    st.markdown("**Each learner's weight as the answers came**")
+    st.markdown("**How much each learner counted, as the labels grew**")
     if found.weights.empty:
         st.caption(
-            "The learners are weighed once there are about a dozen labels, unless Settings has "
-            "*Learn from the labels* off, or the rule *Plain*."
+            "The learners are weighed once there are about a dozen labels. That never happens if, "
+            "in Settings, *Learn from the labels* is off or the rule is *Plain*."
         )
         return
     layout.plot(_stacked(found.weights), "weights", HEIGHT, toolbar=False)
     if len(found.trusts.columns):
-        st.markdown("**Trust in what you brought.** Every learner builds on that much of it.")
+        st.markdown("**How far the class names and guesses were trusted**")
         layout.plot(_stacked(found.trusts), "trusts", HEIGHT * 2 // 3, toolbar=False)
 
 
@@ -101,8 +105,27 @@ def _show_what_matters(found: Findings) -> None:
         figure.update_yaxes(tickvals=list(range(len(top))), ticktext=names)
         layout.plot(figure.update_xaxes(tickformat=".0%"), "columns", HEIGHT, toolbar=False)
     if found.words:
-        st.markdown("**The words that speak most for each class**")
+        st.markdown("**The words that point most to each class**")
         table = pd.DataFrame({"Class": list(found.words), "Words": list(found.words.values())})
         st.dataframe(table, hide_index=True, height="auto")
     if not len(found.columns) and not found.words:
         st.caption("These items are compared as a whole, so no column or word stands out.")
+
+
+def _show_changes(changes: list[int]) -> None:
+    if not changes:
+        return
+    st.markdown("**Predictions that each answer changed**")
+    drawn, recent = changes[-DRAWN_ANSWERS:], changes[-RECENT_ANSWERS:]
+    bars = go.Bar(
+        x0=len(changes) - len(drawn) + 1,
+        y=drawn,
+        marker_color=CLASS_COLOURS[0],
+        hovertemplate="Answer %{x}: %{y:,}<extra></extra>",
+    )
+    figure = go.Figure(bars).update_xaxes(title="Answer")
+    layout.plot(figure, "changes", HEIGHT * 2 // 3, toolbar=False)
+    st.caption(
+        f"The last {counted(len(recent), 'answer')} changed {sum(recent) / len(recent):,.1f} "
+        "predictions on average. Predictions that no longer change may still be wrong."
+    )

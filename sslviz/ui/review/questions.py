@@ -26,10 +26,10 @@ def show(project: Project, running: Audit) -> None:
                 "Stop here",
                 on_click=attempt,
                 args=[auditing.end_audit, project, running.number],
-                help="The result then rests on the answers so far, with a wider interval.",
+                help="The audit ends with the answers so far, and its result is less exact.",
             )
             if project.dataset.answers is not None:
-                title = "Answer the rest from the sample"
+                title = "Fill in the sample's known answers"
                 st.button(
                     title,
                     on_click=attempt,

@@ -1,65 +1,120 @@
-"""This view shows every row, to search and correct, as a table or a gallery of pictures."""
+"""This list has every row, to search, sort and correct, as a table or a gallery of pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sslviz.arrays import Array
-from sslviz.data import Role
+from sslviz.data import Dataset, Role
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.search import search
 from sslviz.review.doubts import correct
+from sslviz.table.cells import as_text
 from sslviz.table.numerals import as_numbers
+from sslviz.ui.chooser import give_class
 from sslviz.ui.review.filters import SOURCES, ask_selection
-from sslviz.ui.review.items import choose_class, show_item
+from sslviz.ui.review.items import show_item
 from sslviz.ui.words import literal
 
-TABLE_ROWS, GALLERY_ROWS, GALLERY_COLUMNS = 200, 21, 7
+TABLE_ROWS, GALLERY_ROWS, GALLERY_COLUMNS = 200, 18, 6
 PICTURE_WIDTH = 128
+ROW, LABEL, SOURCE, SURE, TEXT = "Row", "Label", "Source", "How sure", "Text"
 
-Correct = Callable[[list[int], str], object]
+Correct = Callable[[list[int], Hashable], object]
 
 
-def show(project: Project) -> None:
-    seen, key = project.snapshot(), f"rows-{project.id}"
-    dataset, predictions, hidden = seen.dataset, seen.predictions(), seen.goals.hidden_rows()
-    controls, shown = st.columns([1, 4], gap="medium")
-    with controls:
-        query = st.text_input(
-            "Search",
-            key=f"{key}-search",
-            placeholder="Words, a class, or #12 for row 12",
-            persist_state="session",
-        )
+class Order(NamedTuple):
+    column: str
+    descending: bool
+
+
+def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
+    key, predictions, hidden = f"rows-{project.id}", seen.predictions(), seen.goals.hidden_rows()
+    labels, item = _label_columns(predictions), seen.dataset.item(0)
+    # The space keeps a column of the user's apart from one of ours with the same name.
+    own = [f"{name} " for name, _ in item.fields if name in seen.dataset.table.frame]
+    columns = [*labels, *([] if item.text is None else [TEXT]), *own]
+    with side:
         selection = ask_selection(seen.state, key)(seen.state)
-        found = search(dataset, query, predictions["label"])
-        rows = np.flatnonzero(selection.of(predictions) & found & ~hidden)
-        if by_doubt := st.toggle("Least sure first", key=f"{key}-order", persist_state="session"):
-            rows = rows[np.argsort(predictions["confidence"].to_numpy()[rows], kind="stable")]
         if hidden.any():
-            st.caption("The rows that random checks will ask about are left out.")
-    with shown:
-        pictures = dataset.item(0).picture is not None
-        body = st.container()
-        size, asked = GALLERY_ROWS if pictures else TABLE_ROWS, (query, selection, by_doubt)
-        page = predictions.iloc[_page(rows, size, key, repr(asked))]
-        if len(page):
-            with body:
-                (_gallery if pictures else _table)(seen, page, key, partial(correct, project, seen))
+            st.caption("Rows that a random check is about to ask are left out.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "Words, a class, or #12 for row 12"
+        query = st.text_input("Search", placeholder=hint, **_kept(f"{key}-search"))
+        order = Order(
+            st.selectbox("Sort by", columns, width=240, **_kept(f"{key}-sort")),
+            st.toggle("Descending", **_kept(f"{key}-descending")),
+        )
+    found = search(seen.dataset, query, predictions["label"])
+    rows = np.flatnonzero(selection.of(predictions) & found & ~hidden)
+    line = st.container(horizontal=True, vertical_alignment="center")
+    top, size = line.container(), TABLE_ROWS if item.picture is None else GALLERY_ROWS
+    with line:
+        rows = _sorted(rows, seen.dataset, labels, order)
+        page = labels.iloc[_page(rows, size, key, repr((query, selection, order)))]
+    give = partial(correct, project, seen)
+    if item.picture is not None:
+        _gallery(seen, page, key, give)
+    elif len(page):
+        ticked = _table(seen, page, key, order, columns)
+        with top:
+            _offer_class(seen, ticked, key, give)
+
+
+def _kept(key: str) -> dict[str, Any]:
+    """Return the arguments of a widget that keeps its value while another tab is open."""
+    return {"key": key, "persist_state": "session"}
+
+
+def _label_columns(predictions: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        ROW: predictions.index + 1,
+        LABEL: predictions["label"].fillna("").astype(str),
+        SOURCE: predictions["source"].map(SOURCES).fillna(SOURCES["inferred"]),
+        SURE: 100 * predictions["confidence"],
+    }
+    return pd.DataFrame(columns)
+
+
+def _sorted(rows: Array, dataset: Dataset, labels: pd.DataFrame, order: Order) -> Array:
+    """Sort all the rows, and not only a page. Blanks come last, and equals keep their order."""
+    if order.column in labels:
+        values = labels[order.column].iloc[rows]
+    elif order.column == TEXT:
+        values = pd.Series([dataset.item(row).text for row in rows], dtype=str)
+    else:
+        name = order.column.removesuffix(" ")
+        values = _typed(dataset, name, dataset.table.frame[name].iloc[rows])
+    if values.dtype.kind not in "if":
+        values = values.str.casefold().mask(values == "")
+    return (
+        values.set_axis(rows)
+        .sort_values(ascending=not order.descending, kind="stable")
+        .index.to_numpy()
+    )
+
+
+def _typed(dataset: Dataset, name: str, cells: pd.Series) -> pd.Series:
+    """Return the cells as numbers if they are compared as such or all are, and else as text."""
+    numbers, text = as_numbers(cells, dataset.table.decimal), as_text(cells)
+    is_numeric = dataset.roles.get(name) == Role.number or (text[np.isnan(numbers)] == "").all()
+    return pd.Series(numbers, cells.index) if is_numeric else text
 
 
 def _page(rows: Array, size: int, key: str, asked: str) -> Array:
     """Another search starts at the first page. A correction, which may change the rows, stays."""
     pages, before = max(1, -(-len(rows) // size)), st.session_state.get(f"{key}-place", (asked, 1))
     page = min(before[1], pages) if before[0] == asked else 1
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(counted(len(rows), "row") if len(rows) else "No row matches.", width="stretch")
-        if pages > 1:
-            page = st.pagination(pages, default=page, key=f"{key}-page-{pages}-{hash(asked)}")
+    st.markdown(counted(len(rows), "row") if len(rows) else "No row matches.", width="content")
+    if pages > 1:
+        key_of_pages = f"{key}-page-{pages}-{hash(asked)}"
+        page = st.pagination(pages, default=page, max_visible_pages=5, key=key_of_pages)
     st.session_state[f"{key}-place"] = asked, page
     return rows[size * (page - 1) : size * page]
 
@@ -67,44 +122,53 @@ def _page(rows: Array, size: int, key: str, asked: str) -> Array:
 def _gallery(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> None:
     for start in range(0, len(page), GALLERY_COLUMNS):
         line = page.iloc[start : start + GALLERY_COLUMNS].itertuples()
-        for column, (row, name, source, _) in zip(st.columns(GALLERY_COLUMNS), line, strict=False):
+        for column, (row, _, name, source, _) in zip(
+            st.columns(GALLERY_COLUMNS), line, strict=False
+        ):
             with column.container(gap="xxsmall", key=f"row-{row}"):
                 show_item(seen.dataset.item(row), PICTURE_WIDTH)
-                choose_class(seen.state, f"{key}-class-{row}", "Change", partial(give, [row]))
-                word = "inferred" if source == "propagated" else "given"
-                label = "unreached" if name is None else f"**{literal(name)}** {word}"
-                st.caption(f"\\#{row + 1} {label}")
+                give_class("Change", seen.ledger, partial(give, [row]), key=f"{key}-class-{row}")
+                label = f"**{literal(name)}**, " if name else ""
+                st.caption(f"\\#{row + 1} {label}{source.lower()}")
 
 
-def _table(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> None:
-    dataset = seen.dataset
-    items = [dataset.item(row) for row in page.index]
-    labels = {
-        "Row": page.index + 1,
-        "Label": page["label"].fillna("").astype("str").to_numpy(),
-        "Source": [SOURCES.get(source, "Inferred") for source in page["source"]],
-        "How sure": page["confidence"].to_numpy(),
-    }
-    table = pd.DataFrame(labels)
+def _table(
+    seen: Snapshot, page: pd.DataFrame, key: str, order: Order, sortable: list[str]
+) -> list[int]:
+    """Return the ticked rows."""
+    dataset, items = seen.dataset, [seen.dataset.item(row) for row in page.index]
     if items[0].text is not None:
-        table["Text"] = [item.text for item in items]
-    fields = pd.DataFrame([dict(item.fields) for item in items])
+        page = page.assign(**{TEXT: [item.text for item in items]})
+    fields = pd.DataFrame([dict(item.fields) for item in items], page.index)
     for name in fields:
-        if name not in dataset.roles or dataset.roles[name] == Role.number:
+        if dataset.roles.get(name, Role.number) == Role.number:
             fields[name] = as_numbers(fields[name], dataset.table.decimal)
     # Ticks are places in the table, so they go when other rows take those places.
-    edits = seen.position
+    table_key = f"{key}-table-{seen.position}-{hash((order, *page.index))}"
+
+    def sort_by_clicked_column() -> None:
+        for column in set(st.session_state[table_key].selection.columns) & set(sortable):
+            st.session_state[f"{key}-descending"] = Order(column, False) == order
+            st.session_state[f"{key}-sort"] = column
+
     picked = st.dataframe(
-        # The space keeps a column of the user's apart from one of ours with the same name.
-        table.join(fields.add_suffix(" ")),
+        page.join(fields.add_suffix(" ")),
         hide_index=True,
-        height=450,
-        column_config={"How sure": st.column_config.ProgressColumn(format="%.2f", max_value=1)},
-        on_select="rerun",
-        key=f"{key}-table-{edits}-{hash(tuple(page.index))}",
+        height=345,
+        row_height=28,
+        column_config={SURE: st.column_config.ProgressColumn(format="%.0f%%", max_value=100)},
+        placeholder="",
+        # Where columns can be selected, the browser does not sort its own page of the rows.
+        selection_mode=["multi-row", "single-column"],
+        on_select=sort_by_clicked_column,
+        key=table_key,
     )
-    if rows := page.index[picked.selection.rows].tolist():
-        prompt = f"Give the {counted(len(rows), 'ticked row')} a class"
-        choose_class(seen.state, f"{key}-ticked-class", prompt, partial(give, rows))
+    return page.index[picked.selection.rows].tolist()
+
+
+def _offer_class(seen: Snapshot, ticked: list[int], key: str, give: Correct) -> None:
+    if ticked:
+        prompt = f"Give the {counted(len(ticked), 'ticked row')} a class"
+        give_class(prompt, seen.ledger, partial(give, ticked), key=f"{key}-ticked-class")
     else:
-        st.caption("Tick rows at the left to correct their label.")
+        st.caption("Tick rows at their left edge to give them another class.")

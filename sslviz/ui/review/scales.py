@@ -8,7 +8,7 @@ import streamlit as st
 
 from sslviz.data import Dataset
 from sslviz.phrases import counted
-from sslviz.project import Project
+from sslviz.project import Project, Snapshot
 from sslviz.review.scales import Scales, learn_scales
 from sslviz.ui import jobs, layout
 from sslviz.ui.palette import CLASS_COLOURS
@@ -17,8 +17,7 @@ from sslviz.ui.words import plot_literal
 MOST_BARS = 20
 
 
-def show(project: Project) -> None:
-    snapshot = project.snapshot()
+def show(project: Project, snapshot: Snapshot) -> None:
     dataset, state = snapshot.dataset, snapshot.state
     distance = state.settings.distance
     learn = partial(learn_scales, dataset.features, snapshot.graph, state.labels, distance)
@@ -27,8 +26,8 @@ def show(project: Project) -> None:
     controls, plot = layout.sides()
     with controls:
         st.markdown(
-            "This learns how much each feature would count in a graph that leaves the fewest "
-            "rows in doubt. The predictions do not use it.",
+            "This method weighs the features so that as few rows as possible are left in doubt. "
+            "It is here for study, and does not change the predictions.",
             help="One length scale σ per feature, by minimizing the entropy of the propagated "
             "labels (Zhu, Ghahramani and Lafferty 2003).",
         )
@@ -41,9 +40,9 @@ def show(project: Project) -> None:
             figure = _picture if dataset.picture_shape else _bars
             layout.plot(figure(scales, dataset), "scales", 440, toolbar=False)
             st.markdown(
-                f"A weight above 1 means that a difference there counts for more. From "
-                f"{counted(scales.labels, 'label')} among {counted(scales.rows, 'row')}, entropy "
-                f"fell from {scales.entropies[0]:.2f} to {scales.entropies[1]:.2f} bits."
+                f"A feature with a weight above 1 counts for more than before. With "
+                f"{counted(scales.labels, 'label')} among {counted(scales.rows, 'row')}, the doubt "
+                f"(entropy) fell from {scales.entropies[0]:.2f} to {scales.entropies[1]:.2f} bits."
             )
 
 

@@ -1,0 +1,80 @@
+"""The Quality tab says how many labels are right, as far as a goal or an audit has shown it."""
+
+import streamlit as st
+
+from sslviz.goals import Claim, Stage
+from sslviz.goals.audit import AuditGoal, under_way
+from sslviz.phrases import counted
+from sslviz.project import Project, Snapshot
+from sslviz.review.tally import rows_by_class
+from sslviz.ui import goal, shell
+from sslviz.ui.review import audit, learners, questions
+from sslviz.ui.review.filters import SOURCES, composition
+
+
+def show(project: Project, seen: Snapshot) -> None:
+    if running := under_way(seen.ledger):
+        questions.show(project, running)
+        return
+    claims, rows = seen.goals.claims(), counted(seen.state.size, "row")
+    said = f"{rows}: {composition(seen.predictions())}."
+    if not claims:
+        said += " **How many are right is not known yet.** A goal or an audit will show it."
+    st.markdown(said)
+    left, right = st.columns(2, border=True)
+    with left:
+        audits = {claim.title for claim in AuditGoal(seen).claims()}
+        _show_goal(project, seen, [claim for claim in claims if claim.title not in audits])
+    with right:
+        audit.show(project, seen)
+    if (classes := st.expander("Rows in each class", key="by-class", on_change="rerun")).open:
+        with classes:
+            _show_classes(seen)
+    if (why := st.expander("What the predictions rest on", key="why", on_change="rerun")).open:
+        with why:
+            learners.show(project, seen)
+
+
+def _show_goal(project: Project, seen: Snapshot, claims: list[Claim]) -> None:
+    st.markdown("**Goal:** answer until a target is proved")
+    leading, status = seen.goals.leading, seen.goals.status()
+    if not (leading and status):
+        _show_claims(claims)
+        goal.show_form(project, seen)
+        return
+    goal.show_state(project, seen)
+    if status.stage != Stage.proved and status.remedy != "renew":
+        st.page_link(shell.page("label"), label="Go on answering", icon=":material/arrow_forward:")
+    own = leading.claims()
+    if status.stage == Stage.proved:
+        for claim in own:
+            _show_method(claim)
+    key = f"change-{project.id}-{seen.state.target}"
+    if (change := st.expander("Change or drop the goal", key=key, on_change="rerun")).open:
+        with change:
+            goal.show_form(project, seen)
+    if status.stage == Stage.proved or status.so_far:  # The state has already said what they say.
+        claims = [claim for claim in claims if claim.title not in {each.title for each in own}]
+    _show_claims(claims)
+
+
+def _show_claims(claims: list[Claim]) -> None:
+    for claim in claims:
+        goal.show_claim(claim)
+        _show_method(claim)
+
+
+def _show_method(claim: Claim) -> None:
+    with st.expander("How this was checked"):
+        st.markdown("\n".join(f"1. {sentence}" for sentence in claim.method))
+
+
+def _show_classes(seen: Snapshot) -> None:
+    if (counts := rows_by_class(seen)).empty:
+        st.caption("The project has no classes yet.")
+        return
+    total = counts.sum(axis=1)
+    table = counts.loc[:, counts.any()].rename(columns=SOURCES).assign(All=total)
+    bar = st.column_config.ProgressColumn(format="%d", max_value=max(1, int(total.max())))
+    table = table.sort_values("All", ascending=False, kind="stable").rename_axis("Class")
+    st.dataframe(table, column_config={"All": bar}, height="auto")
