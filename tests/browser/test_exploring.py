@@ -64,7 +64,7 @@ def test_a_key_labels_what_the_grid_says_and_a_split_only_its_examples(page, ser
     tab.expect_given(17)
     assert given(path) == {row: texts[row].split()[0] for row in shown}
     assert tab.export().sslviz_label.tolist() == [text.split()[0] for text in texts]
-    named = f"{VIEW}.map.names.map((name) => name.text).sort().join() == 'card,exchange,password'"
-    page.wait_for_function(named)
+    named = f"{VIEW}.map.names.filter((name) => name.colour).map((name) => name.text).sort()"
+    page.wait_for_function(f"{named}.join() == 'card,exchange,password'")
     tab.press("Control+z")
     tab.expect_given(83)

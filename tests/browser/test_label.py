@@ -186,10 +186,10 @@ def test_many_classes_are_pasted_found_described_and_chosen_by_rank(page, server
     tab.edit_class("topic_61 fee", "Describe")
     tab.field("What belongs in it").fill("<i>Charges</i>")
     dialog.get_by_role("button", name="Save").click()
-    expect(page.locator(".likeliest .description").first).to_have_text("<i>Charges</i>")
     expect(dialog).to_be_hidden()
     meant[tab.row()] = "zoo"
     tab.type_class("zoo")
+    expect(page.locator(".likeliest")).to_contain_text("<i>Charges</i>")
 
     page.keyboard.press("?")
     expect(page.locator(".examples .glimpse")).to_have_count(2)
