@@ -220,8 +220,8 @@ class RecallGoal:
             "class is called a hit.",
             f"Of the rows read, {read - drawn:,} were suggested by sslviz, chosen by a person or "
             f"imported. They held {counted(search.found - drawn_hits, 'hit')}.",
-            f"The other {drawn:,} were drawn at random from the unread rows. "
-            f"They held {counted(drawn_hits, 'hit')}.",
+            f"Random checks of the unread rows covered {counted(drawn, 'row')} and found "
+            f"{counted(drawn_hits, 'hit')}.",
             *([f"Skipped or disputed rows count as missed: {skipped:,}."] if skipped else []),
             f"The random checks rule out more than {counted(search.most_missed, 'missed hit')}. "
             f"{TEST}. It does not rely on the suggestions being good.",

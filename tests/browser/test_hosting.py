@@ -338,7 +338,7 @@ def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom)
     page.get_by_role("link", name="Data").click()
     expect(page.get_by_text("1,797 rows · 1 given label")).to_be_visible()
     expect(page.get_by_text("The host's own")).to_have_count(0)
-    expect(page.get_by_role("tab", name="By its path")).to_have_count(0)
+    expect(page.get_by_role("tab", name="By path")).to_have_count(0)
     rows = b"x\n" + b"1\n" * 12_001
     upload = {"name": "long.csv", "mimeType": "text/csv", "buffer": rows}
     page.locator("input[type=file]").first.set_input_files(upload)

@@ -71,7 +71,7 @@ def _model(plan: ImportPlan) -> None:
         st.caption(literal(f"Pictures are compared by their colours and edges. {remedy}"))
         return
     titles = {offer.model: f"Pretrained model: {offer.title}" for offer in _offers(plan)}
-    titles[PLAIN] = "Colours and edges" if pictures else "The words that they share"
+    titles[PLAIN] = "Colours and edges" if pictures else "Shared words"
     titles[OTHER] = "Another model"
     captions = [
         "It is already on this computer."

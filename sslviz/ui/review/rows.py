@@ -129,7 +129,7 @@ def _gallery(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> Non
                 show_item(seen.dataset.item(row), PICTURE_WIDTH)
                 give_class("Change", seen.ledger, partial(give, [row]), key=f"{key}-class-{row}")
                 label = f"**{literal(name)}**, " if name else ""
-                st.caption(f"\\#{row + 1} {label}{source.lower()}")
+                st.caption(f"{label}{source.lower()} (\\#{row + 1})")
 
 
 def _table(
