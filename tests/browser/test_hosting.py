@@ -23,7 +23,7 @@ from sslviz.store import Catalog
 from sslviz.ui import routes
 from sslviz.ui.component import ADDRESS
 from tests.browser.driving import Server, new_page
-from tests.browser.tab import LabelTab
+from tests.browser.tab import VIEW, LabelTab
 from tests.browser.visiting import Visitor
 from tests.projects import given, label
 
@@ -161,6 +161,7 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
         rows = [tab.row() for tab in tabs.values()]
         assert len(set(rows)) == 3
         for (name, tab), row in zip(tabs.items(), rows, strict=True):
+            tab.page.evaluate(f"{VIEW}.answering.endsLetter(0)")  # The keys are no typed word.
             tab.page.keyboard.press(classes[turn % 2].key)
             meant.append((name, row, classes[turn % 2].id))
             if (turn, name) == (2, NAMES[1]):
@@ -343,7 +344,7 @@ def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom)
     upload = {"name": "long.csv", "mimeType": "text/csv", "buffer": rows}
     page.locator("input[type=file]").first.set_input_files(upload)
     expect(page.get_by_text("more than 12,000 rows")).to_be_visible()
-    for name, text in (("Review", "Doubtful labels"), ("Compare", "Curves"), ("Learn", "Try it")):
+    for name, text in (("Review", "Fix labels"), ("Compare", "Curves"), ("Learn", "Try it")):
         page.get_by_role("link", name=name).first.click()
         expect(page.get_by_text(text).first).to_be_visible()
         expect(temporary).to_be_in_viewport()
