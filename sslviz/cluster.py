@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 from typing import Any, TypeVar
 
 from sslviz.errors import InputError
+from sslviz.extras import install_hint
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -22,9 +23,7 @@ def connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError(
-            "A scheduler needs Dask. Run pip install '.[cluster]' in the folder of sslviz's source."
-        ) from error
+        raise InputError(f"A scheduler needs Dask. {install_hint('cluster')}") from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

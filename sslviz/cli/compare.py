@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"any of {','.join(ComparisonPlan.methods)} (default: all)",
     )
     parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster (needs the cluster extra)"
+        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster (needs Dask)"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_import_flags(parser, label_required=True)

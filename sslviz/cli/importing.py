@@ -66,8 +66,8 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         metavar="MODEL",
         nargs="?",
         const=DEFAULT_MODEL,
-        help="describe text or pictures with a pretrained model: MiniLM or DINOv2-small, "
-        "or the hub name or folder given (pictures need the embed extra)",
+        help="describe text or pictures with a pretrained model: the MiniLM for the text's "
+        "language, DINOv2-small (which needs torch), or the hub name or folder given",
     )
     features.add_argument(
         "--embeddings",

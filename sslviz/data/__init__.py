@@ -8,7 +8,7 @@ from sslviz.data.packing import pack, unpack
 from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
 from sslviz.data.samples import SAMPLES, load_sample
 from sslviz.features.pipeline import Pipeline
-from sslviz.features.pretrained import DEFAULT_MODEL, can_embed
+from sslviz.features.pretrained import DEFAULT_MODEL
 from sslviz.io.class_list import parse_classes, read_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
 from sslviz.io.roles import Role, detect_roles
@@ -32,7 +32,6 @@ __all__ = [
     "ReadOptions",
     "Role",
     "Table",
-    "can_embed",
     "case_groups",
     "check_destination",
     "check_place",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sslviz.errors import InputError
+from sslviz.extras import install_hint
 from sslviz.goals import Goals
 from sslviz.labeler import LabelingMethods
 from sslviz.log import Intent, actions
@@ -23,7 +24,6 @@ UNNAMED = "Notebook"
 """A DataFrame's project has this name until it is saved."""
 NUMERIC_CLASSES = "numeric classes"
 """This document lets a resumed session give them back as numbers too."""
-NEEDS_WIDGETS = "To label in this cell, run pip install '.[notebook]' in sslviz's source folder."
 
 
 class Session(LabelingMethods):
@@ -92,7 +92,8 @@ class Session(LabelingMethods):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         if not importlib.util.find_spec("anywidget"):
-            return {"text/plain": f"{self!r}\n{NEEDS_WIDGETS}"}
+            hint = f"Labeling in this cell needs anywidget. {install_hint('notebook')}"
+            return {"text/plain": f"{self!r}\n{hint}"}
         from sslviz.notebook.view import LabelWidget
 
         self._view = self._view or LabelWidget(self._project)

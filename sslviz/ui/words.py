@@ -13,7 +13,7 @@ def literal(text: object) -> str:
     are also broken up by a character of no width.
     """
     broken = re.sub(
-        r":(?=\S)|@(?=\S)|(?<=www)\.|-(?=[->])|[<>~](?=[-=])",
+        r":(?=\S)|@(?=\S)|(?<=www)\.|-(?=[->])|[<>~](?=-|=(?!\d))",
         lambda found: found[0] + _WORD_JOINER,
         " ".join(str(text).split()),
     )

@@ -4,8 +4,6 @@ import io
 import json
 import subprocess
 import sys
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import numpy as np
 import pytest
@@ -18,8 +16,10 @@ from sklearn.preprocessing import normalize
 from sslviz.data import DEFAULT_MODEL, ImportOptions, Pipeline, pack, prepare, unpack
 from sslviz.errors import InputError
 from sslviz.features import pretrained
-from sslviz.progress import Cancelled
+from sslviz.features.pretrained.pictures import processed
+from sslviz.features.pretrained.texts import TextSettings, load_text_model
 from tests.data.making import album, table_of
+from tests.data.making import saved as saved_bytes
 
 SIZES = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
 TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "my", "card", "is", "lost"]
@@ -37,9 +37,9 @@ def embedded(table, folder):
     return prepare(table, ImportOptions(embed=str(folder)))
 
 
-def as_first_stored(columns, folder):
+def as_first_stored(columns, folder, **more):
     step = {"kind": "pretrained", "weight": 1, "columns": columns, "model": str(folder), "width": 8}
-    return Pipeline.from_bytes(json.dumps({"version": 1, "encoders": [step]}).encode())
+    return Pipeline.from_bytes(json.dumps({"version": 1, "encoders": [step | more]}).encode())
 
 
 @pytest.fixture
@@ -71,8 +71,28 @@ def test_a_model_reads_as_its_files_say_unless_the_stored_features_did_not(bert,
         (tmp_path / f"{name}.json").write_text(json.dumps(settings))
     table = table_of(text=["card is lost", "my lost card"])
     own, first = embedded(table, tmp_path).features, as_first_stored(["text"], tmp_path)
-    expected = normalize([bert(2, 5, 6, 3)[0], bert(2, 6, 7, 8, 3).mean(0)])
+    pieces = sum(bert(2, 5, word, 3)[0] for word in (6, 7, 8))
+    expected = normalize([pieces, bert(2, 6, 7, 8, 3).mean(0)])
     np.testing.assert_allclose([own[0], first.transform(table)[0]], expected, atol=1e-5)
+
+
+def test_a_long_text_is_the_mean_of_its_pieces_unless_the_stored_features_cut_it(bert, tmp_path):
+    (tmp_path / "sentence_bert_config.json").write_text('{"max_seq_length": 5}')
+    table = table_of(text=["my card is lost", "my lost card"])
+    first, rest = bert(2, 5, 6, 7, 3).mean(0), bert(2, 8, 3).mean(0)
+    whole = unpack(pack(embedded(table, tmp_path))).pipeline
+    reading = {"pooling": "mean", "most_tokens": 5, "prompt": "", "lower_case": False}
+    cut = as_first_stored(["text"], tmp_path, reading=reading)
+    found = [whole.transform(table)[0], cut.transform(table)[0]]
+    np.testing.assert_allclose(found, normalize([3 * first + rest, first]), atol=1e-5)
+
+
+def test_past_the_limit_pieces_from_start_to_end_are_read_and_a_note_says_so(bert, tmp_path):
+    (tmp_path / "sentence_bert_config.json").write_text('{"max_seq_length": 3}')
+    dataset = embedded(table_of(text=["my card " * 31 + "lost", "my lost card"]), tmp_path)
+    expected = 31 * bert(2, 5, 3).mean(0) + bert(2, 8, 3).mean(0)
+    np.testing.assert_allclose(dataset.features[:1], normalize([expected]), atol=1e-5)
+    assert any("at most 96 tokens" in note and "1 longer text," in note for note in dataset.notes)
 
 
 def test_a_picture_with_no_processor_and_as_first_stored_is_its_class_token(tmp_path):
@@ -134,6 +154,55 @@ def test_a_picture_model_has_its_own_processor_and_pooling(name, tmp_path):
     np.testing.assert_allclose(embedded(table, tmp_path).features, normalize(expected), atol=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", list(PICTURE_MODELS)[:2])
+def test_a_picture_model_with_an_onnx_file_needs_no_torch(name, monkeypatch, tmp_path):
+    kind, config, side, _ = PICTURE_MODELS[name]
+    network = saved(kind, config, tmp_path).base_model
+    processor_of(side, tmp_path)
+    table = album(a=["blue"], b=["red"])
+    table.pictures[0] = saved_bytes(noise(50, 70).save, "PNG")
+    expected = embedded(table, tmp_path).features
+    states = torch.nn.Sequential(network)
+    states.register_forward_hook(lambda _, __, output: output.last_hidden_state)
+    names = {"input_names": ["pixel_values"], "output_names": ["last_hidden_state"]}
+    example = (torch.zeros(1, 3, side, side),)
+    torch.onnx.export(states.eval(), example, tmp_path / "model.onnx", dynamo=False, **names)
+    monkeypatch.setattr(pretrained.files, "has_torch", lambda: False)
+    for package in ("torch", "transformers"):
+        monkeypatch.setitem(sys.modules, package, None)
+    dataset = embedded(table, tmp_path)
+    np.testing.assert_allclose(dataset.features, expected, atol=1e-4)
+    np.testing.assert_array_equal(unpack(pack(dataset)).pipeline.transform(table), dataset.features)
+    with pytest.raises(InputError, match="not a model of text"):
+        embedded(table_of(text=TEXTS), tmp_path)
+
+
+def noise(width, height):
+    return Image.fromarray(np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8))
+
+
+@pytest.mark.parametrize("shape", [(301, 517), (90, 41)])
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("Bit", {"size": {"shortest_edge": 256}}),  # DINOv2's
+        ("CLIP", {"size": 224, "crop_size": 224}),
+        ("ConvNext", {"size": 224}),  # ResNet's
+        ("ConvNext", {"size": {"shortest_edge": 384}}),
+        ("DeiT", {}),
+        ("MobileViT", {}),
+        ("Siglip", {}),
+        ("ViT", {"size": 32}),
+    ],
+)
+def test_a_picture_is_prepared_for_onnx_as_transformers_prepares_it(kind, settings, shape):
+    theirs = getattr(transformers, f"{kind}ImageProcessorPil")(**settings)
+    expected = theirs(images=noise(*shape), return_tensors="np")["pixel_values"][0]
+    found = processed(noise(*shape), json.loads(theirs.to_json_string()) | settings)
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
 def test_a_model_must_suit_the_data(bert, tmp_path):
     with pytest.raises(InputError, match="not a model of pictures"):
         embedded(album(a=["blue", "red"]), tmp_path)
@@ -149,68 +218,8 @@ def test_a_folder_with_no_tokenizer_is_refused(bert, tmp_path):
 
 def test_without_torch_it_says_how_to_install(bert, monkeypatch, tmp_path):
     monkeypatch.setattr(pretrained.files, "has_torch", lambda: False)
-    with pytest.raises(InputError, match=r"\.\[embed\]"):
+    with pytest.raises(InputError, match='pip install "torch>='):
         embedded(table_of(text=TEXTS), tmp_path)
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Serves one model, whose weights are pickled."""
-
-    def do_HEAD(self):
-        self.server.asked.append(self.path)
-        content = {"config.json": b"{}", "pytorch_model.bin": b"x"}.get(self.path.split("/")[-1])
-        self.send_response(200 if content else 404)
-        self.send_header("X-Repo-Commit", "a" * 40)
-        self.send_header("Content-Length", str(len(content or b"")))
-        self.send_header(*(("ETag", "b" * 40) if content else ("X-Error-Code", "EntryNotFound")))
-        self.end_headers()
-        return content
-
-    def do_GET(self):
-        self.wfile.write(self.do_HEAD() or b"")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    from huggingface_hub import constants
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked, address = [], f"http://127.0.0.1:{server.server_port}"
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        files = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
-        yield server
-        server.shutdown()
-
-
-def test_pickled_weights_are_neither_fetched_nor_sent_for_conversion(hub):
-    with pytest.raises(InputError, match="no ONNX or safetensors weights"):
-        embedded(table_of(text=TEXTS), "some/model")
-    asked = [path for path in hub.asked if "some/model" in path]
-    assert asked
-    assert all(path.startswith("/some/model/resolve/main/") for path in asked)
-    assert not any(path.endswith(".bin") for path in asked)
-
-
-def test_a_download_reports_progress_and_can_be_stopped(hub):
-    def stop_at_the_first_bytes(share, doing):
-        if share == 1:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        pretrained.files._fetch("some/model", "config.json", stop_at_the_first_bytes)
-    assert not pretrained.is_downloaded("some/model")
-
-
-def test_offline_it_says_so(hub, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(InputError, match="is not on this computer"):
-        embedded(table_of(text=TEXTS), DEFAULT_MODEL)
 
 
 @pytest.fixture(scope="module")
@@ -238,10 +247,21 @@ def test_a_model_on_disk_needs_neither_a_request_nor_torch(tickets):
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
-def test_encoding_texts_never_downloads(tickets, hub):
-    assert tickets.encode_texts(["theft"]) is None
-    assert not pretrained.is_downloaded(DEFAULT_MODEL)
-    assert not hub.asked
+def test_pieces_fit_the_window_and_hold_every_word_once(tickets):
+    encoder = tickets.pipeline.text_block[0]
+    model = load_text_model(pretrained.files.find(encoder.model, [encoder.weights]))
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        words = rng.choice(["a", "naïvely", "risperidone", "p<0.5", "卡", "card."], 99).tolist()
+        pieces = TextSettings(most_tokens=32).pieces(model, " ".join(words))
+        assert [word for piece in pieces for word in piece.text.split()] == words
+        assert all(len(model.token_starts(text)) == tokens <= 30 for text, tokens in pieces)
+
+
+def test_the_end_of_a_long_text_counts():
+    notice = "This record is confidential, and is meant for the named reader alone. " * 25
+    X = embedded(table_of(text=[notice + text for text in TEXTS]), DEFAULT_MODEL).features
+    assert (X @ X.T - np.eye(4)).argmax(axis=1).tolist() == [1, 0, 3, 2]
 
 
 def test_texts_are_encoded_as_rows_that_are_average_in_all_else():

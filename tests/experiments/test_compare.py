@@ -70,7 +70,7 @@ def test_a_cluster_with_no_workers_is_refused():
 
 def test_a_scheduler_without_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"\.\[cluster\]"):
+    with pytest.raises(InputError, match='pip install "distributed>='):
         list(compare(X, Y, PLAN, scheduler="tcp://127.0.0.1:8786"))
 
 

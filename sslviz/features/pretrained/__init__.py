@@ -1,5 +1,6 @@
-"""This package runs pretrained models. Text needs no extra, and pictures need torch."""
+"""This package runs pretrained models. One that has an ONNX file needs no torch."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -16,23 +17,30 @@ from sslviz.features.appearance import pictures_of
 from sslviz.features.encoder import Fitted
 from sslviz.features.pretrained.files import (
     ONNX,
+    PROCESSOR,
     SAFETENSORS,
+    VISION_ONNX,
     ModelFiles,
     find,
-    has_torch,
     obtain,
 )
-from sslviz.features.pretrained.networks import load_picture_model
+from sslviz.features.pretrained.pictures import load_picture_model
 from sslviz.features.pretrained.texts import TextSettings, load_text_model
 from sslviz.features.words import texts_of
+from sslviz.phrases import counted
 from sslviz.progress import Progress, part, silent
+from sslviz.table.cells import spread
 from sslviz.table.table import Table
 
 TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PICTURE_MODEL = "facebook/dinov2-small"
 DEFAULT_MODEL = "default"
-"""This stands for `TEXT_MODEL` or `PICTURE_MODEL`, whichever suits the data."""
+"""This stands for the model that `default_model` picks for the data."""
+FOREIGN_LETTERS = 0.01
+"""English has next to no letters outside ASCII, and German or Spanish about twice this share."""
+BATCH_CHARACTERS = 40_000
+"""A batch of texts ends once it is this long, so that progress is reported every second or so."""
 
 
 class Offer(NamedTuple):
@@ -47,14 +55,19 @@ TEXT_OFFERS = (Offer(TEXT_MODEL, "English", 24), Offer(MULTILINGUAL_MODEL, "50 l
 PICTURE_OFFERS = (Offer(PICTURE_MODEL, "Photos", 88),)
 
 
-def can_embed(*, pictures: bool = False) -> bool:
-    """Say whether what runs such a model is installed."""
-    return not pictures or has_torch()
+def default_model(table: Table, columns: list[str]) -> str:
+    """Return the model for the language of these columns, or with no columns that for pictures."""
+    if not columns:
+        return PICTURE_MODEL
+    sample = Table(table.name, table.frame.iloc[spread(len(table), 100)])
+    letters = "".join(text[:1000] for text in texts_of(sample, columns))
+    foreign = [not letter.isascii() for letter in letters if letter.isalpha()]
+    return MULTILINGUAL_MODEL if sum(foreign) > FOREIGN_LETTERS * len(foreign) else TEXT_MODEL
 
 
 def is_downloaded(model: str, *, pictures: bool = False) -> bool:
     """Say whether using the model would make no request. Asking makes none either."""
-    model = _full_name(model, pictures)
+    model = _full_name(model)
     return Path(model).is_dir() or find(model, _weights_for(pictures)) is not None
 
 
@@ -72,9 +85,12 @@ class Pretrained:
     weights: str = SAFETENSORS
     reading: dict[str, Any] = field(default_factory=dict)  # of text: the fields of a `TextSettings`
     own_processor: bool = False  # of pictures
+    revision: str | None = None  # the commit on the hub, unless the model is a folder
 
     def __post_init__(self) -> None:
-        check_choice("file of weights", self.weights, (*ONNX, SAFETENSORS))
+        check_choice("file of weights", self.weights, _weights_for(pictures=True))
+        if self.revision is not None and not re.fullmatch("[0-9a-f]{40}", self.revision):
+            raise InputError(f"The revision {self.revision!r} is no commit.")
 
     @property
     def names(self) -> list[str]:
@@ -82,16 +98,16 @@ class Pretrained:
 
     @property
     def is_downloaded(self) -> bool:
-        return find(self.model, [self.weights]) is not None
+        return find(self.model, [self.weights], self.revision) is not None
 
     def transform(self, table: Table, progress: Progress) -> Array:
-        files = obtain(self.model, [self.weights], part(progress, 0, 0.2))
+        files = obtain(self.model, [self.weights], part(progress, 0, 0.2), self.revision)
         return self._checked(self.embed(files, self.items(table), part(progress, 0.2, 1)))
 
     def encode_texts(self, texts: Sequence[str]) -> Array | None:
         """Embed the texts. Return None if that would need a download, or torch to be installed."""
-        files = find(self.model, [self.weights])
-        if files is None or (self.weights == SAFETENSORS and not has_torch()):
+        files = find(self.model, [self.weights], self.revision)
+        if files is None:
             return None
         return self._checked(self.embed(files, texts, silent))
 
@@ -120,29 +136,52 @@ class Pretrained:
 
 def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progress) -> Fitted:
     pictures = not columns
-    model = _full_name(model, pictures)
+    is_default = model == DEFAULT_MODEL
+    model = default_model(table, columns) if is_default else _full_name(model)
     fetching = 0.0 if is_downloaded(model, pictures=pictures) else 0.3
     files = obtain(model, _weights_for(pictures), part(progress, 0, fetching))
-    encoder = Pretrained(columns, model, 0, files.weights)
+    encoder = Pretrained(columns, model, 0, files.weights, revision=files.revision)
     with _explaining_errors(model):
         if pictures:
-            has_processor = bool(files.settings("preprocessor_config.json"))
+            has_processor = bool(files.settings(PROCESSOR))
             encoder = replace(encoder, own_processor=has_processor)
         else:
             encoder = replace(encoder, reading=asdict(TextSettings.of(files)))
-    X = encoder.embed(files, encoder.items(table), part(progress, fetching, 1))
-    return Fitted(replace(encoder, width=X.shape[1]), X)
+    items = encoder.items(table)
+    X = encoder.embed(files, items, part(progress, fetching, 1))
+    notes = [] if pictures else _partly_read(encoder, files, items)
+    if is_default and model == MULTILINGUAL_MODEL:
+        notes.append(
+            f"The text does not look like English, so {model} reads it. To choose another model, "
+            "give its name after --embed."
+        )
+    return Fitted(replace(encoder, width=X.shape[1]), X, notes)
 
 
-def _full_name(model: str, pictures: bool) -> str:
-    if model == DEFAULT_MODEL:
-        return PICTURE_MODEL if pictures else TEXT_MODEL
+def _partly_read(encoder: Pretrained, files: ModelFiles, texts: Sequence[Any]) -> list[str]:
+    """Return a note on the texts that are past the limit, if there are any."""
+    settings = TextSettings(**encoder.reading)
+    model = _load(files, for_text=True, own_processor=False)
+    if not (count := sum(not settings.is_read_whole(model, text) for text in texts)):
+        return []
+    return [
+        f"The model reads at most {settings.most_pieces * settings.most_tokens:,} tokens of a "
+        f"text. In {counted(count, 'longer text')}, it read {settings.most_pieces} pieces that are "
+        "evenly spaced from the start to the end."
+    ]
+
+
+def _full_name(model: str) -> str:
     folder = Path(model).expanduser()
     return str(folder.resolve()) if folder.is_dir() else model
 
 
 def _weights_for(pictures: bool) -> tuple[str, ...]:
-    return (SAFETENSORS,) if pictures else (*ONNX, SAFETENSORS)
+    """Return the files of weights, the best first.
+
+    Pictures take torch if it is there, since a classifier's ONNX file gives only its class scores.
+    """
+    return (SAFETENSORS, *VISION_ONNX, *ONNX) if pictures else (*ONNX, SAFETENSORS)
 
 
 @lru_cache(maxsize=2)
@@ -167,9 +206,12 @@ def _in_batches(
 ) -> Array:
     """Embed each distinct item once, in order of length so that batches need little padding."""
     distinct = sorted(dict.fromkeys(items), key=len)
-    batches = []
-    for start in range(0, len(distinct), size):
-        progress(start / len(distinct), "Running the model")
-        batches.append(embed(distinct[start : start + size]))
+    lengths = np.cumsum([0, *(len(item) if isinstance(item, str) else 1 for item in distinct)])
+    batches, start = [], 0
+    while start < len(distinct):
+        progress(lengths[start] / max(lengths[-1], 1), "Running the model")
+        end = min(start + size, int(np.searchsorted(lengths, lengths[start] + BATCH_CHARACTERS)))
+        batches.append(embed(distinct[start:end]))
+        start = end
     place = {item: index for index, item in enumerate(distinct)}
     return normalize(np.vstack(batches))[[place[item] for item in items]]

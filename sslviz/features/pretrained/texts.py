@@ -1,19 +1,20 @@
-"""This module embeds texts, with ONNX Runtime or with torch."""
+"""This module embeds texts, with ONNX Runtime or with torch. A long text is read in pieces."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from joblib import cpu_count
 
 from sslviz.arrays import Array
-from sslviz.features.pretrained.files import SAFETENSORS, ModelFiles
-from sslviz.features.pretrained.networks import load_torch
+from sslviz.features.pretrained.files import SAFETENSORS, TOKENIZER, ModelFiles
+from sslviz.features.pretrained.networks import each_alone, load_onnx, load_torch
 
 MOST_TOKENS = 256
-"""A model that does not state its window reads this many tokens."""
+"""A model that does not state its window reads this many tokens at a time."""
+MOST_PIECES = 32
+"""Of a text that fills more windows than this, so many are read, evenly spaced."""
+BATCH = 32
 POOLINGS: dict[str, Callable[[Array], Array]] = {
     "cls": lambda states: states[0],
     "lasttoken": lambda states: states[-1],
@@ -23,18 +24,33 @@ POOLINGS: dict[str, Callable[[Array], Array]] = {
 }
 """Each pools a text's (tokens, width) last states. The names are sentence-transformers'."""
 
-TokenStates = Callable[[Sequence[str], int], Iterator[Array]]
-"""Given texts and the most tokens to read, this yields each text's (tokens, width) last states."""
+
+class TextModel(NamedTuple):
+    states: Callable[[Sequence[str], int], Iterable[Array]]
+    """Given texts and the most tokens to read, this yields their (tokens, width) last states."""
+    token_starts: Callable[[str], Sequence[int]]
+    """This returns the place in a text at which each of its tokens starts."""
+    special_tokens: int
+    """The tokenizer adds this many tokens to every text."""
+
+
+class Piece(NamedTuple):
+    text: str
+    tokens: int
 
 
 @dataclass(frozen=True)
 class TextSettings:
-    """These settings say how a model was trained to read a text."""
+    """These settings say how a model was trained to read a text, and how much of one it reads.
+
+    The defaults are those of the stored encoders that do not say.
+    """
 
     pooling: str = "mean"
     most_tokens: int = MOST_TOKENS
     prompt: str = ""
     lower_case: bool = False
+    most_pieces: int = 1
 
     @classmethod
     def of(cls, files: ModelFiles) -> "TextSettings":
@@ -54,44 +70,80 @@ class TextSettings:
             most_tokens=sentences.get("max_seq_length") or most,
             prompt=prompts.get("prompts", {}).get(prompts.get("default_prompt_name"), ""),
             lower_case=bool(sentences.get("do_lower_case")),
+            most_pieces=MOST_PIECES,
         )
 
-    def vectors(self, model: TokenStates, texts: Sequence[str]) -> Array:
-        """Return the (n, width) pooled states of the texts."""
-        texts = [self.prompt + text for text in texts]
-        texts = [text.lower() for text in texts] if self.lower_case else texts
-        return np.stack([POOLINGS[self.pooling](one) for one in model(texts, self.most_tokens)])
+    def vectors(self, model: TextModel, texts: Sequence[str]) -> Array:
+        """Return (n, width) the mean of each text's pooled pieces, weighted by their tokens."""
+        read = [self._chosen_pieces(model, text) for text in texts]
+        distinct = sorted({piece.text for pieces in read for piece in pieces}, key=_by_length)
+        pooled: dict[str, Array] = {}
+        for start in range(0, len(distinct), BATCH):
+            batch = distinct[start : start + BATCH]
+            states = model.states([self._cased(self.prompt + t) for t in batch], self.most_tokens)
+            pooled |= zip(batch, map(POOLINGS[self.pooling], states), strict=True)
+        means = [
+            np.average([pooled[p.text] for p in pieces], 0, [p.tokens for p in pieces])
+            for pieces in read
+        ]
+        return np.array(means, np.float32)
+
+    def pieces(self, model: TextModel, text: str) -> list[Piece]:
+        """Cut a text into pieces that each fill the window, between words where it has spaces."""
+        text = self._cased(text)
+        starts, prompt = model.token_starts(text), model.token_starts(self._cased(self.prompt))
+        room = max(1, self.most_tokens - model.special_tokens - len(prompt))
+        pieces, first, place = [], 0, 0
+        while len(starts) - first > room:
+            late = range(first + room, first + room - room // 4, -1)
+            # A tokenizer counts the space either to the word that follows it or to none.
+            gaps = (i for i in late if any(map(str.isspace, text[starts[i] - 1 : starts[i] + 1])))
+            cut = next(gaps, first + room)
+            pieces.append(Piece(text[place : starts[cut]].strip(), cut - first))
+            first, place = cut, starts[cut]
+        return [*pieces, Piece(text[place:].strip(), max(1, len(starts) - first))]
+
+    def is_read_whole(self, model: TextModel, text: str) -> bool:
+        surely = len(text) < self.most_pieces * self.most_tokens // 4
+        return surely or len(self.pieces(model, text)) <= self.most_pieces
+
+    def _chosen_pieces(self, model: TextModel, text: str) -> list[Piece]:
+        if self.most_pieces == 1:
+            return [Piece(text, 1)]  # The model cuts it off at the end of its window.
+        pieces = self.pieces(model, text)
+        places = np.linspace(0, len(pieces) - 1, min(len(pieces), self.most_pieces))
+        return [pieces[round(place)] for place in places]
+
+    def _cased(self, text: str) -> str:
+        return text.lower() if self.lower_case else text
 
 
-def load_text_model(files: ModelFiles) -> TokenStates:
+def _by_length(text: str) -> tuple[int, str]:
+    return len(text), text
+
+
+def load_text_model(files: ModelFiles) -> TextModel:
     return _by_torch(files) if files.weights == SAFETENSORS else _by_onnx(files)
 
 
-def _by_onnx(files: ModelFiles) -> TokenStates:
-    """Load an ONNX model that runs each text alone, one to a core.
-
-    A quantized model scales its numbers by the largest in the batch, so in a batch a text's vector
-    would depend on the other texts.
-    """
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
+def _by_onnx(files: ModelFiles) -> TextModel:
     from tokenizers import Tokenizer
 
-    if not (files.folder / "tokenizer.json").is_file():
-        raise ValueError("It has no tokenizer.json.")
-    tokenizer = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 4
-    path = str(files.folder / files.weights)
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    session = load_onnx(files)
     inputs, output = [one.name for one in session.get_inputs()], session.get_outputs()[0].name
     if "input_ids" not in inputs or "pixel_values" in inputs:
         raise ValueError("It is not a model of text.")
+    if not (files.folder / TOKENIZER).is_file():
+        raise ValueError(f"It has no {TOKENIZER}.")
+    tokenizer = Tokenizer.from_file(str(files.folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    special_tokens = tokenizer.num_special_tokens_to_add(is_pair=False)
 
-    def run(text: str) -> Array:
-        ids = np.array([tokenizer.encode(text).ids or [0]], np.int64)
+    def run(text: str, most_tokens: int) -> Array:
+        tokens = tokenizer.encode(text, add_special_tokens=False)
+        tokens.truncate(most_tokens - special_tokens)
+        ids = np.array([tokenizer.post_process(tokens).ids or [0]], np.int64)
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -101,16 +153,16 @@ def _by_onnx(files: ModelFiles) -> TokenStates:
         # A model that pools by itself gives one vector, which any pooling leaves as it is.
         return np.atleast_2d(session.run([output], {name: known[name] for name in inputs})[0][0])
 
-    def states(texts: Sequence[str], most_tokens: int) -> Iterator[Array]:
-        if (tokenizer.truncation or {}).get("max_length") != most_tokens:
-            tokenizer.enable_truncation(most_tokens)
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            yield from pool.map(run, texts)
+    def states(texts: Sequence[str], most_tokens: int) -> list[Array]:
+        return each_alone(lambda text: run(text, most_tokens), texts)
 
-    return states
+    def token_starts(text: str) -> list[int]:
+        return [start for start, _ in tokenizer.encode(text, add_special_tokens=False).offsets]
+
+    return TextModel(states, token_starts, special_tokens)
 
 
-def _by_torch(files: ModelFiles) -> TokenStates:
+def _by_torch(files: ModelFiles) -> TextModel:
     model, _ = load_torch(files)
     import transformers
 
@@ -131,4 +183,11 @@ def _by_torch(files: ModelFiles) -> TokenStates:
         for one, mask in zip(batch, tokens["attention_mask"].numpy(), strict=True):
             yield one[mask == 1] if mask.any() else np.zeros_like(one)
 
-    return states
+    def token_starts(text: str) -> list[int]:
+        if not tokenizer.is_fast:  # It gives no places, so its tokens are taken as equally long.
+            count = len(tokenizer.tokenize(text))
+            return [len(text) * index // count for index in range(count)]
+        tokens = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+        return [start for start, _ in tokens["offset_mapping"]]
+
+    return TextModel(states, token_starts, tokenizer.num_special_tokens_to_add())

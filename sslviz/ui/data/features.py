@@ -4,11 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import Dataset, Role, can_embed
-from sslviz.features.pretrained import PICTURE_OFFERS, TEXT_OFFERS, Offer, is_downloaded
-from sslviz.features.pretrained.files import NEEDS_TORCH
+from sslviz.data import Dataset, Role
+from sslviz.features.pretrained import (
+    PICTURE_OFFERS,
+    TEXT_OFFERS,
+    Offer,
+    default_model,
+    is_downloaded,
+)
+from sslviz.features.pretrained.files import NEEDS_TORCH, has_torch
 from sslviz.table import limits
-from sslviz.table.cells import as_text, spread
 from sslviz.table.vectors import holds_vectors
 from sslviz.ui import access
 from sslviz.ui.data import sources
@@ -17,8 +22,6 @@ from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.words import literal
 
 PLAIN, OTHER = "no model", "another model"
-FOREIGN_LETTERS = 0.01
-"""English has next to no letters outside ASCII, and German or Spanish about twice this share."""
 
 
 def chosen_model(plan: ImportPlan) -> str | None:
@@ -45,7 +48,7 @@ def edit_features(plan: ImportPlan, dataset: Dataset | None) -> None:
     numbers = plan.with_role(Role.number)
     if len(numbers) > 1:
         _unit(plan, are_pixels=dataset is not None and dataset.picture_shape is not None)
-    if _offers(plan):
+    if _can_choose(plan):
         _model(plan)
     if plan.table.array is None:
         _own_embeddings(plan)
@@ -66,10 +69,6 @@ def _unit(plan: ImportPlan, *, are_pixels: bool) -> None:
 
 def _model(plan: ImportPlan) -> None:
     pictures = _of_pictures(plan)
-    if not can_embed(pictures=pictures):
-        remedy = f"A pretrained model usually needs fewer answers. {NEEDS_TORCH}"
-        st.caption(literal(f"Pictures are compared by their colours and edges. {remedy}"))
-        return
     titles = {offer.model: f"Pretrained model: {offer.title}" for offer in _offers(plan)}
     titles[PLAIN] = "Colours and edges" if pictures else "Shared words"
     titles[OTHER] = "Another model"
@@ -93,30 +92,30 @@ def _model(plan: ImportPlan) -> None:
     if _choice(plan) == OTHER:
         label = "The model's name on the Hugging Face hub, or its folder on this computer"
         st.text_input(label, **plan.field("other_model"))
+    if not _offers(plan):
+        st.caption(
+            "A pretrained model usually needs fewer answers. One that has an ONNX file runs as it "
+            f"is. The one for photos needs torch. {literal(NEEDS_TORCH)}"
+        )
 
 
 def _choice(plan: ImportPlan) -> str:
     """Return the user's choice. By default, text gets its language's model and pictures none."""
-    offers, pictures = _offers(plan), _of_pictures(plan)
-    if not offers or not can_embed(pictures=pictures):
+    if not _can_choose(plan):
         return PLAIN
-    if plan.model is not None and plan.model in (PLAIN, OTHER, *(each.model for each in offers)):
+    if plan.model and plan.model in (PLAIN, OTHER, *(each.model for each in _offers(plan))):
         return plan.model
-    if pictures:
-        return PLAIN
-    sample = plan.table.frame[plan.with_role(Role.text)].iloc[spread(len(plan.table), 100)]
-    text = "".join(cell[:200] for name in sample for cell in as_text(sample[name]))
-    foreign = [not letter.isascii() for letter in text if letter.isalpha()]
-    english, multilingual = offers
-    return (multilingual if sum(foreign) > FOREIGN_LETTERS * len(foreign) else english).model
+    return PLAIN if _of_pictures(plan) else default_model(plan.table, plan.with_role(Role.text))
+
+
+def _can_choose(plan: ImportPlan) -> bool:
+    return not limits.CONFINED and (_of_pictures(plan) or bool(plan.with_role(Role.text)))
 
 
 def _offers(plan: ImportPlan) -> tuple[Offer, ...]:
-    if limits.CONFINED:
-        return ()
-    if _of_pictures(plan):
-        return PICTURE_OFFERS
-    return TEXT_OFFERS if plan.with_role(Role.text) else ()
+    if not _of_pictures(plan):
+        return TEXT_OFFERS
+    return PICTURE_OFFERS if has_torch() else ()
 
 
 def _of_pictures(plan: ImportPlan) -> bool:
