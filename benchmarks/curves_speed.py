@@ -26,10 +26,10 @@ MOST_FITS, MOST_SHARE = 5, 0.2
 COMMAND = """
 import time
 from sslviz.data import load_sample
-from sslviz.experiments.compare import ComparisonPlan, compare
-digits = load_sample("digits")
+from sslviz.experiments.compare import compare
+digits, plan = load_sample("digits"), compare.__annotations__["plan"]()  # Whatever it is called.
 start = time.process_time()
-list(compare(digits.features, digits.answers, ComparisonPlan(), distance=digits.distance, jobs=1))
+list(compare(digits.features, digits.answers, plan, distance=digits.distance, jobs=1))
 print(time.process_time() - start)
 """
 

@@ -103,10 +103,15 @@ def best_against_best(
     return best, baseline, Gap.of(means[best] - means[baseline], scored, len(ours))
 
 
-def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
-    """Say whether the unlabeled rows helped any method, and then how the two networks compare."""
+def curves_verdict(scores: pd.DataFrame, scored: int, *, switched_off: bool = False) -> str:
+    """Say whether the unlabeled rows helped any method, and then how the two networks compare.
+
+    If SSL-MLP's terms on unlabeled rows were `switched_off`, it is no evidence about them.
+    """
     semi = [name for name, method in METHODS.items() if method.uses_graph]
     supervised = [name for name in METHODS if name not in semi]
+    if switched_off:
+        semi.remove("ssl-mlp")
     found = best_against_best(scores, semi, supervised, scored)
     sentences = []
     if found:
@@ -118,6 +123,9 @@ def curves_verdict(scores: pd.DataFrame, scored: int) -> str:
             _doubt(gap, scored),
         ]
     by_labels = gaps(scores, "ssl-mlp", "mlp", scored)
+    if switched_off:
+        sentences.append("SSL-MLP does not use the unlabeled rows here, since γ and κ are 0.")
+        by_labels = {}
     for standing in Standing:
         if group := {n: gap for n, gap in by_labels.items() if gap.standing is standing}:
             sentences.append(_networks(standing, group, scored))

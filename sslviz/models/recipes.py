@@ -20,6 +20,10 @@ class Recipe(NamedTuple):
     weight_decay: float = 0.0
     pretrain: bool = False
 
+    @property
+    def uses_unlabeled_rows(self) -> bool:
+        return bool(self.graph_weight or self.entropy_weight or self.pretrain)
+
 
 class Epoch(NamedTuple):
     """This is the network after one more epoch. All epochs hold the same, changing network."""

@@ -31,6 +31,10 @@ SHARPENING = 3
 """The probabilities are raised to this power, so that a rare class is not lost in their doubt."""
 
 
+def usual_hidden_units(classes: int) -> int:
+    return max(50, classes)
+
+
 class Lesson(NamedTuple):
     """This is what a model is taught. The given rows come first."""
 
@@ -75,7 +79,10 @@ class Teacher(NamedTuple):
         return Model(pipeline, classes, scaling, predictor, radius, recipe, len(rows) - given)
 
     def _student(self, rows: int) -> SSLMLPClassifier:
-        usual: dict[str, Any] = {"hidden_units": max(50, len(self.ids)), "random_state": 0}
+        usual: dict[str, Any] = {
+            "hidden_units": usual_hidden_units(len(self.ids)),
+            "random_state": 0,
+        }
         student = clone(self.estimator) if self.estimator else SSLMLPClassifier(**usual)
         epochs = max(FEWEST_EPOCHS, min(FULL_BATCH_EPOCHS, STEPS * BATCH_SIZE // rows))
         chosen, settings = student.get_params(), STUDENT._asdict() | {"epochs": epochs}

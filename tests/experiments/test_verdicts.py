@@ -52,6 +52,12 @@ def test_the_unlabeled_rows_help_if_they_put_any_method_ahead_of_all_that_do_wit
     assert "rows help here" not in curves_verdict(table(curves | {"forest": [HIGH]}), 200)
 
 
+def test_ssl_mlp_is_no_evidence_while_it_ignores_the_unlabeled_rows():
+    scores = table({"ssl-mlp": [HIGH], "mlp": [HIGH], "harmonic": [LOW]})
+    verdict = curves_verdict(scores, 200, switched_off=True)
+    assert "do not help here" in verdict and "that uses them is harmonic propagation" in verdict
+
+
 def test_equal_strategies_are_said_to_pay_off_no_more_often_than_the_risk_allows():
     rng = np.random.default_rng(0)
     titles = {name: name for name in ("a", "b", "c", "random")}

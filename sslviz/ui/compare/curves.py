@@ -16,6 +16,7 @@ from sslviz.experiments.interactive import NETWORKS, Curves, CurvesPlan, fingerp
 from sslviz.experiments.methods import METHODS
 from sslviz.experiments.scope import Scope, small_test_warning, split_columns
 from sslviz.experiments.verdicts import curves_verdict
+from sslviz.models import Recipe
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
@@ -211,9 +212,7 @@ class CurvesTab:
                     plan = self.plan_of(point.run)
                     duel = partial(self.curves(plan).duel, point.labels) if plan else None
                     point_map.show(point, duel, self.snapshot, self.scope().answers)
-        self.runs.show_verdicts(
-            shown, lambda run: curves_verdict(score_table(run.scores), run.scored)
-        )
+        self.runs.show_verdicts(shown, _verdict)
         footnotes = " ".join(dict.fromkeys(map(_footnote, reversed(shown))))
         st.caption(f"{NETWORKS_EXPLAINED} {BANDS} {footnotes}")
 
@@ -239,6 +238,12 @@ def _ghost(stored: dict[int, Run], picked: Sequence[Run]) -> Run | None:
 def _ghost_name(ghost: Run, run: Run) -> str:
     other = {name: was for name, was in ghost.settings.items() if run.settings.get(name) != was}
     return "SSL-MLP before" + (f" ({in_words(other)})" if 0 < len(other) < 3 else "")
+
+
+def _verdict(run: Run) -> str:
+    recipes = [Recipe(**s.chosen) for s in run.scores if s.series == "ssl-mlp" and s.chosen]
+    switched_off = bool(recipes) and not any(recipe.uses_unlabeled_rows for recipe in recipes)
+    return curves_verdict(score_table(run.scores), run.scored, switched_off=switched_off)
 
 
 def _footnote(run: Run) -> str:

@@ -29,8 +29,8 @@ INK = "black"
 """The browser puts the colour of the page's text in its place."""
 AROUND, MAP_HEADER = 380, 40
 """In a tall window, a plot grows until so many pixels are left for the rest of the page."""
-CROWD = 150
-"""Marks are smaller if there are so many of a kind."""
+CROWD = 200
+"""Marks are smaller if there are so many."""
 MOST_IN_LEGEND = 12
 
 
@@ -75,6 +75,8 @@ def scores_figure(
             name = titles[series] + (f", run {run.number}" if len(runs) > 1 else "")
             line = _line(points.loc[series], name, {"color": colours[series], "dash": dash})
             traces = [_band(points.loc[series], name, colours[series]), line]
+            if series == next(iter(titles)):  # It is drawn first, and must show beneath an equal.
+                line.update(line_width=5, marker_size=12)
             if bold and series not in bold:
                 traces = [line.update(line_width=1.2, marker_size=5)]
             for part, trace in enumerate(traces):
@@ -86,7 +88,11 @@ def scores_figure(
     figure.update_yaxes(title="Accuracy", tickformat=".1~%", maxallowed=1.005)
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
     return figure.update_layout(
-        legend=legend, showlegend=True, modebar_orientation="v", meta={"around": AROUND}
+        legend=legend,
+        showlegend=True,
+        modebar_orientation="v",
+        margin_r=32,
+        meta={"around": AROUND},
     )
 
 
@@ -101,7 +107,7 @@ def add_ghost(figure: go.Figure, run: Run, series: str, name: str) -> None:
 
 def duel_figure(duel: Duel, places: Array, answers: Array) -> go.Figure:
     """Plot the rows at their `places` (n, 2). `answers` (n,) are their known classes."""
-    figure = go.Figure()
+    figure, marks = go.Figure(), len(duel.labeled) + np.count_nonzero(duel.ssl_mlp != duel.mlp)
 
     def add(rows: Array, marker: dict[str, Any], **options: Any) -> None:
         x, y = places[rows].T.tolist() if len(rows) else ([None], [None])
@@ -109,7 +115,7 @@ def duel_figure(duel: Duel, places: Array, answers: Array) -> go.Figure:
 
     def mark(name: str, rows: Array, notes: list[str], symbol: str, colour: str) -> None:
         some = spread(len(rows), MOST_DIFFERING)
-        marker = {"symbol": symbol, "color": colour, "size": 9 if len(rows) < CROWD else 6}
+        marker = {"symbol": symbol, "color": colour, "size": 9 if marks < CROWD else 6}
         text = [
             f"Row {rows[at] + 1:,}<br>Known class: {plot_literal(answers[rows[at]])}{notes[at]}"
             for at in some
@@ -145,7 +151,7 @@ def disagreement_figure(
     def colours(names: Array) -> list[str]:
         return [class_colour(numbers[name]) for name in names]
 
-    faint = {"size": 5, "opacity": 0.3, "color": colours(inferred[agreed])}
+    faint = {"size": 5, "opacity": 0.5, "color": colours(inferred[agreed])}
     ring = {"width": 2.5, "color": colours(model[differing])}
     notes = [
         f"Row {row + 1:,}<br>Project's prediction: {plot_literal(inferred[row])}"
@@ -174,7 +180,7 @@ def disagreement_figure(
         )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
     legend = {"itemclick": False, "itemdoubleclick": False}
-    return figure.update_layout(legend=legend, meta={"around": AROUND + 120})
+    return figure.update_layout(legend=legend, meta={"around": AROUND + 60})
 
 
 def _band(points: pd.DataFrame, name: str, colour: str) -> go.Scatter:

@@ -1,13 +1,10 @@
 """This module names and explains SSL-MLP's settings, and asks for those of a training."""
 
-from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
-from sslviz.experiments.methods import Overrides
 from sslviz.graph.build import MOST_NEIGHBOURS
-from sslviz.models import SSLMLPClassifier
 
 MOST_HIDDEN_UNITS = 2000
 MOST_WEIGHT = 10_000.0
@@ -48,9 +45,8 @@ SHORT_NAMES = {
 }
 
 
-def ask_overrides(key: str) -> Overrides:
-    """Draw the settings of a training. They last for the visit, under `key`."""
-    hidden_units = SSLMLPClassifier().hidden_units
+def ask_settings(key: str) -> dict[str, Any]:
+    """Return the settings of a training that a person has set. They last for the visit."""
 
     def kept(name: str) -> dict[str, Any]:
         return {"key": f"{key}-{name}", "persist_state": "session"}
@@ -70,34 +66,17 @@ def ask_overrides(key: str) -> Overrides:
             help=WARM_START[1],
             **kept("pretrain"),
         )
-        units = cells[4].number_input(
-            HIDDEN_UNITS[0],
-            1,
-            MOST_HIDDEN_UNITS,
-            hidden_units,
-            help=HIDDEN_UNITS[1],
-            **kept("units"),
-        )
-        k = cells[5].number_input(
-            NEIGHBOURS[0],
-            1,
-            MOST_NEIGHBOURS,
-            Overrides.k,
-            help=NEIGHBOURS[1],
-            **kept("k"),
-        )
-    return Overrides(
-        **weights,
-        pretrain=WARM_STARTS[warm],
-        hidden_units=None if units == hidden_units else units,
-        k=k,
-    )
-
-
-def changed(overrides: Overrides) -> dict[str, Any]:
-    """Return the settings that differ from the defaults."""
-    defaults = asdict(Overrides())
-    return {name: value for name, value in asdict(overrides).items() if value != defaults[name]}
+        counts = {
+            name: cell.number_input(
+                label, 1, most, None, help=why, placeholder="Auto", **kept(name)
+            )
+            for cell, name, (label, why), most in [
+                (cells[4], "hidden_units", HIDDEN_UNITS, MOST_HIDDEN_UNITS),
+                (cells[5], "k", NEIGHBOURS, MOST_NEIGHBOURS),
+            ]
+        }
+    every = weights | counts | {"pretrain": WARM_STARTS[warm]}
+    return {name: value for name, value in every.items() if value is not None}
 
 
 def in_words(settings: dict[str, Any]) -> str:

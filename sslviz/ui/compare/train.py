@@ -1,7 +1,7 @@
 """The Train tab trains a model on the project, plots its losses and offers it for download."""
 
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -11,6 +11,7 @@ from sslviz.experiments.methods import Overrides
 from sslviz.models import Losses, Model, Update, can_train, learn_from
 from sslviz.models.describing import kind_sentence, score_sentence
 from sslviz.models.model_file import SUFFIX
+from sslviz.models.teaching import usual_hidden_units
 from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.project import Project
@@ -22,7 +23,7 @@ from sslviz.ui.compare.training_notes import losses_sentence
 
 VALIDATION_EPOCHS = 600
 """The plot shows this many of the latest epochs of a trial."""
-LOSSES_HEIGHT, MAP_HEIGHT = 135, 340
+LOSSES_HEIGHT, MAP_HEIGHT = 135, 230
 KINDS = {
     "": "Try all three, and choose",
     "ssl-mlp": "SSL-MLP, a small neural network",
@@ -61,11 +62,11 @@ def show(project: Project) -> None:
         kind = st.selectbox(
             "Kind of model", KINDS, format_func=KINDS.__getitem__, key=f"kind-{project.id}"
         )
-        overrides = Overrides()
+        chosen = {}
         if kind in ("", "ssl-mlp"):
-            overrides = settings.ask_overrides(f"train-{project.id}")
+            chosen = settings.ask_settings(f"train-{project.id}")
         if st.button("Train on my labels", type="primary", disabled=running or not ready):
-            _start(project, kind or None, overrides)
+            _start(project, kind or None, chosen)
             st.rerun()
         layout.follow(job, "train", "Training was cancelled. Nothing has changed.")
         if running:
@@ -92,9 +93,15 @@ def show(project: Project) -> None:
             )
 
 
-def _start(project: Project, kind: str | None, overrides: Overrides) -> None:
+def _start(project: Project, kind: str | None, chosen: dict[str, Any]) -> None:
     estimator = None
-    if settings.changed(overrides):
+    if chosen:
+        state = project.ledger.state
+        usual: dict[str, Any] = {
+            "k": state.settings.k,
+            "hidden_units": usual_hidden_units(len(state.classes)),
+        }
+        overrides = Overrides(**usual | chosen)
         estimator = overrides.perceptron(seed=0).set_params(metric=project.dataset.distance)
         kind = kind or "ssl-mlp"
     live = LiveLosses(deque(maxlen=VALIDATION_EPOCHS), [])
@@ -164,10 +171,10 @@ def _show_map(project: Project, model: Model, disagreement: Disagreement) -> Non
     if not {*model.classes, *disagreement.predictions["label"].dropna().unique()} <= set(numbers):
         st.info("The classes have changed since this model learned them. Train again for the map.")
         return
+    st.markdown(disagreement.sentence())
     if len(disagreement.agreed) or len(disagreement.differing):
         figure = figures.disagreement_figure(disagreement, places, numbers)
         layout.plot(figure, "disagreement", MAP_HEIGHT)
-    st.markdown(disagreement.sentence())
-    key = "A large dot is such a row. Its inside shows the project's class, its ring the model's."
+    key = "They disagree on the large dots, with the project's class inside and the model's around."
     if notes := f"{key if len(disagreement.differing) else ''} {disagreement.left_out()}".strip():
         st.caption(notes)
