@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -44,7 +45,8 @@ class FullBatches:
             edges = AllEdges((graph / graph.sum()).astype(dtype))
         shares = np.full((n, 1), 1 / n, dtype)
         targets = np.asfortranarray(problem.targets, dtype)
-        self.batch = Batch(features, problem.labeled, targets, shares, edges, len(targets))
+        labeled = slice(n) if np.array_equal(problem.labeled, np.arange(n)) else problem.labeled
+        self.batch = Batch(features, labeled, targets, shares, edges, len(targets))
 
     def epoch(self, rng: np.random.Generator) -> Iterator[Batch]:
         yield self.batch
@@ -84,9 +86,9 @@ class Minibatches:
             rows = np.hstack([rows, self.walk.step(rng)[rows]])
         for step in range(self.per_epoch):
             yield Batch(
-                problem.features[rows[step]],
+                _take(problem.features, rows[step]),
                 slice(self.labeled_size),
-                np.asfortranarray(problem.targets[labels[step]], dtype),
+                np.asfortranarray(_take(problem.targets, labels[step]), dtype),
                 self.shares,
                 SampledEdges(weights[step]) if self.walk else None,
                 len(problem.labeled),
@@ -108,6 +110,11 @@ class _RandomWalk:
         draws = self.bounds[:-1] + self.degree * rng.random(len(self.degree))
         edges = np.searchsorted(self.running, draws, side="right")
         return self.graph.indices[np.minimum(edges, self.graph.indptr[1:] - 1)]
+
+
+def _take(matrix: Matrix, rows: Array) -> Any:
+    """Return `matrix[rows]`, which `take` gives in a third of the time."""
+    return matrix.take(rows, axis=0) if isinstance(matrix, np.ndarray) else matrix[rows]
 
 
 def _shuffled(count: int, shape: tuple[int, int], rng: np.random.Generator) -> Array:

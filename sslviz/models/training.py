@@ -67,8 +67,9 @@ def train(
             losses, gradient = objective(network, batch, now)
             optimizer.step(gradient, rate * min(1, 2 * (1 - done)))
             history.append(losses)
-        means = (sum(term) / len(history) for term in zip(*history, strict=True))
-        yield (epoch + 1) / epochs, Losses(*means)
+        if len(history) > 1:
+            losses = Losses(*(sum(term) / len(history) for term in zip(*history, strict=True)))
+        yield (epoch + 1) / epochs, losses
 
 
 def _batching(problem: Problem, schedule: Schedule) -> tuple[FullBatches | Minibatches, int]:
