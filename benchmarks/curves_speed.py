@@ -46,9 +46,14 @@ def draw(dataset, scope, plan):
     """Return the seconds until SSL-MLP has a whole curve and until the end, and the final plan."""
     start, first, drawn = time.process_time(), None, set()
     curves = Curves(dataset, scope, plan)
-    if plan.awaits_recipe:
-        curves.choose_recipe()
-    for scores in curves.scores():
+
+    def as_on_the_page():
+        if plan.awaits_recipe:
+            yield from curves.sketch()
+            curves.choose_recipe()
+        yield from curves.scores()
+
+    for scores in as_on_the_page():
         drawn |= {score.labels for score in scores if score.series == "ssl-mlp"}
         if first is None and drawn == set(plan.labels):
             first = time.process_time() - start

@@ -6,7 +6,9 @@ Fits run in the caller's thread: on a sample, starting a worker process takes lo
 """
 
 from collections.abc import Callable, Collection, Generator, Hashable
+from copy import copy
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 from threading import Condition
 from typing import Any, NamedTuple, Self
 from weakref import WeakKeyDictionary
@@ -21,6 +23,7 @@ from sslviz.experiments.holdout import reveal
 from sslviz.experiments.methods import METHODS, MethodResult, Overrides, Task
 from sslviz.experiments.scope import Scope
 from sslviz.models import Recipe
+from sslviz.models.selection import SEMI_SUPERVISED
 from sslviz.progress import Progress, part, silent
 from sslviz.store.runs import Score
 
@@ -138,6 +141,15 @@ class Curves:
         self._split = Split(dataset.features, scope.answers, scope.test, dataset.distance)
         self._split.check(plan.comparison)
         self._task: Task | None = None
+
+    def sketch(self, progress: Progress = silent) -> Generator[list[Score], None, None]:
+        """Yield SSL-MLP's first seed with its default recipe, to show until one has been chosen."""
+        default = copy(self)
+        default.plan = replace(self.plan, recipe=SEMI_SUPERVISED[0])
+        for point in product(["ssl-mlp"], self.plan.labels, [0]):
+            result = default._result(point, _steady(progress, 0, "Sketching a first curve"))
+            self._task = default._task
+            yield [self._split.answers.score(*point, result)]
 
     def choose_recipe(self, progress: Progress = silent) -> None:
         """Put in the plan the recipe that SSL-MLP picks for the first seed's largest draw."""

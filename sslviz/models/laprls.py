@@ -174,10 +174,10 @@ def _choose(targets: Array, solve: Callable[[float], Solution]) -> tuple[float, 
         return GRAPH_WEIGHTS[0], solve(GRAPH_WEIGHTS[0])
     hidden = targets[np.concatenate(folds)]
 
-    def held_out(weight: float) -> Array:
-        return _calibrated(solved(weight).held_out(targets, folds), hidden)
+    def held_out(weight: float) -> list[Array]:
+        return [_calibrated(solved(weight).held_out(targets, folds), hidden)]
 
-    best = winner([0.0], GRAPH_WEIGHTS, held_out, hidden)
+    best, _ = winner([0.0], GRAPH_WEIGHTS, held_out, hidden)
     return best, solved(best)
 
 

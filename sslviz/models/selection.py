@@ -1,8 +1,7 @@
 """This module chooses a recipe by cross-validation on the given labels."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -20,7 +19,7 @@ SEMI_SUPERVISED = (
     Recipe(0.1, 0.0, 0.003, pretrain=True),
     Recipe(1.0, 0.1, 0.003, pretrain=False),
 )
-"""These use the graph strongly, as a start, or weakly. They are tried in this order."""
+"""These use the graph strongly, as a start, or weakly. Each list begins with its default."""
 VALIDATION_STEPS = 1000
 
 Candidate = TypeVar("Candidate")
@@ -67,34 +66,43 @@ def choose(
     schedule = replace(schedule, most_steps=VALIDATION_STEPS)
     recipes = supervised + semi
 
-    @cache
-    def held_out(recipe: Recipe) -> Array:
-        done, parts = recipes.index(recipe), []
+    def held_out(recipe: Recipe) -> Iterator[Array]:
+        done = recipes.index(recipe)
         for j, (rest, rows) in enumerate(training_splits(problem, folds)):
             for epoch in train_recipe(recipe, rest, schedule, seed):
                 report((done + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
-            parts.append(epoch.network.probabilities(problem.features[rows]))
-        return np.vstack(parts)
+            yield epoch.network.probabilities(problem.features[rows])
 
     targets = problem.targets[np.concatenate(folds)]
-    best = winner(supervised, semi, held_out, targets)
-    return best, HeldOut(_accuracy(held_out(best), targets), len(targets))
+    best, found = winner(supervised, semi, held_out, targets)
+    return best, HeldOut(_accuracy(found, targets), len(targets))
 
 
 def winner(
     supervised: Sequence[Candidate],
     semi: Sequence[Candidate],
-    held_out: Callable[[Candidate], Array],
+    held_out: Callable[[Candidate], Iterable[Array]],
     targets: Array,
-) -> Candidate:
-    """Return the first of `semi` that beats the best of `supervised`, or else that one.
+) -> tuple[Candidate, Array]:
+    """Pick a candidate, and return it with its probabilities (h, K) for the held-out `targets`.
 
-    `held_out` gives a candidate's probabilities (h, K) for the held-out `targets`. That is the
-    costly part, and the candidates after the winner are spared it.
+    Among those of `semi` that beat the best of `supervised`, the one that denies the true classes
+    the least probability wins. `held_out` gives the probabilities fold by fold. That is costly, so
+    a candidate is dropped once it has denied more than the leader did on all folds.
     """
-    baseline = min(supervised, key=lambda candidate: brier(held_out(candidate), targets))
-    to_beat = held_out(baseline)
-    return next((each for each in semi if _beats(held_out(each), to_beat, targets)), baseline)
+    baselines = ((each, np.vstack(list(held_out(each)))) for each in supervised)
+    best = baseline = min(baselines, key=lambda pair: brier(pair[1], targets))
+    least_denied = np.inf
+    for candidate in semi:
+        p = np.zeros((0, targets.shape[1]))
+        for fold in held_out(candidate):
+            p = np.vstack([p, fold])
+            if (denied := len(p) - np.sum(p * targets[: len(p)])) >= least_denied:
+                break
+        else:
+            if _beats(p, baseline[1], targets):
+                best, least_denied = (candidate, p), denied
+    return best
 
 
 def _beats(p: Array, baseline: Array, targets: Array) -> bool:

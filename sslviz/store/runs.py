@@ -85,11 +85,11 @@ class StoredRuns:
                 have = {Score(**each).point for each in runs[number]["scores"]}
                 runs[number]["scores"] += [asdict(s) for s in scores if s.point not in have]
 
-    def amend(self, number: int, settings: dict[str, Any], plan: dict[str, Any]) -> None:
-        """Note the settings that a run has chosen for itself, unless it was deleted meanwhile."""
+    def restart(self, number: int, settings: dict[str, Any], plan: dict[str, Any]) -> None:
+        """Give a run other settings and drop its scores, unless it was deleted meanwhile."""
         with self._changed() as (runs, _):
             if number in runs:
-                runs[number] |= {"settings": settings, "plan": plan}
+                runs[number] |= {"settings": settings, "plan": plan, "scores": []}
 
     def delete(self, number: int) -> None:
         with self._changed() as (runs, _):

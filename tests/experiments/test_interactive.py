@@ -92,6 +92,7 @@ def test_a_cancelled_fit_is_not_remembered_and_holds_nobody_up(fits):
 
 def test_the_chosen_recipe_gives_the_network_that_chose_it(monkeypatch):
     curves = Curves(dataset(), SCOPE, replace(PLAN, recipe=None, seeds=1))
+    assert [score.point for (score,) in curves.sketch()] == [("ssl-mlp", 6, 0)]
     curves.choose_recipe()
     remembered = curves.duel(6, 0).ssl_mlp
     monkeypatch.setattr(interactive, "_FITS", interactive.SharedFits())

@@ -184,10 +184,13 @@ class CurvesTab:
         curves, stored = self.curves(plan), self.runs.stored
 
         def work(progress: Progress) -> Generator[list[Score], None, None]:
+            done = {score.point for score in run.scores}
             if plan.awaits_recipe:
+                yield from curves.sketch(progress)
                 curves.choose_recipe(progress)
-                stored.amend(run.number, curves.plan.settings, curves.plan.to_json())
-            yield from curves.scores(progress, {score.point for score in run.scores})
+                stored.restart(run.number, curves.plan.settings, curves.plan.to_json())
+                done = set()
+            yield from curves.scores(progress, done)
 
         self.runs.start(run.number, work)
 
@@ -219,7 +222,8 @@ class CurvesTab:
 
 def _has_curve(run: Run) -> bool:
     drawn = {score.labels for score in run.scores if score.series == "ssl-mlp"}
-    return drawn == set(run.plan["labels"])
+    plan = CurvesPlan.from_json(run.plan)
+    return drawn == set(plan.labels) and not plan.awaits_recipe
 
 
 def _ghost(stored: dict[int, Run], picked: Sequence[Run]) -> Run | None:

@@ -89,7 +89,7 @@ class Sliders:
         if plan.per_point:
             st.caption("Cross-validation chooses γ and κ for each point, from that point's labels.")
         elif plan.recipe is None:
-            st.caption("Cross-validation is choosing γ and κ.")
+            st.caption("The first curve is a sketch, until cross-validation has chosen γ and κ.")
         elif plan.chosen_on is None:
             st.button(
                 "Choose γ and κ for me",
