@@ -93,7 +93,21 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         help="the level of subfolders that are classes, from 1 at the top; 0 for none",
     )
     flags.add_argument(
-        "--picture-column", metavar="NAME", help="the column with the paths of pictures, or none"
+        "--media-column",
+        "--picture-column",
+        metavar="NAME",
+        help="the column with the paths of pictures or recordings, or none",
+    )
+    flags.add_argument(
+        "--window",
+        metavar="SECONDS",
+        type=float,
+        help="cut recordings into windows of this length; 0 keeps them whole",
+    )
+    flags.add_argument(
+        "--times",
+        choices=["used", "ignored"],
+        help="whether the columns start and end choose a part of each recording",
     )
 
 

@@ -36,6 +36,7 @@ class Item(NamedTuple):
     picture: bytes | None  # PNG or JPEG
     text: str | None
     fields: list[tuple[str, str]]
+    sound: bytes | None = None  # FLAC, which is empty if the row's sound is missing
 
 
 @dataclass(frozen=True)
@@ -124,17 +125,19 @@ class Dataset:
 
     def item(self, row: int) -> Item:
         row = int(row)
-        picture = None
+        picture = sound = None
         if self.table.pictures is not None:
             picture = self.table.pictures[row]
+        elif self.table.media is not None:
+            sound = self.table.media[row]
         elif self.picture_shape is not None:
             picture = to_png(self.features[row], self.picture_shape, *self._pixel_range)
         texts = [cell(row) for cell in self._text_cells]
         fields = [(name, cell(row)) for name, cell in self._field_cells.items()]
-        if picture is None and not texts and self.table.array is not None:
+        if picture is None and sound is None and not texts and self.table.array is not None:
             values = self.table.array[row].ravel()[:MOST_VALUES]
             fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
-        return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields)
+        return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields, sound)
 
     def encode_texts(self, texts: Sequence[str]) -> Matrix | None:
         """Return the (len(texts), d) features of otherwise average rows with these texts.

@@ -1,5 +1,6 @@
 """This module stores a `Dataset` as named parts in JSON, Arrow and NumPy's format, never pickle."""
 
+import io
 import json
 from collections.abc import Callable, Mapping
 
@@ -16,7 +17,8 @@ from sslviz.features.pipeline import Pipeline
 from sslviz.io.roles import Role
 from sslviz.table import limits
 from sslviz.table.cells import cell_text, decoded_size, from_arrow
-from sslviz.table.lazy import LazyPictures
+from sslviz.table.lazy import LazyMedia
+from sslviz.table.media import MEDIA, PICTURES
 from sslviz.table.originals import Original
 from sslviz.table.table import Table
 
@@ -37,8 +39,9 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         if names is not None:
             codes, distinct = pd.factorize(names)
             stored[key], classes[key] = codes.astype(np.int32), list(distinct)
-    if table.pictures is not None:
-        stored["picture_ends"] = np.cumsum([0, *map(len, table.pictures)])
+    media = io.BytesIO()  # Clips are stored under the same names as pictures.
+    if table.media is not None:
+        stored["picture_ends"] = np.cumsum([0, *map(media.write, table.media)])
     about = {
         "version": VERSION,
         "name": dataset.name,
@@ -54,6 +57,7 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
     }
     stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
     stated |= {"earlier_names": dataset.earlier_names, "confidences": dataset.confidences}
+    stated["medium"] = "" if table.medium == PICTURES else table.medium.noun
     about |= {key: value for key, value in stated.items() if value}
     places = (
         {"originals": json.dumps(table.originals).encode()} if any(table.originals or ()) else {}
@@ -63,7 +67,7 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         "pipeline": dataset.pipeline.to_bytes(),
         "columns": _frame_bytes(table.frame),
         "arrays": arrays.to_bytes({key: a for key, a in stored.items() if a is not None}),
-        "pictures": b"".join(table.pictures or []),
+        "pictures": media.getvalue(),
     }
 
 
@@ -90,10 +94,10 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
     else:
         X = stored["features" if "features" in stored else "array"]
         X = X if X.shape == shape else X.reshape(shape)
-    pictures = None
+    media, medium = None, MEDIA[about.get("medium", PICTURES.noun)]
     if "picture_ends" in stored:
         ends = stored["picture_ends"].tolist()
-        pictures = LazyPictures(len(ends) - 1, lambda row: stretch(ends[row], ends[row + 1]))
+        media = LazyMedia(len(ends) - 1, lambda row: stretch(ends[row], ends[row + 1]))
         if ends[-1] and not stretch(ends[-1] - 1, ends[-1]):
             raise ValueError("The pictures are cut short.")
     originals = [each and Original(*each) for each in json.loads(parts.get("originals", b"[]"))]
@@ -102,7 +106,12 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
     return Dataset(
         name=about["name"],
         table=Table(
-            about["file"], frame, stored.get("array"), pictures, originals=originals or None
+            about["file"],
+            frame,
+            stored.get("array"),
+            media,
+            originals=originals or None,
+            medium=medium,
         ),
         roles={name: Role(role) for name, role in about["roles"].items()},
         pipeline=Pipeline.from_bytes(parts["pipeline"]),

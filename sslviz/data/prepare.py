@@ -11,6 +11,7 @@ from sslviz.arrays import Matrix
 from sslviz.data.dataset import Dataset
 from sslviz.data.labels import Labels, read_confidences, read_labels
 from sslviz.errors import InputError, check_choice
+from sslviz.features.acoustics import fit_acoustics
 from sslviz.features.appearance import fit_appearance
 from sslviz.features.categories import Categories, fit_categories
 from sslviz.features.encoder import Fitted
@@ -135,7 +136,9 @@ def prepare(
             "between rows the role number, category or text."
         )
     encoders = tuple(block.encoder for block in fitted)
-    pipeline = Pipeline(encoders, _weights(fitted), widest_levels(table.pictures or ()))
+    pipeline = Pipeline(
+        encoders, _weights(fitted), widest_levels(table.pictures or ()), table.window
+    )
     name = Path(table.name)
     return Dataset(
         name=name.stem if name.suffix.lower() in READ_SUFFIXES else table.name,
@@ -177,6 +180,8 @@ def _encoder_steps(
         steps.append(partial(fit_numbers, table, numbers, options.same_unit))
     if categories:
         steps.append(partial(fit_categories, table, categories))
+    if table.media is not None and table.pictures is None and table.array is None and not embedded:
+        steps.append(partial(fit_acoustics, table))
     if pictures and options.embed:
         steps.append(partial(fit_pretrained, table, [], options.embed))
     elif pictures:
@@ -223,7 +228,7 @@ def _picture_shape(table: Table, fitted: list[Fitted]) -> tuple[int, ...] | None
 
 def _longest_text(table: Table, roles: dict[str, Role]) -> str | None:
     """Return the shown column of sentences that the embeddings most likely stand for."""
-    if Role.text in roles.values() or table.pictures is not None:
+    if Role.text in roles.values() or table.media is not None:
         return None
     if table.array is None and not any(holds_vectors(table.frame[name]) for name in roles):
         return None

@@ -45,8 +45,8 @@ class Start(NamedTuple):
         vectors = {}
         if wordings and dataset.pipeline.text_block:
             vectors = dict(zip(wordings, encode(wordings), strict=True))
-        # The pictures stay in the project's file, and their features are all that the loop reads.
-        dataset = replace(dataset, table=replace(dataset.table, pictures=None))
+        # The media stay in the project's file, and their features are all that the loop reads.
+        dataset = replace(dataset, table=replace(dataset.table, media=None))
         return cls(dataset, result.graph, result.state.settings, classes, vectors)
 
     def labeler(self, strategy: str, seed: int) -> Labeler:

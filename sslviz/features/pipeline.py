@@ -11,7 +11,8 @@ from scipy import sparse
 
 from sslviz.arrays import Array, Matrix
 from sslviz.errors import InputError, NewerVersion, check_version
-from sslviz.features.appearance import Appearance, pictures_of
+from sslviz.features.acoustics import Acoustics
+from sslviz.features.appearance import Appearance
 from sslviz.features.categories import Categories, levels_of
 from sslviz.features.encoder import Encoder
 from sslviz.features.numbers import Numbers
@@ -19,10 +20,11 @@ from sslviz.features.pretrained import Pretrained
 from sslviz.features.vectors import Vectors, read_vectors
 from sslviz.features.words import Words
 from sslviz.progress import Progress, part, silent
+from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import trimmed
 from sslviz.table.numerals import as_numbers
 from sslviz.table.table import Table
-from sslviz.table.thumbnails import MISSING, Levels, on_one_scale
+from sslviz.table.thumbnails import Levels, on_one_scale
 
 VERSION = 1
 ENCODERS: dict[str, Any] = {
@@ -31,6 +33,7 @@ ENCODERS: dict[str, Any] = {
     "vectors": Vectors,
     "words": Words,
     "appearance": Appearance,
+    "acoustics": Acoustics,
     "pretrained": Pretrained,
 }
 _KEYS = {"trigrams": "runs", "unknown_texts": "loners"}
@@ -45,6 +48,7 @@ class Pipeline:
     encoders: tuple[Encoder, ...]
     weights: tuple[float, ...]
     levels: Levels | None = None  # black and white, if the first pictures had more than 8 bits
+    window: float | None = None  # the seconds into which the first recordings were cut
 
     @property
     def columns(self) -> list[str]:
@@ -77,11 +81,15 @@ class Pipeline:
             ]
         )
 
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """Return the options by which later recordings are cut as the first ones were."""
+        return replace(options, window=self.window) if options.window is None else options
+
     def on_its_scale(self, table: Table) -> Table:
         """Return the table with its pictures as bright as they would be among the first ones."""
         if self.levels is None or table.pictures is None:
             return table
-        return replace(table, pictures=on_one_scale(table.pictures, self.levels))
+        return replace(table, media=on_one_scale(table.pictures, self.levels))
 
     def empty_rows(self, table: Table) -> Array:
         """Return (n,) whether each row is blank in all that the features are made from."""
@@ -94,7 +102,7 @@ class Pipeline:
                 rows = np.intersect1d(rows, np.flatnonzero(nothing.all(axis=1)))
                 continue
             if not encoder.columns:
-                missing = np.array([picture == MISSING for picture in pictures_of(table)])
+                missing = np.array([each == table.medium.missing for each in table.media or ()])
                 rows = rows[missing[rows]]
             for name in encoder.columns:
                 if len(rows):
@@ -119,6 +127,7 @@ class Pipeline:
         ]
         content = {"version": VERSION, "encoders": steps}
         content |= {"levels": self.levels} if self.levels else {}
+        content |= {"window": self.window} if self.window else {}
         return json.dumps(content, separators=(",", ":")).encode()
 
     @classmethod
@@ -131,7 +140,8 @@ class Pipeline:
             encoders = tuple(
                 ENCODERS[step.pop("kind")](**_rekeyed(step, _FIELDS)) for step in steps
             )
-            return cls(encoders, weights, (levels := content.get("levels")) and tuple(levels))
+            levels = content.get("levels")
+            return cls(encoders, weights, levels and tuple(levels), content.get("window"))
         except NewerVersion:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:

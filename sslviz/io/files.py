@@ -1,4 +1,4 @@
-"""This module reads a folder or a zip, with a picture or a text in each file."""
+"""This module reads a folder or a zip, with a picture, a recording or a text in each file."""
 
 import os
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO
 
 import pandas as pd
 
@@ -15,10 +15,12 @@ from sslviz.errors import InputError
 from sslviz.io.archive import member_name, open_archive
 from sslviz.io.decoding import decode, readable
 from sslviz.io.exports import is_export, predicted_labels
+from sslviz.io.file import File
 from sslviz.io.folder_labels import FILE, LABEL, with_folder_labels
+from sslviz.io.sounds import with_sounds
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
-from sslviz.table import limits, thumbnails
+from sslviz.table import clips, limits, thumbnails
 from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import as_text, texts, trimmed
 from sslviz.table.class_names import means_no_label
@@ -31,13 +33,6 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
 ReadTable = Callable[[bytes, str], Table]
 
 
-class File(NamedTuple):
-    path: str  # within the folder or zip
-    read: Callable[[], bytes]
-    place: Path | None  # on the disk: its own, or its zip's
-    member: str = ""
-
-
 def files_in_folder(folder: Path, progress: Progress) -> list[File]:
     files = []
     for parent, subfolders, names in os.walk(folder):
@@ -45,7 +40,7 @@ def files_in_folder(folder: Path, progress: Progress) -> list[File]:
         subfolders[:] = [sub for sub in subfolders if not sub.startswith(".")]
         for path in filter(Path.is_file, (Path(parent, file) for file in names)):
             within = "/".join(map(readable, path.relative_to(folder).parts))
-            files.append(File(within, partial(read_file, path), path))
+            files.append(File.on_disk(within, path))
         limits.check_count(len(files), 2 * limits.most().pictures, "files")
     return files
 
@@ -53,7 +48,7 @@ def files_in_folder(folder: Path, progress: Progress) -> list[File]:
 def files_in_zip(file: IO[bytes], name: str, place: Path | None) -> list[File]:
     archive = open_archive(file, name)
     entries = (entry for entry in archive.infolist() if not entry.is_dir())
-    return [File(member_name(e), partial(archive.read, e), place, e.filename) for e in entries]
+    return [File(member_name(e), partial(archive.open, e), place, e.filename) for e in entries]
 
 
 def read_file(path: Path) -> bytes:
@@ -64,23 +59,28 @@ def read_file(path: Path) -> bytes:
 def read_files(
     files: list[File], name: str, options: ReadOptions, progress: Progress, read_table: ReadTable
 ) -> Table:
-    """Make a row of each picture, or of each text. A table among the files may describe them."""
-    files = [file._replace(path=unicodedata.normalize("NFC", file.path)) for file in files]
+    """Make a row of each picture, clip or text. A table among the files may describe them."""
+    files = [replace(file, path=unicodedata.normalize("NFC", file.path)) for file in files]
     files = sorted((file for file in files if not _is_hidden(file.path)), key=lambda f: f.path)
-    pictures, documents, tables = (
+    pictures, sounds, documents, tables = (
         [file for file in files if file.path.lower().endswith(suffixes)]
-        for suffixes in (thumbnails.SUFFIXES, TEXT_SUFFIXES, TABLE_SUFFIXES)
+        for suffixes in (thumbnails.SUFFIXES, clips.SUFFIXES, TEXT_SUFFIXES, TABLE_SUFFIXES)
     )
-    # Pictures often come with a text file each, and texts with a stray picture.
-    if len(documents) > max(1, 10 * len(pictures)):
+    # Pictures and recordings often come with a text file each, and texts with a stray picture.
+    # Recordings may come with a spectrogram or a cover each.
+    has_sound = False
+    if len(documents) > max(1, 10 * len(pictures), 10 * len(sounds)):
         used, table = documents, _texts(documents, name, progress)
+    elif has_sound := 2 * len(sounds) > len(pictures):
+        used, table = sounds, Table(name, pd.DataFrame({FILE: texts([f.path for f in sounds])}))
     else:
         used, table = pictures, _pictures(pictures, name, progress)
     if not len(table):
         inner = f" To read {tables[0].path!r}, choose that file itself." if tables else ""
         raise InputError(
-            f"{name} holds no picture that can be read, and no texts. Use "
-            f"{', '.join(thumbnails.FORMATS)}, or a .txt file for each text.{inner}"
+            f"{name} holds no picture that can be read, no sound and no texts. Use "
+            f"{', '.join(thumbnails.FORMATS)}, {', '.join(clips.FORMATS).upper()}, "
+            f"or a .txt file for each text.{inner}"
         )
     table = with_folder_labels(table, options.folder_level)
     if len(tables) == 1 and (described := _described(table, tables[0], read_table)):
@@ -88,7 +88,7 @@ def read_files(
     if others := sorted({file.path for file in files} - {file.path for file in used}):
         note = f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}."
         table = replace(table, notes=(*table.notes, note))
-    return table
+    return with_sounds(table, sounds, options, progress) if has_sound else table
 
 
 def read_pictures(
@@ -100,7 +100,7 @@ def read_pictures(
     originals: list[Original | None] = [None] * len(files)
     for row, file in enumerate(files):
         progress(row / len(files), "Reading pictures")
-        if file and (content := _content(file)):
+        if file and (content := file.read()):
             pictures[row] = thumbnails.thumbnail(content, file.path, len(files))
             if file.place and pictures[row]:
                 originals[row] = Original.of(content, file.place, file.member)
@@ -116,7 +116,7 @@ def _pictures(files: list[File], name: str, progress: Progress) -> Table:
     return Table(
         name,
         pd.DataFrame({FILE: texts([files[row].path for row in rows])}),
-        pictures=list(filter(None, pictures)),
+        media=list(filter(None, pictures)),
         originals=[originals[row] for row in rows],
         notes=(note,) * bool(broken),
     )
@@ -128,7 +128,7 @@ def _texts(files: list[File], name: str, progress: Progress) -> Table:
     notes: dict[str, None] = {}
     for done, file in enumerate(files):
         progress(done / len(files), "Reading texts")
-        content = _content(file)
+        content = file.read()
         limits.check_bytes(size := size + len(content or b""), f"The texts in {name} take")
         limits.check_cell(len(content or b""), repr(file.path))
         try:
@@ -146,15 +146,6 @@ def _texts(files: list[File], name: str, progress: Progress) -> Table:
     return Table(name, frame, notes=tuple(notes), roles={"text": "text"})
 
 
-def _content(file: File) -> bytes | None:
-    try:
-        return file.read()
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # The disk and each of a zip's decoders have errors of their own.
-        return None
-
-
 def _is_hidden(path: str) -> bool:
     parts = [part for part in PurePosixPath(path).parts if part != ".."]
     return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db") for part in parts)
@@ -163,7 +154,7 @@ def _is_hidden(path: str) -> bool:
 def _described(table: Table, file: File, read_table: ReadTable) -> Table | None:
     """Add the columns of a table that names the files, such as an export's or one with labels."""
     try:
-        about = read_table(_content(file) or b"", file.path).frame
+        about = read_table(file.read() or b"", file.path).frame
     except InputError:
         return None
     if LABEL in table.frame and not is_export(about):
@@ -183,7 +174,7 @@ def _described(table: Table, file: File, read_table: ReadTable) -> Table | None:
 
 def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: str) -> Table:
     own = table.frame
-    if is_export(about) and LABEL in own:  # Moving a picture edits its label.
+    if is_export(about) and LABEL in own:  # Moving a file edits its label.
         was = as_text(listed_paths).str.extract(r"([^/]*)/[^/]*$")[0]
         labels, moved = as_text(about[provenance.LABEL]), own[LABEL] != was
         names = dict.fromkeys(filter(means_no_label, own[LABEL]), "") | dict(

@@ -18,7 +18,8 @@ _TOOK = "Took the folders"
 
 _NO_CLASS = re.compile(
     r"(train|test|val|valid|dev|eval)(ing|ation)?([ _-]?(set|data|images))?|label?led|raw|data"
-    r"|images?|imgs?|photos?|pictures?|files|texts?|\d{4}([-_.]\d\d){0,2}"
+    r"|images?|imgs?|photos?|pictures?|files|texts?|audio|clips?|sounds?|recordings?|wavs?"
+    r"|\d{4}([-_.]\d\d){0,2}"
     r"|(batch|part|set|session|run|day|week|cam|camera|shard|chunk|fold|scan|upload)[ _-]?\d+",
     re.IGNORECASE,
 )
@@ -48,7 +49,8 @@ def with_folder_labels(table: Table, level: int | None = None) -> Table:
     answers: dict[str | int, str] = {each: listed(names, 4) for each, names in levels.items()}
     assumed = Assumption("folder_level", "Which folders are classes?", answers | {0: "None"}, level)
     notes = [note for note in table.notes if not note.startswith(_TOOK)] + notes
-    assumptions = (assumed,) * bool(levels)
+    others = (each for each in table.assumptions if each.option != assumed.option)
+    assumptions = (*[assumed] * bool(levels), *others)
     return replace(table, frame=frame, notes=tuple(notes), assumptions=assumptions, in_folders=True)
 
 

@@ -18,8 +18,8 @@ from sslviz.errors import InputError
 from sslviz.features.pipeline import Pipeline
 from sslviz.io.delimited import stream_delimited
 from sslviz.io.excel_writer import ROWS as EXCEL_ROWS
+from sslviz.io.media_columns import with_media
 from sslviz.io.parquet import open_parquet, table_of
-from sslviz.io.picture_columns import with_pictures
 from sslviz.io.saving import replacing
 from sslviz.io.write import table_bytes, write_table
 from sslviz.progress import silent
@@ -46,7 +46,7 @@ def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterato
     if all(encoder.columns for encoder in pipeline.encoders):
         return pieces
     folder = path if path.is_dir() else path.parent
-    return (with_pictures(piece, folder, options, silent) for piece in pieces)
+    return (with_media(piece, folder, options, silent) for piece in pieces)
 
 
 def cut(table: Table) -> Iterator[Table]:
@@ -54,9 +54,9 @@ def cut(table: Table) -> Iterator[Table]:
     for start in range(0, len(table), PIECE_ROWS):
         rows = slice(start, start + PIECE_ROWS)
         array = None if table.array is None else table.array[rows]
-        pictures = None if table.pictures is None else table.pictures[rows]
+        media = None if table.media is None else table.media[rows]
         frame = table.frame.iloc[rows].reset_index(drop=True)
-        yield _numbers_as_in(table, replace(table, frame=frame, array=array, pictures=pictures))
+        yield _numbers_as_in(table, replace(table, frame=frame, array=array, media=media))
 
 
 def write_pieces(frames: Iterable[pd.DataFrame], path: Path) -> None:

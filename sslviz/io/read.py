@@ -15,9 +15,10 @@ from python_calamine import CalamineError
 from sslviz.errors import InputError
 from sslviz.io import delimited, excel, files, npy, parquet, records, ris, text
 from sslviz.io.decoding import as_utf8, readable
-from sslviz.io.picture_columns import with_pictures
+from sslviz.io.file import File
+from sslviz.io.media_columns import with_media
 from sslviz.progress import Cancelled, Progress, silent
-from sslviz.table import limits
+from sslviz.table import clips, limits
 from sslviz.table.assumptions import ReadOptions
 from sslviz.table.cells import cell_text, from_pandas
 from sslviz.table.table import Table, frame_of
@@ -39,7 +40,7 @@ _BINARY: dict[str, Callable[[IO[bytes], str, ReadOptions, Progress], Table]] = {
     ".npy": npy.read_npy,
     ".npz": npy.read_npz,
 }
-READ_SUFFIXES = (*_TEXT, *_BINARY, ".zip")
+READ_SUFFIXES = (*_TEXT, *_BINARY, *clips.SUFFIXES, ".zip")
 _FORMAT_ERRORS = (ValueError, EOFError, OSError, zipfile.BadZipFile, zlib.error, CalamineError)
 """The formats' libraries raise these for bytes that break the format."""
 
@@ -88,7 +89,7 @@ def table_from_frame(
     names = (" ".join(map(cell_text, n)) if isinstance(n, tuple) else cell_text(n) for n in frame)
     columns = (from_pandas(cells) for _, cells in frame.items())
     table = Table(name, frame_of(names, columns, len(frame)), options=options)
-    return with_pictures(table, Path.cwd(), options, progress)
+    return with_media(table, Path.cwd(), options, progress)
 
 
 def with_embeddings(table: Table, embeddings: Table) -> Table:
@@ -118,7 +119,7 @@ def _read_file(
     if suffix not in READ_SUFFIXES:
         raise InputError(
             f"Cannot read {name}: {suffix} is not a known kind of file. "
-            f"Use {', '.join(READ_SUFFIXES)}, or a folder of pictures or texts."
+            f"Use {', '.join(READ_SUFFIXES)}, or a folder of pictures, sound or texts."
         )
     if size == 0:
         raise InputError(f"{name} is empty. Choose a file with rows in it.")
@@ -131,6 +132,9 @@ def _read_file(
             table = replace(table, notes=notes + table.notes)
         elif suffix in _BINARY:
             table = _BINARY[suffix](file, name, options, progress)
+        elif suffix in clips.SUFFIXES:
+            alone = File.on_disk(name, path) if path else File.in_memory(name, file.read())
+            table = _read_files([alone], name, options, progress)
         else:
             table = _read_files(files.files_in_zip(file, name, path), name, options, progress)
     except (InputError, Cancelled, MemoryError):
@@ -145,4 +149,4 @@ def _read_file(
         raise InputError(f"Cannot read {name}: {type(error).__name__}: {cause}.") from error
     if len(table) == 0:
         raise InputError(f"{name} has a header but no rows. Add the items below it.")
-    return with_pictures(replace(table, options=options), path and path.parent, options, progress)
+    return with_media(replace(table, options=options), path and path.parent, options, progress)

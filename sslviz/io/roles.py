@@ -92,7 +92,7 @@ def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Rol
             roles[name], spare[name] = _by_cells(table, sample[name], words)
 
     embedded = [name for name in spare if holds_vectors(table.frame[name])]
-    if embedded or table.array is not None or table.pictures is not None:
+    if embedded or table.array is not None or table.media is not None:
         # The features are there already, and the columns describe them.
         roles |= {name: Role.shown for name, role in roles.items() if role in FEATURE_ROLES}
         return roles | dict.fromkeys(embedded[:1], Role.number)

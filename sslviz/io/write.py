@@ -19,12 +19,12 @@ from sslviz.io import class_folders, label_studio, ris
 from sslviz.io.exact_numbers import with_exact_numbers
 from sslviz.io.excel_writer import check_fits_excel, workbook_bytes
 from sslviz.io.guard import guarded
-from sslviz.io.picture_columns import names_pictures
+from sslviz.io.media_columns import named_medium
 from sslviz.io.saving import check_place, replacing
 from sslviz.phrases import counted
 from sslviz.provenance import LABEL, PREDICTED
-from sslviz.table import thumbnails
 from sslviz.table.cells import as_json, as_text, cell_text, texts
+from sslviz.table.media import PICTURES, SOUNDS
 from sslviz.table.numerals import decimal_mark
 from sslviz.table.table import Table
 
@@ -75,7 +75,7 @@ def check_destination(path: Path, kind: str | None = None) -> str:
 
 def formats_for(table: Table) -> list[str]:
     """Return the formats in which the table's rows can be written."""
-    fits = {"zip": table.pictures is not None, "ris": ris.are_references(table.frame)}
+    fits = {"zip": table.media is not None, "ris": ris.are_references(table.frame)}
     return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
 
 
@@ -161,7 +161,8 @@ def _write_array(items: Iterable[Any], file: IO[bytes]) -> None:
 
 def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
     head = frame.head(20)
-    shown = "image" if any(names_pictures(cells) for _, cells in head.items()) else "text"
+    named = [named_medium(cells) for _, cells in head.items()]
+    shown = "image" if PICTURES in named else "audio" if SOUNDS in named else "text"
     _write_array(label_studio.as_tasks(_records(frame), shown), file)
 
 
@@ -186,17 +187,18 @@ def _write_ris(frame: pd.DataFrame, file: IO[bytes]) -> None:
 
 
 def _write_class_folders(frame: pd.DataFrame, file: IO[bytes], table: Table | None) -> list[str]:
-    if table is None or table.pictures is None:
-        raise InputError("A zip holds pictures in class folders, and there are none. Use CSV.")
+    if table is None or table.media is None:
+        raise InputError("A zip holds pictures or clips in class folders. These are none. Use CSV.")
     with zipfile.ZipFile(file, "w") as archive:
-        listing = class_folders.write_pictures(frame, table, archive)
+        listing = class_folders.write_media(frame, table, archive)
         archive.writestr(class_folders.LISTING, table_bytes(listing, "csv"), zipfile.ZIP_DEFLATED)
-    copies = listing[class_folders.COPY].value_counts()
-    notes = [f"Copied {counted(copies.get(class_folders.ORIGINAL, 0), 'original picture')}."]
+    copies, medium = listing[class_folders.copy_column(table)].value_counts(), table.medium
+    originals = counted(copies.get(class_folders.ORIGINAL, 0), f"original {medium.noun}")
+    notes = [f"Copied {originals}."]
     if stored := copies.get(class_folders.STORED):
         notes.append(
-            f"For {counted(stored, 'picture')} the original was not found as it was, so the zip "
-            f"has the project's copy, of {thumbnails.SIDE} pixels at most. See labels.csv."
+            f"For {counted(stored, medium.noun)} no such original was found, so the zip "
+            f"has the project's copy, {medium.quality}. See labels.csv."
         )
     return notes
 

@@ -79,7 +79,7 @@ def label_file(
 ) -> Tally:
     """Write the rows of `source` with their labels. A failure leaves `output` as it was."""
     check_destination(output)
-    options, tally = options or ReadOptions(), Tally()
+    options, tally = model.pipeline.reading(options or ReadOptions()), Tally()
 
     def labeled(pieces: Iterable[Table]) -> Iterator[tuple[Table, pd.DataFrame]]:
         here = ((piece, model.predict(piece)) for piece in pieces)

@@ -21,6 +21,7 @@ from sslviz.models.predictors import Line, Trees
 from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
 from sslviz.models.score import Score
+from sslviz.table.assumptions import ReadOptions
 
 FORMAT = "sslviz-model"
 VERSION = 2
@@ -57,14 +58,20 @@ class Model:
         """Return each row's label, source and confidence, by the index of `rows`.
 
         They need the columns that the model learned from. A row that is blank in all has no label.
+        Recordings that are cut give a row for each window instead, with its columns and times.
         """
         if isinstance(rows, pd.DataFrame) and not len(rows):
             return pd.DataFrame(columns=["label", "source", "confidence"], index=rows.index)
         if not isinstance(rows, pd.DataFrame | Table):
             raise InputError(f"A model predicts for a DataFrame, not a {type(rows).__name__}.")
-        table = table_from_frame(rows) if isinstance(rows, pd.DataFrame) else rows
+        options = self.pipeline.reading(ReadOptions())
+        table = table_from_frame(rows, options=options) if isinstance(rows, pd.DataFrame) else rows
         found = self.predict_features(self.pipeline.transform(table))
         found.loc[self.pipeline.empty_rows(table)] = None, provenance.UNREACHED, np.nan
+        if len(table) != len(rows):
+            return pd.concat(
+                [table.frame.drop(columns=found.columns, errors="ignore"), found], axis=1
+            )
         return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
 
     def predict_features(self, features: Matrix) -> pd.DataFrame:

@@ -14,6 +14,7 @@ import pandas as pd
 from sslviz.data import (
     DEFAULT_MODEL,
     ImportOptions,
+    ReadOptions,
     Table,
     prepare,
     read_classes,
@@ -44,6 +45,7 @@ def open(
     confidence_columns: Mapping[Any, Hashable] | None = None,
     roles: Mapping[Any, str] | None = None,
     embed: bool | Place = False,
+    window: float | None = None,
     seed: int | None = None,
     project: Place | None = None,
 ) -> Session:
@@ -61,6 +63,8 @@ def open(
         The other columns' roles are guessed.
     embed : True for the default pretrained model of text or pictures, or a hub name or a folder
         It is downloaded once.
+    window : the seconds into which recordings are cut. With 0 they stay whole
+        By default, only long recordings are cut.
     seed : makes the random checks of a goal repeat. Questions and predictions repeat without one
     project : a path ending in .sslviz, to which every answer is written at once
         It is created, or resumed if it is there. Without it, work lasts until you call `save`.
@@ -88,6 +92,7 @@ def open(
             cell_text(name): cell_text(its) for name, its in (confidence_columns or {}).items()
         },
         classes=dict[Any, str](classes) if classes else (),
+        reading=None if window is None else ReadOptions(window=window),
     )
     original, path = _project_file(source), check_project_path(project) if project else None
     if original and options != ImportOptions():
@@ -97,10 +102,13 @@ def open(
         )
     frame = pd.DataFrame(source) if isinstance(source, pd.DataFrame | pd.Series) else None
     folder = tempfile.TemporaryDirectory(prefix="sslviz-", ignore_cleanup_errors=True)
+    rows = original or _table(source, options.reading)
+    if frame is not None and isinstance(rows, Table) and len(rows) != len(frame):
+        frame = rows.frame  # Its recordings were cut, and its index does not name the windows.
     if path and holds_something(path):
-        opened = _resumed(Project(path, seed=seed), original or _table(source), frame, options)
+        opened = _resumed(Project(path, seed=seed), rows, frame, options)
     else:
-        made = _made(original or _table(source), frame, options, Path(folder.name))
+        made = _made(rows, frame, options, Path(folder.name))
         if path:
             if made.document("name") == UNNAMED:
                 made.write(documents={"name": path.stem})
@@ -125,10 +133,10 @@ def _project_file(source: pd.DataFrame | Place) -> Path | None:
     return path if path.suffix.lower() == SUFFIX else None
 
 
-def _table(source: pd.DataFrame | Place) -> Table:
+def _table(source: pd.DataFrame | Place, options: ReadOptions | None) -> Table:
     if isinstance(source, pd.DataFrame | pd.Series):
-        return table_from_frame(pd.DataFrame(source))
-    return read_table(Path(source).expanduser())
+        return table_from_frame(pd.DataFrame(source), options=options)
+    return read_table(Path(source).expanduser(), options=options)
 
 
 def _made(

@@ -1,7 +1,8 @@
 """This module records what was assumed about an ambiguous file, and how to say otherwise."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -13,11 +14,13 @@ class ReadOptions:
     first_row: str | None = None  # "names" or "item"
     second_row: str | None = None  # "units" or "item"
     folder_level: int | None = None  # of the subfolders that are classes, from 1; 0 for none
-    picture_column: str | None = None  # that holds the paths of pictures; "none" for none
+    media_column: str | None = None  # that holds the paths of pictures or sound; "none" for none
+    window: float | None = None  # the seconds into which recordings are cut; 0 keeps them whole
+    times: str | None = None  # the columns start and end beside recordings: "used" or "ignored"
 
 
 class Assumption(NamedTuple):
     option: str  # the field of `ReadOptions` that decides it
     question: str
-    answers: dict[str | int, str]  # each value of that field, and what it means
-    taken: str | int
+    answers: Mapping[Any, str]  # each value of that field, and what it means
+    taken: str | float

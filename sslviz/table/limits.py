@@ -16,6 +16,9 @@ class Limits(NamedTuple):
     classes: int = 1000
     pictures: int = 200_000
     pixels: int = 120_000_000  # of one picture
+    clips: int = 200_000
+    clip_seconds: int = 600  # of one item. A longer recording is cut into windows
+    sound_minutes: int = 24 * 60  # of all recordings together
 
 
 USUAL = Limits()
@@ -27,6 +30,9 @@ CLASSROOM = Limits(
     cells=1_000_000,
     pictures=500,
     pixels=16_000_000,
+    clips=1000,
+    clip_seconds=60,
+    sound_minutes=15,
 )
 
 CONFINED = False
@@ -67,6 +73,16 @@ def check_cell(size: int, where: str) -> None:
             f"A cell in {where} holds {size_in_words(size)} of text, and the limit for one cell "
             f"is {size_in_words(most().cell_bytes)}. Shorten it, or split it into several rows."
         )
+
+
+def sound_in_words() -> str:
+    minutes = most().sound_minutes
+    return f"{minutes / 60:g} hours" if minutes > 60 else f"{minutes} minutes"
+
+
+def check_sound(seconds: float) -> None:
+    if seconds > 60 * most().sound_minutes:
+        raise InputError(f"There is more than {sound_in_words()} of sound, the limit. Import less.")
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -1,4 +1,4 @@
-"""This module records where pictures came from, so that an export can copy them at full size."""
+"""This module records where pictures and clips came from, so that an export can copy them."""
 
 import hashlib
 import zipfile
@@ -11,7 +11,7 @@ from sslviz.table import limits
 
 
 class Original(NamedTuple):
-    path: str  # of the picture, or of the zip that holds it
+    path: str  # of the file, or of the zip that holds it
     member: str  # its name in that zip
     size: int
     digest: str
@@ -22,7 +22,7 @@ class Original(NamedTuple):
 
 
 def fetch(originals: Iterable[Original | None]) -> Iterator[bytes | None]:
-    """Yield each original's bytes, or None if it is gone or is no longer the same picture."""
+    """Yield each original's bytes, or None if it is gone or is no longer the same file."""
     with ExitStack() as stack:
         archives: dict[str, zipfile.ZipFile] = {}
 

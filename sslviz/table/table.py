@@ -14,28 +14,35 @@ from sslviz.phrases import listed
 from sslviz.table import limits
 from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.cells import as_text, largest_text
-from sslviz.table.lazy import LazyPictures
+from sslviz.table.lazy import LazyMedia
+from sslviz.table.media import PICTURES, Medium
 from sslviz.table.numerals import as_numbers, decimal_mark
 from sslviz.table.originals import Original
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A table has a file's columns unchanged, and perhaps an array or a picture for each row."""
+    """A table has a file's columns unchanged, and perhaps an array, a picture or a clip a row."""
 
     name: str
     frame: pd.DataFrame
     array: Array | None = None  # (n, d), or (n, height, width[, colours])
-    pictures: Sequence[bytes] | None = None  # thumbnails, as PNG or JPEG
+    media: Sequence[bytes] | None = None  # the project's copies: thumbnails or clips
     notes: tuple[str, ...] = ()  # what reading left out or assumed
-    originals: Sequence[Original | None] | None = None  # where the pictures came from
+    originals: Sequence[Original | None] | None = None  # where the media came from
     roles: Mapping[str, str] = field(default_factory=dict)  # those that the format settles
     options: ReadOptions = field(default_factory=ReadOptions)  # by which it was read
     assumptions: tuple[Assumption, ...] = ()  # where other options would read it otherwise
     in_folders: bool = False  # its rows are files, and only their folders can label them
+    medium: Medium = PICTURES  # of `media`
+    window: float | None = None  # the seconds into which its recordings were cut
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def pictures(self) -> Sequence[bytes] | None:
+        return self.media if self.medium == PICTURES else None
 
     @cached_property
     def decimal(self) -> str | None:
@@ -84,14 +91,14 @@ class Table:
             kinds = {first[name].dtype.kind, second[name].dtype.kind}
             if first[name].dtype != second[name].dtype and not kinds <= set("if"):
                 first[name], second[name] = as_text(first[name]), as_text(second[name])
-        array = pictures = originals = None
+        array = media = originals = None
         if self.array is not None and other.array is not None:
             array = np.concatenate([self.array, other.array.reshape(-1, *self.array.shape[1:])])
-        if self.pictures is not None and other.pictures is not None:
-            pictures = LazyPictures.joined(self.pictures, other.pictures)
+        if self.media is not None and other.media is not None and self.medium == other.medium:
+            media = LazyMedia.joined(self.media, other.media)
             originals = [o for t in (self, other) for o in t.originals or [None] * len(t)]
         frame = pd.concat([first, second], ignore_index=True)
-        return Table(self.name, frame, array, pictures, self.notes, originals)
+        return Table(self.name, frame, array, media, self.notes, originals, medium=self.medium)
 
 
 def frame_of(names: Iterable[str], columns: Iterable[pd.Series], rows: int) -> pd.DataFrame:

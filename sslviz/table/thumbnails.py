@@ -55,6 +55,18 @@ def thumbnail(content: bytes, name: str, count: int) -> bytes | None:
     return _saved(picture, levels)
 
 
+def suffix_of(content: bytes) -> str | None:
+    """Return the usual suffix of a picture's format, or None if it is no picture."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            kind = str(Image.open(io.BytesIO(content), formats=FORMATS).format).lower()
+    except Image.DecompressionBombError:
+        return ".png"  # It is a picture, and `thumbnail` says what is wrong with it.
+    except Exception:
+        return None
+    return ".jpg" if kind in ("jpeg", "mpo") else f".{kind}"
+
+
 def look_alike(first: bytes, second: bytes) -> bool:
     """Say whether two thumbnails are of one picture, though they may differ in size."""
     opened = (Image.open(io.BytesIO(stored)) for stored in (first, second))

@@ -145,9 +145,7 @@ def test_a_table_of_paths(tmp_path):
     assert corners(dataset.table)[:2] == [(0, 0, 255), (255, 0, 0)]
     assert dataset.empty.tolist() == [False, False, True]
     assert "missing or damaged in 1 row: 3" in dataset.notes[0]
-    assert (
-        read_table(tmp_path / "t.csv", options=ReadOptions(picture_column="none")).pictures is None
-    )
+    assert read_table(tmp_path / "t.csv", options=ReadOptions(media_column="none")).pictures is None
 
 
 def test_an_uploaded_table_opens_no_file(tmp_path):

@@ -60,7 +60,9 @@ def _read(path: Path, source: sources.Source) -> None:
     space = workspace.current()
 
     def work(progress: Progress) -> NewRows:
-        project, table = space.opened(path), source.read(part(progress, 0, 0.4))
+        project = space.opened(path)
+        options = project.dataset.pipeline.reading(source.options)
+        table = source._replace(options=options).read(part(progress, 0, 0.4))
         lacking, spare = _unmatched_columns(project, table)
         if len(lacking) > len(spare):
             table.find(lacking[0])  # This raises the error that lists the file's columns.

@@ -22,7 +22,9 @@ def show_plan(plan: ImportPlan) -> None:
     dataset, error = trial.result, trial.error
     left, right = st.columns([3, 2], gap="large")
     with left:
-        rows = counted(len(plan.table), "row" if plan.table.pictures is None else "picture")
+        rows = counted(
+            len(plan.table), "row" if plan.table.media is None else plan.table.medium.noun
+        )
         st.subheader(f"{literal(plan.table.name)}: {rows}", anchor=False)
         with st.container():
             preview.show_items(plan.table, dataset)

@@ -22,7 +22,10 @@ from sslviz.ui import access
 from sslviz.ui.data.import_flow import bound
 from sslviz.ui.words import literal
 
-KINDS = "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, lines of text, a zip of pictures or texts"
+KINDS = (
+    "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, lines of text, a recording, "
+    "a zip of pictures, sound or texts"
+)
 
 
 class Source(NamedTuple):
@@ -55,7 +58,7 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
     with folder:
         uploads = upload_once(
             f"{key}-folder",
-            "Choose a folder of pictures or text files. The names of its subfolders are offered "
+            "Choose a folder of pictures, recordings or text files. Its subfolders are offered "
             "as labels. With thousands of files, a zip is quicker.",
             accept_multiple_files="directory",
         )
@@ -65,9 +68,9 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
     path = _typed_path(by_path[0].form(f"{key}-path", border=False)) if by_path else None
     place = "in your own sandbox" if limits.CONFINED else "on this computer"
     st.caption(
-        f"Your data stays {place}. It may have up to {limits.most().rows:,} rows or "
-        f"{limits.most().pictures:,} pictures, and take up to "
-        f"{limits.size_in_words(limits.most().bytes)} when unpacked.",
+        f"Your data stays {place}. It may have up to {limits.most().rows:,} rows, "
+        f"{limits.most().pictures:,} pictures or {limits.sound_in_words()} of sound, "
+        f"and take up to {limits.size_in_words(limits.most().bytes)} when unpacked.",
         help=f"A table has at most {limits.most().columns:,} columns and {limits.most().cells:,} "
         f"cells, and a picture at most {limits.most().pixels:,} pixels.",
     )

@@ -95,7 +95,7 @@ def _roomy(solved: Solved) -> bool:
     dataset = solved.snapshot.dataset
     items = [dataset.item(row) for row in np.linspace(0, len(dataset) - 1, 15).astype(int)]
     lengths = [len(item.text or "") + FIELD_LENGTH * len(item.fields) for item in items]
-    return dataset.table.pictures is not None or bool(np.percentile(lengths, 75) > SHORT_ITEM)
+    return dataset.table.media is not None or bool(np.percentile(lengths, 75) > SHORT_ITEM)
 
 
 def _numbers(solved: Solved) -> Array:

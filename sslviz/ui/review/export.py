@@ -15,7 +15,6 @@ from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.export import export_frame, found_rows, selected, unfound_rows, with_answers
 from sslviz.provenance import PREFIX
-from sslviz.table import thumbnails
 from sslviz.table.cells import as_text
 from sslviz.ui import goal, layout
 from sslviz.ui.report import report_html
@@ -145,16 +144,16 @@ def _about_zip(table: Table, rows: Sequence[int]) -> str:
     found, size = find_originals(table, rows)
     if size > MOST_ZIP_BYTES:
         raise InputError(
-            f"These pictures take {size / 1e9:,.1f} GB, which is too much for a download. "
-            "Run: sslviz export PROJECT -o pictures.zip"
+            f"These {table.medium.noun}s take {size / 1e9:,.1f} GB, too much for a download. "
+            f"Run: sslviz export PROJECT -o {table.medium.noun}s.zip"
         )
-    copies = f"the project's copies, of {thumbnails.SIDE} pixels at most"
+    copies = f"the project's copies, {table.medium.quality}"
     if found == len(rows):
         holds = "It holds the original files, unless they have changed since."
     elif found:
         holds = f"It holds {counted(found, 'original file')}. The others are {copies}."
     else:
-        holds = f"The originals were uploaded or have moved, so it holds {copies}."
+        holds = f"The originals were uploaded, cut or moved, so it holds {copies}."
     return f"The zip has a folder for each class, and this table as labels.csv. {holds}"
 
 
