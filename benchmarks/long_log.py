@@ -18,7 +18,7 @@ from repaint import from_arrays
 
 from sslviz.log import actions
 from sslviz.project import Project, create_project
-from sslviz.project.starting import starting_ledger
+from sslviz.project.starting import starting_log
 from sslviz.ui.label import tab as tab_module
 
 PEOPLE = ["owner", "second", "third"]
@@ -42,18 +42,16 @@ def main():
 
 
 def measure(dataset, truth, count):
-    ledger = starting_ledger(dataset).doing(
-        actions.Configure({"refit": False, "second_share": 0.1})
-    )
+    log = starting_log(dataset).doing(actions.Configure({"refit": False, "second_share": 0.1}))
     rows = [number - number // 10 - (number % 10 == 9) for number in range(count)]
-    answers = zip(itertools.count(ledger.position + 1), rows, itertools.cycle(PEOPLE))
-    ledger = ledger.then(
+    answers = zip(itertools.count(log.position + 1), rows, itertools.cycle(PEOPLE))
+    log = log.then(
         *(
             actions.Entry(number, actions.label([row], [truth[row]]), actions.Origin(who=who))
             for number, row, who in answers
         )
     )
-    project = Project(create_project(dataset, ledger=ledger))
+    project = Project(create_project(dataset, log=log))
     tabs = {who: tab_module.LabelTab(project, who) for who in PEOPLE[:2]}
     scenes = {who: tab.answer({}) for who, tab in tabs.items()}
     times, fresh = {}, iter(range(len(truth) - 1, 0, -1))

@@ -86,7 +86,7 @@ def work(loop, truth, people, most=10 * ROWS):
             return
         for who in idle[:]:
             offers = loop.questions(len(people))
-            for question in questions_for(who, result, offers, leases, 1):
+            for question in questions_for(who, {0: result}, offers, leases, 1):
                 heapq.heappush(busy, (now + (5 if truth[question.row] else 1), who, question.row))
                 idle.remove(who)
         if not busy:

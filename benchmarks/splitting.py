@@ -17,7 +17,7 @@ from sslviz.data import ImportOptions, load
 from sslviz.graph import GraphSettings, build_graph
 from sslviz.log import actions, label_by_name
 from sslviz.loop import Loop
-from sslviz.project.project import first_ledger
+from sslviz.project.project import first_log
 from sslviz.project.splitting import propose_parts, split_class
 
 PAIRS = 10
@@ -43,7 +43,7 @@ def main():
 
 def split(dataset, graph, pair):
     truth, in_pair = dataset.labels, np.isin(dataset.labels, pair)
-    loop = Loop(first_ledger(dataset), lambda _: graph)
+    loop = Loop(first_log(dataset).ledger(), lambda _: graph)
     loop.apply(actions.Configure({"refit": False}))
     rows = np.random.default_rng(0).permutation(len(truth))[: len(truth) // 20]
 

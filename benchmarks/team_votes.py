@@ -46,7 +46,7 @@ def run(graphs, share, answers, seed):
     loop = Loop(Ledger(len(X), settings), graphs, seed=seed)
     loop.apply(add_classes(range(10)))
     for who in rng.choice(list(ERRORS), answers).tolist():
-        row = questions_for(who, loop.result(), loop.questions(), leases, 1)[0].row
+        row = questions_for(who, {0: loop.result()}, loop.questions(), leases, 1)[0].row
         answer = (TRUTH[row] + (rng.random() < ERRORS[who]) * rng.integers(1, 10)) % 10
         action, origin = actions.label([row], [answer]), actions.Origin(who=who)
         loop.ledger = loop.ledger.doing(action, origin)

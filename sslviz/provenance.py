@@ -10,5 +10,7 @@ PREFIX = "sslviz_"
 
 GIVEN = ("human", "imported", "sample", "bulk")
 """These are the sources of a label that somebody gave."""
-INFERRED = ("propagated", "model")
+PARTIAL = "partial"
+"""Some of the row's tags are given, and the others are predicted."""
+INFERRED = ("propagated", "model", PARTIAL)
 UNREACHED = "unreached"

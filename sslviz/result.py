@@ -1,6 +1,7 @@
 """A result holds every row's class at one moment."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Question(NamedTuple):
     reason: str
     blind: bool = False
     """Nothing may give the row's present label away while it is asked."""
+    fields: tuple[int, ...] = ()
+    """In a project, the fields with these IDs are to be answered."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,8 @@ class Result:
     setup: Setup
     beliefs: Beliefs
     fit: Fit | None
+    held: Sequence[tuple[int, Array]] = field(default=(), kw_only=True)
+    """From each of these rows on, a proof outside the ledger has frozen these labels."""
 
     @property
     def state(self) -> Labeling:
@@ -51,16 +56,21 @@ class Result:
         inferred = self.beliefs.best[self.graph.node_of]
         if (guessed := self._standing_guesses) is not None:
             inferred = np.where(guessed >= 0, guessed, inferred)
-        for _, freeze, *_ in self.freezes:
-            inferred[freeze.first : freeze.rows.stop] = freeze.labels
+        for first, labels in (*self.held, *((f.first, f.labels) for _, f, *_ in self.freezes)):
+            inferred[first : first + len(labels)] = labels
         return np.where(self.state.labels >= 0, self.state.labels, inferred)
+
+    @property
+    def leading_classes(self) -> Array:
+        """(n,) Each row has the ID of the class in whose colour it is shown, or -1."""
+        return self.row_classes
 
     @cached_property
     def row_confidence(self) -> Array:
         """(n,) Each row's class has this probability. The model may since doubt a frozen one."""
         nodes = self.graph.node_of
         confidence = self.beliefs.confidence[nodes]
-        if self.freezes or self._standing_guesses is not None:
+        if self.freezes or self.held or self._standing_guesses is not None:
             moved = np.flatnonzero(self.row_classes != self.beliefs.best[nodes])
             confidence[moved] = self.beliefs.chance(nodes[moved], self.row_classes[moved])
         return confidence
@@ -77,6 +87,15 @@ class Result:
     @property
     def inferred_rows(self) -> Array:
         return np.flatnonzero((self.state.labels < 0) & (self.row_classes >= 0))
+
+    def has_class(self, id: int) -> Array:
+        """(n,) Say whether each row has this class: given, frozen or predicted."""
+        return self.row_classes == id
+
+    @property
+    def unreached(self) -> int:
+        """Nothing predicts so many rows."""
+        return int(self.graph.counts @ (self.beliefs.best < 0))
 
     def least_sure(self, count: int) -> list[int]:
         """Return up to `count` open rows, the least sure first."""

@@ -10,7 +10,7 @@ from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import check_destination
 from sslviz.graph import build_graph
 from sslviz.loop import Loop
-from sslviz.project.starting import starting_ledger
+from sslviz.project.starting import starting_log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,5 +23,5 @@ def run(args: argparse.Namespace) -> None:
     check_destination(args.output, args.format)
     dataset = load_from_flags(args, needs_labels=True)
     graphs = partial(build_graph, dataset.features, empty=dataset.empty)
-    loop = Loop(starting_ledger(dataset), graphs, dataset=dataset)
+    loop = Loop(starting_log(dataset).ledger(), graphs, dataset=dataset)
     write_export(dataset, loop.catch_up().predictions(), args.output, args.format)

@@ -90,6 +90,15 @@ class Dataset:
             for name in self._with_role(Role.guess)
         }
 
+    def of_field(self, field: int) -> "Dataset":
+        """Return the rows with the labels, classes, guesses and answers of the field of this ID."""
+        if field == 0:
+            return self
+        brought = Role.label, Role.guess, Role.confidence
+        roles = {name: Role.ignored if r in brought else r for name, r in self.roles.items()}
+        blank = np.full(len(self), None)
+        return replace(self, roles=roles, labels=blank, answers=None, classes={}, confidences={})
+
     def confidence_ranks(self, guesses: str) -> Array | None:
         """Return (n,) the rank of each guess's stated confidence, from 0 to 1, and 0.5 for a gap.
 

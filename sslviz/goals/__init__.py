@@ -8,8 +8,10 @@ from sslviz.arrays import Array
 from sslviz.goals.accuracy import AccuracyGoal
 from sslviz.goals.audit import AuditGoal
 from sslviz.goals.goal import Claim, Goal, Stage, Status
+from sslviz.goals.one_tag import OneTagGoal
 from sslviz.goals.recall import RecallGoal
 from sslviz.result import Result
+from sslviz.tag_result import TagResult
 
 __all__ = ["Claim", "Goal", "Goals", "Stage", "Status"]
 
@@ -21,6 +23,11 @@ class Goals:
 
     def __init__(self, result: Result) -> None:
         self.result, self._all = result, [make(result) for make in GOALS]
+        if isinstance(result, TagResult):
+            current = getattr(result.state.target, "tag", None)
+            for tag in result.tags_with_goals:
+                view = result.of_tag(tag)
+                self._all += [OneTagGoal(make(view), tag, tag == current) for make in GOALS]
         self.leading = next((goal for goal in self._all if goal.leads), None)
         """This one chooses the questions of the labeling loop."""
 

@@ -13,7 +13,7 @@ import numpy as np
 from sslviz.goals.attempt import Attempt
 from sslviz.goals.forecast import FEWEST_ANSWERS, Forecast, in_words
 from sslviz.goals.goal import Claim, Stage, Status
-from sslviz.goals.statement import Statement, statements_of
+from sslviz.goals.statement import Statement, right_in_words, statements_of
 from sslviz.log import actions
 from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.targets import Accuracy
@@ -62,7 +62,8 @@ class AccuracyGoal:
 
     def status(self) -> Status | None:
         assert self._target
-        title, share = f"Goal: {percent(self._target.share)} right", self._target.share
+        share = self._target.share
+        title = f"Goal: {percent(share)} {right_in_words(self._state)}"
         if batch := self.batch:
             remedy = "renew" if batch.stage == Stage.stale else None
             remedy = remedy or ("unskip" if batch.hindered and batch.forecast.skipped else None)

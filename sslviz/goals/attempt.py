@@ -26,8 +26,8 @@ class Attempt:
         self._ledger, self.frozen, self._trusts_all = ledger, frozen, trusts_all
         self.rows, self.alpha = frozen.freeze.rows, sequential.alpha_of(frozen.attempt)
         self._part = slice(self.rows.start, self.rows.stop)
-        self.labels = np.asarray(frozen.freeze.labels, np.int32)
         self.given = ledger.state.labels[self._part]
+        self.labels = np.asarray(frozen.freeze.labels, self.given.dtype)
 
     @cached_property
     def trusted(self) -> Array:
@@ -55,7 +55,7 @@ class Attempt:
 
         They were read and are skipped, disputed or taken back, or a bulk label has changed them.
         """
-        changed = (self.given >= 0) & (self.given != self.labels)
+        changed = self._labels_now != self.labels
         return np.flatnonzero(np.where(self.sample.read_at == NEVER, changed, ~self.trusted))
 
     @cached_property
@@ -63,6 +63,10 @@ class Attempt:
         """These of the `unknown` rows can be asked about, the earliest first."""
         rows = self.unknown[self._ledger.state.unchecked[self._part][self.unknown]]
         return rows[np.argsort(self.sample.read_at[rows], kind="stable")]
+
+    @cached_property
+    def _labels_now(self) -> Array:
+        return self._ledger.state.given_over(self.labels, self.rows.start)
 
     @cached_property
     def _faulty(self) -> Array:
@@ -89,8 +93,10 @@ class Attempt:
     @cached_property
     def digest(self) -> str:
         """It identifies the batch's labels, as an export would have them."""
-        labels = np.where(self.given >= 0, self.given, self.labels)
-        return hashlib.sha256(labels.astype("<i4").tobytes()).hexdigest()[:16]
+        labels = self._labels_now
+        are_sets = labels.dtype == object
+        content = repr(labels.tolist()).encode() if are_sets else labels.astype("<i4").tobytes()
+        return hashlib.sha256(content).hexdigest()[:16]
 
     def shows(self, target: Accuracy) -> bool:
         """Say whether it proves the target for the batch's labels as they are now."""

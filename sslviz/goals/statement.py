@@ -12,6 +12,7 @@ from sslviz.goals.attempt import Attempt
 from sslviz.goals.goal import TEST, Claim
 from sslviz.log import Ledger, actions
 from sslviz.log.freezes import freezes_in_force, overlap
+from sslviz.log.schema import Schema
 from sslviz.log.targets import Accuracy
 from sslviz.phrases import counted, percent
 from sslviz.stats.sequential import ALPHA
@@ -36,7 +37,8 @@ class Statement:
         if len(self.rows) < self.ledger.state.size:
             rows += f" from {self.rows.start + 1:,} to {self.rows.stop:,}"
         share, confidence = percent(self.proved.share), percent(1 - ALPHA)
-        return f"At least {share} of {rows} are right, with {confidence} confidence."
+        right = right_in_words(self.ledger.schema)
+        return f"At least {share} of {rows} are {right}, with {confidence} confidence."
 
     @property
     def assumption(self) -> str:
@@ -84,6 +86,13 @@ class Statement:
             self.stale and f"This proof is out of date. {self.stale}",
             list(zip(names(attempt.labels[rows]), names(answers), strict=True)),
         )
+
+
+def right_in_words(schema: Schema) -> str:
+    """Say in what sense rows are right."""
+    if schema.tag is not None:
+        return f"right about the tag “{schema.tag}”"
+    return "right in all their tags" if schema.has_tags else "right"
 
 
 def statements_of(ledger: Ledger, attempts: list[Attempt]) -> list[Statement]:

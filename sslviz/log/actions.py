@@ -41,6 +41,25 @@ class DescribeClasses:
 
 
 @dataclass(frozen=True)
+class OpenField:
+    """Begin a field, with the `new` classes or tags."""
+
+    name: str
+    has_tags: bool = False
+    new: Sequence[NewClass] = ()
+
+
+@dataclass(frozen=True)
+class RenameField:
+    name: str
+
+
+@dataclass(frozen=True)
+class RemoveField:
+    pass
+
+
+@dataclass(frozen=True)
 class DescribeField:
     """Say what is asked about each item. A blank question stands for the usual one."""
 
@@ -176,6 +195,22 @@ class ResizeAudit:
 
 
 @dataclass(frozen=True)
+class OfTag:
+    """Take a step of sampling for one tag alone."""
+
+    tag: int
+    step: "SamplingStep"
+
+
+@dataclass(frozen=True)
+class InFields:
+    """Do each of the `parts` in the field whose ID is beside it, as one step for undo."""
+
+    fields: Sequence[int]
+    parts: Sequence["Action"]
+
+
+@dataclass(frozen=True)
 class Baseline:
     """Mark what came before as the starting point, which undo does not pass."""
 
@@ -195,6 +230,9 @@ Edit = (
     | AddClasses
     | RenameClass
     | DescribeClasses
+    | OpenField
+    | RenameField
+    | RemoveField
     | DescribeField
     | MergeClasses
     | SplitClass
@@ -206,9 +244,9 @@ Edit = (
     | Inherit
 )
 """Undo reverses these actions."""
-SamplingStep = Freeze | Thaw | Conclude | StartAudit | ResizeAudit
+SamplingStep = Freeze | Thaw | Conclude | StartAudit | ResizeAudit | OfTag
 """Undo never reverses these, so nobody can draw a sample twice."""
-Action = Edit | SamplingStep | Baseline | Undo | Redo
+Action = Edit | SamplingStep | InFields | Baseline | Undo | Redo
 
 
 class Origin(NamedTuple):
@@ -245,6 +283,18 @@ def label(
 ) -> Annotate:
     """Give each row the class beside it. The `options` are those of `Annotation`."""
     return Annotate([Annotation(kind, rows, classes, **options)], new)
+
+
+def tag(
+    rows: Numbers,
+    sets: Numbers,
+    about: int,
+    kind: Kind = Kind.answer,
+    new: Sequence[NewClass] = (),
+    **options: Any,
+) -> Annotate:
+    """Give each row the set of tags beside it, which decides the tags in the set `about`."""
+    return Annotate([Annotation(kind, rows, tags=sets, about=about, **options)], new)
 
 
 def skip(rows: Numbers) -> Annotate:

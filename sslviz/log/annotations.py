@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
+import numpy as np
+
 from sslviz.arrays import Array
+from sslviz.log.tag_values import members
 
 Numbers: TypeAlias = Sequence[int] | Array
 
@@ -38,14 +41,23 @@ class Annotation:
     rows: Numbers
     values: Numbers = ()
     """For a kind of label, each row has the ID of its class here."""
-    field: int = 0
-    """This is the ID of the thing that was asked about each item."""
     overrules: bool = False
     """The present label was on screen, so the owner's word is a ruling where others have voted."""
     source: str = ""
     """An export calls it this in place of its kind's usual word, as for a sample's answers."""
     as_vote: bool = False
     """It is a vote whatever its kind, as every label was in project format 2."""
+
+    tags: Numbers = ()
+    """In a field of tags, each row has here the set of those that apply, in place of a value."""
+    about: int = 0
+    """It decides this set of tags, and says nothing of the others."""
+
+    @property
+    def classes(self) -> set[int]:
+        """These classes or tags are given to at least one row."""
+        tags = (id for each in set(self.tags) for id in members(int(each)))
+        return {*np.unique(self.values).tolist(), *tags}
 
     @property
     def exported_source(self) -> str:

@@ -54,6 +54,12 @@ def check_name(name: Name) -> None:
         raise InputError(f"{name!r} cannot name a class. Use some text or a number.")
 
 
+def check_tag_name(name: Name) -> None:
+    check_name(name)
+    if ";" in str(name):
+        raise InputError(f"{name!r} cannot name a tag, since an export joins tags with ';'.")
+
+
 def with_keys(new: Sequence[LabelClass], beside: Sequence[LabelClass] = ()) -> list[LabelClass]:
     """Give each `new` class a key and a colour that none of those `beside` it has."""
     if len(beside) + len(new) > MOST_CLASSES:

@@ -7,6 +7,7 @@ import numpy as np
 from sslviz.errors import InputError
 from sslviz.log import actions
 from sslviz.log.annotations import OWNER, Annotation, Kind
+from sslviz.log.fields import Log, is_edit, parts_of
 from sslviz.log.ledger import Ledger
 from sslviz.log.targets import Recall
 from sslviz.phrases import counted
@@ -23,26 +24,40 @@ class Conflict(InputError):
 def check_allowed(action: actions.Action, who: str) -> None:
     """A guest labels, adds classes, and takes back their own work. All else is the owner's."""
     for_guests = actions.Annotate | actions.AddClasses | actions.Undo | actions.Redo
-    annotations = actions.annotations_of(action)
-    privileged = any(a.kind in (Kind.ruling, Kind.imported) or a.source for a in annotations)
-    if who != OWNER and (privileged or not isinstance(action, for_guests)):
-        raise InputError("Only the project's owner can do that.")
+    for part in parts_of(action).values():
+        annotations = actions.annotations_of(part)
+        privileged = any(a.kind in (Kind.ruling, Kind.imported) or a.source for a in annotations)
+        if who != OWNER and (privileged or not isinstance(part, for_guests)):
+            raise InputError("Only the project's owner can do that.")
 
 
-def check_seen(ledger: Ledger, action: actions.Action, origin: actions.Origin, seen: int) -> None:
+def check_seen(log: Log, action: actions.Action, origin: actions.Origin, seen: int) -> None:
     """Refuse what changed after the position `seen`. A sender knows of its own later actions."""
-    others = [
-        entry
-        for entry in ledger.since(seen)
-        if isinstance(entry.action, actions.Edit | actions.Undo | actions.Redo)
-        and not (origin.sender and entry.origin.sender == origin.sender)
-    ]
-    if not others:
-        return
     if isinstance(action, actions.Undo | actions.Redo):
-        if any(entry.origin.who == origin.who for entry in others):
+        if any(entry.origin.who == origin.who for entry in _unseen(log.since(seen), origin)):
             raise Conflict("Something else was done meanwhile, and would have been affected.")
         return
+    for id, part in parts_of(action).items():
+        if id in log.ledgers and (others := _unseen(log.ledgers[id].since(seen), origin)):
+            _check_field(log.ledgers[id], part, origin, seen, others)
+
+
+def _unseen(entries: list[actions.Entry], origin: actions.Origin) -> list[actions.Entry]:
+    return [
+        entry
+        for entry in entries
+        if (is_edit(entry.action) or isinstance(entry.action, actions.Undo | actions.Redo))
+        and not (origin.sender and entry.origin.sender == origin.sender)
+    ]
+
+
+def _check_field(
+    ledger: Ledger,
+    action: actions.Action,
+    origin: actions.Origin,
+    seen: int,
+    others: list[actions.Entry],
+) -> None:
     then, now = ledger.schema_at(seen), ledger.schema
     for id in set(_classes(action)) & set(then.by_id):
         name = then.by_id[id].name
@@ -73,7 +88,9 @@ def _check_rows(ledger: Ledger, annotation: Annotation, who: str, unseen: list[i
             said = state.said(person, rows, slot)
             differs = (said["label"] >= 0) & (said["label"] != wanted)
             lost = np.where(differs & np.isin(said["at"], unseen), said["label"], lost)
-    if len(places := np.flatnonzero(lost >= 0)) == 1:
+    if len(places := np.flatnonzero(lost >= 0)) == 1 and state.has_tags:
+        raise Conflict(f"Row {rows[places[0]] + 1:,} was tagged meanwhile.")
+    if len(places) == 1:
         name = state.by_id[lost[places[0]]].name
         raise Conflict(f"Row {rows[places[0]] + 1:,} was labeled {name!r} meanwhile.")
     if len(places):
@@ -82,7 +99,7 @@ def _check_rows(ledger: Ledger, annotation: Annotation, who: str, unseen: list[i
 
 def _classes(action: actions.Action) -> Iterator[int]:
     for annotation in actions.annotations_of(action):
-        yield from np.unique(annotation.values).tolist()
+        yield from annotation.classes
     match action:
         case actions.DescribeClasses(ids):
             yield from ids

@@ -35,11 +35,17 @@ def freezes_in_force(ledger: Ledger) -> list[Frozen]:
         for _, frozen in sorted(latest.items())
         if (isinstance(schema.target, Accuracy) or (schema.keeps_proved and frozen.concluded))
         and schema.additions[: len(frozen.freeze.additions)] == tuple(frozen.freeze.additions)
-        and all(
-            id in schema.by_id and schema.split_at.get(id, 0) < frozen.number
-            for id in frozen.freeze.classes
-        )
+        and _has_same_classes(ledger, frozen)
     ]
+
+
+def _has_same_classes(ledger: Ledger, frozen: Frozen) -> bool:
+    """A frozen set of tags speaks of all tags, so even a new one makes it obsolete."""
+    schema = ledger.schema
+    if schema.has_tags:
+        return ledger.schema_at(frozen.number).by_id.keys() == schema.by_id.keys()
+    ids = frozen.freeze.classes
+    return all(id in schema.by_id and schema.split_at.get(id, 0) < frozen.number for id in ids)
 
 
 def overlap(one: range, other: range) -> bool:

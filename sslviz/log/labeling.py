@@ -52,6 +52,20 @@ class Labeling(Schema):
         rulings = (self.said(who, rows, Slot.ruling)["label"] >= 0 for who in self.people)
         return np.any([np.zeros(len(rows), bool), *rulings], axis=0)
 
+    def rows_with(self, id: int) -> Array:
+        """Return the rows that were given this class."""
+        return np.flatnonzero(self.labels == id)
+
+    @cached_property
+    def class_sizes(self) -> dict[int, int]:
+        """By ID, so many rows were given each class."""
+        return dict(enumerate(np.bincount(self.labels[self.labels >= 0]).tolist()))
+
+    def given_over(self, others: Array, first: int = 0) -> Array:
+        """Return other labels of the rows from `first` on, with the given ones in their places."""
+        given = self.labels[first : first + len(others)]
+        return np.where(given >= 0, given, others)
+
     def asked_again(self, who: str) -> Array:
         """Return the rows that this person was asked about more than once."""
         return np.flatnonzero(self.records[who, Slot.own]["answers"] > 1)

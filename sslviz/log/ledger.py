@@ -1,4 +1,4 @@
-"""The ledger is the log together with the state that it leads to.
+"""A ledger is the log of one field together with the state that it leads to.
 
 An entry costs the same however long the log is. Only `Ledger.at` replays it.
 """
@@ -21,9 +21,12 @@ from sslviz.log.actions import Entry, Origin
 from sslviz.log.annotations import OWNER, Kind, Numbers
 from sslviz.log.classes import Name, NewClass
 from sslviz.log.labeling import Labeling
-from sslviz.log.records import Patch, Recorder
+from sslviz.log.one_tag import start_of_view, viewed
+from sslviz.log.records import Patch, Recorder, Records
 from sslviz.log.schema import Schema
 from sslviz.log.settings import Settings
+from sslviz.log.tag_values import TagValues, as_set
+from sslviz.log.tagging import Tagging
 from sslviz.stats.drawing import NEVER
 
 
@@ -40,6 +43,7 @@ class Ledger:
     def __init__(self, size: int, settings: Settings) -> None:
         self.start = self.schema = Schema(size, settings)
         self.state = Labeling(size, settings)
+        self.tag_values = TagValues()
         self.entries: list[Entry] = []
         self.steps: list[Entry] = []
         """These entries set goals and drew samples. Undo takes none of them off this list."""
@@ -47,15 +51,20 @@ class Ledger:
         """Undo does not pass this entry."""
         self.next_id = 0
         """The next new class gets this ID. That of an undone class is not used again."""
-        self.latest_by: dict[str, Entry] = {}
-        """This is each person's latest edit, undo or redo since the baseline."""
-        self.acknowledged: dict[str, int] = {}
-        """This is the highest sequence number from each sender."""
         self._done: dict[str, list[_Done]] = {}
         self._undone: dict[str, list[Entry]] = {}
         self.schema_edits: list[Entry] = []
         self._schemas = [(0, self.schema)]
         self._reads = np.zeros((0, 3), np.int32)  # Entry, row and kind, in the order of the log.
+        self._views: dict[int, tuple[object, int, Ledger]] = {}
+
+    @classmethod
+    def of(cls, start: Schema) -> "Ledger":
+        """Return an empty one that begins with this schema."""
+        ledger = cls(start.size, start.settings)
+        ledger.start = ledger.schema = start
+        ledger.state, ledger._schemas = _state(start, {}, ledger.tag_values), [(0, start)]
+        return ledger
 
     @property
     def position(self) -> int:
@@ -68,7 +77,10 @@ class Ledger:
         A log that is read from a file may have lost entries. With `repairing`, a class that it no
         longer introduces gets a name, and an entry that still cannot be done changes nothing.
         """
-        return _Extension(self, repairing).of(entries)
+        extension = Extension(self, repairing)
+        for entry in entries:
+            extension.take(entry)
+        return extension.finish()
 
     def doing(self, action: "actions.Action | Intent", origin: Origin = Origin()) -> "Ledger":
         """Return it with one more entry, or itself if the intent comes to nothing."""
@@ -77,14 +89,28 @@ class Ledger:
         return self.then(Entry(self.position + 1, done, origin, time.time(), secrets.randbits(63)))
 
     def since(self, position: int) -> list[Entry]:
-        return self.entries[bisect_right(self.entries, position, key=lambda entry: entry.number) :]
+        return entries_since(self.entries, position)
 
     def at(self, position: int) -> "Ledger":
         """Replay the log up to that entry."""
         if not (later := len(self.since(position))):
             return self
-        start = Ledger(self.start.size, self.start.settings)
-        return start.then(*self.entries[:-later], repairing=True)
+        return Ledger.of(self.start).then(*self.entries[:-later], repairing=True)
+
+    def of_tag(self, id: int) -> "Ledger":
+        """Return the view of one tag as two classes. It is kept, to be extended next time."""
+        schema = self.schema
+        tag, merged = schema.find(id), [m for m in schema.every_class if schema.successor(m) == id]
+        key, position, view = self._views.get(id, (None, 0, self))
+        if key != (tag, merged):
+            position, view = 0, Ledger.of(start_of_view(self.start, tag))
+        if position < self.position:
+            parts = ((each, viewed(each.action, id, merged)) for each in self.since(position))
+            view = view.then(
+                *(e._replace(action=part) for e, part in parts if part), repairing=True
+            )
+            self._views[id] = (tag, merged), self.position, view
+        return view
 
     def schema_at(self, position: int) -> Schema:
         place = bisect_right(self._schemas, position, key=lambda pair: pair[0])
@@ -134,11 +160,22 @@ class Ledger:
         return [ids[name] for name in names], new
 
 
-class _Extension:
+def entries_since(entries: list[Entry], position: int) -> list[Entry]:
+    return entries[bisect_right(entries, position, key=lambda entry: entry.number) :]
+
+
+def _state(schema: Schema, records: Records, values: TagValues) -> Labeling:
+    parts = {each.name: getattr(schema, each.name) for each in fields(Schema)}
+    if schema.has_tags:
+        return Tagging(**parts, records=records, values=values)
+    return Labeling(**parts, records=records)
+
+
+class Extension:
     """It appends entries to a copy of a ledger, which nobody else sees until it is finished."""
 
     def __init__(self, old: Ledger, repairing: bool) -> None:
-        self._repairing, self._recorder = repairing, Recorder(old.state.records)
+        self._repairing, self._recorder = repairing, Recorder(old.state.records, old.tag_values)
         self._reads, self._edited = [old._reads], False
         self._copied: set[str] = set()
         self.new = copy(old)
@@ -146,24 +183,23 @@ class _Extension:
             if isinstance(value, list | dict):
                 setattr(self.new, name, value.copy())
 
-    def of(self, entries: Sequence[Entry]) -> Ledger:
+    def take(self, entry: Entry) -> None:
         new = self.new
-        for entry in entries:
-            with suppress(*[InputError] * self._repairing):
-                self._take(entry)
-            new.entries.append(entry)
-            if new.schema is not new._schemas[-1][1]:
-                new._schemas.append((entry.number, new.schema))
+        with suppress(*[InputError] * self._repairing):
+            self._apply(entry)
+        new.entries.append(entry)
+        if new.schema is not new._schemas[-1][1]:
+            new._schemas.append((entry.number, new.schema))
+
+    def finish(self) -> Ledger:
+        new = self.new
         new._reads = np.concatenate(self._reads)
         if self._edited:
-            schema = {each.name: getattr(new.schema, each.name) for each in fields(Schema)}
-            new.state = Labeling(**schema, records=self._recorder.records)
+            new.state = _state(new.schema, self._recorder.records, new.tag_values)
         return new
 
-    def _take(self, entry: Entry) -> None:
+    def _apply(self, entry: Entry) -> None:
         new, action, who = self.new, entry.action, entry.origin.who
-        if entry.origin.sender:
-            new.acknowledged[entry.origin.sender] = entry.origin.sequence
         if isinstance(action, actions.Edit):
             self._do(self._repaired(entry) if self._repairing else entry, entry.number)
             new._undone[who] = []
@@ -174,15 +210,15 @@ class _Extension:
             self._do(undone, entry.number)
             new._undone[who] = new._undone[who][:-1]
         elif isinstance(action, actions.Baseline):
-            new.baseline, new._undone, new.latest_by = entry.number, {}, {}
+            new.baseline, new._undone = entry.number, {}
         if isinstance(action, actions.SamplingStep | actions.SetGoal):
             new.steps.append(entry)
-        if isinstance(action, actions.Edit | actions.Undo | actions.Redo):
-            new.latest_by[who] = entry
 
     def _do(self, entry: Entry, at: int) -> None:
         new, who, patches = self.new, entry.origin.who, []
         schema = new.schema.after(entry)
+        if schema.has_tags != new.schema.has_tags and self._recorder.has_labels:
+            raise InputError("This field has labels already. Add another field for the tags.")
         self._recorder.resize(schema.size)
         for annotation in actions.annotations_of(entry.action):
             patches += self._recorder.write(annotation, who, at, schema)
@@ -223,7 +259,7 @@ class _Extension:
     def _repaired(self, entry: Entry) -> Entry:
         if not isinstance(action := entry.action, actions.Annotate):
             return entry
-        used = {id for each in action.annotations for id in np.unique(each.values).tolist()}
+        used = {id for each in action.annotations for id in each.classes}
         lost = used - {*self.new.schema.every_class, *(each.id for each in action.new)}
         found = [NewClass(id, f"recovered class {id}") for id in sorted(lost)]
         return entry._replace(action=actions.Annotate(action.annotations, [*action.new, *found]))
@@ -233,11 +269,7 @@ def _schema_without_undone(start: Schema, edits: Sequence[Entry], recorder: Reco
     with suppress(InputError):
         for entry in edits:
             start = start.after(entry)
-        known = [-1, *start.every_class]
-        if all(
-            np.isin(records["label"], known).all() and not records["at"][start.size :].any()
-            for records in recorder.records.values()
-        ):
+        if recorder.fits(start):
             return start
     raise InputError("That cannot be undone: somebody's later work rests on it.")
 
@@ -254,6 +286,21 @@ def label_by_name(
     def intent(ledger: Ledger) -> actions.Annotate:
         ids, new = ledger.class_ids(names)
         return actions.label(rows, ids, kind, new, **options)
+
+    return intent
+
+
+def tag_by_name(
+    rows: Numbers, names: Sequence[Iterable[Name]], kind: Kind = Kind.answer, **options: Any
+) -> Intent:
+    """Give each row the tags beside it, and no others. Tags appear as they are used."""
+
+    def intent(ledger: Ledger) -> actions.Annotate:
+        every = list(dict.fromkeys(name for own in names for name in own))
+        ids, new = ledger.class_ids(every)
+        by_name = dict(zip(every, ids, strict=True))
+        sets = [as_set(by_name[name] for name in own) for own in names]
+        return actions.tag(rows, sets, as_set([*ledger.schema.by_id, *ids]), kind, new, **options)
 
     return intent
 

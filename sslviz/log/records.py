@@ -12,13 +12,14 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
-from sslviz.log.annotations import LABELS, OWNER, Annotation, Kind, Numbers
+from sslviz.log.annotations import LABELS, OWNER, SEEN, Annotation, Kind, Numbers
 from sslviz.log.schema import Schema
+from sslviz.log.tag_values import TagValues, as_set, members
 from sslviz.provenance import GIVEN
 
 RECORD = np.dtype(
     [
-        ("label", "i4"),  # A class's ID, or -1.
+        ("label", "i4"),  # A class's ID, a place in a field's `TagValues`, or -1.
         ("since", "i4"),  # The entry that first labeled the row, which orders the labels.
         ("at", "i4"),  # The entry that last said anything about the row, or 0.
         ("first_answer", "i4"),
@@ -76,9 +77,23 @@ def standing(records: Records, key: tuple[str, Slot], rows: Array, schema: Schem
 class Recorder:
     """A recorder applies annotations. It copies a person's records once, if at all."""
 
-    def __init__(self, records: Records) -> None:
-        self.records = dict(records)
+    def __init__(self, records: Records, values: TagValues) -> None:
+        self.records, self.values = dict(records), values
         self._copied: set[tuple[str, Slot]] = set()
+
+    @property
+    def has_labels(self) -> bool:
+        return any((records["label"] >= 0).any() for records in self.records.values())
+
+    def fits(self, schema: Schema) -> bool:
+        """Say whether the schema has all the rows and classes that the records speak of."""
+        for records in self.records.values():
+            used = set(np.unique(records["label"]).tolist()) - {-1}
+            if schema.has_tags:
+                used = {id for place in used for id in members(self.values[place].applying)}
+            if records["at"][schema.size :].any() or not used <= schema.every_class.keys():
+                return False
+        return True
 
     def resize(self, size: int) -> None:
         for key, records in self.records.items():
@@ -92,14 +107,18 @@ class Recorder:
     def write(self, annotation: Annotation, who: str, at: int, schema: Schema) -> list[Patch]:
         """Record the annotation as made by the entry `at`, and return what undoes that."""
         kind, rows = annotation.kind, _checked(annotation.rows, schema.size)
-        if annotation.field:
-            raise InputError(f"There is no field {annotation.field}.")
         own = standing(self.records, (who, Slot.own), rows, schema)
         overrules = annotation.overrules and who == OWNER
         new, rules = blank(len(rows)), np.full(len(rows), kind == Kind.ruling)
         if kind in LABELS:
-            new = _labeled(own, annotation, at, schema)
             rules |= overrules and self._others_voted(who, rows, schema)
+            if schema.has_tags:
+                ruled = standing(self.records, (who, Slot.ruling), rows, schema)
+                before = np.where(rules & ~np.bool_(annotation.as_vote), ruled, own)["label"]
+                labels = self._tag_values(before, annotation, schema)
+            else:
+                labels = _classes(annotation, schema)
+            new = _labeled(own, labels, annotation, at)
         elif kind == Kind.skip:
             new = own
             new["skipped"], new["answers"] = True, new["answers"] + (new["answers"] == 1)
@@ -113,6 +132,22 @@ class Recorder:
         if kind == Kind.removal and overrules:
             patches.append(self._put(CLEARINGS, rows, new, schema))
         return patches
+
+    def _tag_values(self, before: Array, annotation: Annotation, schema: Schema) -> Array:
+        """Return the places of the rows' new values. A tag overrides those merged into it."""
+        if len(annotation.tags) != len(before):
+            raise InputError("This field takes a list of tags for each row, and not one class.")
+        pairs = list(zip(before.tolist(), map(int, annotation.tags), strict=True))
+        for id in {id for tags in {tags for _, tags in pairs} for id in members(tags)}:
+            schema.find(id)
+        about, is_seen = annotation.about, annotation.kind in SEEN
+        merged = (id for id in schema.every_class if id not in schema.by_id)
+        void = as_set(id for id in merged if schema.successor(id) in members(about))
+        places = {
+            (old, tags): self.values.place_of(self.values[old].updated(tags, about, is_seen, void))
+            for old, tags in set(pairs)
+        }
+        return np.array([places[pair] for pair in pairs], np.int32)
 
     def _others_voted(self, who: str, rows: Array, schema: Schema) -> Array:
         voted = np.zeros(len(rows), bool)
@@ -136,13 +171,19 @@ class Recorder:
         return self.records[key]
 
 
-def _labeled(old: Array, annotation: Annotation, at: int, schema: Schema) -> Array:
-    """Return the records that follow `old`. A bulk label that repeats an answer leaves it one."""
-    check_choice("source", annotation.exported_source, GIVEN)
+def _classes(annotation: Annotation, schema: Schema) -> Array:
+    if len(annotation.tags):
+        raise InputError("This field takes one class for each row, and not a list of tags.")
     labels = np.asarray(annotation.values, np.int32)
     for id in np.unique(labels).tolist():
         schema.find(id)
-    seen, had_label = annotation.kind in (Kind.answer, Kind.ruling), old["label"] >= 0
+    return labels
+
+
+def _labeled(old: Array, labels: Array, annotation: Annotation, at: int) -> Array:
+    """Return the records that follow `old`. A bulk label that repeats an answer leaves it one."""
+    check_choice("source", annotation.exported_source, GIVEN)
+    seen, had_label = annotation.kind in SEEN, old["label"] >= 0
     new = blank(len(old))
     new["label"], new["since"] = labels, np.where(had_label, old["since"], at)
     new["kind"] = Kind.answer if seen else annotation.kind

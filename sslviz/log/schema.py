@@ -1,4 +1,4 @@
-"""The schema is all of a project's state but its labels: rows, classes, settings and goal.
+"""The schema is all of a field's state but its labels: rows, classes, settings and goal.
 
 It is small and seldom changes, so undo simply derives it again from the edits that still stand.
 """
@@ -12,9 +12,12 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.log import actions
-from sslviz.log.classes import GONE, LabelClass, Name, check_name, with_keys
+from sslviz.log.classes import GONE, LabelClass, Name, check_name, check_tag_name, with_keys
 from sslviz.log.settings import Settings
-from sslviz.log.targets import Accuracy, Recall, Target
+from sslviz.log.targets import AboutTag, Accuracy, Recall, Target
+
+UNNAMED = "label"
+LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +32,23 @@ class Schema:
     """These are the numbers of the entries that added rows."""
     reverted_at: int = 0
     """This entry last reverted a refit."""
+    name: str = ""
+    """The field that a project starts with may have none."""
+    exists: bool = True
+    """This is false before the field is opened, and once it is removed."""
+    has_tags: bool = False
+    tag: Name = None
+    """In the view of one tag as two classes, this is that tag's name."""
     question: str = ""
     instructions: str = ""
     target: Target | None = None
     target_set_at: int = 0
     keeps_proved: bool = False
     """Proved labels stay under any later goal, until the goal of accuracy itself is dropped."""
+
+    @property
+    def title(self) -> str:
+        return self.name or UNNAMED
 
     @cached_property
     def classes(self) -> tuple[LabelClass, ...]:
@@ -62,6 +76,9 @@ class Schema:
         return id if known else GONE
 
     def successors(self, ids: Array) -> Array:
+        """A record of tags holds no class's ID, so it stays as it is."""
+        if self.has_tags:
+            return ids
         return self._successors[np.minimum(ids, len(self._successors) - 1)]
 
     @cached_property
@@ -92,8 +109,17 @@ class Schema:
 
     def after(self, entry: actions.Entry) -> "Schema":
         """Return itself if the edit leaves it alone. An impossible one raises `InputError`."""
+        for_all_fields = actions.OpenField | actions.AddRows | actions.Configure
+        if not self.exists and not isinstance(entry.action, for_all_fields):
+            raise InputError("That field was removed. Nothing was changed.")
         schema = self._with_new_classes(entry)
         match entry.action:
+            case actions.OpenField(name, has_tags):
+                return replace(schema, name=_field_name(name), has_tags=has_tags, exists=True)
+            case actions.RenameField(name):
+                return replace(schema, name=_field_name(name))
+            case actions.RemoveField():
+                return replace(schema, exists=False)
             case actions.RenameClass(id, name):
                 return schema._renamed(schema.find(id), name)
             case actions.DescribeClasses(ids, descriptions):
@@ -129,6 +155,8 @@ class Schema:
         new = []
         for id, name, description, listed in actions.new_classes_of(entry.action):
             made = LabelClass(id, name, description, origins=[f"{entry.id}/{id}"])
+            if getattr(entry.action, "has_tags", self.has_tags):
+                check_tag_name(name)
             new.append(made.described(description) if listed else made)
         return self._with(*with_keys(new, self.classes)) if new else self
 
@@ -136,7 +164,7 @@ class Schema:
         return replace(self, every_class={**self.every_class, **{c.id: c for c in classes}})
 
     def _renamed(self, old: LabelClass, name: Name) -> "Schema":
-        check_name(name)
+        (check_tag_name if self.has_tags else check_name)(name)
         if self.by_name.get(name, old) is not old:
             raise InputError(f"There is already a class {name!r}. Merge the two instead.")
         renamed = old._replace(name=name, former_names=[*old.former_names, old.name])
@@ -145,7 +173,7 @@ class Schema:
     def _without(self, id: int, into: int = GONE) -> "Schema":
         gone = self.find(id)
         schema = self._with(gone._replace(merged_into=into))
-        if isinstance(self.target, Recall) and self.target.id == id:
+        if _subject(self.target) == id:
             schema = replace(schema, target=None)
         return schema._with_prior_moved(gone.name, None if into == GONE else self.by_id[into].name)
 
@@ -157,8 +185,23 @@ class Schema:
         return replace(self, settings=replace(self.settings, priors=priors or None))
 
     def _aiming_at(self, target: Target | None, number: int) -> "Schema":
-        if isinstance(target, Recall):
-            self.find(target.id)
-        about_search = isinstance(target or self.target, Recall)
-        keeps = isinstance(target, Accuracy) or (about_search and self.keeps_proved)
+        if target and self.has_tags and isinstance(target, Recall):
+            raise InputError("Choose the tag to search for.")
+        if (id := _subject(target)) is not None:
+            self.find(id)
+        about_one = _subject(target or self.target) is not None
+        keeps = isinstance(target, Accuracy) or (about_one and self.keeps_proved)
         return replace(self, target=target, target_set_at=number, keeps_proved=keeps)
+
+
+def _subject(target: Target | None) -> int | None:
+    """Return the ID of the one class or tag that the target is about, if it is about one."""
+    if isinstance(target, AboutTag):
+        return target.tag
+    return target.id if isinstance(target, Recall) else None
+
+
+def _field_name(name: str) -> str:
+    if not isinstance(name, str) or not 0 < len(name.strip()) <= LONGEST_NAME:
+        raise InputError(f"A field's name is a text of 1 to {LONGEST_NAME} characters.")
+    return name.strip()

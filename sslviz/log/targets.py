@@ -28,6 +28,14 @@ class Accuracy(Target):
 
 
 @dataclass(frozen=True)
+class AboutTag(Target):
+    """The `target` is about one tag, as if having it and lacking it were two classes."""
+
+    tag: int
+    target: Target
+
+
+@dataclass(frozen=True)
 class Recall(Target):
     """At least `share` of the rows of the class `id` have been given it."""
 

@@ -20,7 +20,7 @@ from sslviz.loop import label_errors
 from sslviz.loop.features import Encode, FeatureReader
 from sslviz.loop.refits import FitCache, FitKey, Refits
 from sslviz.propagation import HarmonicSolution
-from sslviz.queries import Situation, rank_questions, spread_out
+from sslviz.queries import Situation, rank_questions, spread_out, value_of_asking
 from sslviz.result import Question, Result
 
 LEAST_GRAPH_WEIGHT = 1 / 3
@@ -144,7 +144,6 @@ class Loop:
         return self._goals
 
     def situation(self) -> Situation:
-        """Its randomness follows from the state, so the same state asks the same question."""
         result, graph = self.result(), self.graph
         is_open, unfrozen = ~graph.empty, np.ones(result.state.size, bool)
         is_open[graph.node_of[~result.state.is_open]] = False
@@ -153,8 +152,12 @@ class Loop:
         # An answer about a frozen row teaches the others least, and may put a proof out of date.
         if (preferred := is_open & unfrozen[graph.first_row]).any():
             is_open = preferred
-        rng = np.random.default_rng([self.seed or 0, int(np.count_nonzero(~result.state.is_open))])
-        return Situation(self._solution(), result.beliefs, np.flatnonzero(is_open), rng)
+        nodes = np.flatnonzero(is_open)
+        return Situation(self._solution(), result.beliefs, nodes, self._randomness())
+
+    def value_of_asking(self) -> Array:
+        """Return (m,) how many errors an answer at each node is expected to correct."""
+        return value_of_asking(self.situation())
 
     def questions(self, count: int = 1) -> list[Question]:
         """Return the best question, and after it the best from other regions, up to `count`."""
@@ -174,6 +177,11 @@ class Loop:
     def expect(self, row: int) -> None:
         """Start on the work that an answer about `row` will need, whatever the answer is."""
         self._solution().solver.prepare(int(self.graph.node_of[row]))
+
+    def _randomness(self) -> np.random.Generator:
+        """It follows from the state, so the same state asks the same question."""
+        closed = int(np.count_nonzero(~self.ledger.state.is_open))
+        return np.random.default_rng([self.seed or 0, closed])
 
     def _strategy(self) -> str:
         """The default strategy suits its questions to the learners that carry the predictions.

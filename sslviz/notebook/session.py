@@ -69,10 +69,10 @@ class Session(LabelingMethods):
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Write a project file. One with work that this session lacks takes `overwrite=True`."""
         path, project = check_project_path(path), self._project
-        ledger = project.settled().ledger
+        project.settled()
         if path.exists() and path.samefile(project.path):
             return
-        if not overwrite and (lost := work_lost_by_replacing(path, ledger)):
+        if not overwrite and (lost := work_lost_by_replacing(path, project.log)):
             raise InputError(
                 f"{path.name} holds {counted(lost, 'step')} of work that this session lacks. Go on "
                 f"with it by sslviz.open(..., project={str(path)!r}), save under another name, or "

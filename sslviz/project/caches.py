@@ -24,11 +24,11 @@ WORTH_KEEPING = 50_000
 class StoredFits(FitCache):
     """Another release's fits, and damaged ones, are simply learned again."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, field: int) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._field = store, field
         with store.reading() as file:
-            stored = file.fits()
+            stored = file.fits(field)
         for name, content in stored.items():
             version, *key = name.split(" ")
             with suppress(InputError), store.decoding():
@@ -38,7 +38,7 @@ class StoredFits(FitCache):
     def keep(self, key: FitKey, fit: Fit) -> None:
         super().keep(key, fit)
         with suppress(InputError, StorageError), self._store.writing() as file:
-            file.keep_fit(" ".join([VERSION, *key]), fit.to_bytes(), len(self.fits))
+            file.keep_fit(self._field, " ".join([VERSION, *key]), fit.to_bytes(), len(self.fits))
 
 
 def remembered_search(store: Store, points: Array, k: int, seed: int) -> Neighbours:

@@ -61,11 +61,18 @@ class Contents:
         for number in additions:
             self.dataset = self.dataset.followed_by(stored_dataset(store, number))
             self._sizes[number] = len(self.dataset)
-        known = self.dataset.answers
-        self.answers = None if known is None else KnownAnswers(known)
+        self._fields: dict[int, tuple[Dataset, KnownAnswers | None]] = {}
         self._map: Map | None = None
         self._graph: tuple[GraphSettings, Graph] | None = None
         self._building, self._mapping, self.stopping = Lock(), Lock(), Event()
+
+    def of_field(self, field: int) -> tuple[Dataset, KnownAnswers | None]:
+        """Return the rows with what they bring to this field, and a sample's answers to it."""
+        if field not in self._fields:
+            dataset = self.dataset.of_field(field)
+            known = None if dataset.answers is None else KnownAnswers(dataset.answers)
+            self._fields.setdefault(field, (dataset, known))
+        return self._fields[field]
 
     @property
     def has_map(self) -> bool:
@@ -117,6 +124,24 @@ class Contents:
             shipped = self.dataset.layout
             self._map = self._map or StoredMap(self.store, folder, graph, shipped, self.stopping)
             return self._map
+
+
+class Shelf:
+    """It holds the contents that belong to the project's present rows, for all its fields."""
+
+    def __init__(self, store: Store, first: Dataset, additions: tuple[int, ...]) -> None:
+        self._store, self._first, self._opening = store, first, Lock()
+        self._contents = Contents(store, first, additions)
+
+    def contents(self, additions: tuple[int, ...]) -> Contents:
+        with self._opening:
+            if additions != self._contents.additions:
+                self._contents.stopping.set()
+                self._contents = Contents(self._store, self._first, additions)
+            return self._contents
+
+    def stop(self) -> None:
+        self._contents.stopping.set()
 
 
 class Map:

@@ -8,7 +8,8 @@ import numpy as np
 
 from sslviz.data import check_place
 from sslviz.errors import InputError
-from sslviz.log import Ledger, actions
+from sslviz.log import Log, actions
+from sslviz.log.fields import is_edit
 from sslviz.store import Store
 from sslviz.store.catalog import SUFFIX
 from sslviz.store.migration import migrate
@@ -34,8 +35,8 @@ def migrated_copy(original: Path, copy: Path) -> Store:
     return Store(copy)
 
 
-def work_lost_by_replacing(path: Path, ledger: Ledger) -> int:
-    """Count the edits in the file that `ledger` lacks. Those of starting a project are no work."""
+def work_lost_by_replacing(path: Path, log: Log) -> int:
+    """Count the edits in the file that `log` lacks. Those of starting a project are no work."""
     if not holds_something(path):
         return 0
     with (
@@ -45,6 +46,7 @@ def work_lost_by_replacing(path: Path, ledger: Ledger) -> int:
         entries = file.log()
     is_merged = isinstance(entries[0].action, actions.Inherit)
     start = next((e.number for e in entries if isinstance(e.action, actions.Baseline)), 0)
-    edits = (e for e in entries if isinstance(e.action, actions.Edit))
+    edits = (e for e in entries if is_edit(e.action))
+    known = np.concatenate([ledger.known_entries() for ledger in log.ledgers.values()])
     ids = [entry.id for entry in edits if is_merged or entry.number > start]
-    return int(np.count_nonzero(~np.isin(ids, ledger.known_entries())))
+    return int(np.count_nonzero(~np.isin(ids, known)))

@@ -18,20 +18,21 @@ from sslviz.data import Dataset
 from sslviz.features.words import UNSPACED
 from sslviz.project.topics import MOST_TEXTS, WordCounts, content_words
 from sslviz.table.cells import spread
+from sslviz.table.table import Table
 
 LEAST_Z = 3.0
 FEWEST_WORDS, MOST_WORDS, WORDS_PER_MARK = 3, 8, 15
 """A short text has up to the fewest words marked, and a longer one more."""
 
-_samples: WeakKeyDictionary[Dataset, tuple[Array, WordCounts | None]] = WeakKeyDictionary()
+_samples: WeakKeyDictionary[Table, tuple[Array, WordCounts | None]] = WeakKeyDictionary()
 
 
 def weighty_words(dataset: Dataset, classes: Array, row: int, text: str) -> list[str]:
     """Return the words of a row's `text` that speak for its class, from all rows' `classes`."""
-    if dataset not in _samples:
+    if dataset.table not in _samples:
         rows = np.asarray(spread(len(dataset), MOST_TEXTS))
-        _samples[dataset] = rows, WordCounts.of(dataset, rows)
-    rows, counts = _samples[dataset]
+        _samples[dataset.table] = rows, WordCounts.of(dataset, rows)
+    rows, counts = _samples[dataset.table]
     if counts is None or classes[row] < 0:
         return []
     words = content_words(text)

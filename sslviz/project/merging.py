@@ -9,7 +9,7 @@ from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.log.merging import merge_logs
 from sslviz.progress import Progress, silent
-from sslviz.project.project import Project, first_ledger
+from sslviz.project.project import Project, first_log
 from sslviz.project.starting import create_project
 from sslviz.store import Catalog, Store
 
@@ -30,9 +30,10 @@ def merge_projects(
                 "project can be merged, and rows may have been added to only one of them."
             )
     dataset, ledgers = longest.dataset, [copy.ledger for copy in copies]
-    ledger = merge_logs(ledgers, first_ledger(dataset), copies[0].journal.place)
+    start = first_log(dataset)
+    log = start.then(*merge_logs(ledgers, start.ledger(), copies[0].journal.place).entries)
     name = name or min(copy.name for copy in copies)
-    path = create_project(dataset, name, ledger=ledger, catalog=catalog, progress=progress)
+    path = create_project(dataset, name, log=log, catalog=catalog, progress=progress)
     Store(path).write(folders={"index": longest.store.parts("index")})
     return path
 

@@ -1,13 +1,15 @@
-"""A snapshot is a project at one moment, which is all that a reader ever sees of it."""
+"""A snapshot is one field of a project at one moment, which is all that a reader sees of it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 from sslviz.data import Dataset
 from sslviz.goals import Goals
 from sslviz.project.contents import Contents, KnownAnswers, Map
 from sslviz.result import Question, Result
+from sslviz.tag_result import TagResult
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +32,47 @@ class Snapshot(Result):
 
     @classmethod
     def of(
-        cls, goals: Goals, contents: Contents, questions: Sequence[Question], asked: int
+        cls,
+        goals: Goals,
+        contents: Contents,
+        questions: Sequence[Question],
+        asked: int,
+        field: int = 0,
     ) -> "Snapshot":
-        result = {each.name: getattr(goals.result, each.name) for each in fields(Result)}
-        map, answers = partial(contents.map, goals.result.graph), contents.answers
-        return cls(
-            **result, goals=goals, answers=answers, map=map, questions=questions, asked=asked
-        )
+        map, answers = partial(contents.map, goals.result.graph), contents.of_field(field)[1]
+        kind = TagSnapshot if isinstance(goals.result, TagResult) else Snapshot
+        more: dict[str, Any] = {
+            "answers": answers,
+            "map": map,
+            "questions": questions,
+            "asked": asked,
+        }
+        return kind(**_parts(goals.result), goals=goals, **more)
 
     @property
     def position(self) -> int:
         """This is the number of its last entry. An action gives it as what was `seen`."""
         return self.ledger.position
+
+
+@dataclass(frozen=True, eq=False)
+class TagSnapshot(TagResult, Snapshot):
+    def view(self, tag: int) -> Snapshot:
+        """Return the snapshot that shows one tag as two classes. Its questions are the field's."""
+        if tag not in self._views:
+            goals = Goals(self.of_tag(tag))
+            more: dict[str, Any] = {
+                "map": self.map,
+                "questions": self.questions,
+                "asked": self.asked,
+            }
+            self._views[tag] = Snapshot(**_parts(goals.result), goals=goals, answers=None, **more)
+        return self._views[tag]
+
+    @cached_property
+    def _views(self) -> dict[int, Snapshot]:
+        return {}
+
+
+def _parts(result: Result) -> dict[str, Any]:
+    return {each.name: getattr(result, each.name) for each in fields(Result)}

@@ -12,31 +12,32 @@ from sslviz.data import SAMPLES, Dataset, load_sample
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
 from sslviz.io.exports import is_export
-from sslviz.log import Ledger, actions, add_classes
+from sslviz.log import Ledger, Log, actions, add_classes
 from sslviz.log.actions import Origin
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.classes import NewClass
+from sslviz.log.fields import in_field
 from sslviz.loop.features import brought_classes
 from sslviz.progress import Progress, part, silent
 from sslviz.project.contents import KnownAnswers, packed
 from sslviz.project.early import can_start_on_sample
-from sslviz.project.project import Project, first_ledger
+from sslviz.project.project import Project, first_log
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import LONGEST_NAME, checked_name
 from sslviz.store.migration import migrate
 from sslviz.table.cells import trimmed
 
 
-def starting_ledger(dataset: Dataset) -> Ledger:
+def starting_log(dataset: Dataset) -> Log:
     """Return the log of the classes and labels that the data brings, which undo does not reach."""
-    ledger, origin = first_ledger(dataset), Origin("import")
+    log, origin = first_log(dataset), Origin("import")
     known = [] if dataset.answers is None else KnownAnswers(dataset.answers).names
     if classes := dict.fromkeys(known, "") | brought_classes(dataset):
-        ledger = ledger.doing(add_classes(classes), origin)
-    annotations, new = imported_labels(dataset, dataset.labels, ledger)
+        log = log.doing(in_field(0, add_classes(classes)), origin)
+    annotations, new = imported_labels(dataset, dataset.labels, log.ledger())
     if annotations:
-        ledger = ledger.doing(actions.Annotate(annotations, new), origin)
-    return ledger.doing(actions.Baseline(), origin)
+        log = log.doing(actions.Annotate(annotations, new), origin)
+    return log.doing(actions.Baseline(), origin)
 
 
 def imported_labels(
@@ -67,24 +68,25 @@ def create_project(
     name: str | None = None,
     *,
     sample: str | None = None,
-    ledger: Ledger | None = None,
+    log: Log | None = None,
     catalog: Catalog | None = None,
     progress: Progress = silent,
 ) -> Path:
-    """Put a new project in the catalog. `ledger` is any work that was done on these rows so far.
+    """Put a new project in the catalog. `log` is any work that was done on these rows so far.
 
     The graph of many rows is left to whoever opens the project.
     """
     catalog = catalog or Catalog()
     name = checked_name(dataset.name[:LONGEST_NAME] if name is None else name)
-    ledger = ledger or starting_ledger(dataset)
+    log = log or starting_log(dataset)
+    ledger = log.ledger()
     settings, graph = ledger.state.settings.graph, None
     if not can_start_on_sample(ledger):
         graph = build_graph(dataset.features, settings, empty=dataset.empty, progress=progress)
     progress(1.0, "Saving the project")
     with catalog.draft() as draft:
         with Store.create(draft).writing() as file:
-            for entry in ledger.entries:
+            for entry in log.entries:
                 file.append(entry, ledger.state.given)
             documents = {"rows": len(dataset), "sample": sample}
             file.put(folders=packed(dataset, graph, settings), documents=documents)

@@ -1,7 +1,7 @@
 """In a team, each person is dealt questions that nobody else has."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from threading import Lock
 
 import numpy as np
@@ -21,19 +21,30 @@ SECOND_REASON = "A second opinion. The first answer stays hidden until you have 
 
 def questions_for(
     who: str,
-    result: Result,
+    results: Mapping[int, Result],
     offers: Sequence[Question],
     leases: "Leases",
     count: int,
     showing: Iterable[int] = (),
 ) -> list[Question]:
-    """Deal this person's next questions from the `offers`, with a second opinion first."""
+    """Deal this person's next questions from the `offers`, with a second opinion first.
+
+    The `results` are those of the project's fields, by ID.
+    """
     taken = leases.others(who)
     count = min(count, IN_A_TEAM) if taken else count
-    second = [row for row in second_opinions(result.state, who).tolist() if row not in taken][:1]
+    wanted = {id: second_opinions(result.state, who) for id, result in results.items()}
+    second = [
+        Question(row, SECOND_REASON, True, tuple(id for id in wanted if row in wanted[id]))
+        for row in [row for rows in wanted.values() for row in rows.tolist() if row not in taken][
+            :1
+        ]
+    ]
     if offers and all(each.row in taken for each in offers):
-        offers = [Question(row, DOUBT_REASON) for row in result.least_sure(count + len(taken))]
-    offers = [*(Question(row, SECOND_REASON, blind=True) for row in second), *offers]
+        id = next(iter(offers[0].fields or results))
+        rows = results[id].least_sure(count + len(taken))
+        offers = [Question(row, DOUBT_REASON, fields=(id,)) for row in rows]
+    offers = [*second, *offers]
     return leases.deal(who, offers, count, showing)
 
 

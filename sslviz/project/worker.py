@@ -1,4 +1,4 @@
-"""Each project has one worker. It owns the labeling loop, and publishes snapshots of it."""
+"""Each field of a project has one worker. It owns the loop, and publishes snapshots of it."""
 
 import time
 from collections.abc import Callable
@@ -6,18 +6,18 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from threading import Lock, Thread
+from threading import Thread
 from typing import TypeVar
 
 import numpy as np
 
-from sslviz.data import Dataset
 from sslviz.errors import InputError, StorageError
 from sslviz.log import Ledger, actions
-from sslviz.loop import Loop
+from sslviz.log.fields import in_field
+from sslviz.loop import Loop, kind_of_loop
 from sslviz.project import early
 from sslviz.project.caches import StoredFits, remembered_search
-from sslviz.project.contents import Contents
+from sslviz.project.contents import Contents, Shelf
 from sslviz.project.journal import Journal
 from sslviz.project.snapshot import Snapshot
 from sslviz.result import Result
@@ -36,32 +36,39 @@ class Worker:
     """
 
     def __init__(
-        self, journal: Journal, first: Dataset, background: Executor | None, seed: int | None
+        self,
+        journal: Journal,
+        shelf: Shelf,
+        field: int,
+        background: Executor | None,
+        seed: int | None,
     ) -> None:
         self.latest: Snapshot | None = None
-        self._journal, self._first, self._background, self._seed = journal, first, background, seed
-        self._thread, self._opening = ThreadPoolExecutor(1, "sslviz-worker"), Lock()
-        self._contents = Contents(journal.store, first, journal.ledger.schema.additions)
+        self.outcomes = journal.outcomes if field == 0 else {}
+        """By entry, this came of it. The file keeps those of field 0."""
+        self._journal, self._shelf, self._field = journal, shelf, field
+        self._background, self._seed = background, seed
+        self._thread = ThreadPoolExecutor(1, "sslviz-worker")
         self._loop: tuple[Contents, Loop] | None = None
         self._preparing: Future[tuple[Contents, Loop]] | None = None
         self._early: early.Early | None = None
         self._measured: Result | None = None
         self._curve: list[tuple[int, float]] = [(0, 0.0)]
         self._previewed = -np.inf
-        for outcome in sorted(journal.outcomes.values()):
+        for outcome in sorted(self.outcomes.values()):
             self._extend_curve(outcome)
 
     def contents(self, ledger: Ledger) -> Contents:
-        with self._opening:
-            if (additions := ledger.schema.additions) != self._contents.additions:
-                self._contents.stopping.set()
-                self._contents = Contents(self._journal.store, self._first, additions)
-            return self._contents
+        return self._shelf.contents(ledger.schema.additions)
+
+    def publish(self, questions: int) -> Future[Snapshot]:
+        """Begin on a snapshot, so that the workers of several fields can work at once."""
+        return self._thread.submit(self._publish, questions)
 
     def snapshot(self, questions: int = 0, *, may_be_early: bool = False) -> Snapshot:
         """Return one in which every action so far has spread, with so many questions."""
         while True:
-            snapshot = self._thread.submit(self._publish, questions).result()
+            snapshot = self.publish(questions).result()
             if may_be_early or not snapshot.early:
                 return snapshot
             wait(filter(None, [self._preparing]))
@@ -80,11 +87,8 @@ class Worker:
 
         return self._thread.submit(if_current)
 
-    def stop(self) -> None:
-        self._contents.stopping.set()
-
     def _publish(self, count: int) -> Snapshot:
-        ledger = self._journal.sync()
+        ledger = self._journal.sync().ledger(self._field)
         if source := self._early_source(ledger):
             self.latest = source.snapshot(ledger, count)
             self._prepare(ledger)
@@ -96,9 +100,10 @@ class Worker:
             if (known.refitting, known.problem) != (refitting, problem):
                 known = self.latest = replace(known, refitting=refitting, problem=problem)
             return known
-        made = Snapshot.of(loop.goals(), contents, loop.questions(count) if count else [], count)
+        questions = loop.questions(count) if count else []
+        made = Snapshot.of(loop.goals(), contents, questions, count, self._field)
         self.latest = replace(made, refitting=refitting, problem=problem, curve=self._curve[:])
-        if early.is_large(ledger) and time.monotonic() > self._previewed + PREVIEW_SECONDS:
+        if self._may_be_early(ledger) and time.monotonic() > self._previewed + PREVIEW_SECONDS:
             self._previewed = time.monotonic()
             self._thread.submit(self._store_preview, self.latest)
         return self.latest
@@ -106,37 +111,44 @@ class Worker:
     def _catch_up(self, ledger: Ledger) -> tuple[Contents, Loop]:
         """An entry's outcome is measured before a refit or a freeze changes the predictions."""
         contents = self.contents(ledger)
-        if not self._loop or self._loop[0] is not contents:
+        if not self._loop or (self._loop[0], type(self._loop[1])) != (
+            contents,
+            kind_of_loop(ledger),
+        ):
             self._loop = contents, self._new_loop(contents, ledger)
         loop = self._loop[1]
         loop.ledger = ledger
-        if self._measured and self._measured.dataset is contents.dataset:
+        if self._measured and self._measured.dataset is contents.of_field(self._field)[0]:
             self._measure(loop.result(), contents)
         self._measure(loop.catch_up(partial(self._commit, loop)), contents)
         return self._loop
 
     def _commit(self, loop: Loop, step: actions.Action) -> None:
         """A step holds only for the very log that it was worked out from."""
-        self._journal.do(lambda ledger: step if ledger is loop.ledger else None)
-        if self._journal.ledger.schema.additions != loop.ledger.schema.additions:
+        self._journal.do(in_field(self._field, lambda now: step if now is loop.ledger else None))
+        ledger = self._journal.log.ledger(self._field)
+        if ledger.schema.additions != loop.ledger.schema.additions:
             raise InputError("The project's rows have changed meanwhile. Try again.")
-        loop.ledger = self._journal.ledger
+        loop.ledger = ledger
 
     def _new_loop(self, contents: Contents, ledger: Ledger) -> Loop:
-        return Loop(
+        return kind_of_loop(ledger)(
             ledger,
             contents.graph,
-            dataset=contents.dataset,
+            dataset=contents.of_field(self._field)[0],
             encode=contents.encode,
             search=partial(remembered_search, self._journal.store),
-            fits=StoredFits(self._journal.store),
+            fits=StoredFits(self._journal.store, self._field),
             seed=self._seed,
             executor=self._background,
         )
 
+    def _may_be_early(self, ledger: Ledger) -> bool:
+        return self._field == 0 and not ledger.schema.has_tags and early.is_large(ledger)
+
     def _early_source(self, ledger: Ledger) -> early.Early | None:
         """If setting up the loop failed, the worker tries again, and has somebody to tell."""
-        if self._loop or not self._background or not early.is_large(ledger):
+        if self._loop or not self._background or not self._may_be_early(ledger):
             return None
         if not (self._preparing and self._preparing.done()):
             self._early = self._early or early.source_for(self.contents(ledger), ledger, self._seed)
@@ -168,16 +180,18 @@ class Worker:
 
     def _measure(self, now: Result, contents: Contents) -> None:
         before, self._measured = self._measured, now
-        known = self._journal.outcomes.get(now.ledger.position)
-        if before is now or (known and not contents.answers):
+        known, answers = self.outcomes.get(now.ledger.position), contents.of_field(self._field)[1]
+        if before is now or (known and not answers):
             return
         changed = known.changed if known else None
         if not known and before and before.dataset is now.dataset:
             moved = (before.row_classes != now.row_classes) & (now.state.labels < 0)
             changed = int(np.count_nonzero(moved))
-        accuracy = contents.answers.accuracy(now) if contents.answers else None
+        accuracy = answers.accuracy(now) if answers else None
         outcome = Outcome(now.ledger.position, now.state.given, changed, accuracy)
-        self._journal.note(outcome)
+        self.outcomes[outcome.number] = outcome
+        if self._field == 0:
+            self._journal.note(outcome)
         self._extend_curve(outcome)
 
     def _extend_curve(self, outcome: Outcome) -> None:

@@ -40,7 +40,9 @@ CREATE TABLE log (
 CREATE TABLE outcomes (
     number INTEGER PRIMARY KEY, given INTEGER NOT NULL, changed INTEGER, accuracy REAL
 );
-CREATE TABLE fits (key TEXT PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE fits (
+    field INTEGER NOT NULL, key TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (field, key)
+);
 """
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 
@@ -223,14 +225,16 @@ class Transaction:
     def outcomes(self) -> dict[int, Outcome]:
         return {row[0]: Outcome(*row) for row in self.database.execute("SELECT * FROM outcomes")}
 
-    def fits(self) -> dict[str, bytes]:
-        return dict(self.database.execute("SELECT key, content FROM fits ORDER BY rowid"))
+    def fits(self, field: int) -> dict[str, bytes]:
+        query = "SELECT key, content FROM fits WHERE field = ? ORDER BY rowid"
+        return dict(self.database.execute(query, [field]))
 
-    def keep_fit(self, key: str, content: bytes, most: int) -> None:
-        """Store a fit, and drop all but the latest `most`."""
-        self.database.execute("REPLACE INTO fits VALUES (?,?)", [key, content])
-        latest = "SELECT rowid FROM fits ORDER BY rowid DESC LIMIT ?"
-        self.database.execute(f"DELETE FROM fits WHERE rowid NOT IN ({latest})", [most])
+    def keep_fit(self, field: int, key: str, content: bytes, most: int) -> None:
+        """Store a fit, and drop all but the field's latest `most`."""
+        self.database.execute("REPLACE INTO fits VALUES (?,?,?)", [field, key, content])
+        latest = "SELECT rowid FROM fits WHERE field = ?1 ORDER BY rowid DESC LIMIT ?2"
+        query = f"DELETE FROM fits WHERE field = ?1 AND rowid NOT IN ({latest})"
+        self.database.execute(query, [field, most])
 
     def given(self) -> int:
         """Count the given labels without a replay. Every version's log can tell."""

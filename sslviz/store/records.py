@@ -15,7 +15,7 @@ from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, to_p
 from sslviz.log import actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.classes import LabelClass, NewClass
-from sslviz.log.targets import Accuracy, Recall
+from sslviz.log.targets import AboutTag, Accuracy, Recall
 
 LONGEST_AS_TEXT = 100
 
@@ -24,6 +24,11 @@ TYPES: dict[str, Any] = {
     "add-classes": actions.AddClasses,
     "rename-class": actions.RenameClass,
     "describe-classes": actions.DescribeClasses,
+    "open-field": actions.OpenField,
+    "rename-field": actions.RenameField,
+    "remove-field": actions.RemoveField,
+    "in-fields": actions.InFields,
+    "of-tag": actions.OfTag,
     "describe-field": actions.DescribeField,
     "merge-classes": actions.MergeClasses,
     "split-class": actions.SplitClass,
@@ -46,6 +51,7 @@ TYPES: dict[str, Any] = {
     "class": LabelClass,
     "accuracy": Accuracy,
     "recall": Recall,
+    "about-tag": AboutTag,
 }
 """The file knows each by this name, so a class may be renamed in the code."""
 _NAMES = {kind: name for name, kind in TYPES.items()}
@@ -59,7 +65,7 @@ def encode_action(action: actions.Action) -> tuple[str, str, bytes | None]:
         if type(value) in _NAMES:
             names = [each.name for each in fields(value)] if is_dataclass(value) else value._fields
             return {"type": _NAMES[type(value)]} | {n: encoded(getattr(value, n)) for n in names}
-        if isinstance(value, np.ndarray) and value.size > LONGEST_AS_TEXT:
+        if isinstance(value, np.ndarray) and value.size > LONGEST_AS_TEXT and value.dtype != object:
             apart[name := f"array{len(apart)}"] = value
             return {"type": "array", "name": name}
         if isinstance(value, list | tuple | range):

@@ -23,7 +23,10 @@ ALL_SHOWN = "click", "split", "doubt-kept", "doubt-changed", "table", "audit"
 
 def upgrade(database: Connection) -> None:
     database.execute("ALTER TABLE log ADD COLUMN id INTEGER NOT NULL DEFAULT 0")
-    database.execute("CREATE TABLE fits (key TEXT PRIMARY KEY, content BLOB NOT NULL)")
+    database.execute(
+        "CREATE TABLE fits (field INTEGER NOT NULL, key TEXT NOT NULL, content BLOB NOT NULL, "
+        "PRIMARY KEY (field, key))"
+    )
     found = database.execute("SELECT content FROM documents WHERE name = 'home'").fetchall()
     homes = ["", *(json.loads(content) for (content,) in found)]
     database.execute("DELETE FROM documents WHERE name = 'home'")

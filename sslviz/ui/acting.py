@@ -31,9 +31,9 @@ def show_refusal() -> None:
 
 def show_last_action(project: Project) -> None:
     """Draw it in a horizontal container. It is always there, so nothing moves under the pointer."""
-    position = (ledger := project.ledger).position
-    taken_back = narration.what_undo_takes_back(ledger)
-    st.caption(literal(narration.what_happened(ledger) or ""), width="content")
+    position = (log := project.log).position
+    taken_back = narration.what_undo_takes_back(log)
+    st.caption(literal(narration.what_happened(log) or ""), width="content")
     st.button(
         "Undo",
         f"undo-{project.id}-{position}",

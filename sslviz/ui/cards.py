@@ -8,31 +8,22 @@ import numpy as np
 from sslviz.data import Dataset, Item
 from sslviz.log import Ledger
 from sslviz.project import Snapshot
-from sslviz.project.highlights import split_at, weighty_words
 from sslviz.ui.palette import class_colour
 
-NEIGHBOURS, LIKELIEST = 5, 5
+NEIGHBOURS = 5
 LONGEST_TEXT = 5000
 LONGEST_LINE = 200
-USUAL_QUESTION = "What is this?"
 
 
 def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
-    """Return a row's item, its point on the map, its likeliest classes and its neighbours."""
+    """Return a row's item, its point on the map and its neighbours."""
     graph, node = snapshot.graph, int(snapshot.graph.node_of[row])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
-    shown = blind_card(snapshot.dataset, row)
-    if (text := shown["text"]) and snapshot.state.labels[row] < 0:
-        words = weighty_words(snapshot.dataset, snapshot.row_classes, row, text)
-        shown["pieces"] = split_at(text, words)
     return {
-        **shown,
+        **blind_card(snapshot.dataset, row),
         "blind": False,
         "node": node,
         "copies": int(graph.counts[node]),
-        "likeliest": _likeliest(snapshot, row),
-        "disputed": row in snapshot.state.consensus.disputed,
-        "guesses": _guesses(snapshot, row),
         "neighbours": [
             glimpse(snapshot, graph.first_row[near]) for near in indices[np.isfinite(distances)]
         ],
@@ -62,14 +53,23 @@ def item_card(item: Item) -> dict[str, Any]:
     }
 
 
-def question_card(ledger: Ledger) -> dict[str, str]:
+def field_card(ledger: Ledger, has_others: bool) -> dict[str, Any]:
     schema = ledger.schema
-    return {"question": schema.question or USUAL_QUESTION, "instructions": schema.instructions}
+    return {
+        "name": schema.title,
+        "hasTags": schema.has_tags,
+        "question": schema.question or usual_question(ledger, has_others),
+        "instructions": schema.instructions,
+    }
+
+
+def usual_question(ledger: Ledger, has_others: bool) -> str:
+    question = "Which tags apply?" if ledger.schema.has_tags else "What is this?"
+    return f"{ledger.schema.name}?" if has_others and ledger.schema.name else question
 
 
 def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
-    labels = ledger.state.labels
-    given = np.bincount(labels[labels >= 0], minlength=ledger.next_id)
+    given = ledger.state.class_sizes
     return [
         {
             "id": each.id,
@@ -77,7 +77,7 @@ def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
             "description": each.description,
             "key": each.key,
             "colour": class_colour(each.colour),
-            "given": int(given[each.id]),
+            "given": given.get(each.id, 0),
         }
         for each in ledger.state.classes
     ]
@@ -85,23 +85,6 @@ def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
 
 def _media_type(picture: bytes) -> str:
     return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
-
-
-def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
-    """The row's class comes first, even if a proof holds it against the model's later opinion."""
-    if (first := int(snapshot.row_classes[row])) < 0:
-        return []
-    chances = {first: float(snapshot.row_confidence[row])}
-    for id, chance in snapshot.beliefs.likeliest(snapshot.graph.node_of[row], LIKELIEST):
-        chances.setdefault(id, chance)
-    return [{"id": id, "probability": chance} for id, chance in chances.items()][:LIKELIEST]
-
-
-def _guesses(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
-    """Return the class that each column of guesses names, through renames and merges."""
-    meanings, columns = snapshot.state.guess_meanings, snapshot.dataset.guesses
-    ids = {column: meanings.get(names[row], -1) for column, names in columns.items()}
-    return [{"column": column, "id": id} for column, id in ids.items() if id >= 0]
 
 
 def _cut(text: str, longest: int) -> str:

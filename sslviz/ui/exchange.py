@@ -13,22 +13,22 @@ from typing import Any, NoReturn
 import numpy as np
 
 from sslviz.errors import InputError, StorageError
-from sslviz.log import Ledger, actions
+from sslviz.log import Ledger, Log, actions
 from sslviz.log.classes import NewClass
 from sslviz.project import Project
 
 OUTDATED = "This page is older than the app. Refresh it."
 
 Event = dict[str, Any]
-Interpreter = Callable[[Event, Ledger], actions.Action | None]
+Interpreter = Callable[[Event, Log], actions.Action | None]
 """It turns an event into an action. It runs inside the write, so it must not call the project."""
 
 
 FIELD_TYPES: dict[type, str] = {
     str: "type why who project sender points name replace shown opened lasso words meaning",
-    int: "sequence seen after class row node like count showing",
-    list: "events wants names classes",
-    dict: "has",
+    int: "sequence seen after class row node like count showing field tag",
+    list: "events wants names classes answers about fields",
+    dict: "has view",
 }
 """The browser's messages have these fields, of these types."""
 _TYPES = {name: kind for kind, names in FIELD_TYPES.items() for name in names.split()}
@@ -91,7 +91,7 @@ class Inbox:
             # An undo that was sent on the heels of a refused answer must not take an older one.
             if reason := self._refused.get((sender, event.get("after", 0))):
                 raise InputError(reason)
-            self.project.do(partial(interpret, event), origin, seen=event["seen"])
+            self.project.journal.do(partial(interpret, event), origin, seen=event["seen"])
         except InputError as error:
             self._refused[sender, sequence] = str(error)
 

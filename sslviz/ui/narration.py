@@ -1,46 +1,69 @@
 """This module says what an action did, and what undo would take back, in the page's words."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from sslviz.log import Ledger, actions
+from sslviz.log import Ledger, Log, actions
 from sslviz.log.actions import Entry
 from sslviz.log.annotations import OWNER, Annotation, Kind, Numbers
+from sslviz.log.fields import parts_of
 from sslviz.log.schema import Schema
-from sslviz.log.targets import Recall
+from sslviz.log.targets import AboutTag, Recall
 from sslviz.phrases import counted, percent
 
 LONGEST_NAME = 40
 
 
-def what_happened(ledger: Ledger, who: str = OWNER) -> str | None:
+def what_happened(log: Log, who: str = OWNER) -> str | None:
     """Describe this person's latest action, as in "Merged 9 into 4: 177 rows"."""
-    match latest := ledger.latest_by.get(who):
+    match latest := log.latest_by.get(who):
         case None:
             return None
         case Entry(_, actions.Undo()):
-            undone = what_redo_brings_back(ledger, who)
+            undone = what_redo_brings_back(log, who)
             return undone and f"Undone: {undone}"
         case Entry(_, actions.Redo()):
-            redone = what_undo_takes_back(ledger, who)
+            redone = what_undo_takes_back(log, who)
             return redone and f"Redone: {redone}"
-    return describe(ledger, latest)
+    return describe(log, latest)
 
 
-def what_undo_takes_back(ledger: Ledger, who: str = OWNER) -> str | None:
-    entry = ledger.to_undo(who)
-    return describe(ledger, entry) if entry else None
+def what_undo_takes_back(log: Log, who: str = OWNER) -> str | None:
+    entry = log.to_undo(who)
+    return describe(log, entry) if entry else None
 
 
-def what_redo_brings_back(ledger: Ledger, who: str = OWNER) -> str | None:
-    entry = ledger.to_redo(who)
-    return describe(ledger, entry) if entry else None
+def what_redo_brings_back(log: Log, who: str = OWNER) -> str | None:
+    entry = log.to_redo(who)
+    return describe(log, entry) if entry else None
 
 
-def describe(ledger: Ledger, edit: Entry) -> str:
+def describe(log: Log, edit: Entry) -> str:
     """The text holds the user's own names, so show it literally."""
+    parts = parts_of(edit.action)
+    said = {
+        id: _in_field(log.ledgers[id], edit._replace(action=part)) for id, part in parts.items()
+    }
+    first, rows = next(iter(parts.values())), _rows_of(parts.values())
+    is_about_labels = isinstance(first, actions.Annotate | actions.SetGoal)
+    if len(parts) > 1 and isinstance(first, actions.Annotate):
+        return f"Answered {counted(len(parts), 'field')} of {_rows(rows)}"
+    if len(log.fields) > 1 and is_about_labels:
+        [(id, text)] = said.items()
+        return f"{_short(log.ledgers[id].schema.title)}: {text}"
+    return next(iter(said.values()))
+
+
+def _rows_of(parts: Iterable[actions.Action]) -> list[int]:
+    annotations = (each for part in parts for each in actions.annotations_of(part))
+    return (
+        np.unique(np.concatenate([[], *(each.rows for each in annotations)])).astype(int).tolist()
+    )
+
+
+def _in_field(ledger: Ledger, edit: Entry) -> str:
     before = ledger.schema_at(edit.number - 1)
 
     def was(id: int) -> str:
@@ -52,9 +75,27 @@ def describe(ledger: Ledger, edit: Entry) -> str:
         case actions.Annotate([Annotation(Kind.removal, rows), *_]):
             whose = "the label of" if edit.origin.who == OWNER else "your answer about"
             return f"Removed {whose} {_rows(rows)}"
+        case actions.Annotate([Annotation(tags=tags, about=about) as first, *others], new) if len(
+            tags
+        ):
+            known = {id: _short(name) for id, name, *_ in (*new, *ledger.schema.classes)}
+            ids = sorted({id for each in (first, *others) for id in each.classes})
+            names, rows = ", ".join(known.get(id) or was(id) for id in ids), _rows_of([edit.action])
+            if ids:
+                return f"Tagged {_rows(rows)} with {names}"
+            lacking = (
+                f"the tag {was(about.bit_length() - 1)}" if about.bit_count() == 1 else "any tag"
+            )
+            return f"Marked {_rows(rows)} as without {lacking}"
+        case actions.OpenField(name):
+            return f"Added the field {_short(name)}"
+        case actions.RenameField(name):
+            return f"Renamed the field {_short(before.title)} to {_short(name)}"
+        case actions.RemoveField():
+            return f"Removed the field {_short(before.title)}"
         case actions.Annotate(annotations, new):
-            rows = np.concatenate([each.rows for each in annotations])
-            ids = np.unique(np.concatenate([each.values for each in annotations]))
+            rows = _rows_of([edit.action])
+            ids = sorted({id for each in annotations for id in each.classes})
             if len(ids) != 1:
                 return f"Labeled {_rows(rows)} with {len(ids)} classes"
             known = {id: _short(name) for id, name, *_ in (*new, *ledger.schema.classes)}
@@ -86,6 +127,9 @@ def describe(ledger: Ledger, edit: Entry) -> str:
             return f"Changed {counted(len(changes), 'setting')}"
         case actions.RevertRefit():
             return "Reverted the refit"
+        case actions.SetGoal(AboutTag(share, id, target)):
+            aim = "finding {} of" if isinstance(target, Recall) else "{} right about"
+            return f"Set the goal of {aim.format(percent(share))} {was(id)}"
         case actions.SetGoal(Recall(share, id), new):
             name = _short(new[0].name) if new and new[0].id == id else was(id)
             return f"Set the goal of finding {percent(share)} of {name}"
@@ -99,7 +143,7 @@ def describe(ledger: Ledger, edit: Entry) -> str:
 def _given(ledger: Ledger, before: Schema, ids: list[int]) -> int:
     """Count the rows that were given these classes. A record keeps its class through a merge."""
     then = replace(ledger.state, every_class=before.every_class)
-    return int(np.isin(then.labels, ids).sum())
+    return sum(then.class_sizes.get(id, 0) for id in ids)
 
 
 def _rows(rows: Numbers) -> str:

@@ -20,6 +20,7 @@ CLASS_COLOURS = (
 )
 """These stay apart from each other and from grey under each kind of colour blindness."""
 UNREACHED = "#969696"
+WITHOUT_TAG = "#aab4be"
 LUMINANCES, SATURATION = (0.17, 0.29, 0.44), 0.7
 """The further colours are so bright, whatever their hue, so they show on both backgrounds."""
 
@@ -27,6 +28,8 @@ LUMINANCES, SATURATION = (0.17, 0.29, 0.44), 0.7
 @cache
 def class_colour(number: int) -> str:
     """Return a class's colour. After the ten that all can tell apart, they circle the hues."""
+    if number < 0:
+        return WITHOUT_TAG
     if number < len(CLASS_COLOURS):
         return CLASS_COLOURS[number]
     golden_turn = 0.381966

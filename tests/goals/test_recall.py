@@ -100,7 +100,8 @@ def test_a_team_has_one_open_check_at_a_time(searching):
         label(project, [asked.row], truth[asked.row])
     snapshot = project.settled(questions=14)
     dealt = [
-        questions_for(who, snapshot, snapshot.questions, project.leases, 7) for who in ("Ann", "Bo")
+        questions_for(who, {0: snapshot}, snapshot.questions, project.leases, 7)
+        for who in ("Ann", "Bo")
     ]
     assert [sum(each.blind for each in hand) for hand in dealt] == [1, 0] and dealt[1]
     order = standing(project).search.sample.order

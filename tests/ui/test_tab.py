@@ -112,10 +112,11 @@ def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
     tab = Tab(project)
     card = tab.tab.reply("card", {"row": 7, "points": tab.scene["points"]})
 
-    assert card["guesses"] == [{"column": "model", "id": owl}]
+    [ask] = card["asks"]
+    assert ask["guesses"] == [{"column": "model", "id": owl}]
     assert "model" not in dict(card["fields"])
     expected = project.settled().probabilities().iloc[7].sort_values(ascending=False)
-    ids, chances = zip(*(each.values() for each in card["likeliest"]), strict=True)
+    ids, chances = zip(*(each.values() for each in ask["likeliest"]), strict=True)
     assert list(ids) == [id_of(project, name) for name in expected.index]
     assert chances == pytest.approx(tuple(expected), 1e-4)
 

@@ -226,12 +226,12 @@ def _report(added: Added) -> None:
             import_flow.go_label(added.path)
         import_flow.back_button()
     project, who = _opened(added.path), workspace.person()
-    ledger, number = project.ledger, added.entry.number
-    stands, latest = number in ledger.state.additions, ledger.to_undo(who)
-    deed = narration.describe(ledger, added.entry)
+    log, number = project.log, added.entry.number
+    stands, latest = number in project.ledger.state.additions, log.to_undo(who)
+    deed = narration.describe(log, added.entry)
     title.subheader(deed if stands else f"Undone: {deed}", anchor=False, width="content")
     if latest and latest.number == number:
-        undo = partial(project.do, actions.Undo(), actions.Origin(who=who), seen=ledger.position)
+        undo = partial(project.do, actions.Undo(), actions.Origin(who=who), seen=log.position)
         with title:
             button("Undo", "undo-adding", partial(acting.attempt, undo), icon=":material/undo:")
     elif stands:

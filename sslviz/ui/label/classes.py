@@ -1,4 +1,4 @@
-"""This dialog adds, renames, describes, merges and deletes classes, and sets the question.
+"""This dialog adds, renames, describes, merges and deletes the classes or tags of a field.
 
 Each button is bound to the class and the ledger that were on screen when it was drawn.
 """
@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from sslviz.data import parse_classes, read_classes
@@ -18,12 +17,11 @@ from sslviz.log.classes import LabelClass
 from sslviz.log.conflicts import Conflict
 from sslviz.phrases import counted
 from sslviz.project import Project
-from sslviz.ui import chooser, workspace
+from sslviz.ui import chooser, views, workspace
 from sslviz.ui.acting import attempt, show_refusal
-from sslviz.ui.cards import USUAL_QUESTION
+from sslviz.ui.label.fields import edit_fields
 from sslviz.ui.words import literal
 
-LONGEST_QUESTION, LONGEST_INSTRUCTIONS = 200, 2000
 _CHOSEN, _TARGET, _DONE = "class-chosen", "class-target", "class-done"
 
 
@@ -31,6 +29,14 @@ _CHOSEN, _TARGET, _DONE = "class-chosen", "class-target", "class-done"
 class _Screen:
     project: Project
     ledger: Ledger
+
+    @property
+    def noun(self) -> str:
+        return "tag" if self.ledger.schema.has_tags else "class"
+
+    @property
+    def nouns(self) -> str:
+        return "tags" if self.ledger.schema.has_tags else "classes"
 
     def do(self, action: actions.Action | Intent) -> None:
         self.project.do(action, actions.Origin(who=workspace.person()), seen=self.ledger.position)
@@ -49,12 +55,15 @@ class _Screen:
         self.submit(title, lambda: self.do(action(self.shown_in(_CHOSEN))))
 
     def shown_in(self, key: str) -> int:
-        if not (choice := chooser.shown_in(key, self.ledger)) or choice.id is None:
+        if (
+            not (choice := chooser.shown_in(f"{key}-{self.project.field_id}", self.ledger))
+            or choice.id is None
+        ):
             raise InputError("Choose a class from the list first.")
         return choice.id
 
     def choose(self, title: str, key: str) -> LabelClass | None:
-        choice = chooser.choose_class(title, self.ledger, key=key)
+        choice = chooser.choose_class(title, self.ledger, key=f"{key}-{self.project.field_id}")
         return self.ledger.state.by_name.get(choice.name) if choice else None
 
 
@@ -62,44 +71,24 @@ class _Screen:
 def edit_classes(project: Project) -> None:
     if st.session_state.pop(_DONE, False):
         st.rerun()
+    project = views.choose(project, key="classes", with_tags=False)
     screen = _Screen(project, project.ledger)
     show_refusal()
     adding, changing = st.columns(2, gap="medium")
     with adding, st.form("add-classes", border=False):
         _add(screen)
-    with st.expander("The question and instructions"), st.form("question", border=False):
-        _ask_question(screen)
+    edit_fields(project, screen.submit)
     if screen.ledger.state.classes:
         with changing:
-            chosen = screen.choose("Change a class", _CHOSEN)
+            chosen = screen.choose(f"Change a {screen.noun}", _CHOSEN)
             for (title, change), tab in zip(CHANGES.items(), st.tabs(list(CHANGES)), strict=True):
                 with tab, st.form(f"class-{title}", border=False):
                     change(screen, chosen)
 
 
-def _ask_question(screen: _Screen) -> None:
-    schema = screen.ledger.schema
-    st.text_input(
-        "Question", schema.question, LONGEST_QUESTION, "question-text", placeholder=USUAL_QUESTION
-    )
-    st.text_area(
-        "Instructions",
-        schema.instructions,
-        max_chars=LONGEST_INSTRUCTIONS,
-        key="question-instructions",
-        placeholder="A few lines that everybody who labels will see above each item",
-    )
-
-    def save() -> None:
-        typed = (st.session_state[f"question-{part}"].strip() for part in ("text", "instructions"))
-        screen.do(actions.DescribeField(*typed))
-
-    screen.submit("Save the question", save)
-
-
 def _add(screen: _Screen) -> None:
     example = "refund: wants money back\nlost card\nother"
-    st.text_area("New classes, one on each line", key="class-list", placeholder=example)
+    st.text_area(f"New {screen.nouns}, one on each line", key="class-list", placeholder=example)
     st.file_uploader(
         "Or a file that lists them",
         key="class-file",
@@ -155,7 +144,7 @@ def _merge(screen: _Screen, chosen: LabelClass | None) -> None:
 
 def _delete(screen: _Screen, chosen: LabelClass | None) -> None:
     def given(ledger: Ledger, id: int) -> int:
-        return int(np.count_nonzero(ledger.state.labels == id))
+        return ledger.state.class_sizes.get(id, 0)
 
     def delete(id: int) -> Intent:
         def intent(ledger: Ledger) -> actions.DeleteClass:
@@ -179,7 +168,7 @@ def _field(
     widget: Callable[..., object], title: str, text: str | None, chosen: LabelClass | None
 ) -> Callable[[int], str]:
     """Draw a box that starts anew with each class. The function gives its text for that class."""
-    key = f"class-{title}-{chosen and chosen.id}"
+    key = f"class-{title}-{chosen and (chosen.id, chosen.origins)}"
     widget(title, text or "", key=key, disabled=not chosen)
 
     def typed(id: int) -> str:

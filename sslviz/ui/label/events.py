@@ -1,23 +1,40 @@
 """This module turns each event from the Label page into an action."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from sslviz.errors import InputError
-from sslviz.log import Ledger, actions
+from sslviz.log import Ledger, Log, actions, label_by_name, tag_by_name
 from sslviz.log.annotations import OWNER, Annotation, Kind
 from sslviz.log.conflicts import ROWS_CHANGED, Conflict
+from sslviz.log.fields import joined, parts_of
+from sslviz.log.tag_values import as_set
 from sslviz.provenance import GIVEN
-from sslviz.ui.exchange import OUTDATED, Event, chosen_class, index
+from sslviz.ui.exchange import OUTDATED, Event, Fields, chosen_class, index
 from sslviz.ui.label import exploring
 from sslviz.ui.label.solved import Solved
 
 
-def interpret(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
-    if event["type"] not in EVENTS:
+def interpret(solved: Solved, event: Event, log: Log) -> actions.Action | None:
+    """An event is about the `field` that it names. Only one from a grid may be about a `tag`."""
+    kind = event["type"]
+    if kind == "undo":
+        return actions.Undo() if log.to_undo(solved.who) else None
+    if kind == "redo":
+        return actions.Redo() if log.to_redo(solved.who) else None
+    if kind == "answers":
+        each = [Fields({**event, "answers": [], **Fields(one)}) for one in event["answers"]]
+        done = filter(None, (interpret(solved, one, log) for one in each))
+        return joined({id: part for action in done for id, part in parts_of(action).items()})
+    if kind not in EVENTS:
         raise InputError(OUTDATED)
-    return EVENTS[event["type"]](solved, event, ledger)
+    view = solved.project.field(event.get("field", log.first))
+    if kind in ABOUT_THE_MAP and "tag" in event:
+        view = view.tag(event["tag"])
+    named = Fields(event | {"field": view.field_id})
+    return view.change(partial(EVENTS[kind], solved, named))(log)
 
 
 def _rows(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
@@ -39,6 +56,15 @@ def _label(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     return actions.label(rows, [id] * len(rows), new=new, overrules=bool(event.get("picked")))
 
 
+def _tags(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
+    """It decides the tags that it is `about`. Those in `classes` and the new `names` apply."""
+    rows, (ids, new) = _rows(solved, event, ledger), ledger.class_ids(map(str, event["names"]))
+    applying = [*(index(id, ledger.next_id) for id in event["classes"]), *ids]
+    about = as_set([*applying, *(id for id in ledger.schema.by_id if id in event["about"])])
+    sets, overrules = [as_set(applying)] * len(rows), bool(event.get("picked"))
+    return actions.tag(rows, sets, about, new=new, overrules=overrules)
+
+
 def _skip(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     """A question may be about a labeled row, as a second look. Skipping it keeps the label."""
     rows = _rows(solved, event, ledger)
@@ -54,19 +80,20 @@ def _unlabel(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     return actions.unlabel(rows)
 
 
-def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
+def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
     """Give a sample's known answer to a question. It never takes the place of an answer."""
     rows = _rows(solved, event, ledger)
-    if not solved.answers or ledger.state.answered[rows[0]]:
+    if not (answers := solved.answers.get(event["field"])) or ledger.state.answered[rows[0]]:
         return actions.skip(rows)
-    [id], new = ledger.class_ids([solved.answers.of(rows[0], ledger.state)])
-    return actions.label(rows, [id] * len(rows), new=new, source="sample")
+    by_name = tag_by_name if ledger.schema.has_tags else label_by_name
+    return by_name(rows, [answers.of(rows[0], ledger.state)] * len(rows), source="sample")(ledger)  # type: ignore[list-item]
 
 
 def _unskip(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate | None:
     """Remove the skips, and put back the bulk or imported labels that this takes with them."""
     state = ledger.state
-    rows = np.flatnonzero(state.skipped)
+    # A row with some tags decided keeps them, and its skip with them.
+    rows = np.flatnonzero(state.skipped & ~(state.has_tags & (state.agreed["label"] >= 0)))
     annotations = [*actions.unlabel(rows).annotations]
     kept = state.agreed[rows]
     for kind, source in np.unique(kept[kept["label"] >= 0][["kind", "source"]]).tolist():
@@ -78,14 +105,14 @@ def _unskip(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate | 
 
 EVENTS: dict[str, Callable[[Solved, Event, Ledger], actions.Action | None]] = {
     "label": _label,
+    "tags": _tags,
     "ticked": exploring.label_ticked,
     "split": exploring.split,
     "themes": exploring.name_themes,
     "skip": _skip,
     "reveal": _reveal,
     "unlabel": _unlabel,
-    "undo": lambda solved, _, ledger: actions.Undo() if ledger.to_undo(solved.who) else None,
-    "redo": lambda solved, _, ledger: actions.Redo() if ledger.to_redo(solved.who) else None,
     "renew": lambda _, __, now: actions.SetGoal(now.state.target) if now.state.target else None,
     "unskip": _unskip,
 }
+ABOUT_THE_MAP = "ticked", "split", "themes"

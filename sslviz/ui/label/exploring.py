@@ -13,9 +13,10 @@ from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError
 from sslviz.features.words import Words
-from sslviz.log import Ledger, actions, label_by_name
+from sslviz.log import Ledger, Log, actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.conflicts import ROWS_CHANGED, Conflict
+from sslviz.log.tag_values import as_set
 from sslviz.project import Snapshot, search, topics
 from sslviz.project.splitting import propose_parts, split_class
 from sslviz.table.cells import spread
@@ -30,7 +31,7 @@ SHORT_TEXT = 120
 PART_WORDS = 5
 
 
-def searching(solved: Solved, ledger: Ledger) -> dict[str, Any]:
+def searching(solved: Solved, log: Log) -> dict[str, Any]:
     """Say by what, beside its words, a text can be found."""
     block = solved.snapshot.dataset.pipeline.text_block
     return {"findsBy": block and ("wording" if isinstance(block[0], Words) else "meaning")}
@@ -75,6 +76,8 @@ def parts(solved: Solved, request: Request) -> dict[str, Any]:
     """Propose to split the `class` into `count`. Each part names its rows with a given label."""
     snapshot, id = _current(solved, request), request["class"]
     snapshot.state.find(id)
+    if snapshot.state.has_tags or snapshot.state.tag is not None:
+        raise InputError("A tag cannot be split. Add a narrower tag to some of its rows instead.")
     return _proposal(solved, snapshot.row_classes == id, request["count"])
 
 
@@ -116,7 +119,8 @@ def _proposal(solved: Solved, among: Array, count: int) -> dict[str, Any]:
 def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate:
     """Of the `rows`, one with a given label keeps it unless it is among those to `replace`.
 
-    Those that were `shown` get an answer, and the others a bulk label.
+    Those that were `shown` get an answer, and the others a bulk label. A tag is added, or taken
+    away if `removing`, and nothing is said of the rows' other tags.
     """
     labels, size = ledger.state.labels, _size(solved, event, ledger)
     free = (labels < 0) | _bits(event["replace"], size)
@@ -125,11 +129,18 @@ def label_ticked(solved: Solved, event: Event, ledger: Ledger) -> actions.Annota
     (id, new), shown = chosen_class(event, ledger), _bits(event["shown"], size)[rows]
     by_kind = {Kind.answer: rows[shown], Kind.bulk: rows[~shown]}
     annotations = [
-        Annotation(kind, some, np.full(len(some), id), overrules=True)
+        _one_class(ledger, kind, some, id, removing=bool(event.get("removing")))
         for kind, some in by_kind.items()
         if len(some)
     ]
     return actions.Annotate(annotations, new)
+
+
+def _one_class(ledger: Ledger, kind: Kind, rows: Array, id: int, removing: bool) -> Annotation:
+    if not ledger.schema.has_tags:
+        return Annotation(kind, rows, np.full(len(rows), id), overrules=True)
+    sets = [0 if removing else as_set([id])] * len(rows)
+    return Annotation(kind, rows, overrules=True, tags=sets, about=as_set([id]))
 
 
 def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
@@ -139,7 +150,9 @@ def split(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None
 
 
 def name_themes(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | None:
-    return label_by_name(_examples(solved, event, ledger), event["names"])(ledger)
+    rows, (ids, new) = np.array(_examples(solved, event, ledger)), ledger.class_ids(event["names"])
+    named = (_one_class(ledger, Kind.answer, rows[np.equal(ids, id)], id, False) for id in set(ids))
+    return actions.Annotate(list(named), new)
 
 
 def _examples(solved: Solved, event: Event, ledger: Ledger) -> list[int]:
@@ -156,7 +169,7 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
     """Return the rows that were asked for. Of those that are ranked, the closest come first."""
     graph = snapshot.graph
     if "class" in request:
-        return np.flatnonzero(snapshot.row_classes == request["class"])
+        return np.flatnonzero(snapshot.has_class(request["class"]))
     if "words" in request:
         return np.flatnonzero(search.search(snapshot.dataset, request["words"]))
     if "lasso" in request:
@@ -178,7 +191,8 @@ def _found(snapshot: Snapshot, request: Request, hidden: Array) -> Array:
 def _hidden(solved: Solved) -> Array:
     node_of = solved.snapshot.graph.node_of
     blind = [question.row for question in solved.questions if question.blind]
-    return solved.snapshot.goals.hidden_rows() | np.isin(node_of, node_of[blind])
+    hidden = [each.goals.hidden_rows() for each in solved.fields.values()]
+    return np.any([*hidden, np.isin(node_of, node_of[blind])], axis=0)
 
 
 def _look(dataset: Dataset, rows: Array) -> str:

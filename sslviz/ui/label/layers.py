@@ -9,8 +9,7 @@ from scipy import sparse
 
 from sslviz.arrays import Array
 from sslviz.project.team import SECOND_REASON
-from sslviz.queries import value_of_asking
-from sslviz.ui.cards import blind_card, card
+from sslviz.ui.label.asks import asking_card
 from sslviz.ui.label.solved import Solved
 
 MOST_EDGES = 150_000
@@ -76,18 +75,25 @@ def _few_changes(old: Any, new: Any) -> Array | None:
 
 
 def _questions(solved: Solved) -> list[dict[str, Any]]:
-    snapshot = solved.snapshot
     return [
-        (blind_card(snapshot.dataset, row) if blind else card(snapshot, row))
+        asking_card(solved, row, fields, blind=blind)
         | {"reason": reason, "why": "second" if reason == SECOND_REASON else "question"}
         | {"moment": solved.moment}
-        for row, reason, blind in solved.questions
+        for row, reason, blind, fields in solved.questions
     ]
 
 
 def _goal(solved: Solved) -> dict[str, Any] | None:
-    status = solved.snapshot.goals.status()
-    return status and status._asdict() | {"curve": status.curve and status.curve._asdict()}
+    """Return the goal that is being worked on, or else any. That of the map's field comes first."""
+    statuses = {id: status for id, each in solved.fields.items() if (status := each.goals.status())}
+    if not statuses:
+        return None
+    id = min(
+        statuses, key=lambda id: (not solved.fields[id].questions, id != solved.project.field_id)
+    )
+    status, name = statuses[id], solved.fields[id].state.title
+    about = {"field": id, "of": name if len(solved.fields) > 1 else None}
+    return status._asdict() | about | {"curve": status.curve and status.curve._asdict()}
 
 
 def _roomy(solved: Solved) -> bool:
@@ -101,9 +107,9 @@ def _roomy(solved: Solved) -> bool:
 def _numbers(solved: Solved) -> Array:
     """Return each node's class ID plus one, or 0 if unreached. A given label comes first."""
     snapshot = solved.snapshot
-    numbers = snapshot.row_classes[snapshot.graph.first_row] + 1
-    rows = np.flatnonzero(snapshot.state.labels >= 0)
-    numbers[snapshot.graph.node_of[rows]] = snapshot.state.labels[rows] + 1
+    classes, rows = snapshot.leading_classes, np.flatnonzero(snapshot.state.labels >= 0)
+    numbers = classes[snapshot.graph.first_row] + 1
+    numbers[snapshot.graph.node_of[rows]] = classes[rows] + 1
     return numbers[: len(solved.layout)].astype(np.min_scalar_type(snapshot.ledger.next_id))
 
 
@@ -124,9 +130,8 @@ def _edges(solved: Solved) -> Array:
 
 
 def _values(solved: Solved) -> Array:
-    asking = solved.project.worker.run(
-        lambda loop: value_of_asking(loop.situation()), solved.snapshot
-    )
+    snapshot = solved.fields[solved.project.field_id]
+    asking = solved.project.worker.run(lambda loop: loop.value_of_asking(), snapshot)
     value = np.zeros(len(solved.layout)) if (found := asking.result()) is None else found
     value = np.maximum(value, 0)[: len(solved.layout)]
     return (255 * value / (value.max() or 1)).astype(np.uint8)

@@ -5,7 +5,7 @@ import streamlit as st
 from sslviz.data import table_bytes
 from sslviz.project import Project
 from sslviz.project.export import export_frame
-from sslviz.ui import component, layout, routes, workspace
+from sslviz.ui import component, layout, routes, views, workspace
 from sslviz.ui.label.classes import edit_classes
 from sslviz.ui.label.goal import edit_goal
 from sslviz.ui.label.settings import edit_settings
@@ -16,16 +16,19 @@ from sslviz.ui.words import literal
 def show() -> None:
     with st.spinner("Opening the project"):
         project = workspace.current_project()
+    tab = _this_tab(project)
     with st.container(horizontal=True, vertical_alignment="center"):
         if workspace.is_guest():
             st.markdown(f"**{literal(project.name)}** · answering as {literal(workspace.person())}")
         else:
             st.markdown(f"**{literal(project.name)}**", width="stretch")
-            _owners_buttons(project)
-    component.connect("label", routes.address_of(_this_tab(project)), key=f"tab-{project.id}")
+            _owners_buttons(project, tab)
+    component.connect("label", routes.address_of(tab), key=f"tab-{project.id}")
 
 
-def _owners_buttons(project: Project) -> None:
+def _owners_buttons(project: Project, tab: LabelTab) -> None:
+    """A dialog opens on the field or tag that the map shows."""
+    views.keep(tab.view)
     if st.button("Goal", icon=":material/flag:", type="tertiary"):
         edit_goal(project)
     if st.button("Classes", icon=":material/label:", type="tertiary"):

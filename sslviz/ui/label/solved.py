@@ -1,9 +1,12 @@
-"""The Label page shows a snapshot, with the questions that were dealt to this person."""
+"""The Label page shows a snapshot of each field, with the questions dealt to this person."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sslviz.arrays import Array
+from sslviz.log import Ledger, Log
 from sslviz.log.annotations import OWNER
+from sslviz.loop.across import Offer, questions_across
 from sslviz.project import Project, Snapshot
 from sslviz.project.contents import KnownAnswers
 from sslviz.project.team import questions_for
@@ -18,16 +21,22 @@ ROWS_PER_SPARE = 20_000
 @dataclass(frozen=True, eq=False)
 class Solved:
     project: Project
+    """This is the view by which the map is coloured."""
     who: str
+    position: int
+    """Every entry up to this one has spread."""
+    fields: Mapping[int, Snapshot]
     snapshot: Snapshot
+    """This is the view's."""
     questions: list[Question]
     layout: Array
     """It places the first nodes. On a sample, the last is not on the map."""
 
     @property
-    def answers(self) -> KnownAnswers | None:
-        """A sample's known answers are not for guests."""
-        return self.snapshot.answers if self.who == OWNER else None
+    def answers(self) -> dict[int, KnownAnswers]:
+        """A sample's known answers by field. They are not for guests, and must cover all fields."""
+        known = {id: each.answers for id, each in self.fields.items() if each.answers}
+        return known if self.who == OWNER and len(known) == len(self.fields) else {}
 
     @property
     def points(self) -> str:
@@ -37,9 +46,8 @@ class Solved:
     @property
     def moment(self) -> str:
         """The predictions are the same as long as this stays the same."""
-        snapshot = self.snapshot
-        fit = snapshot.fit and id(snapshot.fit)
-        return f"{snapshot.position}-{self.points}-{snapshot.early}-{fit}"
+        states = [(s.position, s.early, s.fit and id(s.fit)) for s in self.fields.values()]
+        return f"{self.points}-{self.project.field_id}-{self.project.tag_id}-{states}"
 
     @property
     def waiting(self) -> int:
@@ -50,19 +58,38 @@ class Solved:
         """Say whether rows mean what they did under those `points`."""
         return points.partition("-")[2] == self.points.partition("-")[2]
 
+    def is_behind(self, log: Log) -> bool:
+        now = {id: ledger.state for id, ledger in log.fields.items()}
+        return now != {id: snapshot.state for id, snapshot in self.fields.items()}
+
+    def ledger_in(self, log: Log) -> Ledger:
+        """Return the view's ledger in a later log, as long as the view is still there."""
+        ledger, tag = log.ledgers[self.project.field_id], self.project.tag_id
+        if tag is None:
+            return ledger
+        return ledger.of_tag(tag) if tag in ledger.schema.by_id else self.snapshot.ledger
+
 
 def solve(
     project: Project, who: str, before: Solved | None = None, showing: int | None = None
 ) -> Solved:
-    """Wait for the worker. `showing` is the row on this person's screen, which stays theirs."""
-    count, taken = (
-        QUESTIONS + project.ledger.schema.size // ROWS_PER_SPARE,
-        project.leases.others(who),
-    )
-    snapshot = project.worker.snapshot(count + len(taken), may_be_early=True)
-    if before and before.snapshot is snapshot and not taken:
+    """Wait for the workers. `showing` is the row on this person's screen, which stays theirs."""
+    log, taken = project.journal.sync(), project.leases.others(who)
+    count = QUESTIONS + log.ledger().schema.size // ROWS_PER_SPARE
+    workers = {id: project.field(id).worker for id in log.fields}
+    begun = {id: worker.publish(count + len(taken)) for id, worker in workers.items()}
+    fields = {id: future.result() for id, future in begun.items()}
+    if len(fields) > 1:
+        early = (id for id in fields if fields[id].early)
+        fields |= {id: workers[id].snapshot(count + len(taken)) for id in early}
+    if len({each.state.additions for each in fields.values()}) > 1:
+        return solve(project, who, before, showing)
+    if before and before.fields == fields and not taken:
         questions = before.questions
     else:
+        offers = questions_across({id: Offer(s.goals, s.questions) for id, s in fields.items()})
         held = [] if showing is None else [showing]
-        questions = questions_for(who, snapshot, snapshot.questions, project.leases, count, held)
-    return Solved(project, who, snapshot, questions, snapshot.map().layout)
+        questions = questions_for(who, fields, offers, project.leases, count, held)
+    view = project.nearest_view(project.field_id, project.tag_id, fields)
+    snapshot = view.shown(fields[view.field_id])
+    return Solved(view, who, log.position, fields, snapshot, questions, snapshot.map().layout)

@@ -11,7 +11,7 @@ from typing import Any
 from sslviz.errors import InputError, StorageError
 from sslviz.log.annotations import OWNER
 from sslviz.project import Project
-from sslviz.ui.exchange import Inbox
+from sslviz.ui.exchange import Fields, Inbox
 from sslviz.ui.label.events import interpret
 from sslviz.ui.label.layers import Layers, Made
 from sslviz.ui.label.replies import REPLIES
@@ -35,6 +35,7 @@ class LabelTab:
         self._solver = ThreadPoolExecutor(1, "sslviz-tab")
         self._following: Future[None] | None = None
         self._durations = [0.0]  # Of the latest solves. One slow one may be chance.
+        self._wanted: tuple[int | None, int | None] = project.field_id, project.tag_id
         solved = solve(project, who)
         self._latest: tuple[Solved, Made] = solved, self._layers.make(solved, ())
 
@@ -44,6 +45,8 @@ class LabelTab:
             receipt = self._inbox.take(
                 message.get("events", []), partial(interpret, self._latest[0])
             )
+            if view := message.get("view"):
+                self._wanted = Fields(view).get("field"), Fields(view).get("tag")
             state = self._follow(message.get("wants", ()), message.get("showing"))
             solved, layers = self._latest
             return {
@@ -51,7 +54,7 @@ class LabelTab:
                 **receipt,
                 **state,
                 "slow": self._is_slow,
-                **scene(solved, self.project.ledger),
+                **scene(solved, self.project.log),
                 **self._layers.news(layers, message.get("has", {})),
             }
 
@@ -62,18 +65,23 @@ class LabelTab:
         return REPLIES[name](self._latest[0], request)
 
     @property
+    def view(self) -> Project:
+        """The map is coloured by this field or tag."""
+        return self.project.nearest_view(*self._wanted)
+
+    @property
     def _is_slow(self) -> bool:
         return min(self._durations) > SPREAD_SECONDS
 
     def _follow(self, wants: Collection[str], showing: int | None) -> dict[str, Any]:
         if self._following:
             self._following.cancel()
-        then, now = self._latest[0].snapshot.ledger, self.project.ledger
-        hopeless = self._is_slow and then is not now
+        then, log = self._latest[0], self.project.log
+        hopeless = self._is_slow and then.position != log.position
         following = self._following = self._solver.submit(self._catch_up, wants, showing)
         self._solver.submit(self._expect, showing)
         # The last snapshot is of no use for other rows.
-        same_rows = then.state.additions == now.state.additions
+        same_rows = then.snapshot.state.additions == log.ledger().state.additions
         if not wait([following], (0 if hopeless else SPREAD_SECONDS) if same_rows else None).done:
             return {"working": True, "problem": None}
         try:
@@ -84,7 +92,7 @@ class LabelTab:
 
     def _catch_up(self, wants: Collection[str], showing: int | None) -> None:
         started, before = time.perf_counter(), self._latest[0]
-        solved = solve(self.project, self.who, before, showing)
+        solved = solve(self.view, self.who, before, showing)
         self._latest = solved, self._layers.make(solved, wants)
         answered = solved.snapshot.state is not before.snapshot.state
         if answered and solved.snapshot.fit is before.snapshot.fit:
@@ -95,4 +103,6 @@ class LabelTab:
         solved = self._latest[0]
         row = next((each.row for each in solved.questions), None) if showing is None else showing
         if isinstance(row, int) and 0 <= row < solved.snapshot.state.size:
-            self.project.worker.run(lambda loop: loop.expect(row), solved.snapshot)
+            for id, snapshot in solved.fields.items():
+                worker = self.project.nearest_view(id, None, solved.fields).worker
+                worker.run(lambda loop: loop.expect(row), snapshot)

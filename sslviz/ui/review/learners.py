@@ -52,7 +52,7 @@ def show(project: Project, snapshot: Snapshot) -> None:
         left, right = st.columns(2, gap="large")
         with left:
             _show_what_matters(found)
-            _show_changes(changes_by_answer(snapshot.ledger, project.journal.outcomes))
+            _show_changes(changes_by_answer(snapshot.ledger, project.worker.outcomes))
         with right:
             _show_weights(found)
     with st.expander("Length scales, a textbook method"):

@@ -48,7 +48,10 @@ def _inbox_of_tab(project: Project, who: str) -> Inbox:
 def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
     key = f"audit-{project.id}-{number}"
     message = component.last_message(key) or {}
-    receipt = inbox.take(message.get("events", []), partial(_action, number, who))
+    receipt = inbox.take(
+        message.get("events", []),
+        lambda event, log: project.change(partial(_action, number, who, event))(log),
+    )
     project.sync()  # It raises if the file can no longer be used.
     ledger = project.ledger
     if not (current := under_way(ledger)) or current.number != number:

@@ -4,31 +4,41 @@ import { Keymap, isKeyed } from "./choices.js";
 import { Chooser } from "./chooser.js";
 import { Typing } from "./typing.js";
 
+/** A choice was taken, but the item stays for more. */
+export const NOTED = "noted";
+
 export class Answering {
   keymap = new Keymap();
+  /** Each field has its own keys, so that a key does not seem to change its meaning. */
+  #keymaps = new Map();
   #typing = new Typing();
   #classes = [];
-  /** This is whether the first letter of what is being typed gave an answer. */
+  /** The latest key led to this: false, true for an answer, or NOTED. @type {any} */
   #answered = false;
+  /** This is whether a choice only ticks a tag. */
+  ticks = false;
   #on;
 
-  /** `on` has undo(), refused(reason), and chosen(choice), which says whether it was taken. */
+  /** `on` has undo(), refused(reason), and chosen(choice), which returns true, false or NOTED. */
   constructor(on) {
     this.#on = on;
     this.chooser = new Chooser({ chosen: on.chosen, left: () => this.chooser.reset() });
   }
 
   /** Show the classes. The `likeliest` are predicted for `subject`, which identifies the item. */
-  show(classes, likeliest = [], subject = null) {
+  show(classes, likeliest = [], subject = null, { field = null, ticked = null } = {}) {
+    if (!this.#keymaps.has(field)) this.#keymaps.set(field, new Keymap());
+    this.keymap = this.#keymaps.get(field);
+    this.ticks = ticked !== null;
     this.#classes = classes;
     this.keymap.assign(classes, likeliest, subject, performance.now());
     const keyed = isKeyed(classes);
-    this.chooser.show(classes, { likeliest, keyed });
+    this.chooser.show(classes, { likeliest, keyed, ticked });
     this.chooser.box.placeholder = !classes.length
-      ? "Type its class, then Enter"
+      ? `Type ${this.ticks ? "a tag" : "its class"}, then Enter`
       : keyed
-        ? "Press its key, or / to find or add"
-        : "Type to find or add a class";
+        ? `Press ${this.ticks ? "a" : "its"} key, or / to find or add`
+        : `Type to find or add a ${this.ticks ? "tag" : "class"}`;
   }
 
   /** Handle a character typed outside the box at this time, and tell whether it was used up. */
@@ -36,7 +46,11 @@ export class Answering {
     const key = character.toLowerCase();
     const names = this.#classes.map(({ name }) => name);
     const isKey = Boolean(this.keymap.classOf(key));
-    const kind = this.#typing.note(character, time, { isKey, names });
+    const kind = this.#typing.note(character, time, {
+      isKey,
+      names,
+      sameItem: this.#answered === NOTED,
+    });
     if (kind === "double") return true;
     if (kind === "first" && isKey) {
       this.#answered = this.#press(key);
@@ -57,7 +71,7 @@ export class Answering {
 
   /** Tell whether a command at this time only ends a letter, as Enter does from habit. */
   endsLetter(time) {
-    const ends = this.#typing.justTyped(time);
+    const ends = this.#answered !== NOTED && this.#typing.justTyped(time);
     this.#typing.end();
     return ends;
   }
@@ -66,7 +80,7 @@ export class Answering {
     const known = this.keymap.classOf(key);
     if (!known) return false;
     if (!this.keymap.justChanged(key, performance.now()))
-      return Boolean(this.#on.chosen({ class: known.id }));
+      return this.#on.chosen({ class: known.id }) || false;
     this.#on.refused(
       `That key has just changed to mean ${known.name}. Press it again if you agree.`,
     );

@@ -1,7 +1,7 @@
 // This module finds the class that a key or typed text stands for.
 
 const MOST_KEYED = 36; // With more classes than keys, the keys go to the likeliest few instead.
-const RANK_KEYS = ["12345", ",.;-="];
+const RANK_KEYS = ["123456789", ",.;-=[]'#"];
 const NOTICING_MS = 700; // It takes this long to notice that a key stands for something else.
 
 export function isKeyed(classes) {
@@ -20,7 +20,8 @@ export class Keymap {
     if (subject !== this.#subject) for (const key of this.#ranked) this.#history.delete(key);
     this.#subject = subject;
     const free = (keys) => !classes.some(({ name }) => keys.includes(name[0]));
-    const byRank = isKeyed(classes) ? [] : [...(RANK_KEYS.find(free) ?? "")];
+    const sets = RANK_KEYS.map((keys) => keys.slice(0, Math.max(likeliest.length, 5)));
+    const byRank = isKeyed(classes) ? [] : [...(sets.find(free) ?? "")];
     this.#ranked = ["Enter", ...byRank];
     const pairs = isKeyed(classes)
       ? classes.map((each) => [each.key, each])
@@ -52,7 +53,11 @@ export class Keymap {
  * if the chooser `adds`. `named` is the option that the text names in full. `sure` says that Enter
  * may take the first unseen: it is what was typed, and no likely slip.
  */
-export function search(classes, text, { keyed = isKeyed(classes), adds = true } = {}) {
+export function search(
+  classes,
+  text,
+  { keyed = isKeyed(classes), adds = true, ticked = null } = {},
+) {
   const typed = plain(text);
   const rank = ({ name }) =>
     [name === text, plain(name) === typed, plain(name).startsWith(typed), true].indexOf(true);
@@ -63,7 +68,9 @@ export function search(classes, text, { keyed = isKeyed(classes), adds = true } 
   const [found, fresh] = [[...similar, ...described], adds ? [{ name: text }] : []];
   const answer = (options, sure) => ({ options, sure, named: closest < 2 ? found[0] : fresh[0] });
   if (closest === 0) return answer(found, true);
-  if (closest === 1 || !adds) return answer([...found, ...fresh], found.length > 0);
+  // A tick is seen before it counts, so it needs no second Enter.
+  if (closest === 1 || !adds || (ticked && found.length))
+    return answer([...found, ...fresh], found.length > 0);
   const byKey = keyed && classes.find(({ key }) => key === text.toLowerCase());
   if (byKey) return answer([...new Set([byKey, ...found]), ...fresh], true);
   // "card: delivery" may be a new class, or the class card with a remark.

@@ -10,7 +10,7 @@ export const FEW_CLASSES = 12;
 export class Chooser {
   #classes = [];
   #chances = new Map();
-  #manner = { keyed: false, adds: true };
+  #manner = { keyed: false, adds: true, ticked: null };
   #options = [];
   #marked = -1;
   /** This is whether the box shows a class that was chosen, and not a text to search for. */
@@ -39,11 +39,13 @@ export class Chooser {
     this.root = element("div.chooser", {}, element("div.box", {}, this.box, this.hint), this.list);
   }
 
-  /** Show the classes, with the chances of the `likeliest`, and with their keys if `keyed`. */
-  show(classes, { likeliest = [], keyed = false, adds = true }) {
+  /** Show the classes, with the chances of the `likeliest`, and with their keys if `keyed`.
+   * Tags have a set of those that are `ticked`.
+   */
+  show(classes, { likeliest = [], keyed = false, adds = true, ticked = null }) {
     const marked = this.#options[this.#marked];
     this.#classes = classes;
-    this.#manner = { keyed, adds };
+    this.#manner = { keyed, adds, ticked };
     this.#chances = new Map(likeliest.map(({ id, probability }) => [id, probability]));
     this.root.classList.toggle("many", classes.length > FEW_CLASSES);
     this.root.classList.toggle(
@@ -115,16 +117,18 @@ export class Chooser {
     const drawn = this.#buttons.get(id) ?? { button: element(colour ? "button" : "button.new") };
     this.#buttons.set(id, drawn);
     const chance = this.#chances.get(id) ?? 0;
-    const look = [name, description, colour, given, key, chance].join("\n");
+    const ticked = this.#manner.ticked?.has(id) ?? null;
+    const look = [name, description, colour, given, key, chance, ticked].join("\n");
     if (look === drawn.look) return drawn.button;
     drawn.look = look;
+    drawn.button.ariaPressed = ticked;
     drawn.button.style.setProperty("--chance", `${100 * chance}%`);
     drawn.button.title = description ? `${name}: ${description}` : name;
     drawn.button.onclick = once(() => this.#choose(option));
     fill(
       drawn.button,
       colour && keyView(key, colour),
-      element("span.name", {}, colour ? name : `New class: ${name}`),
+      element("span.name", {}, colour ? name : `New ${ticked === null ? "class" : "tag"}: ${name}`),
       description && element("span.description.faint", {}, description),
       given > 0 &&
         element("small.faint", { title: "Given labels" }, `×${given.toLocaleString("en")}`),

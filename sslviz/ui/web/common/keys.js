@@ -27,7 +27,7 @@ export function listenForKeys(on, answering, signal, keyboard = window) {
   // Someone who reached a button by Tab means Enter and Space for it. After a click they do not,
   // nor when a dialog hands the focus back to the button that opened it.
   let tabbing = false;
-  let enteredAt = -Infinity;
+  let [enteredAt, endedDialog] = [-Infinity, false];
   const hasDialog = () => keyboard === window && document.querySelector("[role=dialog]") !== null;
   // A dialog closes some time after its Enter, and the count begins only then.
   const noteEnter = () => {
@@ -41,9 +41,14 @@ export function listenForKeys(on, answering, signal, keyboard = window) {
       const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
       const inDialog = hasDialog();
       tabbing = !inDialog && (tabbing || event.key === "Tab");
-      if (inDialog || target.closest(TEXT_FIELDS)) return event.key === "Enter" && noteEnter();
+      if (inDialog || target.closest(TEXT_FIELDS)) {
+        endedDialog = inDialog;
+        return event.key === "Enter" && noteEnter();
+      }
       if (tabbing && [" ", "Enter"].includes(event.key) && target.closest(CONTROLS)) return;
-      const again = event.key === "Enter" && event.timeStamp - enteredAt < DOUBLE_PRESS_MS;
+      // After ticking a tag by its name, Enter is the usual next key.
+      const wait = answering.ticks && !endedDialog ? 0 : DOUBLE_PRESS_MS;
+      const again = event.key === "Enter" && event.timeStamp - enteredAt < wait;
       if (!again && !handled(event, on, answering)) return;
       if (keyboard === window && target === document.activeElement) target.blur();
       event.preventDefault();

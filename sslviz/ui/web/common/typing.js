@@ -18,13 +18,15 @@ export class Typing {
    * merely repeats that, and else "first". `text` holds all characters since the last "first".
    * @param {string} character
    * @param {number} now
-   * @param {{ isKey: boolean, names: string[] }} about the character, and the classes
+   * @param {{ isKey: boolean, names: string[], sameItem?: boolean }} about the character, the classes,
+   *   and whether the item is still the one that was read, whose keys may come at any speed
    */
-  note(character, now, { isKey, names }) {
+  note(character, now, { isKey, names, sameItem = false }) {
     const [gap, text] = [now - this.#at, this.#text + character];
     const letters = isLetter(character) && isLetter(text[0]);
     const named = names.some((name) => name.toLowerCase().startsWith(text.toLowerCase()));
-    const follows = gap < PECKING_MS && (named || (letters && (gap < TYPING_MS || !isKey)));
+    const hurried = gap < TYPING_MS && !sameItem;
+    const follows = gap < PECKING_MS && (named || (letters && (hurried || !isKey)));
     const repeats = text.toLowerCase() === character.toLowerCase().repeat(text.length);
     [this.#text, this.#at] = [follows ? text : character, now];
     if (!follows) return "first";

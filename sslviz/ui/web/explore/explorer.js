@@ -101,7 +101,11 @@ export class Explorer {
     }
     const whole = scene.classes.find((/** @type {any} */ { id }) => id === request.class);
     if (!whole) throw new Error("That class is gone.");
-    const offer = scene.owner && button("Split this class", () => this.#split(whole, 2));
+    const offer =
+      scene.owner &&
+      scene.view.tag === null &&
+      !scene.view.hasTags &&
+      button("Split this class", () => this.#split(whole, 2));
     return { why: "grid", title: titled(`of ${whole.name}`), id: whole.id, offer };
   }
 

@@ -10,6 +10,11 @@ import { tileView } from "./tile.js";
 
 /** @type {Record<string, number>} A page never scrolls, so all that a key labels is in sight. */
 const PAGE = { pictures: 24, lines: 24, passages: 9 };
+/** @type {[boolean, string][]} */
+const DIRECTIONS = [
+  [false, "Add"],
+  [true, "Remove"],
+];
 const GLANCE = 400; // ms that a page is on screen before a key counts for it
 
 /** @typedef {{ class: number } | { name: string }} Choice */
@@ -21,6 +26,8 @@ export class Grid {
   #size;
   #page = 0;
   #everyPage = false;
+  /** In a field of tags, this is whether the chosen tag is taken away. */
+  #removing = false;
   #shownAt = Infinity;
   /** @type {Map<number, ReturnType<typeof tileView>>} By item, the tiles on screen. */
   #tiles = new Map();
@@ -104,7 +111,15 @@ export class Grid {
       this.#turnTo(page);
     });
     this.#choice = choice;
-    this.#tab.post({ type: "ticked", why: this.why, rows, replace, shown, ...choice });
+    this.#tab.post({
+      type: "ticked",
+      why: this.why,
+      rows,
+      replace,
+      shown,
+      removing: this.#removing,
+      ...choice,
+    });
     const next = this.all.findIndex((item) => item >= (page + 1) * this.#size && ticks.has(item));
     if (next >= 0) this.#turnTo(Math.floor(next / this.#size));
     return true;
@@ -138,7 +153,13 @@ export class Grid {
       const [given, copies] = [ticks.isGiven(item), ticks.copies[item]];
       box.checked = ticks.has(item);
       root.classList.toggle("given", given);
-      const says = !known ? "No prediction" : given ? `Given: ${known.name}` : `${known.name}?`;
+      const says = !known
+        ? scene.view.hasTags
+          ? "No tag"
+          : "No prediction"
+        : given
+          ? `Given: ${known.name}`
+          : `${known.name}?`;
       const words = `${copies > 1 ? `×${copies.toLocaleString("en")} ` : ""}${says}`;
       if (note.textContent !== words) fill(note, known?.colour && swatch(known), words);
     }
@@ -247,6 +268,11 @@ export class Grid {
           this.#everyPage = everyPage;
           this.update();
         }),
+      this.#tab.scene.view.hasTags &&
+        switchView("The tag is", DIRECTIONS, this.#removing, (removing) => {
+          this.#removing = removing;
+          this.update();
+        }),
       given > 0 &&
         tickView(replace, ticks.replacing, (replacing) => {
           ticks.replacing = replacing;
@@ -271,7 +297,10 @@ export class Grid {
     const count = ticks.count(this.#ticked);
     const where = this.#pages === 1 ? "" : this.#everyPage ? " on all pages" : " on this page";
     const which = `${counted(count, "ticked row")}${where}`;
-    const text = known ? `Label ${which} as ${known.name}` : `Choose a class for the ${which}`;
+    const { hasTags } = this.#tab.scene.view;
+    const tagging = this.#removing ? `Remove ${known?.name} from` : `Add ${known?.name} to`;
+    const doing = hasTags ? `${tagging} ${which}` : `Label ${which} as ${known?.name}`;
+    const text = known ? doing : `Choose a ${hasTags ? "tag" : "class"} for the ${which}`;
     redraw(verdict, text, () => {
       if (!count) return [element("span.faint", {}, "Nothing is ticked here.")];
       if (!known) return [element("b", {}, text)];

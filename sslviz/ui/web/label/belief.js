@@ -4,7 +4,6 @@
 
 import { FEW_CLASSES, keyView } from "../common/chooser.js";
 import { command, element, fill, once, percent } from "../common/dom.js";
-import { GIVEN } from "./colours.js";
 import { glimpse, swatch } from "./subject.js";
 
 const CHANCE =
@@ -20,20 +19,26 @@ export class Belief {
 
   /** The subject's likeliest classes, each with its probability. */
   get likeliest() {
-    const { turns, scene } = this.#tab;
-    if (!turns.subject?.likeliest || this.#given) return [];
-    return turns.subject.likeliest.flatMap(({ id, probability }) => {
-      const known = scene.classes.find((each) => each.id === id);
+    const { ask, field, classes } = this.#tab.sheet;
+    if (!ask?.likeliest || (this.#given && !field.hasTags)) return [];
+    return ask.likeliest.flatMap(({ id, probability }) => {
+      const known = classes.find((each) => each.id === id);
       return known ? [{ ...known, probability }] : [];
     });
   }
 
   show() {
-    const { turns, on, classOf } = this.#tab;
-    const { reason, neighbours = [], likeliest } = turns.subject ?? {};
+    const { turns, on, classOf, sheet } = this.#tab;
+    const [{ reason, neighbours = [] }, { ask, field }] = [turns.subject ?? {}, sheet];
     const known = neighbours.map((near) => classOf(near.node));
     // Replacing a button between the press and the release would swallow the click.
-    const look = JSON.stringify([this.likeliest, likeliest && this.#given, known]);
+    const look = JSON.stringify([
+      ask?.field,
+      this.likeliest,
+      this.#given,
+      known,
+      [...sheet.ticked],
+    ]);
     if (turns.subject === this.subject && look === this.look) return;
     this.subject = turns.subject;
     this.look = look;
@@ -53,8 +58,10 @@ export class Belief {
             ),
           ),
         ),
-      likeliest && this.#disagreementViews(),
-      likeliest && (this.#given ? this.#givenView() : this.#predictionViews()),
+      ask?.guesses && this.#disagreementViews(),
+      field?.hasTags
+        ? this.#tagViews()
+        : ask?.likeliest && (this.#given ? this.#givenView() : this.#predictionViews()),
     );
   }
 
@@ -62,38 +69,69 @@ export class Belief {
   async renew() {
     const { turns, scene } = this.#tab;
     const { subject, open } = turns;
-    if (!open || !subject.likeliest || scene.behind || subject.moment === scene.moment) return;
+    if (!open || !subject.asks || subject.blind || scene.behind || subject.moment === scene.moment)
+      return;
     subject.moment = scene.moment;
-    const card = await this.#tab.ask("card", { row: subject.row }).catch(() => null);
+    const fields = subject.asks.map(({ field }) => field);
+    const card = await this.#tab.ask("card", { row: subject.row, fields }).catch(() => null);
     Object.assign(subject, card);
     this.#tab.showPanel();
   }
 
   get #given() {
-    const { turns, layers, classOf } = this.#tab;
-    return layers.shades[turns.subject.node] === GIVEN && classOf(turns.subject.node);
+    const { ask, field } = this.#tab.sheet;
+    return field?.hasTags ? ask.given : field?.classes.find(({ id }) => id === ask.given);
   }
 
   #givenView() {
-    const remove = { onclick: once(this.#tab.on.unlabel) };
-    const button = element(
-      "button.quiet",
-      remove,
-      this.#tab.scene.owner ? "Remove the label" : "Take back my answer",
-    );
-    const disputed =
-      this.#tab.turns.subject.disputed && element("span.disagreement", {}, "Disputed");
-    return element("div.prediction", {}, "Given", named(this.#given), disputed, button);
+    return element("div.prediction", {}, "Given", named(this.#given), this.#givenControls());
+  }
+
+  #givenControls() {
+    const { on, scene, sheet } = this.#tab;
+    const remove = scene.owner ? "Remove the label" : "Take back my answer";
+    return [
+      sheet.ask.disputed && element("span.disagreement", {}, "Disputed"),
+      element("button.quiet", { onclick: once(on.unlabel) }, remove),
+    ];
+  }
+
+  /** The ticked tags are always in view. Of many tags, the likeliest are listed too. */
+  #tagViews() {
+    const { on, sheet } = this.#tab;
+    const chips = [...sheet.ticked].flatMap((tag) => {
+      const isNew = typeof tag === "string";
+      const known = isNew ? { name: tag } : sheet.classes.find(({ id }) => id === tag);
+      const onclick = once(() => on.chosen(isNew ? { name: tag } : { class: tag }));
+      return known ? element("button.chip", { onclick, title: "Untick" }, named(known), " ×") : [];
+    });
+    const [{ likeliest }, listed] = [this, sheet.classes.length > FEW_CLASSES];
+    return [
+      element(
+        "div.prediction.tags",
+        {},
+        chips.length ? chips : element("span.faint", {}, "No tag is ticked"),
+        this.#given && this.#givenControls(),
+        command("Confirm", "Enter", on.accept, "button.confirm"),
+      ),
+      listed &&
+        likeliest.length > 0 &&
+        element(
+          "div.likeliest.tags",
+          {},
+          likeliest.map((each) => this.#likelyView(each)),
+        ),
+    ];
   }
 
   /** Few classes have their chances on their own buttons. Of many, the likeliest are listed. */
   #predictionViews() {
-    const { on, scene } = this.#tab;
+    const { on, sheet } = this.#tab;
     const { likeliest } = this;
     const [prediction] = likeliest;
     if (!prediction)
       return element("div.prediction", {}, "No prediction yet: no answer is near this item.");
-    const listed = scene.classes.length > FEW_CLASSES;
+    const listed = sheet.classes.length > FEW_CLASSES;
     const chance = element(
       "span.chance",
       { title: CHANCE },
@@ -111,12 +149,13 @@ export class Belief {
   }
 
   #likelyView({ id, name, description, colour, probability }) {
-    const { on, answering } = this.#tab;
+    const { on, answering, sheet } = this.#tab;
     return element(
       "button",
       {
         onclick: once(() => on.chosen({ class: id })),
         title: description,
+        ariaPressed: sheet.field.hasTags ? sheet.ticked.has(id) : null,
         style: { "--chance": `${100 * probability}%` },
       },
       keyView(answering.keymap.keyOf(id), colour),
@@ -128,10 +167,10 @@ export class Belief {
 
   /** The columns of guesses that name another class than we do. */
   #disagreementViews() {
-    const { turns, scene } = this.#tab;
+    const { ask, classes } = this.#tab.sheet;
     const ours = this.#given || this.likeliest[0];
-    return turns.subject.guesses.flatMap(({ column, id }) => {
-      const theirs = scene.classes.find((each) => each.id === id);
+    return ask.guesses.flatMap(({ column, id }) => {
+      const theirs = classes.find((each) => each.id === id);
       if (!theirs || id === ours?.id) return [];
       return element("p.disagreement", {}, `Your column ${column} says `, named(theirs));
     });

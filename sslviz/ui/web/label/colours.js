@@ -10,12 +10,14 @@ export const GIVEN = 255; // The shade of a node with a given label. Lower shade
  * @typedef {(layers: Shown, scene: Palette, background: string) => (node: number) => number} Make
  */
 
-/** @type {Record<string, { title: string, legend: string, make: Make }>} */
+/** @type {Record<string, { title: string, legend: string, ofTags?: string, make: Make }>} */
 export const COLOURINGS = {
   class: {
     title: "Class",
     legend:
       "Each point is an item, in its class's colour. Faint is unsure, and grey has no prediction.",
+    ofTags:
+      "Each point has the colour of its likeliest tag, or grey for none. The menu shows one tag.",
     make({ numbers, shades }, scene, background) {
       const ramps = [ramp(scene.grey, background, () => 0.55)];
       for (const { id, colour } of scene.classes) ramps[id + 1] = classRamp(colour, background);

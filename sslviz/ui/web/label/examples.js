@@ -32,7 +32,9 @@ export class Examples {
     if (asked === this.#asked) return;
     this.#asked = asked;
     if (!asked) return fill(this.root);
-    const examples = await this.#tab.ask("examples", { classes }).catch(() => null);
+    const examples = await this.#tab
+      .ask("examples", { classes, field: this.#tab.sheet.ask.field })
+      .catch(() => null);
     if (!examples || asked !== this.#asked) return;
     const close = command("Back to the map", "?", this.#tab.on.examples, "button.quiet");
     fill(

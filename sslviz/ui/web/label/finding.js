@@ -30,9 +30,9 @@ export class Finding {
     this.#shown = finding;
     this.root.hidden = !finding;
     if (!finding) return;
-    const { title, headline, so_far, note, curve } = finding;
+    const { title, headline, so_far, note, curve, of } = finding;
     this.root.dataset.proved = proved;
-    const first = proved ? [`✓ ${headline}`] : [`${title}. `, headline];
+    const first = proved ? [`✓ ${headline}`] : [`${of ? `${of}: ` : ""}${title}. `, headline];
     fill(
       this.root,
       element(

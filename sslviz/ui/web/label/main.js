@@ -1,6 +1,6 @@
 // The Label page below its top line: it joins the map, the panel and the link to tab.py.
 
-import { Answering } from "../common/answering.js";
+import { Answering, NOTED } from "../common/answering.js";
 import { command, element, fill } from "../common/dom.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
 import { Link } from "../common/link.js";
@@ -9,12 +9,14 @@ import { CLOSEST } from "../explore/finder.js";
 import { asBits } from "../explore/packing.js";
 import { Belief } from "./belief.js";
 import { COLOURINGS } from "./colours.js";
+import { Fields } from "./fields.js";
 import { Finding } from "./finding.js";
 import { Examples } from "./examples.js";
 import { Layers } from "./layers.js";
 import { PointMap } from "./map.js";
 import { Proof } from "./proof.js";
 import { Sample } from "./sample.js";
+import { Sheet } from "./sheet.js";
 import { Status } from "./status.js";
 import { subjectView } from "./subject.js";
 import { cornerView, toolbarView } from "./toolbar.js";
@@ -26,7 +28,7 @@ import { Welcome } from "./welcome.js";
  * Each is made once, as `new Feature(tab)`, and puts its elements into `tab.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every action.
  */
-const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample, Welcome];
+const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample, Welcome, Fields];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 
@@ -35,6 +37,7 @@ export default class LabelTab {
   #stock = new Layers();
   #colouring = "class";
   #features = [];
+  sheet = new Sheet();
   #host;
 
   /** `host` has ask(name, request), a promise of the reply, and may have a `keyboard` element. */
@@ -53,6 +56,10 @@ export default class LabelTab {
     const refused = link.receive(scene);
     const before = this.scene ?? scene;
     this.scene = scene;
+    for (const field of scene.fields) field.classes ??= scene.classes;
+    // A grid or a split holds the classes of the view that it was opened in.
+    if (JSON.stringify(before.view) !== JSON.stringify(scene.view) && turns.subject?.board)
+      turns.dismiss();
     this.layers = this.#stock.latest;
     if (refused || (link.outbox.empty && scene.last.sender !== link.outbox.sender)) turns.forget();
     if (before.points !== scene.points) this.#renumber(before.additions);
@@ -100,22 +107,35 @@ export default class LabelTab {
     this.#features.find((feature) => feature instanceof Explorer).open(request);
   }
 
-  /** Post an event about the subject, and say if that was done. An answered one takes no more. */
+  /** Answer the subject, and return true, false or NOTED. An answered one takes no more. */
   answer(event, patience) {
-    const { subject, open } = this.turns;
+    const [{ subject, open }, { sheet }] = [this.turns, this];
     if (!open && subject) this.#flinch();
     if (!open) return false;
     if (subject.answer) return subject.answer(event);
+    if (!sheet.ask) return false;
+    const ticks = event.type === "label" && sheet.field.hasTags;
+    const whole = ticks ? sheet.toggle(event) : sheet.take(event);
+    if (!whole) {
+      this.showPanel();
+      return NOTED;
+    }
     // What others said of the row shows only once it has spread.
     const { why, picked, row } = subject;
     const about = { why, picked, row, seen: this.scene.solved };
-    this.post({ ...about, ...event }, () => this.turns.answer(patience));
+    this.post({ ...about, ...whole }, () => this.turns.answer(patience));
     return true;
+  }
+
+  /** Colour the map by a field, or by one of its tags. */
+  showView(view) {
+    sessionStorage.setItem(`sslviz-view-${this.scene.project}`, JSON.stringify(view));
+    this.link.call();
   }
 
   /** The turn moves on before the server is called, so that it hears what is now on screen. */
   post(event, moveOn = () => this.turns.forget()) {
-    this.link.post({ points: this.scene.points, ...event });
+    this.link.post({ points: this.scene.points, ...this.scene.view, ...event });
     this.#tell(event);
     moveOn();
     this.link.call();
@@ -147,10 +167,14 @@ export default class LabelTab {
     unlabel: () => this.answer({ type: "unlabel" }),
     accept: () => {
       if (this.turns.subject?.accept) this.turns.subject.accept();
+      else if (this.sheet.field?.hasTags) this.answer(this.sheet.tagsAnswer);
       else this.answering.accept();
     },
     previous: () => this.turns.subject?.previous?.(),
-    undo: () => this.post({ type: "undo" }, () => this.turns.back()),
+    undo: () => {
+      if (this.turns.open && this.sheet.back()) this.showPanel();
+      else this.post({ type: "undo" }, () => this.turns.back());
+    },
     redo: () => {
       this.turns.forget();
       this.post({ type: "redo" }, () => this.turns.subject?.undone || this.turns.pause());
@@ -190,16 +214,26 @@ export default class LabelTab {
   showPanel() {
     const { parts, scene } = this;
     const { subject, open } = this.turns;
-    const look = JSON.stringify([subject?.pieces, scene.question, scene.instructions]);
+    const { sheet } = this;
+    sheet.follow(subject, open, scene.fields);
+    const { ask, field } = sheet;
+    const look = JSON.stringify([ask?.pieces, field?.question, field?.instructions]);
     if (subject !== this.shown || (look !== this.look && !subject?.view))
-      fill(parts.subject, subjectView(subject, scene, this.on));
+      fill(parts.subject, subjectView(subject, sheet, this.on));
     this.shown = subject;
     this.look = look;
     Object.assign(parts.subject.dataset, {
       row: subject?.row ?? "",
       answered: Boolean(subject) && !open,
     });
-    this.answering.show(scene.classes, this.belief.likeliest, subject);
+    const [classes, ticked] = [
+      sheet.classes ?? scene.classes,
+      field?.hasTags ? sheet.ticked : null,
+    ];
+    this.answering.show(classes, this.belief.likeliest, subject, {
+      field: ask?.field ?? JSON.stringify(scene.view),
+      ticked,
+    });
     this.belief.show();
     this.belief.renew();
     this.skip.disabled = !subject;
@@ -212,6 +246,7 @@ export default class LabelTab {
     this.link = new Link(project, this.send, () => ({
       has: { ...this.#stock.has },
       wants: [...this.#stock.wants],
+      view: JSON.parse(sessionStorage.getItem(`sslviz-view-${project}`)),
       showing: (this.told = this.#showing),
     }));
     this.turns = new Turns(this.link.outbox, () => this.showPanel());
@@ -223,6 +258,7 @@ export default class LabelTab {
     this.#features = FEATURES.map((Feature) => new Feature(this));
     listenForKeys(this.on, this.answering, signal, this.#host.keyboard);
     this.link.keepInTouch(signal, () => this.#pause);
+    if (sessionStorage.getItem(`sslviz-view-${project}`)) queueMicrotask(() => this.link.call());
   }
 
   #build() {
@@ -266,7 +302,7 @@ export default class LabelTab {
       return this.turns.pause();
     Object.assign(subject, { node: undefined, neighbours: [], unplaced: true });
     const card = await this.ask("card", { row: subject.row }).catch(() => null);
-    if (card) Object.assign(subject, card, { likeliest: subject.likeliest, unplaced: false });
+    if (card) Object.assign(subject, card, { asks: subject.asks, unplaced: false });
     this.showPanel();
   }
 
@@ -296,6 +332,7 @@ export default class LabelTab {
     };
     const classes = [...this.scene.classes, ...this.scene.gone];
     this.map.show(shown, { ...this.scene, classes }, this.#colouring);
-    fill(this.parts.legend, COLOURINGS[this.#colouring].legend);
+    const { legend, ofTags = legend } = COLOURINGS[this.#colouring];
+    fill(this.parts.legend, this.scene.view.hasTags ? ofTags : legend);
   }
 }

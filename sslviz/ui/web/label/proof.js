@@ -38,10 +38,11 @@ export class Proof {
     this.#shown = said;
     this.root.hidden = !proof;
     if (!proof) return;
-    const { title, stage, headline, note, remedy } = proof;
+    const { title, stage, headline, note, remedy, field, of } = proof;
     this.root.dataset.stage = stage;
     fill(
       this.root,
+      of && element("span.faint", {}, of),
       element("b", {}, stage === "proved" ? `✓ ${headline}` : title),
       stage !== "proved" && element("span", {}, headline),
       note && element("span.note", { title: note }, note),
@@ -49,7 +50,7 @@ export class Proof {
         this.#tab.scene.owner &&
         element(
           "button.quiet",
-          { onclick: once(() => this.#tab.postAndPause({ type: remedy })) },
+          { onclick: once(() => this.#tab.postAndPause({ type: remedy, field })) },
           REMEDIES[remedy],
         ),
     );

@@ -1,5 +1,6 @@
 // What a sample's known answers allow: the accuracy so far, and answering for the person.
 
+import { NOTED } from "../common/answering.js";
 import { counted, element, fill, once } from "../common/dom.js";
 
 const REVEALED = 10;
@@ -31,7 +32,7 @@ export class Sample {
 
   /** Anything else that the person does ends it. */
   acted(event) {
-    this.#left = event.type === "reveal" ? this.#left - 1 : 0;
+    this.#left = (event.answers?.[0] ?? event).type === "reveal" ? this.#left - 1 : 0;
   }
 
   #begin() {
@@ -43,7 +44,8 @@ export class Sample {
   #reveal() {
     this.#timer = undefined;
     const { subject, open } = this.#tab.turns;
-    if (this.#left && open && subject.reason) this.#tab.answer({ type: "reveal" }, Infinity);
+    if (!this.#left || !open || !subject.reason) return;
+    while (this.#tab.answer({ type: "reveal" }, Infinity) === NOTED);
   }
 }
 

@@ -31,9 +31,16 @@ export class Status {
   }
 
   update(scene) {
-    const { rows, given, unreached, waiting, skipped, last, undo, redo, behind } = scene;
-    const predicted = rows - given - unreached - waiting;
-    const counts = { given, predicted, "with no prediction": unreached, waiting, skipped };
+    const { rows, given, partly, unreached, waiting, skipped, last, undo, redo, behind } = scene;
+    const predicted = rows - given - partly - unreached - waiting;
+    const counts = {
+      given,
+      "partly given": partly,
+      predicted,
+      "with no prediction": unreached,
+      waiting,
+      skipped,
+    };
     const tally = Object.entries(counts)
       .filter(([name, count]) => count || name === "given")
       .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
@@ -44,7 +51,10 @@ export class Status {
       : last.changed !== null &&
         element("b.change", {}, `${counted(last.changed, "prediction")} changed`);
     fill(this.#lastAction, last.text && element("span", { title: last.text }, last.text), effect);
-    Object.assign(this.undo, { disabled: !undo, title: undo ? `Takes back: ${undo}` : "" });
+    Object.assign(this.undo, {
+      disabled: !undo && !this.#tab.sheet.isBegun,
+      title: undo ? `Takes back: ${undo}` : "",
+    });
     Object.assign(this.redo, { disabled: !redo, title: redo ? `Brings back: ${redo}` : "" });
     this.#showNotices(scene);
   }

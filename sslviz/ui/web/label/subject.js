@@ -3,14 +3,14 @@
 import { command, element, once } from "../common/dom.js";
 import { itemView, pictureView } from "../common/item.js";
 
-export function subjectView(subject, { question, instructions }, on) {
+export function subjectView(subject, { ask, field }, on) {
   if (!subject) {
     const advice =
       "Every row is labeled or skipped. Export the result, or click a point to change it.";
     return [element("h2", {}, "Nothing left to ask"), element("p", {}, advice)];
   }
   if (subject.view) return subject.view(on);
-  const { picked } = subject;
+  const [{ picked }, { question, instructions }] = [subject, field ?? {}];
   const copies = subject.copies > 1 ? `, one of ${subject.copies.toLocaleString("en")} copies` : "";
   return [
     element(
@@ -25,7 +25,7 @@ export function subjectView(subject, { question, instructions }, on) {
     instructions && !picked
       ? element("div.instructions.faint", { dir: "auto" }, instructions)
       : null,
-    itemView(subject),
+    itemView({ ...subject, pieces: ask?.pieces }),
   ];
 }
 

@@ -14,14 +14,16 @@ export class Welcome {
   }
 
   update({ given, last, classes, curve, owner }) {
-    const { layers, on, inNotebook } = this.#tab;
+    const { layers, on, inNotebook, sheet } = this.#tab;
     const isNew = given === 0 || !last.text;
     this.root.hidden = !isNew || Boolean(layers.goal);
-    const how = !classes.length
-      ? "type its class and press Enter"
-      : isKeyed(classes)
-        ? "press the key of its class"
-        : "type or click its class";
+    const how = sheet.field?.hasTags
+      ? "tick its tags and press Enter"
+      : !classes.length
+        ? "type its class and press Enter"
+        : isKeyed(classes)
+          ? "press the key of its class"
+          : "type or click its class";
     const first = `${curve ? "This is a sample to try. " : ""}Look at the item on the right, and ${how}.`;
     // Replacing a button between the press and the release would swallow the click.
     if (first === this.#shown) return;

@@ -1,0 +1,35 @@
+"""A goal about one tag is an ordinary goal, in the view that shows the tag as two classes."""
+
+from collections.abc import Callable
+
+from sslviz.goals.goal import Claim, Goal, Status
+from sslviz.log import actions
+from sslviz.result import Question
+
+
+class OneTagGoal:
+    """It leads only while the field's own goal is about this tag."""
+
+    def __init__(self, goal: Goal, tag: int, is_current: bool) -> None:
+        self._goal, self._tag, self._is_current = goal, tag, is_current
+        self.leads = is_current and goal.leads
+
+    def status(self) -> Status | None:
+        return self._goal.status()
+
+    def questions(self, count: int) -> list[Question] | None:
+        return self._goal.questions(count)
+
+    def beliefs(self) -> None:
+        return None
+
+    def blind_rows(self) -> list[int]:
+        is_paused = self._goal.leads and not self._is_current
+        return [] if is_paused else self._goal.blind_rows()
+
+    def due_step(self, seed: Callable[[], int]) -> actions.OfTag | None:
+        step = self._goal.due_step(seed)
+        return actions.OfTag(self._tag, step) if step else None
+
+    def claims(self) -> list[Claim]:
+        return self._goal.claims()

@@ -1,0 +1,89 @@
+// The answers about the item on screen, field by field. They are sent together, as one step for undo.
+
+export class Sheet {
+  /** These are the answers so far, each an event for events.py. */
+  answers = [];
+  /** In a field of tags, these are ticked: the ID of a tag, or the name of a new one. */
+  ticked = new Set();
+  #subject = null;
+  #fields = [];
+  #isSent = false;
+  /** For each thing done to this item, this puts the sheet back as it was before. */
+  #trail = [];
+
+  /** Begin anew for another subject, or for one that undo has brought back. */
+  follow(subject, open, fields) {
+    const before = this.ask?.field;
+    this.#fields = fields;
+    if (subject === this.#subject && !(open && this.#isSent) && before === this.ask?.field) return;
+    [this.#subject, this.#isSent, this.answers, this.#trail] = [subject, false, [], []];
+    this.#tickPredicted();
+  }
+
+  /** These are the subject's asks, but for those of a field that is gone. */
+  get asks() {
+    return (this.#subject?.asks ?? []).filter(({ field }) => this.fieldOf({ field }));
+  }
+
+  get ask() {
+    const { asks } = this;
+    return asks[Math.min(this.answers.length, asks.length - 1)];
+  }
+
+  get field() {
+    return this.ask && this.fieldOf(this.ask);
+  }
+
+  fieldOf({ field }) {
+    return this.#fields.find(({ id }) => id === field);
+  }
+
+  /** These are the classes or tags to choose from. */
+  get classes() {
+    const { ask, field } = this;
+    return field?.classes.filter(({ id }) => [null, id].includes(ask.only));
+  }
+
+  /** Tick a tag or take its tick away. */
+  toggle(choice) {
+    const tag = choice.class ?? choice.name;
+    this.#remember();
+    if (!this.ticked.delete(tag)) this.ticked.add(tag);
+  }
+
+  /** This answer decides the tags that are on offer. */
+  get tagsAnswer() {
+    const [ticked, about] = [[...this.ticked], this.classes.map(({ id }) => id)];
+    const names = ticked.filter((tag) => typeof tag === "string");
+    return { type: "tags", about, classes: about.filter((id) => this.ticked.has(id)), names };
+  }
+
+  /** Note the answer to the present ask. If that was the last, return the event of them all. */
+  take(answer) {
+    this.#remember();
+    this.answers = [...this.answers, { ...answer, field: this.ask.field, tag: null }];
+    this.#isSent = this.answers.length >= this.asks.length;
+    if (!this.#isSent) return void this.#tickPredicted();
+    return this.answers.length === 1 ? this.answers[0] : { type: "answers", answers: this.answers };
+  }
+
+  /** Take back the last thing that is not sent yet, and tell whether there was any. */
+  back() {
+    if (!this.isBegun) return false;
+    [this.answers, this.ticked] = this.#trail.pop();
+    return true;
+  }
+
+  get isBegun() {
+    return !this.#isSent && this.#trail.length > 0;
+  }
+
+  #remember() {
+    this.#trail.push([this.answers, new Set(this.ticked)]);
+  }
+
+  /** Later predictions leave the ticks alone, so that Enter confirms what was read. */
+  #tickPredicted() {
+    this.ticked = new Set(this.ask?.ticked);
+  }
+}
