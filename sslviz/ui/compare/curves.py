@@ -207,9 +207,11 @@ class CurvesTab:
         if ghost:
             figures.add_ghost(figure, ghost, "ssl-mlp", _ghost_name(ghost, shown[0]))
         figure.update_xaxes(type="log")
+        if point:  # Beside a map, the legend needs the toolbar's room.
+            figure.update_layout(margin_r=0)
         with st.container(horizontal=True, wrap=False):
             with st.container(width="stretch"):
-                layout.plot(figure, PLOT, PLOT_HEIGHT)
+                layout.plot(figure, PLOT, PLOT_HEIGHT, toolbar=not point)
             if point:
                 with st.container(width="stretch", gap=None):
                     plan = self.plan_of(point.run)
