@@ -36,7 +36,7 @@ def read_class_names(
 ) -> ClassNames:
     """Read each cell's class. `unlabeled` mean no label, and integers are spelled as in `known`."""
     codes, cells = pd.factorize(trimmed(column))
-    lists = [_members(cell) for cell in cells]
+    lists = [members_of(cell) for cell in cells]
     names = [tidy(members[0]) if len(members) == 1 else "" for members in lists]
     sizes = np.bincount(codes, minlength=len(names))
     notes = []
@@ -92,7 +92,7 @@ def _plain(name: str) -> str:
     return whole[1] if whole else name
 
 
-def _members(cell: str) -> list[str]:
+def members_of(cell: str) -> list[str]:
     """Return the members of a list as JSON, Python or NumPy prints it, or else the cell itself."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return [cell]
