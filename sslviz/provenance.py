@@ -14,3 +14,11 @@ PARTIAL = "partial"
 """Some of the row's tags are given, and the others are predicted."""
 INFERRED = ("propagated", "model", PARTIAL)
 UNREACHED = "unreached"
+
+
+def field_column(column: str, field: str | None) -> str:
+    """Return a column's name for a further field, such as `sslviz_label_urgency`.
+
+    The first field is given as None, and keeps the plain name.
+    """
+    return column if field is None else f"{column}_{field}"
