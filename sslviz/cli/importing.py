@@ -27,6 +27,14 @@ AGAIN = "; may be repeated"
 
 
 def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = False) -> None:
+    parser.add_argument(
+        "more_files",
+        metavar="FILE",
+        type=Path,
+        nargs="*",
+        default=[],
+        help="more files, to be joined",
+    )
     flags = parser.add_argument_group("reading FILE")
     flags.add_argument(
         "--label-column",
@@ -82,10 +90,21 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     """Add a flag for each field of `ReadOptions`."""
     flags = parser.add_argument_group("where FILE can be read in more than one way")
+    flags.add_argument("--encoding", metavar="NAME", help="of a text file, such as gbk or cp1251")
     flags.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     flags.add_argument("--lines", choices=["texts", "table"], help="what a .txt file holds")
     flags.add_argument("--first-row", choices=["names", "item"], help="what the first row is")
-    flags.add_argument("--second-row", choices=["units", "item"], help="what is below the header")
+    flags.add_argument(
+        "--second-row", choices=["units", "titles", "item"], help="what is below the header"
+    )
+    flags.add_argument(
+        "--rejected",
+        choices=["class", "unlabeled"],
+        help="what a label is that was rejected in Prodigy",
+    )
+    flags.add_argument(
+        "--duplicates", choices=["once", "apart"], help="how duplicate references are asked about"
+    )
     flags.add_argument(
         "--folder-level",
         metavar="N",
@@ -137,7 +156,7 @@ def load_from_flags(
         unlabeled=args.unlabeled,
         reading=reading_options(args),
     )
-    dataset = load(Path(args.file), options, progress=progress)
+    dataset = load([args.file, *args.more_files], options, progress=progress)
     if needs_labels and not (any(dataset.labels) or dataset.classes or dataset.guesses):
         raise InputError(
             f"{dataset.table.name} has no label to spread. Name a column that has some with "
@@ -162,7 +181,7 @@ def _describe(dataset: Dataset) -> list[str]:
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
             lines.append(f"  {role + ':':<9} {listed(names, MOST_NAMES)}")
-    lines += dataset.notes + list(map(_assumed, dataset.table.assumptions))
+    lines += dataset.notes + list(map(say_assumed, dataset.table.assumptions))
     doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
     if doubts and all(dataset.labels):
         flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)
@@ -170,8 +189,10 @@ def _describe(dataset: Dataset) -> list[str]:
     return lines
 
 
-def _assumed(assumption: Assumption) -> str:
+def say_assumed(assumption: Assumption) -> str:
     option, question, answers, taken = assumption
     others = " or ".join(shlex.quote(str(value)) for value in answers if value != taken)
+    if option == "encoding":
+        others = "NAME, such as gbk, cp932, cp1251 or mac-roman"
     flag = f"--{option.replace('_', '-')}"
     return f"{question} Took: {answers[taken]}. To change it, add {flag} {others}"

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from sslviz.cli.flags import add_output
-from sslviz.cli.importing import add_reading_flags, reading_options
+from sslviz.cli.importing import add_reading_flags, reading_options, say_assumed
 from sslviz.models import load_model
 from sslviz.models.applying import label_file
 from sslviz.phrases import counted
@@ -54,6 +54,6 @@ def run(args: argparse.Namespace) -> None:
         on_rows=count_up,
     )
     wrote = f"Wrote {counted(done.rows, 'row')} to {args.output}"
-    print(*done.notes, wrote, sep="\n", file=sys.stderr)
+    print(*done.notes, *map(say_assumed, done.assumptions), wrote, sep="\n", file=sys.stderr)
     if args.label_column is not None:
         print(done.verdict)

@@ -18,6 +18,7 @@ from sslviz.features.pixels import distance_for, to_png
 from sslviz.io import exports
 from sslviz.io.folder_labels import LABEL as FOLDER_LABEL
 from sslviz.io.folder_labels import with_known_folders
+from sslviz.io.references.duplicates import stand_ins
 from sslviz.io.roles import Role, detect_roles
 from sslviz.progress import Progress, silent
 from sslviz.table import limits
@@ -190,6 +191,8 @@ class Dataset:
         table = with_known_folders(table, known, expected=has_labels)
         table = self.pipeline.on_its_scale(table.renamed(options.columns).spelled_like(self.roles))
         features = self.pipeline.transform(table, progress=progress)
+        if (rows := stand_ins(table, self.table)) is not None:
+            features = self._stacked(features, table)[rows]
         roles = self._roles_of_added(table, options.label_column)
         column = next((name for name in roles if roles[name] == Role.label), None)
         labels = read_labels(table, column, unlabeled=self.unlabeled, known=known)

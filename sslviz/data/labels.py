@@ -57,7 +57,10 @@ def read_labels(
 
 
 def _read_column(table: Table, column: str, unlabeled: Iterable[str], known: list[str]) -> Labels:
-    names, several, notes = read_class_names(table.frame[column], unlabeled=unlabeled, known=known)
+    # A project whose classes are a file's codes goes on with those.
+    has_codes = bool(known) and all(name.lstrip("-").isdecimal() for name in known)
+    cells = table.as_stored(column) if has_codes else table.frame[column]
+    names, several, notes = read_class_names(cells, unlabeled=unlabeled, known=known)
     if len(several):
         cell = cell_text(table.frame[column].iloc[several[:1]].tolist()[0])
         raise InputError(

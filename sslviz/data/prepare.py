@@ -23,6 +23,7 @@ from sslviz.features.vectors import Vectors, fit_vectors
 from sslviz.features.words import Words, fit_words
 from sslviz.io.class_list import as_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, with_embeddings
+from sslviz.io.references.duplicates import stand_ins
 from sslviz.io.roles import Role, detect_roles, pair_confidences
 from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
@@ -52,7 +53,10 @@ class ImportOptions:
 
 
 def load(
-    path: Path, options: ImportOptions | None = None, *, progress: Progress = silent
+    path: Path | Sequence[Path],
+    options: ImportOptions | None = None,
+    *,
+    progress: Progress = silent,
 ) -> Dataset:
     options = options or ImportOptions()
     table = read_table(path, options=options.reading, progress=part(progress, 0, 0.4))
@@ -139,13 +143,14 @@ def prepare(
     pipeline = Pipeline(
         encoders, _weights(fitted), widest_levels(table.pictures or ()), table.window
     )
+    features = pipeline.join([block.features for block in fitted])
     name = Path(table.name)
     return Dataset(
         name=name.stem if name.suffix.lower() in READ_SUFFIXES else table.name,
         table=table,
         roles=roles,
         pipeline=pipeline,
-        features=pipeline.join([block.features for block in fitted]),
+        features=features if (rows := stand_ins(table)) is None else features[rows],
         distance="cosine" if all(_is_direction(b, options) for b in fitted) else "euclidean",
         labels=labels.names,
         picture_shape=None if own is not None else _picture_shape(table, fitted),

@@ -77,11 +77,12 @@ def read_delimited(content: bytes, name: str, options: ReadOptions, progress: Pr
 
 
 def stream_delimited(path: Path, options: ReadOptions) -> Iterator[Table]:
-    """Yield the rows of a file in UTF-8 a block at a time, however large it is."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    """Yield the rows of a file a block at a time, however large it is."""
+    with path.open(encoding=options.encoding or "utf-8", newline="") as file:
         separator = find_separator(file.read(SAMPLE))
         file.seek(0)
-        header, rows = _split_header(file, separator, '"', path.name, options)
+        lines = chain([file.readline().removeprefix("\ufeff")], file)
+        header, rows = _split_header(lines, separator, '"', path.name, options)
         for batch in _batches(rows, len(header.names), separator, path.name):
             frame = frame_of(*_named_columns(header.names, batch), len(batch))
             yield Table(path.name, frame, notes=header.notes)

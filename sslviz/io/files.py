@@ -13,7 +13,7 @@ import pandas as pd
 from sslviz import provenance
 from sslviz.errors import InputError
 from sslviz.io.archive import member_name, open_archive
-from sslviz.io.decoding import decode, readable
+from sslviz.io.decoding import decode, encoding_notes, readable
 from sslviz.io.exports import is_export, predicted_labels
 from sslviz.io.file import File
 from sslviz.io.folder_labels import FILE, LABEL, with_folder_labels
@@ -21,7 +21,7 @@ from sslviz.io.sounds import with_sounds
 from sslviz.phrases import counted, listed
 from sslviz.progress import Progress
 from sslviz.table import clips, limits, thumbnails
-from sslviz.table.assumptions import ReadOptions
+from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.cells import as_text, texts, trimmed
 from sslviz.table.class_names import means_no_label
 from sslviz.table.originals import Original
@@ -61,7 +61,7 @@ def read_files(
 ) -> Table:
     """Make a row of each picture, clip or text. A table among the files may describe them."""
     files = [replace(file, path=unicodedata.normalize("NFC", file.path)) for file in files]
-    files = sorted((file for file in files if not _is_hidden(file.path)), key=lambda f: f.path)
+    files = sorted((file for file in files if not is_hidden(file.path)), key=lambda f: f.path)
     pictures, sounds, documents, tables = (
         [file for file in files if file.path.lower().endswith(suffixes)]
         for suffixes in (thumbnails.SUFFIXES, clips.SUFFIXES, TEXT_SUFFIXES, TABLE_SUFFIXES)
@@ -70,7 +70,7 @@ def read_files(
     # Recordings may come with a spectrogram or a cover each.
     has_sound = False
     if len(documents) > max(1, 10 * len(pictures), 10 * len(sounds)):
-        used, table = documents, _texts(documents, name, progress)
+        used, table = documents, _texts(documents, name, options, progress)
     elif has_sound := 2 * len(sounds) > len(pictures):
         used, table = sounds, Table(name, pd.DataFrame({FILE: texts([f.path for f in sounds])}))
     else:
@@ -122,10 +122,10 @@ def _pictures(files: list[File], name: str, progress: Progress) -> Table:
     )
 
 
-def _texts(files: list[File], name: str, progress: Progress) -> Table:
+def _texts(files: list[File], name: str, options: ReadOptions, progress: Progress) -> Table:
     limits.check_count(len(files), limits.most().pictures, "text files")
     rows, broken, size = [], [], 0
-    notes: dict[str, None] = {}
+    assumptions: tuple[Assumption, ...] = ()
     for done, file in enumerate(files):
         progress(done / len(files), "Reading texts")
         content = file.read()
@@ -134,19 +134,26 @@ def _texts(files: list[File], name: str, progress: Progress) -> Table:
         try:
             if content is None:
                 raise InputError(file.path)
-            text, said = decode(content, file.path, may_be_empty=True)
+            text, assumed = decode(content, file.path, options.encoding, may_be_empty=True)
         except InputError:
+            if content is not None and options.encoding is not None:
+                raise
             broken.append(file.path)
         else:
             rows.append((file.path, text.replace("\r\n", "\n").strip()))
-            notes |= dict.fromkeys(said)
-    if broken:
-        notes[f"Left out {counted(len(broken), 'file')} with no text: {listed(broken)}."] = None
+            assumptions = assumptions or assumed
+    notes = (f"Left out {counted(len(broken), 'file')} with no text: {listed(broken)}.",)
     frame = frame_of([FILE, "text"], (texts([row[i] for row in rows]) for i in (0, 1)), len(rows))
-    return Table(name, frame, notes=tuple(notes), roles={"text": "text"})
+    return Table(
+        name,
+        frame,
+        notes=encoding_notes(assumptions) + notes * bool(broken),
+        roles={"text": "text"},
+        assumptions=assumptions,
+    )
 
 
-def _is_hidden(path: str) -> bool:
+def is_hidden(path: str) -> bool:
     parts = [part for part in PurePosixPath(path).parts if part != ".."]
     return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db") for part in parts)
 
@@ -189,4 +196,5 @@ def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: st
     columns = [*own.items(), *about.items()]
     frame = frame_of((str(n) for n, _ in columns), (cells for _, cells in columns), len(own))
     notes = (*table.notes, f"Took the columns of {name!r}, which names the files.")
-    return replace(table, frame=frame, notes=notes, assumptions=(), in_folders=False)
+    assumed = tuple(each for each in table.assumptions if each.option == "encoding")
+    return replace(table, frame=frame, notes=notes, assumptions=assumed, in_folders=False)

@@ -1,99 +1,223 @@
 """This module turns Label Studio's classification tasks into rows, and back.
 
 A task is {"data": {...}, "annotations": [...], "predictions": [...]}. Each annotation or prediction
-has a "result": for each control, the choices made and the object that they are about.
+has a "result": for each control, the choices made and the object that they are about. A row keeps
+all of its task, so that an export only adds to what came in.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from sslviz import provenance
 from sslviz.errors import InputError
 from sslviz.phrases import counted, listed
+from sslviz.table.cells import trimmed
+from sslviz.table.table import Table
 
 TASK, CONTROL, OBJECT = "label_studio_id", "label_studio_from_name", "label_studio_to_name"
-"""These columns keep what is needed to write the tasks again."""
+"""These columns hold the task's ID, and the control and the object that its label belongs to."""
+CONTROLS, REST = "label_studio_controls", "label_studio_task"
+"""These hold, as JSON, all controls of the file, and all of the task but its data and its ID."""
 PREDICTION = "label_studio_prediction"
-DEFAULT_CONTROL = "label"
+DEFAULT_CONTROL, MODEL = "label", "sslviz"
 ANSWERS = ("annotations", "completions", "predictions")
 PEOPLES_ANSWERS = provenance.DISPUTED, provenance.ANSWER
 """Columns that begin so go in a task's `meta`, since its `data` would come back as features."""
+BOOKKEEPING = ("annotation_id", "annotator", "lead_time", "created_at", "updated_at", "agreement")
+"""Label Studio adds these columns to an export in CSV or JSON-MIN."""
+KINDS, STEP = ("choices", "taxonomy"), " > "
+"""A nested choice is named by its path, such as `animal > cat`."""
 
 Record = dict[str, Any]
 
 
+class Control(NamedTuple):
+    to_name: str  # the object that it is about
+    kind: str = "choices"
+    is_nested: bool = False
+
+
+class Label(NamedTuple):
+    """This is what an export says about one control of one task."""
+
+    choices: list[str]
+    is_given: bool
+    confidence: float | None = None
+
+
 def are_tasks(records: list[Record]) -> bool:
     has_answers = any(key in record for record in records for key in ANSWERS)
-    is_bare = all(record.keys() <= {"id", "data"} for record in records)
+    is_bare = all(record.keys() <= {"id", "data", "meta"} for record in records)
     return (has_answers or is_bare) and all(isinstance(r.get("data"), dict) for r in records)
 
 
 def as_rows(tasks: list[Record], name: str) -> tuple[list[Record], dict[str, str], tuple[str, ...]]:
     """Return the rows, the roles of the columns that are no data, and notes."""
-    results = [
-        result
-        for task in tasks
-        for answer in _annotations(task) + _predictions(task)
-        for result in answer["result"]
-    ]
-    objects = {r["from_name"]: r.get("to_name") for r in results if r.get("type") == "choices"}
-    if results and not objects:
-        kinds = listed(sorted({str(result.get("type")) for result in results}))
-        raise InputError(
-            f"The annotations in {name} are {kinds}. Only a classification with Choices is read."
-        )
+    controls = _controls(tasks, name)
     fields = {key for task in tasks for key in task["data"]}
-    columns = {control: _column(control, fields) for control in objects}
-    first = next(iter(objects), None)
-    rows, disputed = [], 0
+    columns = {control: _column(control, fields) for control in controls}
+    first, described = next(iter(controls), None), json.dumps(controls, ensure_ascii=False)
+    guesses = {c: PREDICTION if c == first else _prediction_of(columns[c]) for c in controls}
+    rows, disputed = [], dict.fromkeys(controls, 0)
     for task in tasks:
         row = dict(task["data"])
-        annotations = _annotations(task)
-        annotations = [each for each in annotations if each.get("ground_truth")] or annotations
         for control, column in columns.items():
-            said = set(_choices(annotations, control))
-            disputed += len(said) > 1 and control == first
+            said = _said(task, control)
+            disputed[control] += len(said) > 1
             row[column] = _cell(*said) if len(said) == 1 else None
+            if predicted := list(_choices(_predictions(task), control)):
+                row[guesses[control]] = _cell(predicted[-1])
         if first is not None:
-            if predicted := list(_choices(_predictions(task), first)):
-                row[PREDICTION] = _cell(predicted[-1])
-            row |= {CONTROL: first, OBJECT: objects[first]}
+            row |= {CONTROL: first, OBJECT: controls[first].to_name, CONTROLS: described}
         if "id" in task:
             row[TASK] = task["id"]
-        rows.append(row)
-    roles = dict.fromkeys([*columns.values(), TASK, CONTROL, OBJECT], "ignored")
+        rest = {key: value for key, value in task.items() if key not in ("id", "data")}
+        rows.append(row | {REST: json.dumps(rest, ensure_ascii=False)})
+    kept = [*columns.values(), *guesses.values(), TASK, CONTROL, OBJECT, CONTROLS, REST]
+    roles = dict.fromkeys(kept, "ignored")
     roles |= {PREDICTION: "guess"} | ({} if first is None else {columns[first]: "label"})
-    note = f"The annotations of {counted(disputed, 'task')} disagree, so they give no label."
-    return rows, roles, (note,) * bool(disputed)
+    notes = tuple(
+        f"The annotations of {counted(count, 'task')} disagree on {control[:60]!r}, so they give "
+        "no label."
+        for control, count in disputed.items()
+        if count
+    )
+    return rows, roles, notes
 
 
-def as_tasks(rows: Iterable[Record], shown: str) -> Iterator[Record]:
+def without_bookkeeping(table: Table) -> Table:
+    """Ignore who annotated a row and how long they took, which a flat export has as columns."""
+    if sum(name in table.frame for name in BOOKKEEPING[:3]) < 2:
+        return table
+    return replace(table, roles={**table.roles, **dict.fromkeys(BOOKKEEPING, "ignored")})
+
+
+def roles_beside(label: str | None, roles: Mapping[str, str]) -> Mapping[str, str]:
+    """Return the roles in which only the predictions of the control `label` are guesses."""
+    if label is None or _prediction_of(label) not in roles:
+        return roles
+    return {**roles, PREDICTION: "ignored", _prediction_of(label): "guess"}
+
+
+def about_control(frame: pd.DataFrame, label_column: str | None) -> pd.DataFrame:
+    """Record in rows that came as tasks which control an export's labels belong to."""
+    controls = _described(frame[CONTROLS].dropna() if CONTROLS in frame else ())
+    if label_column is None or label_column not in frame or CONTROL not in frame:
+        return frame
+    for name, control in controls.items():
+        if label_column == _own_column(name, frame):
+            return frame.assign(**{CONTROL: name, OBJECT: control.to_name})
+    return frame
+
+
+def control_of_labels(frame: pd.DataFrame) -> str:
+    """Return the control that is recorded, unless only another one has the labels as choices."""
+    recorded = next(filter(None, trimmed(frame[CONTROL])), None) if CONTROL in frame else None
+    if recorded is None or CONTROLS not in frame or provenance.LABEL not in frame:
+        return recorded or DEFAULT_CONTROL
+    labels = set(trimmed(frame[provenance.LABEL])) - {""}
+    for name in (recorded, *_described(frame[CONTROLS].dropna())):
+        column = _own_column(name, frame)
+        if column in frame and trimmed(frame[column]).isin(labels).any():
+            return name
+    return recorded
+
+
+def as_tasks(rows: Iterable[Record], shown: str, endings: Mapping[str, str]) -> Iterator[Record]:
     """Yield an export's given labels as annotations, and its inferred ones as predictions.
 
-    `shown` is the object that the choices are about, unless the rows came with one.
+    `endings` maps each control to the ending of its columns in the export, which is empty for
+    `sslviz_label` itself. `shown` is the object of a control that the rows did not come with.
     """
     for row in rows:
-        control = row.get(CONTROL) or DEFAULT_CONTROL
-        label, source = row.get(provenance.LABEL), row.get(provenance.SOURCE)
-        column = _annotated(control) if _annotated(control) in row else control
-        own = {column} if CONTROL in row else set()
-        data = {
-            key: "" if value is None else value
-            for key, value in row.items()
-            if key not in own and not key.startswith(("sslviz_", "label_studio_"))
-        }
-        task: Record = {} if row.get(TASK) is None else {"id": row[TASK]}
-        task |= {"data": data, "annotations": [], "predictions": []}
-        if answers := {key: row[key] for key in row if key.startswith(PEOPLES_ANSWERS)}:
-            task["meta"] = answers
-        choice = {"from_name": control, "to_name": row.get(OBJECT) or shown, "type": "choices"}
-        answer = {"result": [choice | {"value": {"choices": [label]}}]}
-        if label and source in provenance.GIVEN:
-            task["annotations"].append(answer)
-        elif label:
-            score = row.get(provenance.CONFIDENCE)
-            task["predictions"].append({"model_version": "sslviz", "score": score} | answer)
-        yield task
+        labels = {}
+        for control, ending in endings.items():
+            if label := row.get(provenance.LABEL + ending):
+                is_given = row.get(provenance.SOURCE + ending) in provenance.GIVEN
+                choices = label if isinstance(label, list) else [label]
+                labels[control] = Label(choices, is_given, row.get(provenance.CONFIDENCE + ending))
+        yield as_task(row, labels, shown)
+
+
+def as_task(row: Record, labels: Mapping[str, Label], shown: str) -> Record:
+    """Return the task that a row came as, with `labels` added under the controls' names."""
+    usual = Control(row.get(OBJECT) or shown)
+    controls = {row[CONTROL]: usual} if row.get(CONTROL) else {}
+    controls |= _described([row.get(CONTROLS)])
+    own = {_own_column(name, row) for name in controls}
+    task: Record = {} if row.get(TASK) is None else {"id": row[TASK]}
+    task["data"] = {
+        key: "" if value is None else value
+        for key, value in row.items()
+        if key not in own and not key.startswith((provenance.PREFIX, "label_studio_"))
+    }
+    task |= json.loads(row.get(REST) or "{}")
+    completions = task.pop("completions", None)
+    task["annotations"] = task.get("annotations") or completions or []
+    task["predictions"] = [p for p in _predictions(task) if p.get("model_version") != MODEL]
+    if answers := {key: row[key] for key in row if key.startswith(PEOPLES_ANSWERS)}:
+        task["meta"] = (task.get("meta") or {}) | answers
+    results = {n: _result(n, controls.get(n, usual), each.choices) for n, each in labels.items()}
+    new = [n for n, (c, given, _) in labels.items() if given and _said(task, n) != {_sorted(c)}]
+    if new:
+        _annotate(task, {name: results[name] for name in new})
+    if inferred := [name for name, label in labels.items() if not label.is_given]:
+        scores = [score for name in inferred if (score := labels[name].confidence) is not None]
+        prediction = {"model_version": MODEL, "score": min(scores, default=None)}
+        task["predictions"].append(prediction | {"result": [results[name] for name in inferred]})
+    return task
+
+
+def _annotate(task: Record, results: Mapping[str, Record]) -> None:
+    """Add an annotation. If it contradicts an earlier one, it becomes the task's ground truth."""
+    annotation: Record = {"result": list(results.values())}
+    if any(_said(task, control) for control in results):
+        annotation["ground_truth"] = True
+        for earlier in (each for each in _annotations(task) if each.get("ground_truth")):
+            earlier["ground_truth"] = False
+            annotation["result"] += [
+                r for r in earlier["result"] if r.get("from_name") not in results
+            ]
+    task["annotations"].append(annotation)
+
+
+def _result(name: str, control: Control, choices: list[str]) -> Record:
+    values = [choice.split(STEP) for choice in choices] if control.is_nested else choices
+    about = {"from_name": name, "to_name": control.to_name, "type": control.kind}
+    return about | {"value": {control.kind: values}}
+
+
+def _controls(tasks: list[Record], name: str) -> dict[str, Control]:
+    """Return the controls that classify whole tasks, in the order of their first use."""
+    answers = (each for task in tasks for each in _annotations(task) + _predictions(task))
+    results = [result for answer in answers for result in answer["result"]]
+    controls: dict[str, Control] = {}
+    for result in filter(_classifies_task, results):
+        kind, known = result["type"], controls.get(result["from_name"])
+        is_nested = any(isinstance(choice, list) for choice in result["value"][kind])
+        is_nested |= known is not None and known.is_nested
+        controls[result["from_name"]] = Control(result.get("to_name"), kind, is_nested)
+    if results and not controls:
+        kinds = listed(sorted({str(result.get("type")) for result in results}))
+        raise InputError(
+            f"The annotations in {name} are {kinds}, and none is about a whole task. Only a "
+            "classification with Choices or a Taxonomy is read."
+        )
+    return controls
+
+
+def _described(cells: Iterable[str | None]) -> dict[str, Control]:
+    described = (json.loads(cell) for cell in dict.fromkeys(cells) if cell)
+    return {name: Control(*about) for each in described for name, about in each.items()}
+
+
+def _classifies_task(result: Record) -> bool:
+    """Say whether a result is a choice about the task. One about a region also says where."""
+    return result.get("type") in KINDS and set(result.get("value") or ()) == {result["type"]}
 
 
 def _annotations(task: Record) -> list[Record]:
@@ -108,11 +232,23 @@ def _predictions(task: Record) -> list[Record]:
     return [each for each in predictions if isinstance(each, dict) and each.get("result")]
 
 
+def _said(task: Record, control: str) -> set[tuple[str, ...]]:
+    """Return the choices of the task's ground truth, or else of each of its annotations."""
+    annotations = _annotations(task)
+    truths = [each for each in annotations if each.get("ground_truth")]
+    return set(_choices(truths, control)) or set(_choices(annotations, control))
+
+
 def _choices(answers: list[Record], control: str) -> Iterator[tuple[str, ...]]:
     for answer in answers:
         for result in answer["result"]:
-            if result.get("from_name") == control and result.get("type") == "choices":
-                yield tuple(sorted(result["value"]["choices"]))
+            if result.get("from_name") == control and _classifies_task(result):
+                chosen = result["value"][result["type"]]
+                yield _sorted(STEP.join(c) if isinstance(c, list) else c for c in chosen)
+
+
+def _sorted(choices: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(choices))
 
 
 def _cell(choices: tuple[str, ...]) -> str | list[str]:
@@ -123,5 +259,13 @@ def _column(control: str, fields: set[str]) -> str:
     return _annotated(control) if control in fields else control
 
 
+def _own_column(control: str, columns: Record | pd.DataFrame) -> str:
+    return _annotated(control) if _annotated(control) in columns else control
+
+
 def _annotated(control: str) -> str:
     return f"{control} (annotation)"
+
+
+def _prediction_of(column: str) -> str:
+    return f"{PREDICTION}_{column}"

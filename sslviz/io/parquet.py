@@ -1,13 +1,17 @@
 """This module reads Parquet files."""
 
+import json
+from contextlib import suppress
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from sslviz.phrases import listed
 from sslviz.progress import Progress
 from sslviz.table import limits
 from sslviz.table.assumptions import ReadOptions
@@ -62,10 +66,35 @@ def open_parquet(file: IO[bytes] | Path) -> pq.ParquetFile:
 
 
 def table_of(cells: pa.Table, name: str) -> Table:
+    class_names = _class_names(cells.schema)
+    for key, names in class_names.items():
+        cells = cells.set_column(cells.column_names.index(key), key, _named(cells[key], names))
     described = (cells.schema.pandas_metadata or {}).get("columns", [])
     kinds = {column["field_name"]: str(column["numpy_type"]) for column in described}
     columns = map(_column, cells.columns, (kinds.get(key, "") for key in cells.column_names))
-    return Table(name, frame_of(cells.column_names, columns, len(cells)))
+    frame = frame_of(cells.column_names, columns, len(cells))
+    note = f"Took the names of the classes in {listed(list(class_names))} from the file's metadata."
+    return Table(name, frame, notes=(note,) * bool(class_names), class_names=class_names)
+
+
+def _class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """Return the classes of the columns that Hugging Face's `datasets` stores as codes."""
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
+        return {
+            key: [str(name) for name in features[key]["names"]]
+            for key, kind in zip(schema.names, schema.types, strict=True)
+            if pa.types.is_integer(kind) and features.get(key, {}).get("names")
+        }
+    return {}
+
+
+def _named(codes: pa.ChunkedArray, names: list[str]) -> pa.ChunkedArray:
+    """Return each code's name. A negative code means no label, and an unknown one is kept."""
+    places = pc.index_in(codes.cast(pa.int64()), pa.array(range(len(names)), pa.int64()))
+    limits.check_bytes(len(codes) * max(map(len, names)), "The names of the classes take")
+    unknown = pc.if_else(pc.less(codes, 0), None, codes.cast(pa.string()))
+    return pc.coalesce(pa.array(names).take(places), unknown)
 
 
 def _column(cells: pa.ChunkedArray, kind: str) -> pd.Series:

@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from sslviz.errors import InputError
 from sslviz.features.pipeline import Pipeline
+from sslviz.io.conversations import with_conversations
 from sslviz.io.delimited import stream_delimited
 from sslviz.io.excel_writer import ROWS as EXCEL_ROWS
 from sslviz.io.media_columns import with_media
@@ -29,7 +30,7 @@ from sslviz.table.table import Table
 PIECE_ROWS = 20_000
 PIECE_BYTES = 8_000_000
 LARGE_CSV = 200_000_000
-"""A CSV of more bytes is read in pieces, if it is in UTF-8."""
+"""A CSV of more bytes is read in pieces, if it is in UTF-8 or its encoding is named."""
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
@@ -38,11 +39,11 @@ def read_pieces(path: Path, pipeline: Pipeline, options: ReadOptions) -> Iterato
     tables: Iterator[Table]
     if files := parquet_files(path):
         tables = (table_of(batch, path.resolve().name) for batch in _parquet_batches(path, files))
-    elif _is_large_csv(path):
+    elif _is_large_csv(path, options):
         tables = stream_delimited(path, options)
     else:
         return iter(())
-    pieces = _alike(tables, path)
+    pieces = map(with_conversations, _alike(tables, path))
     if all(encoder.columns for encoder in pipeline.encoders):
         return pieces
     folder = path if path.is_dir() else path.parent
@@ -84,9 +85,11 @@ def parquet_files(path: Path) -> list[Path]:
     )
 
 
-def _is_large_csv(path: Path) -> bool:
+def _is_large_csv(path: Path, options: ReadOptions) -> bool:
     if path.suffix.lower() not in (".csv", ".tsv") or not path.is_file():
         return False
+    if options.encoding is not None:
+        return path.stat().st_size > LARGE_CSV
     with _explaining_errors(path), path.open(encoding="utf-8", errors="surrogateescape") as file:
         return path.stat().st_size > LARGE_CSV and not _NOT_UTF8.search(file.read(PIECE_BYTES))
 
@@ -105,7 +108,7 @@ def _alike(tables: Iterator[Table], path: Path) -> Iterator[Table]:
 def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, LookupError) as error:
         raise InputError(f"Cannot read {str(path)!r}: {str(error)[:300]}") from error
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from sslviz import provenance
 from sslviz.features.words import UNSPACED
-from sslviz.io import exports
+from sslviz.io import exports, label_studio
 from sslviz.table.cells import spread, trimmed
 from sslviz.table.class_names import read_class_names
 from sslviz.table.numerals import as_numbers, is_gap
@@ -70,6 +71,7 @@ def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Rol
         label = next(settled, None if label in table.roles else label)
     if label_column is not None:
         label = table.find(label_column)
+    table = replace(table, roles=label_studio.roles_beside(label, table.roles))
     roles, spare = {}, {}
     for name in sample:
         words = _words(name)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +25,14 @@ _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt|totale?|totaal):?\s*
 
 _DECORATED = re.compile(r"[-+−(]?[$€£¥₹]? ?[-+]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£)]?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
+_KEYED = re.compile(r'\{"\w+": ?".*\}')
 _RULE = re.compile(r":?-{2,}:?|:-:?|-:")
 FIRST_ROW: dict[str | int, str] = {"names": "The names of the columns", "item": "An item"}
-SECOND_ROW: dict[str | int, str] = {"units": "Units, to be left out", "item": "An item"}
+SECOND_ROW = {
+    "units": "Units, to be left out",
+    "titles": "Titles of the columns",
+    "item": "An item",
+}
 
 Row = Sequence[str]
 
@@ -68,13 +73,17 @@ def find_header(head: Sequence[Row], options: ReadOptions) -> Header:
     if first == "item":
         notes.append("The first row holds values, not names, so the columns are numbered.")
         names, start = [f"column {i + 1}" for i in range(max(map(len, [names, *below])))], at
-    elif below and (options.second_row or (len(below) > 2 and _is_units(below[0], below[1:]))):
-        second = options.second_row or "units"
+    elif below and (second := options.second_row or _second_row(names, below)):
         question = "What is the row below the header?"
         assumptions.append(Assumption("second_row", question, SECOND_ROW, second))
         if second == "units":
             notes.append("Left out the row of units below the header.")
             start = later[0] + 1
+        elif second == "titles":
+            count = 1 + (len(below) > 1 and _is_keys(below[1]))
+            notes.append(f"Took {counted(count, 'row')} below the header as titles of the columns.")
+            names = [_titled(*pair) for pair in zip_longest(names, below[0], fillvalue="")]
+            start = later[count - 1] + 1
     return Header(names, start, tuple(notes), tuple(assumptions))
 
 
@@ -159,6 +168,38 @@ def _is_title(row: Row, below: list[list[str]], *, apart: bool) -> bool:
 
 def _has_sentence(row: Row) -> bool:
     return any(len(cell.split()) >= SENTENCE for cell in row)
+
+
+def _second_row(names: Row, below: list[list[str]]) -> str | None:
+    """Say what the row below the header is, if it is no item.
+
+    Surveys have the questions there. That row repeats some names, or has a row of keys below it.
+    """
+    pairs = [(_letters(name), _letters(cell)) for name, cell in zip(names, below[0], strict=False)]
+    repeated = sum(name == cell != "" for name, cell in pairs)
+    differs = any(name != cell != "" for name, cell in pairs)
+    is_once = not any(row[:3] == below[0][:3] for row in below[1:])
+    has_keys = len(below) > 2 and _is_keys(below[1]) and not _is_keys(below[2])
+    if (has_keys and not _is_keys(below[0])) or (repeated >= 3 and differs and is_once):
+        return "titles"
+    return "units" if len(below) > 2 and _is_units(below[0], below[1:]) else None
+
+
+def _is_keys(row: Row) -> bool:
+    """Say whether a row gives each column's key for programs, such as `{"ImportId":"QID1"}`."""
+    return _filled(row) > 1 and all(_KEYED.fullmatch(cell) for cell in row if cell)
+
+
+def _titled(name: str, title: str) -> str:
+    """Put a title after a column's name, unless it only spells the name another way."""
+    title = " ".join(title.split())
+    return (
+        name if _letters(title) in ("", _letters(name)) else f"{name}: {title}".removeprefix(": ")
+    )
+
+
+def _letters(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell.casefold()))
 
 
 def _is_units(row: Row, below: list[list[str]]) -> bool:

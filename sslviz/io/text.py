@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sslviz.io.delimited import SAMPLE, find_separator, read_delimited
 from sslviz.io.records import LINE_END, read_json
-from sslviz.io.ris import read_ris
+from sslviz.io.references import parser_of, read_references
 from sslviz.io.sheet import HEAD, MOST_TITLES, SENTENCE, numbers_in
 from sslviz.progress import Progress
 from sslviz.table import limits
@@ -16,15 +16,14 @@ from sslviz.table.table import Table, frame_of
 
 LINES: dict[str | int, str] = {"texts": "One text on each line", "table": "The rows of a table"}
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
-_RIS = re.compile(r"\s*TY  - ")
 
 
 def read_lines(content: bytes, name: str, options: ReadOptions, progress: Progress) -> Table:
     text = content.decode()
     if options.lines is None and _JSON.match(text):
         return read_json(content, name, options, progress)
-    if options.lines is None and _RIS.match(text):
-        return read_ris(content, name, options, progress)
+    if options.lines is None and parser_of(text):
+        return read_references(content, name, options, progress)
     is_table = _is_table(text)
     taken = options.lines or ("table" if is_table else "texts")
     if taken == "table":

@@ -15,11 +15,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sslviz.errors import InputError, check_choice
-from sslviz.io import class_folders, label_studio, ris
+from sslviz.io import class_folders, label_studio
 from sslviz.io.exact_numbers import with_exact_numbers
 from sslviz.io.excel_writer import check_fits_excel, workbook_bytes
 from sslviz.io.guard import guarded
 from sslviz.io.media_columns import named_medium
+from sslviz.io.references import ris, screening
+from sslviz.io.references.columns import are_references
 from sslviz.io.saving import check_place, replacing
 from sslviz.phrases import counted
 from sslviz.provenance import LABEL, PREDICTED
@@ -58,10 +60,10 @@ def write_table(
     whether a text may be a number. Return notes about the file.
     """
     kind = check_destination(path, kind)
-    if kind == "json" and label_studio.CONTROL in frame:
+    if kind == "json" and {label_studio.CONTROL, label_studio.REST} & set(frame):
         kind = "label-studio"
     with replacing(path) as file:
-        return _write(frame, file, kind, table) + guard_notes(frame, kind)
+        return _write(frame, file, kind, table) + format_notes(frame, kind)
 
 
 def check_destination(path: Path, kind: str | None = None) -> str:
@@ -75,12 +77,14 @@ def check_destination(path: Path, kind: str | None = None) -> str:
 
 def formats_for(table: Table) -> list[str]:
     """Return the formats in which the table's rows can be written."""
-    fits = {"zip": table.media is not None, "ris": ris.are_references(table.frame)}
+    fits = {"zip": table.media is not None, "ris": are_references(table.frame)}
     return [kind for kind in WRITE_FORMATS if fits.get(kind, True)]
 
 
-def guard_notes(frame: pd.DataFrame, kind: str) -> list[str]:
-    """Say so if a file of this format would put an apostrophe before some cells."""
+def format_notes(frame: pd.DataFrame, kind: str) -> list[str]:
+    """Say so if a file of this format would put an apostrophe before cells, or hide labels."""
+    if kind == "ris" and LABEL in frame:
+        return screening.unknown_to_asreview(as_text(frame[LABEL]))
     if kind not in ("csv", "excel-csv", "zip"):
         return []
     cells = (as_text(column) for _, column in frame.items() if column.dtype.kind not in "iufb")
@@ -163,7 +167,8 @@ def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
     head = frame.head(20)
     named = [named_medium(cells) for _, cells in head.items()]
     shown = "image" if PICTURES in named else "audio" if SOUNDS in named else "text"
-    _write_array(label_studio.as_tasks(_records(frame), shown), file)
+    endings = {label_studio.control_of_labels(frame): ""}
+    _write_array(label_studio.as_tasks(_records(frame), shown, endings), file)
 
 
 def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
@@ -181,7 +186,7 @@ def _write_excel(frame: pd.DataFrame, file: IO[bytes]) -> None:
 
 
 def _write_ris(frame: pd.DataFrame, file: IO[bytes]) -> None:
-    if not ris.are_references(frame):
+    if not are_references(frame):
         raise InputError("RIS is for references, with a column title or abstract. Use CSV.")
     file.write(ris.ris_text(list(_records(frame))).encode())
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.cluster import map_in_order
-from sslviz.data import ReadOptions, Table, check_destination, read_table, write_table
+from sslviz.data import Assumption, ReadOptions, Table, check_destination, read_table, write_table
 from sslviz.errors import InputError
 from sslviz.io.exports import export_columns
 from sslviz.io.pieces import cut, read_pieces, write_pieces
@@ -33,6 +33,7 @@ class Tally:
     strange: dict[str, None] = field(default_factory=dict)
     """These classes of the label column are none of the model's."""
     remarks: dict[str, None] = field(default_factory=dict)
+    assumptions: tuple[Assumption, ...] = ()
 
     @property
     def notes(self) -> list[str]:
@@ -103,6 +104,7 @@ def label_file(
         write_pieces(frames, output)
         return tally
     table = first[0] if first else read_table(source, options=options)
+    tally.assumptions = table.assumptions
     if embeddings:
         table = with_embeddings(table, read_table(embeddings))
     added = pd.concat([added for _, added in labeled(cut(table))], ignore_index=True)

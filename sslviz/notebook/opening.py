@@ -6,7 +6,7 @@ import tempfile
 import weakref
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -34,10 +34,11 @@ from sslviz.store.catalog import SUFFIX
 from sslviz.table.cells import as_text, cell_text
 
 Place = str | os.PathLike[str]
+Source: TypeAlias = pd.DataFrame | Place | list[Place] | tuple[Place, ...]
 
 
 def open(
-    source: pd.DataFrame | Place,
+    source: Source,
     *,
     label_column: Hashable = None,
     classes: Iterable[Hashable] | Mapping[Any, str] | Place | None = None,
@@ -46,6 +47,7 @@ def open(
     roles: Mapping[Any, str] | None = None,
     embed: bool | Place = False,
     window: float | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     project: Place | None = None,
 ) -> Session:
@@ -54,6 +56,7 @@ def open(
     Parameters
     ----------
     source : a DataFrame, a data file or folder, a project file, or the name of a project in the app
+        A list of files is joined.
         A project has made the choices below already, and takes only `seed` and `project`.
     label_column : the column of the labels so far, in which a blank is an unlabeled row
     classes : names, a mapping from names to descriptions, or a file that lists them
@@ -63,6 +66,7 @@ def open(
         The other columns' roles are guessed.
     embed : True for the default pretrained model of text or pictures, or a hub name or a folder
         It is downloaded once.
+    encoding : that of a text file, such as "gbk". By default it is UTF-8, or else Windows-1252
     window : the seconds into which recordings are cut. With 0 they stay whole
         By default, only long recordings are cut.
     seed : makes the random checks of a goal repeat. Questions and predictions repeat without one
@@ -83,6 +87,7 @@ def open(
     if not isinstance(confidence_columns, Mapping | None):
         raise InputError("confidence_columns maps guesses to their confidence: {'guess': 'score'}.")
     guessed = [guess_columns] if isinstance(guess_columns, str) else guess_columns
+    reading = ReadOptions(encoding=encoding, window=window)
     options = ImportOptions(
         roles={cell_text(name): role for name, role in (roles or {}).items()},  # type: ignore[misc]
         label_column=None if label_column is None else cell_text(label_column),
@@ -92,7 +97,7 @@ def open(
             cell_text(name): cell_text(its) for name, its in (confidence_columns or {}).items()
         },
         classes=dict[Any, str](classes) if classes else (),
-        reading=None if window is None else ReadOptions(window=window),
+        reading=None if reading == ReadOptions() else reading,
     )
     original, path = _project_file(source), check_project_path(project) if project else None
     if original and options != ImportOptions():
@@ -119,7 +124,10 @@ def open(
     return session
 
 
-def _project_file(source: pd.DataFrame | Place) -> Path | None:
+def _project_file(source: Source) -> Path | None:
+    is_list = isinstance(source, list | tuple) and len(source) > 0
+    if is_list and all(isinstance(each, str | os.PathLike) for each in source):
+        return None
     if isinstance(source, pd.DataFrame | pd.Series):
         return None
     if not isinstance(source, str | os.PathLike):
@@ -133,10 +141,11 @@ def _project_file(source: pd.DataFrame | Place) -> Path | None:
     return path if path.suffix.lower() == SUFFIX else None
 
 
-def _table(source: pd.DataFrame | Place, options: ReadOptions | None) -> Table:
+def _table(source: Source, options: ReadOptions | None) -> Table:
     if isinstance(source, pd.DataFrame | pd.Series):
         return table_from_frame(pd.DataFrame(source), options=options)
-    return read_table(Path(source).expanduser(), options=options)
+    places = source if isinstance(source, list | tuple) else [source]
+    return read_table([Path(place).expanduser() for place in places], options=options)
 
 
 def _made(

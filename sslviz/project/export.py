@@ -12,6 +12,7 @@ from sslviz.data import Dataset, Role
 from sslviz.errors import InputError, check_choice
 from sslviz.goals.recall import RecallGoal
 from sslviz.io.exports import export_columns
+from sslviz.io.label_studio import about_control
 from sslviz.log import Labeling
 from sslviz.log.targets import Recall
 from sslviz.provenance import GIVEN, INFERRED
@@ -101,7 +102,7 @@ def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
     Its further columns, such as those of `with_answers`, follow the usual four.
     """
     rows, array = predictions.index, dataset.table.array
-    frame = dataset.table.frame.take(rows)
+    frame = about_control(dataset.table.frame.take(rows), dataset.label_column)
     if array is not None and set(dataset.roles.values()) <= {Role.label, Role.ignored}:
         if array.size <= MOST_ARRAY_VALUES:
             values = pd.DataFrame(array.reshape(len(dataset), -1)).take(rows).add_prefix("X")

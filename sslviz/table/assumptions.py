@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 class ReadOptions:
     """Each option answers the `Assumption` that names it. None leaves it to be detected."""
 
+    encoding: str | None = None  # of a text file, by any name that Python knows
     sheet: str | None = None
     lines: str | None = None  # of a .txt file: "texts" or "table"
     first_row: str | None = None  # "names" or "item"
-    second_row: str | None = None  # "units" or "item"
+    second_row: str | None = None  # "units", "titles" or "item"
+    rejected: str | None = None  # a label that was rejected in Prodigy: "class" or "unlabeled"
+    duplicates: str | None = None  # among references: asked about "once", or kept "apart"
     folder_level: int | None = None  # of the subfolders that are classes, from 1; 0 for none
     media_column: str | None = None  # that holds the paths of pictures or sound; "none" for none
     window: float | None = None  # the seconds into which recordings are cut; 0 keeps them whole

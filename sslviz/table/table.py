@@ -34,6 +34,7 @@ class Table:
     options: ReadOptions = field(default_factory=ReadOptions)  # by which it was read
     assumptions: tuple[Assumption, ...] = ()  # where other options would read it otherwise
     in_folders: bool = False  # its rows are files, and only their folders can label them
+    class_names: Mapping[str, list[str]] = field(default_factory=dict)  # of columns stored as codes
     medium: Medium = PICTURES  # of `media`
     window: float | None = None  # the seconds into which its recordings were cut
 
@@ -49,11 +50,15 @@ class Table:
         return decimal_mark(self.frame)
 
     def find(self, name: str) -> str:
-        """Return the column `name`, or the only one that differs from it by case or spaces."""
+        """Return the column `name`, or the only one that differs from it by case or spaces.
+
+        A column with a title, such as `Q2: What went wrong?`, is also found as `Q2`.
+        """
         if name in self.frame.columns:
             return name
         columns = list(self.frame.columns)
         alike = [column for column in columns if column.casefold() == name.strip().casefold()]
+        alike = alike or [column for column in columns if column.startswith(f"{name}: ")]
         if len(alike) == 1:
             return alike[0]
         if not columns:
@@ -67,7 +72,13 @@ class Table:
 
     def numbers(self, name: str) -> Array:
         """Return a column as (n,) floats, with NaN in its gaps."""
-        return as_numbers(self.column(name), self.decimal)
+        return as_numbers(self.as_stored(name), self.decimal)
+
+    def as_stored(self, name: str) -> pd.Series:
+        """Return a column with the file's own codes, where reading put the classes' names."""
+        if (names := self.class_names.get(self.find(name))) is None:
+            return self.column(name)
+        return as_text(self.column(name)).replace({n: str(code) for code, n in enumerate(names)})
 
     def renamed(self, sources: Mapping[str, str]) -> "Table":
         """Return the table in which each column in `sources`' values is called by its key."""
@@ -79,8 +90,10 @@ class Table:
         return replace(self, frame=frame, roles=roles)
 
     def spelled_like(self, names: Collection[str]) -> "Table":
-        """Return the table with these names for the columns that differ from them only by case."""
-        own = {name.casefold(): name for name in self.frame if name not in names}
+        """Give these names to the columns that differ from them only by case or by a title."""
+        others = [name for name in self.frame if name not in names]
+        own = {name.partition(": ")[0].casefold(): name for name in others}
+        own |= {name.casefold(): name for name in others}
         lacking = (name for name in names if name not in self.frame)
         return self.renamed({n: own.pop(n.casefold()) for n in lacking if n.casefold() in own})
 

@@ -19,6 +19,7 @@ SIDE, SIDE_OF_MANY, MANY = 512, 320, 20_000
 """A thumbnail's longer side has SIDE pixels. Beyond MANY pictures it has fewer, to save memory."""
 LOSSLESS = 96
 """Pictures no larger than this are kept as PNG: JPEG would blur them, and save nothing."""
+NEARLY_WHITE = 224
 _LEVELS = "sslviz levels "
 
 Levels = tuple[float, float]
@@ -117,10 +118,16 @@ def _levels_of(stored: bytes) -> Levels | None:
 
 
 def _opaque(picture: Image.Image) -> Image.Image:
-    """Return the picture as 8-bit RGB, on white where it was transparent."""
+    """Return the picture as 8-bit RGB. Where it was transparent it is white, or else dark.
+
+    It is dark if all that is drawn is nearly white, and would vanish on white.
+    """
     if picture.has_transparency_data:
-        white = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(white, picture.convert("RGBA"))
+        drawn = picture.convert("RGBA")
+        levels = np.array(drawn.convert("L").histogram(mask=drawn.getchannel("A")))
+        vanishes = levels[:NEARLY_WHITE].sum() < 0.01 * levels.sum()
+        ground = Image.new("RGBA", picture.size, "#404040" if vanishes else "white")
+        picture = Image.alpha_composite(ground, drawn)
     return picture.convert("RGB")
 
 

@@ -115,10 +115,9 @@ def test_label_studio_in_and_out(tmp_path):
         sslviz_confidence=[None, 0.75, None, None],
     )
     write_table(frame, tmp_path / "out.json", table=dataset.table)
-    right = [
-        task | {"predictions": []} for task in tasks([answer("glad")], [], [answer("sad")], [])
-    ]
+    right = [task | {"predictions": []} for task in given]
     right[1]["predictions"] = [answer("glad", model_version="sslviz", score=0.75)]
+    right[3]["predictions"] = [answer("sad")]
     assert json.loads((tmp_path / "out.json").read_text()) == right
 
 
@@ -170,6 +169,7 @@ def test_ris_in_and_out():
     assert first["authors"] == ["Ames, A.", "Bell, B."]
     assert (second["type_of_reference"], second["notes"][0]) == ("CONF", "sslviz_label: relevant")
     back = read_table(content, name="b.ris")
+    frame["notes"] = ["ASReview_relevant", "ASReview_not_seen"]
     assert {name: as_text(cells).tolist() for name, cells in frame.items()} == back.frame.to_dict(
         "list"
     )

@@ -34,6 +34,8 @@ OTHERS = {
     ".npy": saved(np.save, X),
     ".npz": saved(np.savez, X=X),
     ".ris": b"TY  - JOUR\nTI  - One\nER  - \nTY  - JOUR\nTI  - Two\nER  - \n",
+    ".nbib": b"PMID- 1\nTI  - One\n\nPMID- 2\nTI  - Two\n",
+    ".bib": b"@article{a, title = {One}}\n@article{b, title = {Two}}\n",
     ".zip": zipped({"a.png": picture("red")}),
 }
 
@@ -122,7 +124,7 @@ def test_arrays_are_taken_as_they_are():
         ("a.npz", saved(np.savez, X=X, y=np.array([None] * 3)), "Python objects"),
         ("a.npz", saved(np.savez, a=X, b=X), "no array named X"),
         ("a.npy", saved(np.save, np.array(["a", "b"])), "real numbers"),
-        ("a.zip", zipped({"table.csv": "x\n1\n"}), "no picture"),
+        ("a.zip", zipped({"table.pdf": "x\n1\n"}), "no picture"),
     ],
     ids=range(5),
 )

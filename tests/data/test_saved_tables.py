@@ -118,7 +118,7 @@ def test_long_texts_of_many_lines_do_not_hide_the_separator(separator):
 def test_a_short_file_in_windows_1252(word):
     table = read_table(f"x,label\n1,{word}\n".encode("cp1252"))
     assert rows_of(table) == [["x", "label"], ["1", word]]
-    assert "Windows-1252" in table.notes[0]
+    assert table.assumptions[0].taken == "cp1252"
 
 
 @pytest.mark.parametrize("first", ["BMI", "MZ", "ID3", "GIF89a", "PK", "RIFF"])
@@ -162,7 +162,6 @@ def test_a_comma_that_reads_both_ways_is_reported():
         (b"x,y\n1,2\n3,4\n5,6,7\n8,9\n", "Line 4 .* 3 cells"),
         (b'x,y\n1,2\n"3,4\n5,6\n', "quotation mark on line 3"),
         ("x,y\n1,2\n".encode("utf-16-le"), "byte-order mark"),
-        ("文,y\nこんにちは、世界,2\n".encode("shift_jis"), "UTF-8"),
     ],
 )
 def test_what_cannot_be_read_names_the_cause(content, cause):

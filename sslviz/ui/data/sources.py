@@ -1,6 +1,7 @@
 """This module draws the ways to bring data, and the choices for a file that is ambiguous."""
 
 import io
+import warnings
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from sslviz.data import ReadOptions, Table, read_table, with_embeddings
 from sslviz.errors import InputError
+from sslviz.phrases import counted
 from sslviz.progress import Progress
 from sslviz.store.catalog import SUFFIX
 from sslviz.table import limits
@@ -23,7 +25,7 @@ from sslviz.ui.data.import_flow import bound
 from sslviz.ui.words import literal
 
 KINDS = (
-    "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, lines of text, a recording, "
+    "CSV, TSV, Excel, Parquet, JSON, NumPy, RIS, MEDLINE, BibTeX, lines of text, a recording, "
     "a zip of pictures, sound or texts"
 )
 
@@ -54,7 +56,8 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
     file, folder, paste, *by_path = st.tabs(ways)
     with file:
         kinds = f"{KINDS}, or a project file." if projects else f"{KINDS}."
-        upload = upload_once(f"{key}-file", f"Drop a file here: {kinds}")
+        label = f"Drop a file here, or several to be joined: {kinds}"
+        dropped = upload_once(f"{key}-file", label, accept_multiple_files=True)
     with folder:
         uploads = upload_once(
             f"{key}-folder",
@@ -74,10 +77,10 @@ def choose(key: str, *, projects: bool = False) -> Source | None:
         help=f"A table has at most {limits.most().columns:,} columns and {limits.most().cells:,} "
         f"cells, and a picture at most {limits.most().pixels:,} pixels.",
     )
-    if upload:
-        return Source(upload.name, upload.getvalue())
-    if uploads:
-        return _zipped(uploads)
+    if len(dropped) == 1:
+        return Source(dropped[0].name, dropped[0].getvalue())
+    if dropped or uploads:
+        return _zipped(dropped or uploads)
     if is_pasted and pasted.strip():
         return Source("pasted.txt", pasted.encode())
     return Source(path.name or str(path), path) if path else None
@@ -88,7 +91,8 @@ def edit_reading(source: Source, table: Table, read_again: Callable[[Source], No
 
     def answer(option: str, value: Any) -> None:
         # Another sheet, or lines taken another way, have first rows of their own.
-        kept = ReadOptions() if option in ("sheet", "lines") else source.options
+        anew = ReadOptions(encoding=source.options.encoding)
+        kept = anew if option in ("sheet", "lines") else source.options
         read_again(source._replace(options=replace(kept, **{option: value})))
 
     with st.container(horizontal=True):
@@ -132,10 +136,11 @@ def _typed_path(form: DeltaGenerator) -> Path | None:
 
 
 def _zipped(uploads: Sequence[UploadedFile]) -> Source:
-    """Zip a folder, which a browser sends as files that are named by their paths."""
+    """Zip several files, or a folder, which a browser sends as files named by their paths."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    # Two databases may give their files one name, which a zip allows.
+    with zipfile.ZipFile(buffer, "w") as archive, warnings.catch_warnings(action="ignore"):
         for upload in uploads:
             archive.writestr(upload.name, upload.getvalue())
     folder, slash, _ = uploads[0].name.lstrip("./").partition("/")
-    return Source(f"{folder if slash else 'files'}.zip", buffer.getvalue())
+    return Source(f"{folder if slash else counted(len(uploads), 'file')}.zip", buffer.getvalue())

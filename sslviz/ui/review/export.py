@@ -10,7 +10,7 @@ from sslviz.data import WRITE_FORMATS, Table, table_bytes
 from sslviz.errors import InputError
 from sslviz.io.class_folders import find_originals
 from sslviz.io.excel_writer import check_fits_excel
-from sslviz.io.write import formats_for, guard_notes
+from sslviz.io.write import format_notes, formats_for
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.export import export_frame, found_rows, selected, unfound_rows, with_answers
@@ -137,7 +137,7 @@ def _notes(table: Table, frame: pd.DataFrame, kind: str) -> list[str]:
     if kind == "xlsx":
         check_fits_excel(frame)
     about = _about_zip(table, frame.index) if kind == "zip" else ABOUT.get(kind)
-    return [*filter(None, [about]), *guard_notes(frame, kind)]
+    return [*filter(None, [about]), *format_notes(frame, kind)]
 
 
 def _about_zip(table: Table, rows: Sequence[int]) -> str:
