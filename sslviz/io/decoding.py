@@ -59,8 +59,8 @@ def decode(
         text, is_lossy = _decode_as(content, name, taken), False
     if "\0" in text or (text and is_lossy):
         raise InputError(
-            f"{name} is not text, or is UTF-16 with no byte-order mark. Save it again as UTF-8, "
-            "or name its encoding, as in --encoding utf-16-le."
+            f"{name} is not text, or holds NUL bytes, as UTF-16 with no byte-order mark does. "
+            "Save it again as UTF-8, or name its encoding, as in --encoding utf-16-le."
         )
     if not may_be_empty and (not text or text.isspace()):
         raise InputError(f"{name} is empty. Choose a file with rows in it.")

@@ -155,7 +155,7 @@ def as_task(row: Record, labels: Mapping[str, Label], shown: str) -> Record:
         for key, value in row.items()
         if key not in own and not key.startswith((provenance.PREFIX, "label_studio_"))
     }
-    task |= json.loads(row.get(REST) or "{}")
+    task |= _stored(row.get(REST) or "{}")
     completions = task.pop("completions", None)
     task["annotations"] = task.get("annotations") or completions or []
     task["predictions"] = [p for p in _predictions(task) if p.get("model_version") != MODEL]
@@ -211,8 +211,19 @@ def _controls(tasks: list[Record], name: str) -> dict[str, Control]:
 
 
 def _described(cells: Iterable[str | None]) -> dict[str, Control]:
-    described = (json.loads(cell) for cell in dict.fromkeys(cells) if cell)
+    described = (_stored(cell) for cell in dict.fromkeys(cells) if cell)
     return {name: Control(*about) for each in described for name, about in each.items()}
+
+
+def _stored(cell: str) -> Record:
+    """Parse a cell of `CONTROLS` or `REST`, which a spreadsheet may have cut short."""
+    try:
+        return dict(json.loads(cell))
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"A cell in {REST!r} or {CONTROLS!r} was changed, and is no longer JSON: "
+            f"{str(cell)[:40]!r}. Empty that cell, or import the tasks again."
+        ) from error
 
 
 def _classifies_task(result: Record) -> bool:

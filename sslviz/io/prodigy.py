@@ -28,7 +28,7 @@ def with_accepted_labels(table: Table) -> Table:
     if "label" not in frame or ASKED in frame:
         return table
 
-    asked = trimmed(frame["label"])
+    asked = trimmed(frame["label"]).str.normalize("NFC")
     labels, is_rejected = asked.where(answers == "accept", ""), answers == "reject"
     names, assumptions = set(asked) - {""}, table.assumptions
     if len(names) == 1 and is_rejected.any():  # One question of yes or no.

@@ -163,7 +163,9 @@ def _is_title(row: Row, below: list[list[str]], *, apart: bool) -> bool:
     if filled == 1 or apart or 2 * filled < widths[len(widths) // 2]:
         return True
     names = next(other for other in below if _filled(other) > filled)
-    return _filled(names) == widths[-1] and not numbers_in(names) and bool(numbers_in(below[-1]))
+    has_prose = len(below) > 5 and not _has_sentence(names) and all(map(_has_sentence, below[1:]))
+    above_items = has_prose or bool(numbers_in(below[-1]))
+    return _filled(names) == widths[-1] and not numbers_in(names) and above_items
 
 
 def _has_sentence(row: Row) -> bool:
@@ -176,18 +178,21 @@ def _second_row(names: Row, below: list[list[str]]) -> str | None:
     Surveys have the questions there. That row repeats some names, or has a row of keys below it.
     """
     pairs = [(_letters(name), _letters(cell)) for name, cell in zip(names, below[0], strict=False)]
-    repeated = sum(name == cell != "" for name, cell in pairs)
+    # A ticked box may be saved as its column's name too, but then it is so in other rows.
+    again = {cell for row in below[1:] for cell in row}
+    repeated = sum(
+        a == b != "" and c not in again for (a, b), c in zip(pairs, below[0], strict=False)
+    )
     differs = any(name != cell != "" for name, cell in pairs)
-    is_once = not any(row[:3] == below[0][:3] for row in below[1:])
     has_keys = len(below) > 2 and _is_keys(below[1]) and not _is_keys(below[2])
-    if (has_keys and not _is_keys(below[0])) or (repeated >= 3 and differs and is_once):
+    if (has_keys and not _is_keys(below[0])) or (repeated >= 3 and differs):
         return "titles"
     return "units" if len(below) > 2 and _is_units(below[0], below[1:]) else None
 
 
 def _is_keys(row: Row) -> bool:
     """Say whether a row gives each column's key for programs, such as `{"ImportId":"QID1"}`."""
-    return _filled(row) > 1 and all(_KEYED.fullmatch(cell) for cell in row if cell)
+    return sum(bool(_KEYED.fullmatch(cell)) for cell in row) > max(1, _filled(row) / 2)
 
 
 def _titled(name: str, title: str) -> str:

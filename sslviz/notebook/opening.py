@@ -125,8 +125,8 @@ def open(
 
 
 def _project_file(source: Source) -> Path | None:
-    is_list = isinstance(source, list | tuple) and len(source) > 0
-    if is_list and all(isinstance(each, str | os.PathLike) for each in source):
+    paths = source if isinstance(source, list | tuple) else ()
+    if paths and all(isinstance(each, str | os.PathLike) for each in paths):
         return None
     if isinstance(source, pd.DataFrame | pd.Series):
         return None

@@ -72,7 +72,6 @@ def test_several_files_are_joined_and_their_encoding_is_chosen(page, server):
     page.locator("input[type=file]").first.set_input_files(files)
     expect(page.get_by_role("heading", name="36 rows")).to_be_visible()
     expect(page.get_by_text("Found 24 duplicate references")).to_be_visible()
-    page.screenshot(path="/tmp/rd/a.png")
     press(page, "Back")
     expect(page.get_by_text("Bring your own data")).to_be_visible()
     upload(page, "excel_gbk.csv", (cases / "excel_gbk.csv").read_bytes())
@@ -80,7 +79,6 @@ def test_several_files_are_joined_and_their_encoding_is_chosen(page, server):
     page.keyboard.type("GBK")
     page.get_by_role("option", name="GBK").click()
     expect(page.get_by_text("账单").first).to_be_visible()
-    page.screenshot(path="/tmp/rd/b.png")
 
 
 def test_a_table_is_previewed_corrected_and_labeled(page, server):

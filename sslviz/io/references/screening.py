@@ -4,6 +4,7 @@ A table has them in a column such as `included`. ASReview and Rayyan put them in
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -41,7 +42,7 @@ def with_decisions(table: Table) -> Table:
     named = [name for name in frame if _COLUMN.fullmatch(name) and _holds_decisions(frame[name])]
     notes = cells_of(frame, "notes")
     votes = [_votes(note) for note in notes]
-    is_plain = not any(votes) and not (named and _words(frame[named[0]]) & _UNDECIDED)
+    is_plain = not any(votes) and (not named or _is_yes_or_no(frame[named[0]]))
     if is_plain or any(name in frame for name in FROM_NOTES):
         if not named:
             return table
@@ -101,12 +102,23 @@ def _votes(notes: str) -> list[str]:
 
 
 def _holds_decisions(column: pd.Series) -> bool:
-    return _words(column) <= {"", *_MEANINGS, *_UNDECIDED}
+    """Say whether most filled cells are decisions. A stray remark must not make them a feature."""
+    counts = _filled(column).value_counts()
+    known = [_word(cell) in _MEANINGS or _word(cell) in _UNDECIDED for cell in counts.index]
+    return bool(2 * counts[known].sum() >= counts.sum())
 
 
-def _words(column: pd.Series) -> set[str]:
-    return set(map(_word, trimmed(column).unique()))
+def _is_yes_or_no(column: pd.Series) -> bool:
+    """Say whether the cells can be the classes as they are: each decision is spelled one way."""
+    meanings = [meaning(cell) for cell in _filled(column).unique()]
+    return None not in meanings and len(set(meanings)) == len(meanings)
+
+
+def _filled(column: pd.Series) -> pd.Series:
+    cells = trimmed(column)
+    return cells[cells != ""]
 
 
 def _word(cell: object) -> str:
-    return cell_text(cell).strip().lower().removesuffix(".0")
+    word = unicodedata.normalize("NFKC", cell_text(cell)).strip().lower()
+    return re.sub(r"[.,]0*(e\+?0+)?$", "", word)
