@@ -34,7 +34,7 @@ def search_cells(
     centred = points - centre
     queries = centred if queries is points else queries - centre
     found = Neighbours(*(np.empty((len(queries), k), kind) for kind in (np.int32, np.float32)))
-    # These threads stand in for faiss's own, which on macOS can crash beside another library's.
+    # These threads stand in for faiss's own, which on macOS can crash beside scikit-learn's.
     count = faiss.omp_get_max_threads()
     threads = ThreadPoolExecutor(count, "sslviz-search", faiss.omp_set_num_threads, (1,))
     try:

@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.utils.extmath import row_norms
 
 from sslviz.arrays import Matrix
+from sslviz.graph.apart import may_meet_torch, search_cells_apart
 from sslviz.graph.exact import TREE_DIMENSIONS, Neighbours, nearest
 from sslviz.progress import Progress, silent
 
@@ -55,6 +56,8 @@ def nearly_nearest(
     size, dimensions = points.shape
     costly = size * queries.shape[0] > EXACT_LIMIT**2 and queries.shape[0] > FEW_QUERIES
     if isinstance(points, np.ndarray) and costly and dimensions > TREE_DIMENSIONS:
+        if may_meet_torch():
+            return search_cells_apart(points, queries, k, seed, progress, recall)
         from sslviz.graph.approximate import search_cells  # Small projects never load faiss.
 
         return search_cells(points, queries, k, seed, progress, recall)
