@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from sslviz.data import DEFAULT_MODEL, ImportOptions, load
 from sslviz.experiments.finding import searches, simulate_finding, starting_rows
+from sslviz.features.pretrained.texts import TextSettings
 from sslviz.graph import GraphSettings, build_graph
 
 RECALL = 0.95
@@ -84,6 +85,9 @@ def logistic(X, is_hit, seed):
 
 
 def reviews(args):
+    if args.first_piece:
+        pieces = TextSettings.pieces
+        TextSettings.pieces = lambda *arguments: pieces(*arguments)[:1]
     table = {}
     for path in sorted((args.data / "screening").glob("*.csv")):
         row = {}
@@ -148,6 +152,7 @@ def main():
         flags.add_argument("--seeds", type=int, default=3)
         if part is reviews:
             flags.add_argument("--asreview", metavar="PYTHON", type=Path)
+            flags.add_argument("--first-piece", action="store_true", help="embed only the start")
     args = parser.parse_args()
     print(args.part(args).round(1).to_string())
 
