@@ -1,6 +1,6 @@
 """Make the bundled samples and their layouts. README.md says how to run it.
 
-With a folder of packages it makes the tables and then the layouts. Without, only the layouts.
+With a folder of packages it makes the tables, the sounds and the layouts. Without, the last two.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import sounds
 from sklearn.datasets import load_digits, make_moons
 
 from sslviz.data import SAMPLES, load_sample
@@ -98,4 +99,5 @@ if __name__ == "__main__":
     parser.add_argument("packages", nargs="?", type=Path)
     if packages := parser.parse_args().packages:
         make_tables(packages)
+    sounds.write(HERE / "sounds.zip")
     make_layouts()

@@ -171,10 +171,10 @@ def _encoder_steps(
     )
     embedded = [name for name in numbers if holds_vectors(table.frame[name])]
     numbers = [name for name in numbers if name not in embedded]
-    pictures = table.pictures is not None and table.array is None and not embedded
-    if options.embed and not (texts or pictures):
+    media = table.media is not None and table.array is None and not embedded
+    if options.embed and not (texts or media):
         raise InputError(
-            f"A pretrained model needs text or pictures, and {table.name} uses neither. "
+            f"A pretrained model needs text, pictures or sound, and {table.name} uses none. "
             "Give a column the role text, or do without the model."
         )
     steps: list[Callable[[Progress], Fitted]] = []
@@ -185,13 +185,11 @@ def _encoder_steps(
         steps.append(partial(fit_numbers, table, numbers, options.same_unit))
     if categories:
         steps.append(partial(fit_categories, table, categories))
-    if table.media is not None and table.pictures is None and table.array is None and not embedded:
-        steps.append(partial(fit_acoustics, table))
-    if pictures and options.embed:
+    if media and options.embed:
         steps.append(partial(fit_pretrained, table, [], options.embed))
-    elif pictures:
-        steps.append(partial(fit_appearance, table))
-    if texts and options.embed and not pictures:
+    elif media:
+        steps.append(partial(fit_acoustics if table.pictures is None else fit_appearance, table))
+    if texts and options.embed and not media:
         steps.append(partial(fit_pretrained, table, texts, options.embed))
     elif texts:
         steps.append(partial(fit_words, table, texts))

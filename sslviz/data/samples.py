@@ -54,6 +54,11 @@ SAMPLES = {
         "600 points on two interlocking arcs, which two labels can tell apart.",
         "Generated with scikit-learn",
     ),
+    "sounds": Sample(
+        "Six sounds",
+        "120 short clips of bells, birds, drums, horns, plucked strings and sirens.",
+        "Synthesized by sslviz",
+    ),
     "mnist": Sample(
         "MNIST digits",
         "70,000 pictures of handwritten digits. An 11 MB download.",
@@ -68,6 +73,7 @@ SAMPLES = {
     ),
 }
 
+_FILES = {"digits": "digits.npz", "sounds": "sounds.zip"}
 _DOWNLOADED = {"mnist": downloads.mnist, "pc-vs-mac": downloads.pc_vs_mac}
 
 
@@ -77,14 +83,14 @@ def load_sample(name: str, *, progress: Progress = silent) -> Dataset:
     if name in _DOWNLOADED:
         table = _DOWNLOADED[name](part(progress, 0, 0.8))
     else:
-        table = read_table(FOLDER / ("digits.npz" if name == "digits" else f"{name}.csv"))
+        table = read_table(FOLDER / _FILES.get(name, f"{name}.csv"))
     options = ImportOptions(label_column="label")
     dataset = prepare(table, options, progress=part(progress, 0.8, 1))
     layout = FOLDER / "layouts" / f"{name}.npy"
     return replace(
         dataset,
         name=SAMPLES[name].title,
-        table=replace(table, frame=table.frame.drop(columns="label")),
+        table=replace(table, frame=table.frame.drop(columns="label"), originals=None),
         roles={column: role for column, role in dataset.roles.items() if column != "label"},
         labels=np.full(len(table), None, object),
         answers=dataset.labels,

@@ -9,21 +9,26 @@ from scipy import fft
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.features.encoder import Fitted
-from sslviz.features.spectra import decibels, mel_power
+from sslviz.features.spectra import FLOOR, decibels, mel_power
 from sslviz.progress import Progress
-from sslviz.table.clips import samples_of
+from sslviz.table.clips import samples_of, seconds_of
 from sslviz.table.media import SOUNDS
 from sslviz.table.table import Table
 
-BANDS, COEFFICIENTS, COARSE, PARTS = 40, 20, 13, 4
-QUIET = 1e-3
-"""Frames with less than this share of the loudest one's power are pauses, and are left out."""
-GROUPS = {
-    "mean": COEFFICIENTS,
-    "deviation": COEFFICIENTS,
-    "change": COEFFICIENTS,
-    "course": PARTS * COARSE,
+BANDS, COEFFICIENTS, COARSE, TERMS = 40, 20, 13, 3
+PAUSE, RANGE = 30, 50
+"""Frames so many decibels below the loudest are left out, and no band counts as lower than RANGE.
+
+The second keeps out what only the microphone, the sampling rate or the codec put there.
+"""
+GROUPS = dict.fromkeys(["mean", "deviation", "change", "peak"], COEFFICIENTS) | {
+    "course": TERMS * COARSE
 }
+BRIEF_SECONDS, BRIEF_COURSE = 2.0, 4.0
+"""A brief clip is one event, such as a word, and its course weighs so many times another group.
+
+In a longer clip, and in any window, an event may come at any time, so the course is left out.
+"""
 _COSINES = fft.dct(np.eye(BANDS, dtype=np.float32), norm="ortho")[:, :COEFFICIENTS]
 
 
@@ -35,42 +40,64 @@ def clips_of(table: Table) -> Sequence[bytes]:
 
 @dataclass(frozen=True)
 class Acoustics:
-    """This encoder standardizes each feature of `describe`. A row with no sound gets zeros."""
+    """This encoder centres and weighs the features of `describe`. A row with no sound gets zeros."""
 
     columns: list[str]
     centre: list[float]
-    scale: list[float]
+    weights: list[float]  # as many as it keeps of the features
 
     @property
     def names(self) -> list[str]:
-        return [f"{group} {index}" for group, width in GROUPS.items() for index in range(width)]
+        names = [f"{group} {index}" for group, width in GROUPS.items() for index in range(width)]
+        return names[: len(self.weights)]
 
     def transform(self, table: Table, progress: Progress) -> Array:
         return self.encode(_describe_all(table, progress))
 
     def encode(self, described: Array) -> Array:
-        return np.nan_to_num((described - self.centre) / self.scale).astype(np.float32)
+        centred = (described - self.centre)[:, : len(self.weights)]
+        return np.nan_to_num(centred * self.weights).astype(np.float32)
 
 
 def fit_acoustics(table: Table, progress: Progress) -> Fitted:
+    """Divide each feature by the root of its deviation, and give the groups equal variances.
+
+    Standardizing would make the fine coefficients, which are mostly noise, count like the coarse.
+    """
     described = _describe_all(table, progress)
-    scale = np.maximum(np.nanstd(described, axis=0), 1e-3)
-    encoder = Acoustics([], np.nanmean(described, axis=0).tolist(), scale.tolist())
+    deviations = np.maximum(np.nanstd(described, axis=0), 1e-3)
+    groups = np.split(deviations, np.cumsum(list(GROUPS.values()))[:-1])
+    *weights, course = (1 / np.sqrt(group * group.sum()) for group in groups)
+    if not table.window and _median_seconds(table) <= BRIEF_SECONDS:
+        weights.append(BRIEF_COURSE * course)
+    centre = np.nanmean(described, axis=0)
+    encoder = Acoustics([], centre.tolist(), np.concatenate(weights).tolist())
     return Fitted(encoder, encoder.encode(described))
 
 
 def describe(samples: Array) -> Array:
-    """Return the coefficients' means and deviations, and the deviations of their changes.
+    """Return the features in `GROUPS`. None depends on how loud the recording is as a whole.
 
-    The means of the coarse ones over each quarter follow, since a word is a sequence of sounds.
+    The peak is the cepstrum of each band's highest level, which a short call changes. The course
+    is the first terms of a cosine series over time, in which loud frames last longer.
     """
     power = mel_power(samples, BANDS)
-    loudness = power.sum(axis=1)
-    cepstra = decibels(power[loudness >= QUIET * loudness.max()]) @ _COSINES
-    cepstra = np.repeat(cepstra, PARTS, axis=0) if len(cepstra) < PARTS else cepstra
-    course = [each[:, :COARSE].mean(axis=0) for each in np.array_split(cepstra, PARTS)]
-    changes = np.diff(cepstra, axis=0)
-    return np.concatenate([cepstra.mean(axis=0), cepstra.std(axis=0), changes.std(axis=0), *course])
+    loudness = power.sum(axis=1) + FLOOR
+    is_heard = decibels(loudness) >= decibels(loudness.max()) - PAUSE
+    levels = decibels(power[is_heard])
+    levels = np.maximum(levels - levels.max(), -RANGE)
+    cepstra = levels @ _COSINES
+    changes = np.diff(cepstra, axis=0, prepend=cepstra[:1])
+    shares = loudness[is_heard] ** 0.3  # Perceived loudness grows so with power (Stevens).
+    shares /= shares.sum()
+    waves = np.cos(np.pi * np.outer(np.arange(1, TERMS + 1), np.cumsum(shares) - shares / 2))
+    course = (waves * shares) @ cepstra[:, :COARSE]
+    moments = [cepstra.mean(axis=0), cepstra.std(axis=0), changes.std(axis=0)]
+    return np.concatenate([*moments, levels.max(axis=0) @ _COSINES, course.ravel()])
+
+
+def _median_seconds(table: Table) -> float:
+    return float(np.median([seconds_of(clip) for clip in clips_of(table) if clip]))
 
 
 def _describe_all(table: Table, progress: Progress) -> Array:

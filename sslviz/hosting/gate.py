@@ -35,7 +35,8 @@ ROLES: list[tuple[str, Collection[Role]]] = [
     (r".*", set(Role)),
 ]
 """The first pattern that matches a path says who may ask for it. The last covers the pages, which
-check for themselves, static files, and the media and tabs that only their own tab can name."""
+check for themselves as a project's media and tabs do, static files, and Streamlit's media, which
+only their own tab can name."""
 
 _JOIN_PAGE = """<!doctype html><title>sslviz</title><body><script>
 const wanted = new URL(location), link = wanted.hash.slice(1);

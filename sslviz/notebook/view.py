@@ -13,6 +13,7 @@ from sslviz.errors import InputError, StorageError
 from sslviz.project import Project
 from sslviz.ui.exchange import packed
 from sslviz.ui.label.tab import LabelTab
+from sslviz.ui.media import content_at
 
 WEB = Path(__file__).parents[1] / "ui" / "web"
 
@@ -23,9 +24,11 @@ class LabelWidget(anywidget.AnyWidget):
     _esm = (WEB / "notebook" / "widget.js").read_text("utf-8")
     edition = traitlets.Unicode(secrets.token_hex(4)).tag(sync=True)
     """It is new with each kernel, which may be newer than the files that the browser has."""
+    project = traitlets.Unicode().tag(sync=True)
+    """This ID begins the addresses of the project's media."""
 
     def __init__(self, project: Project) -> None:
-        super().__init__()
+        super().__init__(project=project.id)
         self._tab = LabelTab(project)
         self.on_msg(self._respond)
 
@@ -44,6 +47,8 @@ class LabelWidget(anywidget.AnyWidget):
     def _response(self, name: str, body: dict[str, Any]) -> bytes:
         if not name:
             return packed(self._tab.answer(body))
+        if name == "media":
+            return content_at(self._tab.project.dataset, *body["address"].split("/")[-3:]).body
         return json.dumps(_files() if name == "files" else self._tab.reply(name, body)).encode()
 
 

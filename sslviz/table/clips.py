@@ -19,6 +19,8 @@ RATE = 16_000
 FULL_SCALE = 2**15
 SILENCE = 4 / FULL_SCALE
 """Samples that vary by no more than this are silence, or the dither of a converter."""
+SHORTEST_GAP, LONGEST_GAP = 0.05, 60
+"""In seconds. A smaller jump in a file's times is jitter, and a larger one is not believed."""
 MISSING = b""
 """This is the clip of a row that has no sound. Such a row is empty."""
 
@@ -111,17 +113,31 @@ def _blocks(container: Any) -> Iterator[Array]:
     import av
 
     stream, resampler = container.streams.audio[0], _Resampler()
+    kind, tick, expected = container.format.name, float(stream.time_base), None
+    if kind == "flac":
+        stream.codec_context.options = {"err_detect": "crccheck+explode"}
     # Tags often lie between the frames of an MP3 file, and its decoder refuses them.
-    filler = 0.0 if container.format.name == "mp3" else np.nan
+    filler = 0.0 if kind == "mp3" else np.nan
+
+    def gap(seconds: float) -> list[Array]:
+        count = max(round(min(seconds, LONGEST_GAP) * RATE), 1)
+        return [*resampler.finish(), np.full(count, filler, np.float32)]
+
+    # These two readers pass over what fails its checksum, which only the frames' times then show.
+    is_timed = kind in ("flac", "ogg")
     for packet in container.demux(stream):
         try:
             frames = packet.decode()
         except av.FFmpegError:
-            yield from resampler.finish()
-            seconds = min(float((packet.duration or 0) * stream.time_base), 1.0)
-            yield np.full(max(round(seconds * RATE), 1), filler, np.float32)
+            yield from gap(0 if is_timed else (packet.duration or 0) * tick)
             continue
         for frame in frames:
+            if is_timed and frame.pts is not None:
+                start = frame.pts * tick if expected is None else expected
+                if (lost := frame.pts * tick - start) > SHORTEST_GAP:
+                    yield from gap(lost)
+                    start += lost
+                expected = start + frame.samples / frame.sample_rate
             yield from resampler.add(frame)
     yield from resampler.finish()
 

@@ -1,6 +1,5 @@
 """Cards hold items and classes in the form in which the browser draws them."""
 
-import base64
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from sslviz.data import Dataset, Item
 from sslviz.log import Ledger
 from sslviz.project import Snapshot
+from sslviz.ui.media import media_card
 from sslviz.ui.palette import class_colour
 
 NEIGHBOURS = 5
@@ -15,39 +15,45 @@ LONGEST_TEXT = 5000
 LONGEST_LINE = 200
 
 
-def card(snapshot: Snapshot, row: int) -> dict[str, Any]:
+def card(project: str, snapshot: Snapshot, row: int) -> dict[str, Any]:
     """Return a row's item, its point on the map and its neighbours."""
     graph, node = snapshot.graph, int(snapshot.graph.node_of[row])
     indices, distances = (array[node, :NEIGHBOURS] for array in graph.neighbours)
     return {
-        **blind_card(snapshot.dataset, row),
+        **blind_card(project, snapshot.dataset, row),
         "blind": False,
         "node": node,
         "copies": int(graph.counts[node]),
         "neighbours": [
-            glimpse(snapshot, graph.first_row[near]) for near in indices[np.isfinite(distances)]
+            glimpse(project, snapshot, graph.first_row[near])
+            for near in indices[np.isfinite(distances)]
         ],
     }
 
 
-def blind_card(dataset: Dataset, row: int) -> dict[str, Any]:
+def blind_card(project: str, dataset: Dataset, row: int) -> dict[str, Any]:
     """Nothing in it hints at the label, not even the row's place on the map."""
-    return item_card(dataset.item(row)) | {"row": int(row), "blind": True}
+    return item_card(project, dataset, row) | {"row": int(row), "blind": True}
 
 
-def glimpse(snapshot: Snapshot, row: int) -> dict[str, Any]:
+def glimpse(project: str, snapshot: Snapshot, row: int) -> dict[str, Any]:
     """Return enough of an item for a list of several."""
-    shown, node = item_card(snapshot.dataset.item(row)), int(snapshot.graph.node_of[row])
-    return {"row": int(row), "node": node, "picture": shown["picture"], "line": shown["line"]}
+    shown, node = item_card(project, snapshot.dataset, row), int(snapshot.graph.node_of[row])
+    return {"row": int(row), "node": node} | {
+        key: shown[key] for key in ("picture", "sound", "line")
+    }
 
 
-def item_card(item: Item) -> dict[str, Any]:
-    """The picture is inside, so that it is on screen as soon as the card is."""
-    picture = item.picture and base64.b64encode(item.picture).decode()
+def item_card(project: str, dataset: Dataset, row: int) -> dict[str, Any]:
+    """Return a row's words, and the addresses of its media in the project with this ID."""
+    item = dataset.item(row)
+    return words_card(item) | media_card(project, row, item)
+
+
+def words_card(item: Item) -> dict[str, Any]:
     line = item.text if item.text is not None else ", ".join(value for _, value in item.fields)
     return {
         "line": _cut(line, LONGEST_LINE),
-        "picture": item.picture and f"data:{_media_type(item.picture)};base64,{picture}",
         "text": item.text and _cut(item.text, LONGEST_TEXT),
         "fields": [[name, _cut(value, LONGEST_LINE)] for name, value in item.fields],
     }
@@ -81,10 +87,6 @@ def class_cards(ledger: Ledger) -> list[dict[str, Any]]:
         }
         for each in ledger.state.classes
     ]
-
-
-def _media_type(picture: bytes) -> str:
-    return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
 
 
 def _cut(text: str, longest: int) -> str:

@@ -21,6 +21,7 @@ from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
 from sslviz.ui import routes
+from sslviz.ui.cards import item_card
 from sslviz.ui.component import ADDRESS
 from tests.browser.driving import Server, new_page
 from tests.browser.tab import VIEW, LabelTab
@@ -40,6 +41,7 @@ ROLES = {
     f"{ADDRESS}/web/{{path}}": INVITED,
     f"{ADDRESS}/web/plotly.min.js": INVITED,
     f"{ADDRESS}/{{project}}/tabs/{{token}}/{{name:path}}": INVITED,
+    f"{ADDRESS}/{{project}}/media/{{row}}/{{digest}}/{{part}}": INVITED,
     "/_stcore/stream": INVITED,
     "/_stcore/host-config": INVITED,
     "/_stcore/bidi-components/{path:path}": INVITED,
@@ -142,6 +144,30 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
         assert guest.request("POST", tab, "{}").status == 409
     for each in (guest, owner):
         each.open_socket.close()
+
+
+def test_a_guest_fetches_the_media_of_one_project_whole_or_in_ranges(team):
+    dataset = load_sample("sounds")
+    own, other = (create_project(dataset, name, catalog=Catalog(team.home)).stem for name in "cd")
+    guest = Visitor(team, Invitations(team.home).invite("Listener", own))
+    clip, card = dataset.item(3).sound, item_card(own, dataset, 3)
+    address, size = f"{ADDRESS}/{card['sound']['address']}", len(clip)
+    for wanted, status, body, said in [
+        ("", 200, clip, None),
+        ("bytes=0-1", 206, clip[:2], f"bytes 0-1/{size}"),
+        ("bytes=10-", 206, clip[10:], f"bytes 10-{size - 1}/{size}"),
+        ("bytes=-4", 206, clip[-4:], f"bytes {size - 4}-{size - 1}/{size}"),
+        ("bytes=5-9999999", 206, clip[5:], f"bytes 5-{size - 1}/{size}"),
+        (f"bytes={size}-", 416, b"", f"bytes */{size}"),
+        ("bytes=0-1,5-6", 200, clip, None),
+    ]:
+        reply = guest.request("GET", address, Range=wanted)
+        assert (reply.status, reply.body, reply.getheader("content-range")) == (status, body, said)
+    assert guest.request("GET", f"{ADDRESS}/{card['picture']}").getheader("content-type") == "image/jpeg"
+    elsewhere = address.replace(f"/{own}/", f"/{other}/")
+    assert Visitor(team, team.links["owner"]).request("GET", elsewhere).body == clip
+    for wrong in (elsewhere, *(address.replace("/3/", f"/{row}/") for row in (4, 120, -1))):
+        assert guest.request("GET", wrong).status == 404
 
 
 def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_miscredited(

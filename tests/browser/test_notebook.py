@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from playwright.sync_api import expect
 from sklearn.datasets import load_digits
 
 import sslviz
@@ -93,3 +94,15 @@ def test_the_example_runs_and_its_cell_takes_answers(lab, home):
     assert "90%" in run(lab, 3)
     assert sslviz.open(home / "digits.sslviz").proof().proved
     assert float(run(lab, 4).partition("%")[0]) > 85
+
+
+def test_a_cell_shows_and_plays_clips_with_no_route(lab):
+    source = f"import sslviz; sslviz.open({str(ROOT / 'sample_data' / 'sounds.zip')!r}, roles={{'label': 'ignored'}}).widget()"
+    cells = f"{PANEL}.content.widgets.filter((each) => each.model.type === 'code')"
+    lab.evaluate(f"(source) => {cells}[0].model.sharedModel.setSource(source)", source)
+    run(lab, 0)
+    clip = lab.locator(".subject .sslviz-sound")
+    lab.locator(".sslviz-cell").click(position={"x": 3, "y": 3})
+    expect(clip.locator("img")).to_have_js_property("naturalWidth", 480)
+    lab.keyboard.press(".")
+    lab.wait_for_function("(clip) => clip.style.getPropertyValue('--played') > 0.1", arg=clip.element_handle())

@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 
 from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
+from sslviz.features.acoustics import clips_of
 from sslviz.features.appearance import pictures_of
 from sslviz.features.encoder import Fitted
 from sslviz.features.pretrained.files import (
@@ -25,16 +26,19 @@ from sslviz.features.pretrained.files import (
     obtain,
 )
 from sslviz.features.pretrained.pictures import load_picture_model
+from sslviz.features.pretrained.sounds import load_sound_model
 from sslviz.features.pretrained.texts import TextSettings, load_text_model
 from sslviz.features.words import texts_of
 from sslviz.phrases import counted
 from sslviz.progress import Progress, part, silent
 from sslviz.table.cells import spread
+from sslviz.table.media import SOUNDS
 from sslviz.table.table import Table
 
 TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PICTURE_MODEL = "facebook/dinov2-small"
+SOUND_MODEL = "openai/whisper-tiny"
 DEFAULT_MODEL = "default"
 """This stands for the model that `default_model` picks for the data."""
 FOREIGN_LETTERS = 0.01
@@ -53,12 +57,13 @@ class Offer(NamedTuple):
 
 TEXT_OFFERS = (Offer(TEXT_MODEL, "English", 24), Offer(MULTILINGUAL_MODEL, "50 languages", 128))
 PICTURE_OFFERS = (Offer(PICTURE_MODEL, "Photos", 88),)
+SOUND_OFFERS = (Offer(SOUND_MODEL, "Speech and other sounds", 151),)
 
 
 def default_model(table: Table, columns: list[str]) -> str:
-    """Return the model for the language of these columns, or with no columns that for pictures."""
+    """Return the model for the language of these columns, or with no columns that for the media."""
     if not columns:
-        return PICTURE_MODEL
+        return SOUND_MODEL if table.medium == SOUNDS else PICTURE_MODEL
     sample = Table(table.name, table.frame.iloc[spread(len(table), 100)])
     letters = "".join(text[:1000] for text in texts_of(sample, columns))
     foreign = [not letter.isascii() for letter in letters if letter.isalpha()]
@@ -73,7 +78,7 @@ def is_downloaded(model: str, *, pictures: bool = False) -> bool:
 
 @dataclass(frozen=True)
 class Pretrained:
-    """This encoder embeds the text in `columns`, or with no columns the pictures, at length 1.
+    """This encoder embeds the text in `columns`, or with no columns the media, at length 1.
 
     It records how the model was run, so that later rows get vectors that match. The defaults are
     those of the stored encoders that do not say.
@@ -86,6 +91,7 @@ class Pretrained:
     reading: dict[str, Any] = field(default_factory=dict)  # of text: the fields of a `TextSettings`
     own_processor: bool = False  # of pictures
     revision: str | None = None  # the commit on the hub, unless the model is a folder
+    of_sound: bool = False
 
     def __post_init__(self) -> None:
         check_choice("file of weights", self.weights, _weights_for(pictures=True))
@@ -112,6 +118,8 @@ class Pretrained:
         return self._checked(self.embed(files, texts, silent))
 
     def items(self, table: Table) -> Sequence[str] | Sequence[bytes]:
+        if self.of_sound:
+            return clips_of(table)
         return texts_of(table, self.columns) if self.columns else pictures_of(table)
 
     def embed(self, files: ModelFiles, items: Sequence[Any], progress: Progress) -> Array:
@@ -119,7 +127,7 @@ class Pretrained:
             return np.empty((0, self.width), np.float32)
         progress(0.0, "Loading the model")
         with _explaining_errors(self.model):
-            run = _load(files, for_text=bool(self.columns), own_processor=self.own_processor)
+            run = _load(files, for_text=bool(self.columns), own_processor=self.own_processor, of_sound=self.of_sound)
             if self.columns:
                 run = partial(TextSettings(**self.reading).vectors, run)
         X = _in_batches(
@@ -135,12 +143,13 @@ class Pretrained:
 
 
 def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progress) -> Fitted:
-    pictures = not columns
+    pictures, of_sound = not columns, not columns and table.medium == SOUNDS
     is_default = model == DEFAULT_MODEL
     model = default_model(table, columns) if is_default else _full_name(model)
     fetching = 0.0 if is_downloaded(model, pictures=pictures) else 0.3
-    files = obtain(model, _weights_for(pictures), part(progress, 0, fetching))
-    encoder = Pretrained(columns, model, 0, files.weights, revision=files.revision)
+    weights = (SAFETENSORS,) if of_sound else _weights_for(pictures)
+    files = obtain(model, weights, part(progress, 0, fetching))
+    encoder = Pretrained(columns, model, 0, files.weights, revision=files.revision, of_sound=of_sound)
     with _explaining_errors(model):
         if pictures:
             has_processor = bool(files.settings(PROCESSOR))
@@ -161,7 +170,7 @@ def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progr
 def _partly_read(encoder: Pretrained, files: ModelFiles, texts: Sequence[Any]) -> list[str]:
     """Return a note on the texts that are past the limit, if there are any."""
     settings = TextSettings(**encoder.reading)
-    model = _load(files, for_text=True, own_processor=False)
+    model = _load(files, for_text=True, own_processor=False, of_sound=False)
     if not (count := sum(not settings.is_read_whole(model, text) for text in texts)):
         return []
     return [
@@ -185,7 +194,9 @@ def _weights_for(pictures: bool) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2)
-def _load(files: ModelFiles, *, for_text: bool, own_processor: bool) -> Any:
+def _load(files: ModelFiles, *, for_text: bool, own_processor: bool, of_sound: bool) -> Any:
+    if of_sound:
+        return load_sound_model(files)
     if for_text:
         return load_text_model(files)
     return load_picture_model(files, own_processor=own_processor)

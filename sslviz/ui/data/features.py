@@ -7,6 +7,7 @@ import streamlit as st
 from sslviz.data import Dataset, Role
 from sslviz.features.pretrained import (
     PICTURE_OFFERS,
+    SOUND_OFFERS,
     TEXT_OFFERS,
     Offer,
     default_model,
@@ -14,6 +15,7 @@ from sslviz.features.pretrained import (
 )
 from sslviz.features.pretrained.files import NEEDS_TORCH, has_torch
 from sslviz.table import limits
+from sslviz.table.media import SOUNDS
 from sslviz.table.vectors import holds_vectors
 from sslviz.ui import access
 from sslviz.ui.data import sources
@@ -35,7 +37,7 @@ def chosen_model(plan: ImportPlan) -> str | None:
 def needs_download(plan: ImportPlan) -> str | None:
     """Return what must be downloaded before starting, in a word or two, or None."""
     model = chosen_model(plan)
-    if not model or is_downloaded(model, pictures=_of_pictures(plan)):
+    if not model or is_downloaded(model, pictures=_of_media(plan)):
         return None
     sizes = (f"{offer.megabytes} MB" for offer in _offers(plan) if offer.model == model)
     return next(sizes, "the model")
@@ -68,9 +70,10 @@ def _unit(plan: ImportPlan, *, are_pixels: bool) -> None:
 
 
 def _model(plan: ImportPlan) -> None:
-    pictures = _of_pictures(plan)
+    pictures, is_sound = _of_media(plan), _of_media(plan) and plan.table.medium == SOUNDS
     titles = {offer.model: f"Pretrained model: {offer.title}" for offer in _offers(plan)}
-    titles[PLAIN] = "Colours and edges" if pictures else "Shared words"
+    plain = "Colours and edges" if pictures else "Shared words"
+    titles[PLAIN] = "Its spectrum over time" if is_sound else plain
     titles[OTHER] = "Another model"
     captions = [
         "It is already on this computer."
@@ -95,31 +98,32 @@ def _model(plan: ImportPlan) -> None:
     if not _offers(plan):
         st.caption(
             "A pretrained model usually needs fewer answers. One that has an ONNX file runs as it "
-            f"is. The one for photos needs torch. {literal(NEEDS_TORCH)}"
+            f"is. Those for photos and sound need torch. {literal(NEEDS_TORCH)}"
         )
 
 
 def _choice(plan: ImportPlan) -> str:
-    """Return the user's choice. By default, text gets its language's model and pictures none."""
+    """Return the user's choice. By default, text gets its language's model and media none."""
     if not _can_choose(plan):
         return PLAIN
     if plan.model and plan.model in (PLAIN, OTHER, *(each.model for each in _offers(plan))):
         return plan.model
-    return PLAIN if _of_pictures(plan) else default_model(plan.table, plan.with_role(Role.text))
+    return PLAIN if _of_media(plan) else default_model(plan.table, plan.with_role(Role.text))
 
 
 def _can_choose(plan: ImportPlan) -> bool:
-    return not limits.CONFINED and (_of_pictures(plan) or bool(plan.with_role(Role.text)))
+    return not limits.CONFINED and (_of_media(plan) or bool(plan.with_role(Role.text)))
 
 
 def _offers(plan: ImportPlan) -> tuple[Offer, ...]:
-    if not _of_pictures(plan):
+    if not _of_media(plan):
         return TEXT_OFFERS
-    return PICTURE_OFFERS if has_torch() else ()
+    offers = SOUND_OFFERS if plan.table.medium == SOUNDS else PICTURE_OFFERS
+    return offers if has_torch() else ()
 
 
-def _of_pictures(plan: ImportPlan) -> bool:
-    return plan.table.pictures is not None and plan.embedded is None
+def _of_media(plan: ImportPlan) -> bool:
+    return plan.table.media is not None and plan.embedded is None
 
 
 def _own_embeddings(plan: ImportPlan) -> None:
@@ -133,7 +137,7 @@ def _own_embeddings(plan: ImportPlan) -> None:
             )
         return
     with st.expander("I have my own embeddings"):
-        order = "in the same order" if plan.table.pictures is None else "sorted by path"
+        order = "in the same order" if plan.table.media is None else "sorted by path"
         label = f"A .npy or .npz file with one embedding for each row, {order}"
         if embedded := sources.choose_embeddings(plan.table, label):
             plan.set_embeddings(embedded)

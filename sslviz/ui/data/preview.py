@@ -1,25 +1,29 @@
 """This module shows a first look at a table."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 import streamlit as st
 
-from sslviz.data import Dataset, Table
+from sslviz.data import Dataset, Item, Table
 from sslviz.io.class_folders import find_originals
 from sslviz.table import limits, thumbnails
 from sslviz.table.cells import as_text, spread
+from sslviz.table.media import SOUNDS
+from sslviz.ui.review.items import show_item
 from sslviz.ui.words import literal
 
-PICTURES, TEXTS = 8, 3
+PICTURES, CLIPS, TEXTS = 8, 3, 3
 ROWS, COLUMNS = 50, 100
 LONGEST_CELL = 300
 
 
 def show_items(table: Table, dataset: Dataset | None = None) -> None:
-    """Show a few pictures or texts, as they will be asked about."""
+    """Show a few pictures, clips or texts, as they will be asked about."""
     rows = spread(len(table), PICTURES)
+    if table.media is not None and table.medium == SOUNDS:
+        return _show_clips(table.media, rows)
     items = [] if dataset is None else [dataset.item(row) for row in rows]
     pictures = [item.picture for item in items if item.picture]
     if table.pictures is not None:
@@ -30,6 +34,13 @@ def show_items(table: Table, dataset: Dataset | None = None) -> None:
     elif texts := [item.text for item in items if item.text][:TEXTS]:
         lines = (literal(textwrap.shorten(text, 110, placeholder="…")) for text in texts)
         st.markdown("  \n".join(f"> {line}" for line in lines))
+
+
+def _show_clips(clips: Sequence[bytes], rows: Iterable[int]) -> None:
+    heard = [clip for row in rows if (clip := clips[row])]
+    for column, place in zip(st.columns(CLIPS), spread(len(heard), CLIPS), strict=False):
+        with column.container(gap="xxsmall"):
+            show_item(Item(None, None, [], heard[place]), 0)
 
 
 def _say_if_reduced(table: Table) -> None:

@@ -21,8 +21,8 @@ def asking_card(solved: Solved, row: int, fields: Iterable[int], *, blind: bool 
     """Nothing in a blind card hints at a label."""
     if blind:
         asks = [_subject(id, solved.fields[id]) for id in fields]
-        return cards.blind_card(solved.snapshot.dataset, row) | {"asks": asks}
-    card = cards.card(solved.snapshot, row)
+        return cards.blind_card(solved.project.id, solved.snapshot.dataset, row) | {"asks": asks}
+    card = cards.card(solved.project.id, solved.snapshot, row)
     return card | {"asks": [_ask(id, solved.fields[id], row, card["text"]) for id in fields]}
 
 

@@ -63,7 +63,7 @@ def items(solved: Solved, request: Request) -> list[dict[str, Any] | None]:
     """Return cards, and None for a row that a blind question has begun to wait for."""
     dataset, hidden = _current(solved, request).dataset, _hidden(solved)
     rows = [index(row, len(hidden)) for row in request["rows"]]
-    return [None if hidden[row] else item_card(dataset.item(row)) for row in rows]
+    return [None if hidden[row] else item_card(solved.project.id, dataset, row) for row in rows]
 
 
 def regions(solved: Solved, request: Request) -> list[dict[str, Any]]:
@@ -109,7 +109,9 @@ def _proposal(solved: Solved, among: Array, count: int) -> dict[str, Any]:
             "size": len(own),
             "given": _encoded(own[labels[own] >= 0]),
             "words": words.typical(texts, PART_WORDS) if words else [],
-            "examples": [item_card(dataset.item(row)) | {"row": int(row)} for row in shown],
+            "examples": [
+                item_card(solved.project.id, dataset, row) | {"row": int(row)} for row in shown
+            ],
         }
 
     proposed = propose_parts(snapshot, nodes, count)
@@ -197,7 +199,7 @@ def _hidden(solved: Solved) -> Array:
 
 def _look(dataset: Dataset, rows: Array) -> str:
     some = [dataset.item(row) for row in rows[spread(len(rows), 9)]]
-    if any(item.picture for item in some):
+    if any(item.picture or item.sound is not None for item in some):
         return "pictures"
     short = sum(item.text is not None and len(item.text) <= SHORT_TEXT for item in some)
     return "lines" if 2 * short > len(some) else "passages"

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from sslviz.data import Item
-from sslviz.ui.cards import item_card
+from sslviz.table import clips
+from sslviz.ui.cards import words_card
+from sslviz.ui.media import picture_of
 from sslviz.ui.words import literal
 
 LONG_TEXT, TEXT_HEIGHT = 900, 260
@@ -12,9 +14,13 @@ LONG_TEXT, TEXT_HEIGHT = 900, 260
 
 def show_item(item: Item, width: int) -> None:
     """`width` is that of a picture."""
-    card = item_card(item)
-    if card["picture"]:
-        st.image(card["picture"], width=width)
+    card = words_card(item)
+    if item.sound == clips.MISSING:
+        st.caption("No sound")
+    elif picture := picture_of(item):
+        st.image(picture, width="stretch" if item.sound else width)
+        if item.sound:
+            st.audio(item.sound, "audio/flac")
     elif (text := card["text"]) is not None:
         height = TEXT_HEIGHT if len(text) > LONG_TEXT else "content"
         st.container(height=height, border=False).text(text or "(empty)")  # type: ignore[arg-type]

@@ -62,7 +62,9 @@ def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
         "ticket": message.get("ticket"),
         "position": ledger.position,
         "classes": cards.class_cards(ledger),
-        "questions": [cards.blind_card(project.dataset, row) for row in current.waiting[:AHEAD]],
+        "questions": [
+            cards.blind_card(project.id, project.dataset, row) for row in current.waiting[:AHEAD]
+        ],
         "answered": list(current.answers),
         "total": len(current.asked),
     }

@@ -1,4 +1,4 @@
-"""This list has every row, to search, sort and correct, as a table or a gallery of pictures."""
+"""This list has every row, to search, sort and correct, as a table or a gallery of media."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -54,12 +54,13 @@ def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
     found = search(seen.dataset, query, predictions["label"])
     rows = np.flatnonzero(selection.of(predictions) & found & ~hidden)
     line = st.container(horizontal=True, vertical_alignment="center")
-    top, size = line.container(), TABLE_ROWS if item.picture is None else GALLERY_ROWS
+    has_media = item.picture is not None or item.sound is not None
+    top, size = line.container(), GALLERY_ROWS if has_media else TABLE_ROWS
     with line:
         rows = _sorted(rows, seen.dataset, labels, order)
         page = labels.iloc[_page(rows, size, key, repr((query, selection, order)))]
     give = partial(correct, project, seen)
-    if item.picture is not None:
+    if has_media:
         _gallery(seen, page, key, give)
     elif len(page):
         ticked = _table(seen, page, key, order, columns)

@@ -5,6 +5,8 @@ import { command, element, fill } from "../common/dom.js";
 import { itemView } from "../common/item.js";
 import { keepingFocus, listenForKeys } from "../common/keys.js";
 import { Link } from "../common/link.js";
+import { preload } from "../common/media.js";
+import { Listener } from "../common/sound.js";
 
 export default class Audit {
   #ended = new AbortController();
@@ -21,6 +23,7 @@ export default class Audit {
     this.scene = scene;
     this.link.receive(scene);
     for (const card of scene.questions) this.#cards.set(card.row, card);
+    preload(scene.questions);
     this.answering.show(scene.classes);
     this.#show();
   }
@@ -35,10 +38,12 @@ export default class Audit {
       refused: (reason) => this.link.refuse(reason),
       skip: () => this.#post({ type: "skip", row: this.shown?.row }),
       undo: () => this.#post({ type: "undo", row: this.answered.at(-1) }),
+      replay: () => this.listener.replay(),
     };
     this.link = new Link(`${project}-${audit}`, this.send);
     this.answering = new Answering(on);
     this.subject = element("div.subject");
+    this.listener = new Listener(this.subject);
     this.status = element("div.status");
     this.undo = command("Undo", "Ctrl Z", on.undo);
     const commands = element(
@@ -83,6 +88,7 @@ export default class Audit {
     const card = this.#cards.get(waiting[0]);
     if (card?.row !== this.shown?.row) fill(this.subject, card ? itemView(card) : null);
     this.shown = card;
+    this.listener.update(card?.row);
     this.subject.dataset.row = card?.row ?? "";
     this.undo.disabled = answered.length === 0;
     fill(

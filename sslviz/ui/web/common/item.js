@@ -1,25 +1,40 @@
 // This module draws an item from cards.py. Its styles are in item.css.
 
 import { element } from "./dom.js";
+import { locate } from "./media.js";
+import { play, soundView } from "./sound.js";
 
 const MARKED = "Texts with this word often have the predicted class";
 
 /** The `pieces`, if any, make up the text. Every second one is a word to mark. */
-export function itemView({ picture, text, pieces = [text], fields }) {
+export function itemView({ picture, sound, text, pieces = [text], fields }) {
   const marked = pieces.map((piece, at) =>
     at % 2 ? element("mark", { title: MARKED }, piece) : piece,
   );
   return element(
     "div.sslviz-item",
     {},
-    picture && pictureView(picture),
+    picture && (sound?.seconds ? seekableView({ picture, sound }) : mediaView({ picture, sound })),
     text !== null && element(text ? "p" : "p.empty", { dir: "auto" }, text ? marked : "(empty)"),
     fields.length > 0 && element("dl", {}, fields.map(fieldView)),
   );
 }
 
-export function pictureView(src) {
-  return element("img", { src, alt: "The item", decoding: "sync", draggable: false });
+/** Draw a picture, or a clip's spectrogram with its button. */
+export function mediaView({ picture, sound }) {
+  const alt = sound ? "The clip's spectrogram" : "The item";
+  const image = element("img", { alt, decoding: "sync", draggable: false });
+  const { url, located } = locate(picture);
+  if (url) image.src = url;
+  else located.then((src) => (image.src = src)).catch(() => image.remove());
+  return sound ? soundView(sound, image) : image;
+}
+
+function seekableView(item) {
+  const view = mediaView(item);
+  view.onclick = ({ offsetX }) => play(view, offsetX / view.clientWidth);
+  const key = element("kbd", {}, ".");
+  return [view, element("div.replay", {}, "Replay with the full stop ", key, ", or click where to start.")];
 }
 
 function fieldView([name, value]) {

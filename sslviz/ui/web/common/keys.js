@@ -8,6 +8,7 @@ const COMMANDS = {
   Backspace: "undo",
   Escape: "dismiss",
   "?": "examples",
+  ".": "replay",
 };
 const TEXT_FIELDS = "input:not([type=checkbox]), textarea, [contenteditable]";
 const CONTROLS = "button, a, input, select, summary";

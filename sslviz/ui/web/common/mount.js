@@ -1,5 +1,7 @@
 // This module mounts the components that component.py shows.
 
+import { preload } from "./media.js";
+
 const CHECK_MS = 5000;
 const TYPED_ARRAYS = {
   bool: Uint8Array,
@@ -66,16 +68,22 @@ export function connect(root, Component, post, host = {}) {
       // The view sends again whatever gets no answer.
       const bytes = await reply.catch((error) => root.view.failed(error));
       try {
-        if (bytes) root.view.update(unpacked(new Uint8Array(bytes)));
+        if (bytes) root.view.update(await withPictures(unpacked(new Uint8Array(bytes))));
       } catch (error) {
         reportError(error);
       }
     }
     sending = false;
   }
-  const ask = async (name, body) => (await request(name, body)).json();
+  const ask = async (name, body) => withPictures(await (await request(name, body)).json());
   root.view = new Component(root, send, { ...host, ask });
   root.view.refresh();
+}
+
+/** A card is handed on only with its picture, so that nobody answers about an empty frame. */
+async function withPictures(reply) {
+  await preload(reply);
+  return reply;
 }
 
 function posted(address, body) {

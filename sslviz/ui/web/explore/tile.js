@@ -1,7 +1,7 @@
 // An item with a tick, as the grid and a split show it.
 
 import { element } from "../common/dom.js";
-import { itemView, pictureView } from "../common/item.js";
+import { itemView, mediaView } from "../common/item.js";
 
 /**
  * @param {any} item from cards.py
@@ -14,9 +14,12 @@ export function tileView(item, changed) {
   const fields = item.fields.map((/** @type {string[]} */ field) => field.join(": "));
   // Beside a text or a picture, the other columns would leave it no room.
   const shown = item.picture
-    ? pictureView(item.picture)
+    ? mediaView(item)
     : itemView(item.text === null ? item : { ...item, fields: [] });
   const title = [item.text, ...fields].filter(Boolean).join("\n");
-  const root = element("label.tile", { title }, shown, element("span.foot", {}, box, note));
+  // A label would otherwise hand its clicks to its first control, which may be a clip's button.
+  box.id = `sslviz-tick-${Math.random()}`;
+  const foot = element("span.foot", {}, box, note);
+  const root = element("label.tile", { title, htmlFor: box.id }, shown, foot);
   return { root, box, note };
 }

@@ -13,6 +13,7 @@ import { Fields } from "./fields.js";
 import { Finding } from "./finding.js";
 import { Examples } from "./examples.js";
 import { Layers } from "./layers.js";
+import { Listening } from "./listening.js";
 import { PointMap } from "./map.js";
 import { Proof } from "./proof.js";
 import { Sample } from "./sample.js";
@@ -28,7 +29,7 @@ import { Welcome } from "./welcome.js";
  * Each is made once, as `new Feature(tab)`, and puts its elements into `tab.parts`. Its
  * `update(scene)` follows every scene and turn, and its `acted(event)`, if any, every action.
  */
-const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample, Welcome, Fields];
+const FEATURES = [Explorer, Status, Examples, Proof, Finding, Sample, Welcome, Fields, Listening];
 
 const PARTS = ["strip", "stage", "legend", "notices", "subject", "below", "status"];
 

@@ -1,7 +1,7 @@
 // The item on screen.
 
 import { command, element, once } from "../common/dom.js";
-import { itemView, pictureView } from "../common/item.js";
+import { itemView, mediaView } from "../common/item.js";
 
 export function subjectView(subject, { ask, field }, on) {
   if (!subject) {
@@ -34,14 +34,14 @@ export function swatch({ colour }) {
 }
 
 /** An item in a list of several, in the colour of its class if that is `known`. */
-export function glimpse({ picture, line }, known, onclick) {
+export function glimpse({ picture, sound, line }, known, onclick) {
   return element(
-    `${onclick ? "button" : "div"}.glimpse.${picture ? "picture" : "line"}`,
+    `${onclick && !sound ? "button" : "div"}.glimpse.${picture ? "picture" : "line"}`,
     {
       onclick,
       title: known ? `${known.name}: ${line}` : line,
       style: { "--class": known?.colour ?? "" },
     },
-    picture ? pictureView(picture) : line || "(empty)",
+    picture ? mediaView({ picture, sound }) : line || "(empty)",
   );
 }

@@ -10,7 +10,11 @@ const ROOT = "file:///";
 export default {
   async render({ model, el }) {
     const post = poster(model);
-    const { connect, View } = await page(model.get("edition"), post);
+    const { connect, carryMedia, View } = await page(model.get("edition"), post);
+    carryMedia(model.get("project"), async (address) => {
+      const type = address.endsWith("/sound") ? "audio/flac" : "";
+      return new Blob([await (await post("media", { address })).blob()], { type });
+    });
     const root = el.appendChild(document.createElement("div"));
     root.className = "sslviz-cell";
     holdKeyboard(root);
@@ -72,7 +76,8 @@ async function page(edition, post) {
 async function load(address) {
   const { connect, addToHead } = await import(address("common/mount.js"));
   await addToHead("link", { rel: "stylesheet", href: address("notebook/main.css") });
-  return { connect, View: (await import(address("label/main.js"))).default };
+  const { carryMedia } = await import(address("common/media.js"));
+  return { connect, carryMedia, View: (await import(address("label/main.js"))).default };
 }
 
 /** From a path among `files` to the address of a copy whose references are such addresses too. */
