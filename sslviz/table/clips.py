@@ -132,12 +132,13 @@ def _blocks(container: Any) -> Iterator[Array]:
             yield from gap(0 if is_timed else (packet.duration or 0) * tick)
             continue
         for frame in frames:
-            if is_timed and frame.pts is not None:
-                start = frame.pts * tick if expected is None else expected
-                if (lost := frame.pts * tick - start) > SHORTEST_GAP:
-                    yield from gap(lost)
-                    start += lost
-                expected = start + frame.samples / frame.sample_rate
+            if is_timed:
+                stated = None if frame.pts is None else frame.pts * tick
+                expected = (stated or 0.0) if expected is None else expected
+                if stated is not None and stated - expected > SHORTEST_GAP:
+                    yield from gap(stated - expected)
+                    expected = stated
+                expected += frame.samples / frame.sample_rate
             yield from resampler.add(frame)
     yield from resampler.finish()
 

@@ -97,7 +97,8 @@ def test_the_example_runs_and_its_cell_takes_answers(lab, home):
 
 
 def test_a_cell_shows_and_plays_clips_with_no_route(lab):
-    source = f"import sslviz; sslviz.open({str(ROOT / 'sample_data' / 'sounds.zip')!r}, roles={{'label': 'ignored'}}).widget()"
+    sounds = str(ROOT / "sample_data" / "sounds.zip")
+    source = f"import sslviz; sslviz.open({sounds!r}, roles={{'label': 'ignored'}})"
     cells = f"{PANEL}.content.widgets.filter((each) => each.model.type === 'code')"
     lab.evaluate(f"(source) => {cells}[0].model.sharedModel.setSource(source)", source)
     run(lab, 0)

@@ -5,7 +5,7 @@ const PATIENCE_MS = 3000;
 
 /** By project, these fetch an address where there is no route, and promise a Blob. */
 const carriers = new Map();
-/** By address, this holds `located`, the promise of a URL, and soon the `url`. The latest is last. */
+/** By address, latest last, this holds `located`, the promise of a URL, and soon the `url`. */
 const known = new Map();
 
 /** Have `carry(address)` bring a project's media, as a notebook must. */
