@@ -22,7 +22,9 @@ def tone(pitch, strengths):
 def bell(rng):
     pitch, decay = rng.uniform(350, 900), rng.uniform(2, 5)
     partials = enumerate([1, 2.0, 2.76, 4.07, 5.4], 1)
-    return sum(tone(pitch * ratio, [1 / n]) * np.exp(-decay * n**0.5 * TIME) for n, ratio in partials)
+    return sum(
+        tone(pitch * ratio, [1 / n]) * np.exp(-decay * n**0.5 * TIME) for n, ratio in partials
+    )
 
 
 def bird(rng):
@@ -63,7 +65,9 @@ def recorded(samples, rng):
     frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
     frame.sample_rate, buffer = RATE, io.BytesIO()
     with av.open(buffer, "w", format="ogg", container_options={"fflags": "+bitexact"}) as container:
-        stream = container.add_stream("libopus", RATE, layout="mono", bit_rate=16_000)
+        stream = container.add_stream(
+            "libopus", RATE, {"application": "lowdelay"}, layout="mono", bit_rate=20_000
+        )
         container.mux([*stream.encode(frame), *stream.encode(None)])
     return buffer.getvalue()
 

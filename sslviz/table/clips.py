@@ -1,6 +1,7 @@
 """This module decodes recordings, and makes the copy of each clip that a project keeps."""
 
 import io
+import wave
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -90,6 +91,14 @@ def samples_of(clip: bytes) -> Array:
     except av.FFmpegError:
         return np.zeros(0, np.float32)
     return np.concatenate(blocks) / np.float32(FULL_SCALE)
+
+
+def as_wav(clip: bytes) -> bytes:
+    """Return a project's clip for a browser to play. Chromium fails to seek in some FLAC files."""
+    with wave.open(buffer := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes((samples_of(clip) * FULL_SCALE).astype(np.int16).tobytes())
+    return buffer.getvalue()
 
 
 def seconds_of(clip: bytes) -> float:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from sslviz.data import Dataset, Item
 from sslviz.errors import InputError
 from sslviz.features.spectra import spectrogram
-from sslviz.table.clips import seconds_of
+from sslviz.table.clips import as_wav, seconds_of
 
 LARGEST_INLINE = 1000
 """A picture of no more bytes, such as a digit, stays in its card: a request would take more."""
@@ -42,7 +42,7 @@ def content_at(dataset: Dataset, row: str, digest: str, part: str) -> Content:
     is_row = row.isdecimal() and len(row) < 12 and int(row) < len(dataset)
     if is_row and digest == _digest(item := dataset.item(int(row))):
         if part == "sound" and item.sound:
-            return Content(item.sound, "audio/flac")
+            return Content(as_wav(item.sound), "audio/wav")
         if part == "picture" and (picture := picture_of(item)):
             return Content(picture, _picture_type(picture))
     raise InputError("The project has no such picture or sound.")

@@ -20,6 +20,7 @@ from sslviz.hosting.invitations import Invitations
 from sslviz.log import actions
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
+from sslviz.table.clips import samples_of
 from sslviz.ui import routes
 from sslviz.ui.cards import item_card
 from sslviz.ui.component import ADDRESS
@@ -27,6 +28,7 @@ from tests.browser.driving import Server, new_page
 from tests.browser.tab import VIEW, LabelTab
 from tests.browser.visiting import Visitor
 from tests.projects import given, label
+from tests.recordings import wav
 
 APP = sys.executable, "-m", "sslviz", "--no-browser"
 NAMES = "Guest 1", "Guest 2", "Guest 3"
@@ -70,7 +72,7 @@ def paths_of(found, prefix=""):
 
 @pytest.fixture(scope="module")
 def team(tmp_path_factory):
-    """Start a server with two projects. It has a name, so it admits by invitation only."""
+    """Start a server with four projects. It has a name, so it admits by invitation only."""
     catalog = Catalog(tmp_path_factory.mktemp("team"))
     server, invitations = Server(catalog.folder), Invitations(catalog.folder)
     server.command = *APP, "--url", f"http://labels.test:{server.port}", "--port"
@@ -78,6 +80,9 @@ def team(tmp_path_factory):
     server.shared, server.other = (create_project(moons, n, catalog=catalog) for n in "ab")
     server.links = {name: invitations.invite(name, server.shared.stem) for name in NAMES}
     server.links["elsewhere"] = invitations.invite(NAMES[0], server.other.stem)
+    sounds = load_sample("sounds")
+    server.of_sound = [create_project(sounds, name, catalog=catalog) for name in "cd"]
+    server.links["listener"] = invitations.invite(NAMES[0], server.of_sound[0].stem)
     server.links["owner"] = invitations.admit_owner()
     with server:
         yield server
@@ -147,10 +152,9 @@ def test_a_guest_reaches_one_project_and_none_of_its_known_answers(team):
 
 
 def test_a_guest_fetches_the_media_of_one_project_whole_or_in_ranges(team):
-    dataset = load_sample("sounds")
-    own, other = (create_project(dataset, name, catalog=Catalog(team.home)).stem for name in "cd")
-    guest = Visitor(team, Invitations(team.home).invite("Listener", own))
-    clip, card = dataset.item(3).sound, item_card(own, dataset, 3)
+    own, other = (path.stem for path in team.of_sound)
+    guest, dataset = Visitor(team, team.links["listener"]), Project(team.of_sound[0]).dataset
+    clip, card = wav(samples_of(dataset.item(3).sound)), item_card(own, dataset, 3)
     address, size = f"{ADDRESS}/{card['sound']['address']}", len(clip)
     for wanted, status, body, said in [
         ("", 200, clip, None),
@@ -163,7 +167,10 @@ def test_a_guest_fetches_the_media_of_one_project_whole_or_in_ranges(team):
     ]:
         reply = guest.request("GET", address, Range=wanted)
         assert (reply.status, reply.body, reply.getheader("content-range")) == (status, body, said)
-    assert guest.request("GET", f"{ADDRESS}/{card['picture']}").getheader("content-type") == "image/jpeg"
+    assert (
+        guest.request("GET", f"{ADDRESS}/{card['picture']}").getheader("content-type")
+        == "image/jpeg"
+    )
     elsewhere = address.replace(f"/{own}/", f"/{other}/")
     assert Visitor(team, team.links["owner"]).request("GET", elsewhere).body == clip
     for wrong in (elsewhere, *(address.replace("/3/", f"/{row}/") for row in (4, 120, -1))):

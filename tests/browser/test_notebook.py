@@ -106,4 +106,6 @@ def test_a_cell_shows_and_plays_clips_with_no_route(lab):
     lab.locator(".sslviz-cell").click(position={"x": 3, "y": 3})
     expect(clip.locator("img")).to_have_js_property("naturalWidth", 480)
     lab.keyboard.press(".")
-    lab.wait_for_function("(clip) => clip.style.getPropertyValue('--played') > 0.1", arg=clip.element_handle())
+    lab.wait_for_function(
+        "(clip) => clip.style.getPropertyValue('--played') > 0.1", arg=clip.element_handle()
+    )

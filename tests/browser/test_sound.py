@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from sslviz.project import Project
 from sslviz.project.starting import start_sample
 from tests.browser.reviewing import choose, visit
-from tests.browser.test_data import upload
-from tests.recordings import tone, wav
 from tests.browser.tab import VIEW, LabelTab
+from tests.browser.test_data import upload
 from tests.projects import given, label
+from tests.recordings import tone, wav
 
 EAVESDROP = """
 window.heard = [];
@@ -43,12 +43,12 @@ def test_a_question_plays_at_once_and_all_else_on_demand(page, server):
     tab.press(".")
     assert round(hears(page, tab.row())["length"], 1) == 0.9
     expect(clip).not_to_contain_text("only after")
-    for key in "123":
+    for key in "bdh":
         tab.press(key)
         hears(page, tab.row())
     clip.click()
     assert hears(page, asked := tab.row())["from"] > 0.4
-    page.screenshot(path="/tmp/snd_q.png") #SHOT
+    page.screenshot(path="/tmp/snd_q.png")  # SHOT
 
     page.locator(".neighbours .play").first.click()
     hears(page, page.evaluate(f"{VIEW}.turns.subject.neighbours[0].row"))
@@ -62,7 +62,7 @@ def test_a_question_plays_at_once_and_all_else_on_demand(page, server):
     was_ticked = tile.get_by_role("checkbox").is_checked()
     tile.get_by_role("button").click()
     hears(page, rows[-1])
-    page.screenshot(path="/tmp/snd_g.png") #SHOT
+    page.screenshot(path="/tmp/snd_g.png")  # SHOT
     expect(tile.get_by_role("checkbox")).to_be_checked(checked=was_ticked)
     tile.click()
     expect(tile.get_by_role("checkbox")).to_be_checked(checked=not was_ticked)
@@ -79,19 +79,21 @@ def test_an_audit_plays_its_questions_and_the_gallery_has_players(page, server):
         hears(page, page.locator(".subject").get_attribute("data-row"))
         page.keyboard.press(key)
     hears(page, page.locator(".subject").get_attribute("data-row"))
-    page.screenshot(path="/tmp/snd_a.png") #SHOT
+    page.screenshot(path="/tmp/snd_a.png")  # SHOT
     visit(page, server, project, "Fix labels", "All rows")
     page.wait_for_function("document.querySelector('audio')?.duration > 0.8")
-    page.wait_for_timeout(1500); page.screenshot(path="/tmp/snd_r.png") #SHOT
+    page.wait_for_timeout(1500)
+    page.screenshot(path="/tmp/snd_r.png")  # SHOT
 
 
 def test_the_preview_cuts_a_recording_into_windows_of_the_chosen_length(page, server):
     page.goto(server.url("data"))
     upload(page, "field.wav", wav(tone(500, 70)))
     expect(page.get_by_role("heading", name="field.wav: 14 clips")).to_be_visible()
-    choose(page, page.get_by_label("What is one item?"), "A window of 2 s")
+    choose(page, page.get_by_label("What is one item"), "A window of 2 s")
     expect(page.get_by_role("heading", name="field.wav: 35 clips")).to_be_visible()
-    page.wait_for_timeout(1500); page.screenshot(path="/tmp/snd_p.png") #SHOT
+    page.wait_for_timeout(1500)
+    page.screenshot(path="/tmp/snd_p.png")  # SHOT
     page.get_by_role("button", name="Start labeling").click()
     start = 2 * LabelTab(page).row()
     expect(page.locator(".subject dl")).to_contain_text(f"start{start}end{start + 2}")

@@ -118,7 +118,13 @@ def test_damage_within_a_recording_is_named_and_shifts_no_later_window(kind):
     middle = len(content) * 9 // 20
     content[middle : middle + 300] = bytes(300)
     table = read(bytes(content), f"a.{kind}", window=4)
-    assert [clip and round(pitch_of(clip), -1) for clip in table.media] == [300, 600, b"", 1200, 1500]
+    assert [clip and round(pitch_of(clip), -1) for clip in table.media] == [
+        300,
+        600,
+        b"",
+        1200,
+        1500,
+    ]
     assert f"'a.{kind} at 8 s'" in table.notes[0]
     assert table.frame["end"].iloc[-1] == pytest.approx(20, abs=0.03)
 
@@ -183,7 +189,10 @@ def test_windows_are_labeled_exported_with_their_times_and_read_again(tmp_path):
         assert list(again.frame) == list(frame)
     with zipfile.ZipFile(exported(project, tmp_path / "out.zip")) as archive:
         assert pitch_of(archive.read(f"{truth[7]}/field_7-8s.flac")) == PITCHES[truth[7]]
-    assert len(sslviz.open(pd.DataFrame({"f": [f"{tmp_path}/field.wav"]}), window=2).predictions()) == 20
+    assert (
+        len(sslviz.open(pd.DataFrame({"f": [f"{tmp_path}/field.wav"]}), window=2).predictions())
+        == 20
+    )
 
 
 def test_a_model_cuts_and_labels_a_new_recording_as_it_was_taught(tmp_path):

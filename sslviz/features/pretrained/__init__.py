@@ -127,7 +127,12 @@ class Pretrained:
             return np.empty((0, self.width), np.float32)
         progress(0.0, "Loading the model")
         with _explaining_errors(self.model):
-            run = _load(files, for_text=bool(self.columns), own_processor=self.own_processor, of_sound=self.of_sound)
+            run = _load(
+                files,
+                for_text=bool(self.columns),
+                own_processor=self.own_processor,
+                of_sound=self.of_sound,
+            )
             if self.columns:
                 run = partial(TextSettings(**self.reading).vectors, run)
         X = _in_batches(
@@ -149,7 +154,9 @@ def fit_pretrained(table: Table, columns: list[str], model: str, progress: Progr
     fetching = 0.0 if is_downloaded(model, pictures=pictures) else 0.3
     weights = (SAFETENSORS,) if of_sound else _weights_for(pictures)
     files = obtain(model, weights, part(progress, 0, fetching))
-    encoder = Pretrained(columns, model, 0, files.weights, revision=files.revision, of_sound=of_sound)
+    encoder = Pretrained(
+        columns, model, 0, files.weights, revision=files.revision, of_sound=of_sound
+    )
     with _explaining_errors(model):
         if pictures:
             has_processor = bool(files.settings(PROCESSOR))

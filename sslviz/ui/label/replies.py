@@ -40,7 +40,9 @@ def _examples(solved: Solved, request: Request) -> list[list[dict[str, Any]]]:
     """Return for each of the `classes` of a `field` a few of the rows that were given it."""
     state = solved.fields.get(request["field"], solved.snapshot).state
     rows = [_evenly(state.rows_with(id), EXAMPLES) for id in request["classes"]]
-    return [[cards.glimpse(solved.project.id, solved.snapshot, row) for row in some] for some in rows]
+    return [
+        [cards.glimpse(solved.project.id, solved.snapshot, row) for row in some] for some in rows
+    ]
 
 
 def _evenly(rows: Array, most: int) -> Array:

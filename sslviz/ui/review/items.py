@@ -20,7 +20,7 @@ def show_item(item: Item, width: int) -> None:
     elif picture := picture_of(item):
         st.image(picture, width="stretch" if item.sound else width)
         if item.sound:
-            st.audio(item.sound, "audio/flac")
+            st.audio(clips.as_wav(item.sound))
     elif (text := card["text"]) is not None:
         height = TEXT_HEIGHT if len(text) > LONG_TEXT else "content"
         st.container(height=height, border=False).text(text or "(empty)")  # type: ignore[arg-type]

@@ -33,8 +33,8 @@ export function mediaView({ picture, sound }) {
 function seekableView(item) {
   const view = mediaView(item);
   view.onclick = ({ offsetX }) => play(view, offsetX / view.clientWidth);
-  const key = element("kbd", {}, ".");
-  return [view, element("div.replay", {}, "Replay with the full stop ", key, ", or click where to start.")];
+  const hint = "The full stop (.) replays it. A click plays from there.";
+  return [view, element("div.replay", {}, hint)];
 }
 
 function fieldView([name, value]) {

@@ -3,7 +3,8 @@
 import { element } from "./dom.js";
 import { locate } from "./media.js";
 
-const BLOCKED = "Your browser plays sound only after a click or a key. Press the full stop to listen.";
+const BLOCKED =
+  "Your browser plays sound only after a click or a key. Press the full stop to listen.";
 const FAILED = "This clip cannot be played. Try again.";
 
 /** This is the view that is playing, with its audio element. */

@@ -12,7 +12,7 @@ export default {
     const post = poster(model);
     const { connect, carryMedia, View } = await page(model.get("edition"), post);
     carryMedia(model.get("project"), async (address) => {
-      const type = address.endsWith("/sound") ? "audio/flac" : "";
+      const type = address.endsWith("/sound") ? "audio/wav" : "";
       return new Blob([await (await post("media", { address })).blob()], { type });
     });
     const root = el.appendChild(document.createElement("div"));
