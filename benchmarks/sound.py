@@ -2,9 +2,11 @@
 
     python benchmarks/sound.py DATA/audio/spoken_digits.zip DATA/audio/sounds.zip [--embed]
     python benchmarks/sound.py --minutes 60
+    python benchmarks/sound.py --search DATA/audio/sounds.zip
 
 The peer is logistic regression on the same features, which asks by smallest margin. The long
 recording is an MP3 of noise and tones, in stereo at 44.1 kHz. Times are those of the processor.
+The search is for a few calls in an hour of other sounds, all taken from the classes of ESC-10.
 """
 
 import argparse
@@ -20,10 +22,13 @@ import pandas as pd
 from accuracy import run
 from measuring import peak_gigabytes
 
+import sslviz
 from sslviz.data import DEFAULT_MODEL, ImportOptions, load
+from sslviz.table import clips
 
 RATE = 44_100
 BUDGETS = [20, 50, 100]
+CALL, BACKGROUNDS = "Rooster", ["Rain", "Sea waves", "Fire crackling", "Helicopter", "Chainsaw"]
 
 
 def accuracy(files, embed, seeds):
@@ -35,6 +40,31 @@ def accuracy(files, embed, seeds):
             records += [(path.stem, method, each.budget, 100 * each.accuracy) for each in points]
     frame = pd.DataFrame(records, columns=["data", "method", "answers", "accuracy"])
     print(frame.pivot_table("accuracy", ["data", "method"], "answers", sort=False).round(1))
+
+
+def search(file, seeds):
+    """Count the answers until all calls are found, from one known call and one window without."""
+    data = load(file)
+    sounds = [np.resize(clips.samples_of(clip), 5 * clips.RATE) for clip in data.table.media]
+    sounds = np.array([0.03 * each / each.std() for each in sounds])
+    backgrounds, calls = sounds[np.isin(data.labels, BACKGROUNDS)], sounds[data.labels == CALL]
+    for seed in range(seeds):
+        rng = np.random.default_rng(seed)
+        pairs = backgrounds[rng.integers(len(backgrounds), size=(720, 2))]
+        hour = np.array([a + np.roll(b, rng.integers(len(b))) for a, b in pairs]) / 2**0.5
+        hits = rng.choice(len(hour), len(calls), replace=False)
+        hour[hits] += calls
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "field.flac").write_bytes(clips.encode(hour.ravel()))
+            session = sslviz.open(Path(folder, "field.flac"), seed=seed)
+        session.label(int(hits[0]), "call")
+        session.label(int(np.setdiff1d(range(len(hour)), hits)[0]), "other")
+        session.find("call")
+        found = [True, False]
+        while sum(found) < len(hits) and (row := session.suggest()) is not None:
+            found.append(row in hits)
+            session.label(row, "call" if found[-1] else "other")
+        print(f"Of {len(hits)} calls, each was found at answer", np.flatnonzero(found) + 1)
 
 
 def one_minute():
@@ -98,8 +128,11 @@ if __name__ == "__main__":
     parser.add_argument("--embed", nargs="?", const=DEFAULT_MODEL)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--minutes", type=int, help="the length of the long recording")
+    parser.add_argument("--search", type=Path, help="a zip of ESC-10 in class folders")
     options = parser.parse_args()
     if options.files:
         accuracy(options.files, options.embed, options.seeds)
+    if options.search:
+        search(options.search, options.seeds)
     if options.minutes:
         cost(options.minutes)

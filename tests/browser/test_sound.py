@@ -48,7 +48,6 @@ def test_a_question_plays_at_once_and_all_else_on_demand(page, server):
         hears(page, tab.row())
     clip.click()
     assert hears(page, asked := tab.row())["from"] > 0.4
-    page.screenshot(path="/tmp/snd_q.png")  # SHOT
 
     page.locator(".neighbours .play").first.click()
     hears(page, page.evaluate(f"{VIEW}.turns.subject.neighbours[0].row"))
@@ -62,7 +61,6 @@ def test_a_question_plays_at_once_and_all_else_on_demand(page, server):
     was_ticked = tile.get_by_role("checkbox").is_checked()
     tile.get_by_role("button").click()
     hears(page, rows[-1])
-    page.screenshot(path="/tmp/snd_g.png")  # SHOT
     expect(tile.get_by_role("checkbox")).to_be_checked(checked=was_ticked)
     tile.click()
     expect(tile.get_by_role("checkbox")).to_be_checked(checked=not was_ticked)
@@ -79,11 +77,8 @@ def test_an_audit_plays_its_questions_and_the_gallery_has_players(page, server):
         hears(page, page.locator(".subject").get_attribute("data-row"))
         page.keyboard.press(key)
     hears(page, page.locator(".subject").get_attribute("data-row"))
-    page.screenshot(path="/tmp/snd_a.png")  # SHOT
     visit(page, server, project, "Fix labels", "All rows")
     page.wait_for_function("document.querySelector('audio')?.duration > 0.8")
-    page.wait_for_timeout(1500)
-    page.screenshot(path="/tmp/snd_r.png")  # SHOT
 
 
 def test_the_preview_cuts_a_recording_into_windows_of_the_chosen_length(page, server):
@@ -92,8 +87,6 @@ def test_the_preview_cuts_a_recording_into_windows_of_the_chosen_length(page, se
     expect(page.get_by_role("heading", name="field.wav: 14 clips")).to_be_visible()
     choose(page, page.get_by_label("What is one item"), "A window of 2 s")
     expect(page.get_by_role("heading", name="field.wav: 35 clips")).to_be_visible()
-    page.wait_for_timeout(1500)
-    page.screenshot(path="/tmp/snd_p.png")  # SHOT
     page.get_by_role("button", name="Start labeling").click()
     start = 2 * LabelTab(page).row()
     expect(page.locator(".subject dl")).to_contain_text(f"start{start}end{start + 2}")

@@ -44,7 +44,13 @@ export async function play(view, share = 0) {
     playing.view.classList.toggle("playing", !audio.paused);
     requestAnimationFrame(follow);
   };
+  const fail = (text) => {
+    if (current !== playing) return;
+    stop();
+    problem.textContent = text;
+  };
   current = playing;
+  audio.onerror = () => fail(FAILED);
   try {
     const entry = locate(address);
     const url = entry.url ?? (await entry.located);
@@ -54,9 +60,7 @@ export async function play(view, share = 0) {
     await audio.play();
     problem.textContent = "";
   } catch (error) {
-    if (current !== playing) return;
-    stop();
-    problem.textContent = error.name === "NotAllowedError" ? BLOCKED : FAILED;
+    fail(error.name === "NotAllowedError" ? BLOCKED : FAILED);
   }
 }
 
