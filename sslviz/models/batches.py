@@ -9,6 +9,7 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.models.objective import AllEdges, Batch, SampledEdges
+from sslviz.models.outputs import SOFTMAX, Output
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,21 @@ class Problem:
     labeled: Array
     """These rows (l,) have targets."""
     targets: Array
-    """Each row of the targets (l, K) is a distribution."""
+    """The targets have a row for each of those, which is laid out as the `output` lays out p."""
     graph: Sparse | None = None
     """These edge weights (n, n) may have any scale, and may be directed."""
+    output: Output = SOFTMAX
+
+    @property
+    def logit_count(self) -> int:
+        return self.targets.shape[1] // self.output.columns_per_logit
 
     def labeled_only(self) -> "Problem":
         """Return the problem without its graph and its unlabeled rows."""
         count = len(self.labeled)
         everything = np.array_equal(self.labeled, np.arange(self.features.shape[0]))
         features = self.features if everything else self.features[self.labeled]
-        return Problem(features, np.arange(count), self.targets)
+        return Problem(features, np.arange(count), self.targets, None, self.output)
 
 
 class FullBatches:

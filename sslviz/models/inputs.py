@@ -25,7 +25,7 @@ class Given(NamedTuple):
 
     classes: Array  # (K,)
     rows: Array  # (l,)
-    targets: Array  # (l, K), each row a distribution
+    targets: Array  # (l, K), each row a distribution, or (l, 2K) for tags
 
 
 def check_number(name: str, value: Any, kind: type, least: float) -> Any:
@@ -59,6 +59,23 @@ def read_labels(y: Any, row_count: int) -> Given:
     if not len(given.rows):
         raise InputError("No row has a label. Label a few rows of each class.")
     return given
+
+
+def read_tag_labels(y: Any, row_count: int) -> Given:
+    """Read (n, K) the chance that each tag applies, with -1 or NaN where that is unknown."""
+    if np.ndim(y) != 2 or len(y) != row_count:
+        raise InputError(
+            f"X has {row_count} rows and y has shape {np.shape(y)}. With a sigmoid output, y needs "
+            "a row for each, and a column for each tag."
+        )
+    y = check_array(y, dtype=np.float32, ensure_all_finite="allow-nan", input_name="y")
+    known = ~np.isnan(y) & (y != UNLABELED)
+    if np.any(known & ((y < 0) | (y > 1))):
+        raise InputError("Each entry of y must be from 0 to 1, or else -1 or NaN if it is unknown.")
+    if not len(rows := np.flatnonzero(known.any(axis=1))):
+        raise InputError("No row has a label. Label a few rows with each tag and without it.")
+    targets = np.hstack([np.where(known, each, 0)[rows] for each in (y, 1 - y)])
+    return Given(np.arange(y.shape[1]), rows, targets)
 
 
 def _hard(y: Array) -> Given:

@@ -4,7 +4,7 @@
 
 We minimize J / l, for l labels among n rows, and write γ = graph · l / Σw, κ = entropy · l / n
 and λ = decay. The first three terms are then means, so one `Strengths` suits data of any size.
-Each term gives its value and its gradient at the logits.
+Each term gives its value and its gradient at the logits. For tags, each KL is a sum over the tags.
 """
 
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ import numpy as np
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.models.network import Network
+from sslviz.models.outputs import Output
 
 TINY = 1e-30
 
@@ -44,9 +45,9 @@ class AllEdges:
         self.out_degree = weights.sum(axis=1)[:, None]
         self.in_degree = weights.sum(axis=0)[:, None]
 
-    def term(self, p: Array, log_p: Array) -> tuple[float, Array]:
+    def term(self, p: Array, log_p: Array, output: Output) -> tuple[float, Array]:
         """Return Σ_ij w_ij KL(p_i ‖ p_j) and its gradient, which acts on both ends of an edge."""
-        value, gradient = _expectation(p, self.out_degree * log_p - self.outgoing @ log_p)
+        value, gradient = _expectation(p, self.out_degree * log_p - self.outgoing @ log_p, output)
         gradient += self.in_degree * p - self.incoming @ p
         return value, gradient
 
@@ -57,10 +58,10 @@ class SampledEdges:
 
     weights: Array
 
-    def term(self, p: Array, log_p: Array) -> tuple[float, Array]:
+    def term(self, p: Array, log_p: Array, output: Output) -> tuple[float, Array]:
         b = len(self.weights)
         gradient = np.empty_like(p)
-        value, gradient[:b] = _expectation(p[:b], self.weights * (log_p[:b] - log_p[b:]))
+        value, gradient[:b] = _expectation(p[:b], self.weights * (log_p[:b] - log_p[b:]), output)
         gradient[b:] = self.weights * (p[b:] - p[:b])
         return value, gradient
 
@@ -74,7 +75,7 @@ class Batch:
     labeled: Array | slice
     """These rows have `targets`."""
     targets: Array
-    """Each row of the targets (labeled rows, K) is a distribution."""
+    """The targets are laid out like p, with a row for each labeled row."""
     shares: Array
     """Each row before the neighbours stands for this share (rows, 1) of all n rows."""
     edges: AllEdges | SampledEdges | None
@@ -83,35 +84,35 @@ class Batch:
     """This is l, the number of labels in the whole data."""
 
 
-def label_term(targets: Array, p: Array, log_p: Array) -> tuple[float, Array]:
-    """Return the mean of KL(t_i ‖ p_i), and its gradient."""
+def label_term(targets: Array, p: Array, log_p: Array, output: Output) -> tuple[float, Array]:
+    """Return the mean of KL(t_i ‖ p_i), and its gradient. Targets that sum to 0 add nothing."""
     divergence = (targets * (np.log(targets + TINY) - log_p)).sum()
-    return float(divergence) / len(p), (p - targets) / len(p)
+    return float(divergence) / len(p), (p * output.totals(targets) - targets) / len(p)
 
 
-def entropy_term(shares: Array, p: Array, log_p: Array) -> tuple[float, Array]:
+def entropy_term(shares: Array, p: Array, log_p: Array, output: Output) -> tuple[float, Array]:
     """Return Σ_i share_i KL(p_i ‖ uniform), and its gradient."""
-    return _expectation(p, shares * (log_p + float(np.log(p.shape[1]))))
+    return _expectation(p, shares * (log_p + float(np.log(output.outcomes(p)))), output)
 
 
 def objective(network: Network, batch: Batch, strengths: Strengths) -> tuple[Losses, Array]:
     """Return the terms of J / l on `batch`, and their sum's gradient by `network.parameters`."""
     hidden, log_p = network.forward(batch.features)
-    p = np.exp(log_p)
+    p, output = np.exp(log_p), network.output
     at_logits = np.zeros_like(p)
     graph = entropy = 0.0
 
     rows = batch.labeled
-    labels, at_logits[rows] = label_term(batch.targets, p[rows], log_p[rows])
+    labels, at_logits[rows] = label_term(batch.targets, p[rows], log_p[rows], output)
     if strengths.graph and batch.edges:
-        graph, at_term = batch.edges.term(p, log_p)
+        graph, at_term = batch.edges.term(p, log_p, output)
         at_logits += strengths.graph * at_term
     if strengths.entropy:
         rows = slice(len(batch.shares))
-        entropy, at_term = entropy_term(batch.shares, p[rows], log_p[rows])
+        entropy, at_term = entropy_term(batch.shares, p[rows], log_p[rows], output)
         at_logits[rows] += strengths.entropy * at_term
 
-    gradient = network.backward(batch.features, hidden, at_logits)
+    gradient = network.backward(batch.features, hidden, at_logits[:, : network.shape[2]])
     weights, decay = network.weights, strengths.decay / batch.label_count
     gradient[: len(weights)] += 2 * decay * weights
     size = float(weights @ weights)
@@ -119,7 +120,7 @@ def objective(network: Network, batch: Batch, strengths: Strengths) -> tuple[Los
     return losses, gradient
 
 
-def _expectation(p: Array, q: Array) -> tuple[float, Array]:
+def _expectation(p: Array, q: Array, output: Output) -> tuple[float, Array]:
     """Return Σ_ic p_ic q_ic and its gradient at the logits, for q_i = c_i log p_i + a constant."""
-    by_row = (p * q).sum(axis=1, keepdims=True)
-    return float(by_row.sum()), p * (q - by_row)
+    weighted = p * q
+    return float(weighted.sum()), p * (q - output.totals(weighted))

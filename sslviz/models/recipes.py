@@ -38,8 +38,9 @@ def train_recipe(
 ) -> Iterator[Epoch]:
     """Train a new network on `problem`, and yield after each epoch."""
     rng = np.random.default_rng(seed)
-    shape = problem.features.shape[1], schedule.hidden_units, problem.targets.shape[1]
-    network = Network.random(shape, rng)
+    shape = problem.features.shape[1], schedule.hidden_units, problem.logit_count
+    network = Network.random(shape, rng, problem.output)
+    network.output_bias += problem.output.first_logits(problem.targets)
     strengths = Strengths(recipe.graph_weight, recipe.entropy_weight, recipe.weight_decay)
     start = 0.0
     if recipe.pretrain:

@@ -42,7 +42,7 @@ class FixedSettings(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    """This is the cross-validated accuracy on so many of the given labels."""
+    """This is the cross-validated accuracy on so many of the given labels, or pairs with a tag."""
 
     accuracy: float
     labels: int
@@ -71,9 +71,11 @@ def choose(
         for j, (rest, rows) in enumerate(training_splits(problem, folds)):
             for epoch in train_recipe(recipe, rest, schedule, seed):
                 report((done + (j + epoch.share) / len(folds)) / len(recipes), epoch.losses)
-            yield epoch.network.probabilities(problem.features[rows])
+            chances = epoch.network.probabilities(problem.features[rows])
+            yield problem.output.cases(chances, problem.targets[folds[j]])
 
     targets = problem.targets[np.concatenate(folds)]
+    targets = problem.output.cases(targets[:, : problem.logit_count], targets)
     best, found = winner(supervised, semi, held_out, targets)
     return best, HeldOut(_accuracy(found, targets), len(targets))
 

@@ -13,9 +13,16 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
 from sslviz.graph import GraphSettings, build_graph
 from sslviz.models.batches import Problem
-from sslviz.models.inputs import check_number, read_features, read_graph, read_labels
+from sslviz.models.inputs import (
+    check_number,
+    read_features,
+    read_graph,
+    read_labels,
+    read_tag_labels,
+)
 from sslviz.models.objective import Losses
 from sslviz.models.optimizers import OPTIMIZERS
+from sslviz.models.outputs import OUTPUTS
 from sslviz.models.recipes import train_recipe
 from sslviz.models.scaling import Scaling
 from sslviz.models.selection import FixedSettings, choose
@@ -34,6 +41,8 @@ class Update(NamedTuple):
     """These are the latest epoch's losses, or None while the graph is built."""
     final: bool = False
     """This is true if `losses` are the model's own, and false during cross-validation."""
+    field: int = 0
+    """Of the fields that are trained one after another, this one has its turn."""
 
 
 Callback = Callable[[Update], None]
@@ -55,6 +64,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
     weight_decay : λ.
     pretrain : whether to start warm, from a network fitted to the propagated labels.
     hidden_units : the size of the one sigmoid layer.
+    output : "softmax" for one class to a row, or "sigmoid" for any number of tags.
     n_neighbors, metric : the graph to build if `fit` gets none; "euclidean" or "cosine".
     solver : "adam", or the paper's "sgd".
     learning_rate, epochs, batch_size : "auto" follows the solver and the size of the data.
@@ -62,7 +72,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    classes_ : (K,) the classes.
+    classes_ : (K,) the classes, or the numbers of the tags' columns.
     recipe_ : the `graph_weight`, `entropy_weight`, `weight_decay` and `pretrain` that were used.
     held_out_ : their cross-validated `accuracy` on so many `labels`, or None if none was held out.
     loss_curve_ : (epochs, 4) the terms of J / l.
@@ -76,6 +86,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         weight_decay: float | str = "auto",
         pretrain: bool | str = "auto",
         hidden_units: int = 50,
+        output: str = "softmax",
         n_neighbors: int = 10,
         metric: str = "euclidean",
         solver: str = "adam",
@@ -89,6 +100,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         self.weight_decay = weight_decay
         self.pretrain = pretrain
         self.hidden_units = hidden_units
+        self.output = output
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.solver = solver
@@ -101,8 +113,8 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         """Learn from `X` (n, d), dense or sparse.
 
         `y` (n,) holds classes, and -1, None or NaN where unlabeled. Soft targets are (n, K), with
-        a row of zeros where unlabeled. `graph` (n, n) holds edge weights at any scale, and may be
-        directed.
+        a row of zeros where unlabeled. Tags are (n, K), from 0 to 1, and -1 or NaN where a pair is
+        unknown. `graph` (n, n) holds edge weights at any scale, and may be directed.
         """
         try:
             for _ in self._fit_epochs(X, y, graph, callback or (lambda update: None)):
@@ -118,8 +130,11 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         return self.network_.probabilities(read_features(self, X, reset=False), self.scaling_)
 
     def predict(self, X: Any) -> Array:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        """Return the classes (n,), or for tags (n, K) a 1 where one applies and 0 elsewhere."""
+        p = self.predict_proba(X)
+        return (
+            (p > 0.5).astype(int) if self.output == "sigmoid" else self.classes_[p.argmax(axis=1)]
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -136,7 +151,7 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         self._forget()
         X = read_features(self, X, reset=True)
-        given = read_labels(y, X.shape[0])
+        given = (read_tag_labels if self.output == "sigmoid" else read_labels)(y, X.shape[0])
 
         def building(share: float, doing: str) -> None:
             callback(Update(GRAPH_SHARE * share, doing))
@@ -149,7 +164,9 @@ class SSLMLPClassifier(ClassifierMixin, BaseEstimator):
             graph = build_graph(X, settings, seed=seed, progress=building)
         weights = None if graph is None else read_graph(graph, X.shape[0])
         scaling = Scaling.of(X)
-        problem = Problem(scaling.apply(X), given.rows, given.targets, weights)
+        problem = Problem(
+            scaling.apply(X), given.rows, given.targets, weights, OUTPUTS[self.output]
+        )
         self.recipe_, self.held_out_ = choose(problem, fixed, schedule, seed, choosing)
         self.classes_, self.scaling_ = given.classes, scaling
 
@@ -173,6 +190,7 @@ def read_settings(model: SSLMLPClassifier) -> tuple[FixedSettings, Schedule, Gra
     if model.pretrain not in (True, False, "auto"):
         raise InputError(f"pretrain is {model.pretrain!r}. Use True, False or 'auto'.")
     check_choice("solver", model.solver, OPTIMIZERS)
+    check_choice("output", model.output, OUTPUTS)
     fixed = FixedSettings(
         number("graph_weight", Real, 0),
         number("entropy_weight", Real, 0),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,7 +51,7 @@ def train(
     learning rate falls to 0 over the second half, which averages out the noise of minibatches.
     """
     if not strengths.graph:
-        problem = Problem(problem.features, problem.labeled, problem.targets)
+        problem = replace(problem, graph=None)
         if not strengths.entropy:
             problem = problem.labeled_only()
     batches, epochs = _batching(problem, schedule)

@@ -97,3 +97,23 @@ def test_stepping_through_ends_where_fit_does():
     assert len(frames) == 5
     assert not np.allclose(frames[0], frames[1])
     np.testing.assert_array_equal(frames[-1], model.fit(X, Y).predict_proba(X))
+
+
+@pytest.mark.parametrize("settings", [{}, {"graph_weight": 1, "pretrain": True}])
+def test_tags_are_learned_though_no_row_is_known_in_both(settings):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(0, 2, (120, 2))
+    rows, y = 6 * truth + rng.normal(size=truth.shape), np.full(truth.shape, np.nan)
+    y[:12, 0], y[12:24, 1], y[24:60] = truth[:12, 0], truth[12:24, 1], -1
+    model = SSLMLPClassifier(output="sigmoid", epochs=40, random_state=0, **settings).fit(rows, y)
+    assert model.score(rows, truth) > 0.95
+    assert model.held_out_.labels == 24
+
+
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [([0, 1], "a column for each tag"), ([[2], [0]], "from 0 to 1"), ([[-1], [-1]], "No row has")],
+)
+def test_what_is_not_a_matrix_of_tags_is_refused(y, cause):
+    with pytest.raises(ValueError, match=cause):
+        SSLMLPClassifier(output="sigmoid").fit([[0], [1]], y)
