@@ -15,6 +15,7 @@ from measuring import clusters, timed
 
 from sslviz.data import prepare, table_from_frame
 from sslviz.models import SSLMLPClassifier
+from sslviz.models.field_model import FieldModel
 from sslviz.models.model_file import Model, save_model
 
 GROUP = 100_000
@@ -42,7 +43,9 @@ def main():
         model, source, out = (Path(folder, name) for name in ("model", "in.parquet", "out.parquet"))
         classes = tuple(np.unique(truth).astype(str))
         parts = estimator.scaling_, estimator.network_
-        save_model(Model(dataset.pipeline, classes, *parts, radius=1e9), model)
+        save_model(
+            Model(dataset.pipeline, {"label": FieldModel(classes, *parts, radius=1e9)}), model
+        )
         peaks = []
         for rows in args.rows:
             with pq.ParquetWriter(source, group.schema) as writer:

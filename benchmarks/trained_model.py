@@ -43,7 +43,7 @@ def run(path, seed, args):
         "forest": RandomForestClassifier(random_state=seed).fit(X, y).score(*test),
         "logistic": max(lines),
     }
-    return {"data": path.stem, "kind": model.kind} | {k: 100 * v for k, v in scores.items()}
+    return {"data": path.stem, "kind": model.first.kind} | {k: 100 * v for k, v in scores.items()}
 
 
 def main():

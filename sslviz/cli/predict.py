@@ -16,7 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE_OR_FOLDER", type=Path)
     add_output(parser)
     parser.add_argument(
-        "--label-column", metavar="NAME", help="a column of true classes, to score the model by"
+        "--label-column",
+        metavar="[FIELD=]NAME",
+        action="append",
+        default=[],
+        help="a column of true classes or tags, to score the model by; may be repeated",
     )
     parser.add_argument(
         "--unlabeled",
@@ -42,18 +46,19 @@ def run(args: argparse.Namespace) -> None:
         if sys.stderr.isatty():
             print(counted(rows, "row"), end="\r", file=sys.stderr)
 
+    model = load_model(args.model)
     done = label_file(
-        load_model(args.model),
+        model,
         args.file,
         args.output,
         options=reading_options(args),
         embeddings=args.embeddings,
-        label_column=args.label_column,
+        label_columns=args.label_column,
         unlabeled=args.unlabeled,
         scheduler=args.scheduler,
         on_rows=count_up,
     )
     wrote = f"Wrote {counted(done.rows, 'row')} to {args.output}"
     print(*done.notes, *map(say_assumed, done.assumptions), wrote, sep="\n", file=sys.stderr)
-    if args.label_column is not None:
-        print(done.verdict)
+    for grade in done.grades:
+        print(f"{grade.field_name}: " * (len(model.fields) > 1) + grade.verdict)

@@ -1,12 +1,13 @@
-"""Train a model on a project, and save it as one file."""
+"""Train a model for every field of a project, and save them as one file."""
 
 import argparse
 import sys
 
 from sslviz.cli.flags import add_output, add_project
 from sslviz.models import Update, learn_from
-from sslviz.models.describing import kind_sentence, score_sentence
-from sslviz.models.model_file import KINDS, check_destination, save_model
+from sslviz.models.describing import UNTRAINED, kind_sentence, score_sentence
+from sslviz.models.field_model import KINDS
+from sslviz.models.model_file import check_destination, save_model
 from sslviz.project import open_project
 
 
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output)
-    snapshot = open_project(args.project).settled()
+    fields = list(open_project(args.project).settled_fields().values())
     stages = set()
 
     def say_each_stage(update: Update) -> None:
@@ -30,7 +31,10 @@ def run(args: argparse.Namespace) -> None:
             stages.add(update.doing)
             print(update.doing, file=sys.stderr)
 
-    model = learn_from(snapshot.dataset, snapshot, kind=args.kind, callback=say_each_stage)
+    model = learn_from(fields[0].dataset, *fields, kind=args.kind, callback=say_each_stage)
     save_model(model, args.output)
-    said = kind_sentence(model), score_sentence(model), f"Wrote {args.output}"
-    print(*said, sep="\n", file=sys.stderr)
+    for name, own in model.fields.items():
+        heading = [f"\n{name}:"] * (len(model.fields) > 1)
+        said = [kind_sentence(own), score_sentence(own)] if own else [UNTRAINED]
+        print(*heading, *said, sep="\n", file=sys.stderr)
+    print(f"Wrote {args.output}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """This module says which experiments a project's known classes allow, and how rough they are."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -96,6 +97,19 @@ class Scope:
     def classes(self) -> Array:
         """Return (n,) a number for each known class, and -1 for the other rows."""
         return pd.factorize(self.answers, sort=True)[0]
+
+
+def hidden_tag(answers: Array | None, ids: Mapping[Hashable, int], tag: int) -> Array | None:
+    """Return (n,) 1 where a tag applies by the rows' tuples of `answers`, and 0 elsewhere.
+
+    `ids` gives the tag that each name now means. A row with no answer has -1. Return None if the
+    answers never name the tag, since a person has then added it.
+    """
+    if answers is None:
+        return None
+    places, sets = pd.factorize(answers)
+    applies = [any(ids.get(name) == tag for name in names) for names in sets]
+    return np.array([*applies, -1])[places] if any(applies) else None
 
 
 def split_columns(table: Table) -> dict[str, Array]:

@@ -6,25 +6,58 @@ file's own label column. A class that was wholly changed to a new name was renam
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sslviz.arrays import Array
 from sslviz.phrases import counted
-from sslviz.provenance import CONFIDENCE, GIVEN, INFERRED, LABEL, PREDICTED, PREFIX, SOURCE
+from sslviz.provenance import (
+    CONFIDENCE,
+    GIVEN,
+    INFERRED,
+    LABEL,
+    PREDICTED,
+    PREFIX,
+    SOURCE,
+    field_column,
+)
 from sslviz.table.cells import TEXT, spread, trimmed
 from sslviz.table.class_names import only, placeholders, read_class_names
+from sslviz.table.tag_cells import ALWAYS
 
 SAMPLE_ROWS = 1000
 MOST_LISTED = 8
+TAGS = pd.ArrowDtype(pa.list_(pa.string()))
 
 
-def export_columns(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Return the four added columns, from a frame of label, source and confidence."""
-    labels, sources = predictions["label"].astype(TEXT), predictions["source"].astype(TEXT)
+def export_columns(
+    predictions: pd.DataFrame, field: str | None = None, *, tags: bool = False
+) -> pd.DataFrame:
+    """Return the four added columns, from a frame of label, source and confidence.
+
+    `field` names a further field. With `tags`, a label is a list of names.
+    """
+    labels, sources = predictions["label"], predictions["source"].astype(TEXT)
     confidence = predictions["confidence"].astype(float).round(6)
-    predicted = labels.where(sources.isin(INFERRED))
-    return pd.DataFrame(
-        {LABEL: labels, SOURCE: sources, CONFIDENCE: confidence, PREDICTED: predicted}
-    )
+    predicted = labels.where(sources.isin(INFERRED), None)
+    labels, predicted = (each.astype(TAGS if tags else TEXT) for each in (labels, predicted))
+    columns = {LABEL: labels, SOURCE: sources, CONFIDENCE: confidence, PREDICTED: predicted}
+    return pd.DataFrame({field_column(name, field): cells for name, cells in columns.items()})
+
+
+def label_columns(frame: pd.DataFrame) -> list[str]:
+    """Return the added columns that hold names of classes or tags, in any field."""
+    return [name for name in frame if str(name).startswith((LABEL, PREDICTED))]
+
+
+def with_joined_tags(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return it for a format that has no lists. No tag is `[]`, since a blank is no label."""
+    lists = [name for name in label_columns(frame) if frame[name].dtype == TAGS]
+    cells = {name: pa.array(frame[name]).to_pylist() for name in lists}
+    return frame.assign(**{name: pd.array([*map(_joined, cells[name])], TEXT) for name in lists})
+
+
+def _joined(tags: list[str] | None) -> str | None:
+    return None if tags is None else ALWAYS.join(tags) or "[]"
 
 
 def is_export(frame: pd.DataFrame) -> bool:

@@ -18,13 +18,14 @@ from sslviz.errors import InputError, check_choice
 from sslviz.io import class_folders, label_studio
 from sslviz.io.exact_numbers import with_exact_numbers
 from sslviz.io.excel_writer import check_fits_excel, workbook_bytes
+from sslviz.io.exports import label_columns, with_joined_tags
 from sslviz.io.guard import guarded
 from sslviz.io.media_columns import named_medium
 from sslviz.io.references import ris, screening
 from sslviz.io.references.columns import are_references
 from sslviz.io.saving import check_place, replacing
 from sslviz.phrases import counted
-from sslviz.provenance import LABEL, PREDICTED
+from sslviz.provenance import LABEL
 from sslviz.table.cells import as_json, as_text, cell_text, texts
 from sslviz.table.media import PICTURES, SOUNDS
 from sslviz.table.numerals import decimal_mark
@@ -36,6 +37,8 @@ WRITE_FORMATS |= {"excel-csv": ".csv", "label-studio": ".json"}
 """This maps each format to the suffix of its files."""
 UNTYPED = (".csv", ".tsv", ".txt")
 """In these files, a number is text like any other."""
+WITH_LISTS = ("parquet", "jsonl", "json", "label-studio")
+"""The other formats join a row's tags into one text."""
 CELLS_AT_ONCE = 500_000
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
@@ -83,6 +86,7 @@ def formats_for(table: Table) -> list[str]:
 
 def format_notes(frame: pd.DataFrame, kind: str) -> list[str]:
     """Say so if a file of this format would put an apostrophe before cells, or hide labels."""
+    frame = frame if kind in WITH_LISTS else with_joined_tags(frame)
     if kind == "ris" and LABEL in frame:
         return screening.unknown_to_asreview(as_text(frame[LABEL]))
     if kind not in ("csv", "excel-csv", "zip"):
@@ -109,12 +113,13 @@ def _known(suffix: str) -> str:
 
 
 def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None) -> list[str]:
+    frame = frame if kind in WITH_LISTS else with_joined_tags(frame)
     if kind == "zip":
         return _write_class_folders(frame, file, table)
     write, has_types = _WRITERS[kind]
     if has_types and (table is None or table.name.lower().endswith(UNTYPED)):
         frame, decimal = frame.copy(deep=False), decimal_mark(frame)
-        for name in frame.columns.drop([LABEL, PREDICTED], errors="ignore"):
+        for name in frame.columns.drop(label_columns(frame)):
             frame[name] = with_exact_numbers(frame[name], decimal)
     write(frame, file)
     return []
@@ -168,6 +173,8 @@ def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
     named = [named_medium(cells) for _, cells in head.items()]
     shown = "image" if PICTURES in named else "audio" if SOUNDS in named else "text"
     endings = {label_studio.control_of_labels(frame): ""}
+    further = (name.removeprefix(LABEL) for name in frame if str(name).startswith(f"{LABEL}_"))
+    endings |= {ending[1:]: ending for ending in further if ending[1:] not in endings}
     _write_array(label_studio.as_tasks(_records(frame), shown, endings), file)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from sslviz.arrays import Array
 from sslviz.goals import Goals
+from sslviz.graph import Graph
 from sslviz.learners import Setup
 from sslviz.learners.tags import TagEvidence, TagModel
 from sslviz.log.tagging import Tagging
@@ -61,15 +62,8 @@ class TagLoop(Loop):
         return result
 
     def _evidence(self) -> TagEvidence:
-        """Copies share a node, where a tag that any of them has applies."""
-        state = self.ledger.state
-        assert isinstance(state, Tagging)
-        rows, labels, *_ = state.pairs
-        linked = ~self.graph.empty[self.graph.node_of[rows]]
-        nodes, places = np.unique(self.graph.node_of[rows[linked]], return_inverse=True)
-        by_node = np.full((len(nodes), len(state.tags)), -1, np.int8)
-        np.maximum.at(by_node, places, labels[linked])
-        return TagEvidence(state.tags, nodes, by_node.T)
+        assert isinstance(self.ledger.state, Tagging)
+        return evidence_of(self.ledger.state, self.graph)
 
     def _open_pairs(self) -> Array:
         """Return (K, m) the tags that an answer at each node would decide, or only the goal's."""
@@ -81,3 +75,13 @@ class TagLoop(Loop):
         if isinstance(state.target, AboutTag):
             is_open[state.tags != state.target.tag] = False
         return is_open
+
+
+def evidence_of(state: Tagging, graph: Graph) -> TagEvidence:
+    """Copies share a node, where a tag that any of them has applies."""
+    rows, labels, *_ = state.pairs
+    linked = ~graph.empty[graph.node_of[rows]]
+    nodes, places = np.unique(graph.node_of[rows[linked]], return_inverse=True)
+    by_node = np.full((len(nodes), len(state.tags)), -1, np.int8)
+    np.maximum.at(by_node, places, labels[linked])
+    return TagEvidence(state.tags, nodes, by_node.T)

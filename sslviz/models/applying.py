@@ -4,12 +4,11 @@ This process reads and writes the rows in order, so workers need no access to th
 that is worked on twice is still written once.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from sslviz.cluster import map_in_order
@@ -18,20 +17,16 @@ from sslviz.errors import InputError
 from sslviz.io.exports import export_columns
 from sslviz.io.pieces import cut, read_pieces, write_pieces
 from sslviz.io.read import with_embeddings
+from sslviz.models.grading import Grade, grade_for
 from sslviz.models.model_file import Model
-from sslviz.models.score import Stratum, score_of
-from sslviz.phrases import counted, listed
-from sslviz.table.class_names import read_class_names
+from sslviz.phrases import counted
 
 
 @dataclass
 class Tally:
     rows: int = 0
     empty: int = 0
-    labeled: int = 0
-    right: int = 0
-    strange: dict[str, None] = field(default_factory=dict)
-    """These classes of the label column are none of the model's."""
+    grades: list[Grade] = field(default_factory=list)
     remarks: dict[str, None] = field(default_factory=dict)
     assumptions: tuple[Assumption, ...] = ()
 
@@ -39,31 +34,6 @@ class Tally:
     def notes(self) -> list[str]:
         empty = f"Gave no label to {counted(self.empty, 'empty row')}."
         return [*self.remarks, *[empty] * bool(self.empty)]
-
-    @property
-    def verdict(self) -> str:
-        """Say how often the model agreed with the label column."""
-        if not self.labeled:
-            return "The label column is empty, so there is no score."
-        said = f"Right on {score_of(Stratum(1, self.right, self.labeled))}."
-        strange = f" The model does not know {listed(list(self.strange))}, so those count as wrong."
-        return said + strange * bool(self.strange)
-
-    def compare(
-        self, model: Model, cells: pd.Series, predicted: pd.Series, unlabeled: Sequence[str]
-    ) -> None:
-        known = [str(name) for name in model.classes]
-        truth = read_class_names(cells, unlabeled=unlabeled, known=known).names
-        self.labeled += int(pd.notna(truth).sum())
-        self.right += int(
-            np.sum(
-                predicted.map(str, na_action="ignore").to_numpy(object) == truth,
-                where=pd.notna(truth),
-            )
-        )
-        self.strange |= dict.fromkeys(
-            name for name in pd.unique(truth) if name and name not in known
-        )
 
 
 def label_file(
@@ -73,7 +43,7 @@ def label_file(
     *,
     options: ReadOptions | None = None,
     embeddings: Path | None = None,
-    label_column: str | None = None,
+    label_columns: Sequence[str] = (),
     unlabeled: Sequence[str] = (),
     scheduler: str | None = None,
     on_rows: Callable[[int], None] = lambda rows: None,
@@ -81,18 +51,21 @@ def label_file(
     """Write the rows of `source` with their labels. A failure leaves `output` as it was."""
     check_destination(output)
     options, tally = model.pipeline.reading(options or ReadOptions()), Tally()
+    tally.grades = [grade_for(model, flag, unlabeled) for flag in label_columns]
 
     def labeled(pieces: Iterable[Table]) -> Iterator[tuple[Table, pd.DataFrame]]:
-        here = ((piece, model.predict(piece)) for piece in pieces)
-        results = map_in_order(Model.predict, model, pieces, scheduler) if scheduler else here
+        here = ((piece, model.predict_fields(piece)) for piece in pieces)
+        results = (
+            map_in_order(Model.predict_fields, model, pieces, scheduler) if scheduler else here
+        )
         for piece, predictions in results:
             tally.rows += len(piece)
-            tally.empty += int(predictions["label"].isna().sum())
+            tally.empty += min(int(each["label"].isna().sum()) for each in predictions.values())
             tally.remarks |= dict.fromkeys(piece.notes)
-            if label_column is not None:
-                tally.compare(model, piece.column(label_column), predictions["label"], unlabeled)
+            for grade in tally.grades:
+                grade.add(piece.column(grade.column), predictions[grade.field_name]["label"])
             on_rows(tally.rows)
-            yield piece, export_columns(predictions)
+            yield piece, _added_columns(model, predictions)
 
     pieces = iter(()) if embeddings else read_pieces(source, model.pipeline, options)
     first = list(islice(pieces, 2))
@@ -110,3 +83,11 @@ def label_file(
     added = pd.concat([added for _, added in labeled(cut(table))], ignore_index=True)
     tally.remarks |= dict.fromkeys(write_table(table.frame.assign(**added), output, table=table))
     return tally
+
+
+def _added_columns(model: Model, predictions: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    parts = [
+        export_columns(predictions[name], model.endings[name], tags=bool(own and own.has_tags))
+        for name, own in model.fields.items()
+    ]
+    return pd.concat(parts, axis=1)

@@ -8,13 +8,15 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.data import Dataset
 from sslviz.errors import InputError, check_choice
-from sslviz.learners import Beliefs, believe, learn
-from sslviz.models.model_file import KINDS, TITLES, Model
+from sslviz.models.field_model import KINDS, TITLES, FieldModel
+from sslviz.models.model_file import Model
 from sslviz.models.score import Checks, Score, Stratum, random_checks, score_of
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update
 from sslviz.models.teaching import MOST_RIVAL_ROWS, Teacher
+from sslviz.models.teaching_tags import TagTeacher
 from sslviz.result import Result
 from sslviz.table.cells import spread
+from sslviz.tag_result import TagResult
 
 KEPT_OUT = 0.2
 LEAD = 0.005
@@ -35,28 +37,49 @@ def can_train(result: Result) -> bool:
 
 def learn_from(
     dataset: Dataset,
-    result: Result,
-    *,
+    *results: Result,
     kind: str | None = None,
     estimator: SSLMLPClassifier | None = None,
     callback: Callback | None = None,
 ) -> Model:
-    """Return the best kind of model, or that `kind`. The same project makes the same model.
+    """Return the best kind of model, or that `kind`, for each field's result.
 
-    `estimator` replaces SSL-MLP's default settings.
+    The same project makes the same model. `estimator` replaces SSL-MLP's default settings.
     """
-    if not can_train(result):
-        raise InputError("A model needs labels of two classes or more. Label a few more items.")
+    if not (trainable := [result for result in results if can_train(result)]):
+        raise InputError(f"A model needs {_what_it_needs(results[0])}. Label a few more items.")
     if kind:
         check_choice("kind of model", kind, KINDS)
-    tell, has_class = callback or (lambda update: None), result.row_classes >= 0
-    teacher = Teacher(dataset, result, np.unique(result.row_classes[has_class]), estimator)
+    fields: dict[str, FieldModel | None] = {each.ledger.schema.title: None for each in results}
+    for turn, result in enumerate(trainable):
+        name = result.ledger.schema.title
+        whose = f" for {name!r}" * (len(results) > 1)
+        tell = _turn(callback, turn, len(trainable), whose, results.index(result))
+        teacher = (
+            TagTeacher(dataset, result, estimator)
+            if isinstance(result, TagResult)
+            else Teacher(dataset, result, estimator)
+        )
+        fields[name] = _learn_field(teacher, kind, tell)
+    return Model(dataset.pipeline, fields)
+
+
+def _what_it_needs(result: Result) -> str:
+    return (
+        "rows that differ in their tags"
+        if result.state.has_tags
+        else "labels of two classes or more"
+    )
+
+
+def _learn_field(teacher: Teacher, kind: str | None, tell: Callback) -> FieldModel:
+    result = teacher.result
     checks = random_checks(result)
     trials = (
         _try(teacher, [kind] if kind else list(KINDS), checks, tell) if checks or not kind else {}
     )
     best = kind or _best(trials)
-    lesson = teacher.lesson(result.beliefs, result.state.labels, has_class)
+    lesson = teacher.lesson(result.row_classes < 0)
     final = _part(tell, TRIAL_SHARE, 1 - TRIAL_SHARE, f"Training {TITLES[best]}", final=True)
     agreements = {name: float(trial.agrees.mean()) for name, trial in trials.items()}
     score = trials[best].score if trials else None
@@ -72,12 +95,9 @@ def _try(
     if checks:
         hidden |= np.isin(node_of, node_of[checks.rows])
         tell(Update(0, "Learning again without the random checks"))
-    labels = np.where(hidden, -1, result.state.labels)
-    lesson = teacher.lesson(
-        _beliefs_of(result, labels) if checks else result.beliefs, labels, ~hidden
-    )
+    lesson = teacher.lesson(hidden, anew=checks is not None)
     judged = np.flatnonzero(hidden & (result.row_classes >= 0))
-    if not len(judged) or len(np.unique(lesson.targets.argmax(axis=1))) < 2:
+    if not len(judged) or not lesson.is_varied:
         return {}
     judged = judged[spread(len(judged), MOST_RIVAL_ROWS)]
 
@@ -90,8 +110,7 @@ def _try(
         def right(rows: Array, truth: Array) -> Array:
             if not len(rows):
                 return np.zeros(0, bool)
-            chances = model.predictor.probabilities(teacher.dataset.features[rows], model.scaling)
-            return np.asarray(teacher.ids[chances.argmax(axis=1)] == truth)
+            return np.asarray(teacher.labels_by(model, rows) == truth)
 
         score = None
         if checks:
@@ -105,21 +124,23 @@ def _try(
     return {kind: trial(place, kind) for place, kind in enumerate(kinds)}
 
 
-def _beliefs_of(result: Result, labels: Array) -> Beliefs:
-    """Return what the project would believe if it had only these labels."""
-    setup = result.setup._replace(sizes=None)
-    if result.fit:
-        _, setup = learn(replace(setup.features, learned_graphs={}), labels, 0)
-        setup = setup._replace(rule=result.setup.rule)
-    return believe(setup.solve(labels), setup)
-
-
 def _best(trials: dict[str, _Trial]) -> str:
     if not trials:
         return "ssl-mlp"
     best = max(trials, key=lambda kind: trials[kind].agrees.mean())
     gains = trials[best].agrees.astype(float) - trials["ssl-mlp"].agrees
     return best if gains.mean() > max(LEAD, gains.std() / np.sqrt(len(gains))) else "ssl-mlp"
+
+
+def _turn(callback: Callback | None, turn: int, turns: int, whose: str, field: int) -> Callback:
+    """Return the callback for one field, which has its `turn` among so many."""
+
+    def tell(update: Update) -> None:
+        if callback:
+            share = (turn + update.share) / turns
+            callback(update._replace(share=share, doing=update.doing + whose, field=field))
+
+    return tell
 
 
 def _part(tell: Callback, start: float, share: float, doing: str, final: bool = False) -> Callback:

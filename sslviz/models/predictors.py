@@ -4,13 +4,15 @@ import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
-from scipy.special import softmax
-from sklearn.ensemble import RandomForestClassifier
+from scipy.special import expit, softmax
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 
 from sslviz.arrays import Array, Matrix
+from sslviz.log.tag_values import pack, unpack
 from sslviz.models.scaling import Scaling
 
 TREES = 100
@@ -23,9 +25,9 @@ def logistic_regression(X: Matrix, y: Array) -> LogisticRegression:
     return _fitted(LogisticRegression(C=3, max_iter=300), X, y)
 
 
-def random_forest(X: Matrix, y: Array, seed: int) -> RandomForestClassifier:
+def random_forest(X: Matrix, y: Array, seed: int, kind: Any = RandomForestClassifier) -> Any:
     tried = TRIED_SHARE if X.shape[1] <= MOST_SHARED else "sqrt"
-    return _fitted(RandomForestClassifier(TREES, max_features=tried, random_state=seed), X, y)
+    return _fitted(kind(TREES, max_features=tried, random_state=seed), X, y)
 
 
 def _fitted(estimator: Any, X: Matrix, y: Array) -> Any:
@@ -35,10 +37,11 @@ def _fitted(estimator: Any, X: Matrix, y: Array) -> Any:
 
 
 class Line(NamedTuple):
-    """Logistic regression is p = softmax(x A + a)."""
+    """Logistic regression is p = softmax(x A + a), or for tags p = sigmoid(x A + a)."""
 
     slopes: Array  # (d, K)
     intercepts: Array  # (K,)
+    has_tags: bool = False
 
     @classmethod
     def fit(cls, X: Matrix, y: Array, count: int, scaling: Scaling) -> "Line":
@@ -50,9 +53,20 @@ class Line(NamedTuple):
         slopes[:, modelled], intercepts[modelled] = fitted.coef_.T, fitted.intercept_
         return cls(slopes, intercepts)
 
+    @classmethod
+    def fit_tags(cls, X: Matrix, applies: Array, scaling: Scaling) -> "Line":
+        """Learn each column of `applies` (n, K) by itself. One that never varies is certain."""
+        scaled, slopes = scaling.apply(X), np.zeros((X.shape[1], applies.shape[1]))
+        intercepts = np.where(applies[0], np.inf, -np.inf)
+        for tag in np.flatnonzero(np.any(applies != applies[0], axis=0)):
+            fitted = logistic_regression(scaled, applies[:, tag])
+            slopes[:, tag], intercepts[tag] = fitted.coef_[0], fitted.intercept_[0]
+        return cls(slopes, intercepts, True)
+
     def probabilities(self, features: Matrix, scaling: Scaling) -> Array:
         logits = np.vstack([block @ self.slopes for block in scaling.in_blocks(features)])
-        return softmax(logits + self.intercepts, axis=1)
+        logits += self.intercepts
+        return expit(logits) if self.has_tags else softmax(logits, axis=1)
 
 
 class Trees(NamedTuple):
@@ -62,32 +76,47 @@ class Trees(NamedTuple):
     children: Array  # (nodes, 2), or -1 at a leaf
     columns: Array  # (nodes,)
     thresholds: Array  # (nodes,) a greater value goes to the second child
-    votes: Array  # (nodes,)
-    classes: int
+    votes: Array  # (nodes,) a row of the ballots
+    ballots: Array  # (kinds of vote, K) the one class, or the tags, that a vote is for
 
     @classmethod
     def fit(cls, X: Matrix, y: Array, count: int, scaling: Scaling) -> "Trees":
         forest = random_forest(X, y, 0)
         trees = [each.tree_ for each in forest.estimators_]
+        votes = np.concatenate([tree.value[:, 0].argmax(axis=1) for tree in trees])
+        return cls._of(trees, votes, np.eye(count, dtype=bool)[forest.classes_])
+
+    @classmethod
+    def fit_tags(cls, X: Matrix, applies: Array, scaling: Scaling) -> "Trees":
+        """One forest learns all of `applies` (n, K). On 0 and 1, squared error is Gini's index."""
+        forest = random_forest(X, applies, 0, RandomForestRegressor)
+        trees = [each.tree_ for each in forest.estimators_]
+        tags = np.arange(applies.shape[1])
+        votes, sets = pd.factorize(
+            np.concatenate([pack(t.value[..., 0] > 0.5, tags) for t in trees])
+        )
+        return cls._of(trees, votes, unpack(sets, tags))
+
+    @classmethod
+    def _of(cls, trees: list[Any], votes: Array, ballots: Array) -> "Trees":
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
         children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
         children = np.where(children >= 0, children + np.repeat(roots, sizes)[:, None], -1)
-        votes = np.concatenate([tree.value[:, 0].argmax(axis=1) for tree in trees])
         return cls(
             roots,
             children.astype(np.int32),
             np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.int32),
             np.concatenate([tree.threshold for tree in trees]),
-            forest.classes_[votes].astype(np.int16),
-            count,
+            votes.astype(np.min_scalar_type(len(ballots))),
+            ballots,
         )
 
     def probabilities(self, features: Matrix, scaling: Scaling) -> Array:
-        """Return each class's share (n, K) of the trees' votes. Trees need no scaling."""
+        """Return each class's or tag's share (n, K) of the trees' votes. Trees need no scaling."""
         used, columns = np.unique(self.columns, return_inverse=True)
         inner = self.children.min(axis=1) > np.arange(len(self.children))
-        shares = np.zeros((features.shape[0], self.classes))
+        shares = np.zeros((features.shape[0], self.ballots.shape[1]))
         for block in gen_batches(features.shape[0], max(1, min(4096, 2**24 // len(used)))):
             values = features[block][:, used].astype(np.float32)
             values = values.toarray() if sparse.issparse(values) else values
@@ -99,5 +128,7 @@ class Trees(NamedTuple):
                 at = nodes[moving]
                 greater = values[rows[moving], columns[at]] > self.thresholds[at]
                 nodes[moving] = self.children[at, greater.astype(np.intp)]
-            np.add.at(shares[block], (rows, self.votes[nodes]), 1 / len(self.roots))
+            shape = len(values), len(self.ballots)
+            counts = sparse.csr_array((np.ones(len(rows)), (rows, self.votes[nodes])), shape)
+            shares[block] = counts @ self.ballots / len(self.roots)
         return shares

@@ -66,7 +66,7 @@ class Checks(NamedTuple):
 
     rows: Array
     answers: Array
-    """Each has the ID of its class here, or -1 if nobody could tell."""
+    """Each has the ID of its class here, or its set of tags, or -1 if nobody could tell."""
     population: int
     answered: Array
 

@@ -4,16 +4,18 @@ New rows bring no neighbours, names or guesses, so the project's predictions are
 what those have shown.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
-from sslviz.arrays import Array, Sparse
+from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.data import Dataset
-from sslviz.learners import Beliefs
+from sslviz.learners import Beliefs, believe, learn
+from sslviz.models.field_model import KINDS, USUAL_SHARE, FieldModel, Predictor, lengths_of
 from sslviz.models.inputs import read_graph
-from sslviz.models.model_file import KINDS, USUAL_SHARE, Model, lengths_of
 from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
 from sslviz.models.ssl_mlp import Callback, SSLMLPClassifier, Update
@@ -40,43 +42,78 @@ class Lesson(NamedTuple):
 
     rows: Array
     targets: Array  # (rows, K)
+    decided: Array
+    """These are the targets without their doubt, as `FieldModel.decide` would give them."""
     given: int
 
+    @property
+    def is_varied(self) -> bool:
+        return bool(np.any(self.decided != self.decided[:1]))
 
-class Teacher(NamedTuple):
-    """A teacher trains models on a project's rows, for the classes `ids`."""
+    def at_most(self, count: int) -> "Lesson":
+        """Keep up to `count` of the given rows, and as many of all rows."""
+        some = np.union1d(spread(self.given, count), spread(len(self.rows), count))
+        given = int(np.count_nonzero(some < self.given))
+        return Lesson(self.rows[some], self.targets[some], self.decided[some], given)
+
+
+@dataclass(frozen=True, eq=False)
+class Teacher:
+    """A teacher trains models on a project's rows, for one field of classes."""
 
     dataset: Dataset
     result: Result
-    ids: Array
     estimator: SSLMLPClassifier | None
+    output: ClassVar[str] = "softmax"
 
-    def lesson(self, beliefs: Beliefs, labels: Array, usable: Array) -> Lesson:
-        """Return the rows with `labels` (n,), and the `usable` (n,) others with their beliefs."""
-        node_of = self.result.graph.node_of
-        inferred = np.flatnonzero(usable & (labels < 0) & np.isin(beliefs.best, self.ids)[node_of])
+    @cached_property
+    def ids(self) -> Array:
+        """(K,) The models learn the classes with these IDs."""
+        return np.unique(self.result.row_classes[self.result.row_classes >= 0])
+
+    def lesson(self, hidden: Array, *, anew: bool = False) -> Lesson:
+        """Return all rows but the `hidden` (n,). `anew` predicts as if those had no labels."""
+        node_of, labels = self.result.graph.node_of, np.where(hidden, -1, self.result.state.labels)
+        beliefs = self._beliefs_from(labels) if anew else self.result.beliefs
+        inferred = np.flatnonzero(~hidden & (labels < 0) & np.isin(beliefs.best, self.ids)[node_of])
         given, inferred = np.flatnonzero(labels >= 0), inferred[spread(len(inferred), MOST_ROWS)]
         believed = beliefs.chance(node_of[inferred, None], self.ids) ** SHARPENING
         targets = np.vstack([labels[given, None] == self.ids, believed]).astype(np.float32)
-        return Lesson(np.r_[given, inferred], targets / targets.sum(axis=1)[:, None], len(given))
+        targets /= targets.sum(axis=1)[:, None]
+        return Lesson(np.r_[given, inferred], targets, targets.argmax(axis=1), len(given))
 
-    def teach(self, kind: str, lesson: Lesson, callback: Callback) -> Model:
+    def teach(self, kind: str, lesson: Lesson, callback: Callback) -> FieldModel:
         callback(Update(0, ""))
-        rows, targets, given = lesson
         if kind != "ssl-mlp":
-            some = np.union1d(spread(given, MOST_RIVAL_ROWS), spread(len(rows), MOST_RIVAL_ROWS))
-            rows, targets, given = rows[some], targets[some], int(np.count_nonzero(some < given))
-        X, recipe = self.dataset.features[rows], None
+            lesson = lesson.at_most(MOST_RIVAL_ROWS)
+        rows, recipe = lesson.rows, None
+        X = self.dataset.features[rows]
+        predictor: Predictor
         if kind == "ssl-mlp":
             student = self._student(len(rows))
-            student.fit(X, targets, graph=self._edges(rows), callback=callback)
+            student.fit(X, lesson.targets, graph=self._edges(rows), callback=callback)
             scaling, predictor, recipe = student.scaling_, student.network_, student.recipe_
         else:
             scaling = Scaling.of(X)
-            predictor = KINDS[kind].fit(X, targets.argmax(axis=1), len(self.ids), scaling)
+            predictor = self._rival(kind, X, lesson, scaling)
         radius = float(np.quantile(lengths_of(X, scaling), USUAL_SHARE)) or 1.0
-        classes, pipeline = tuple(self.result.state.names(self.ids)), self.dataset.pipeline
-        return Model(pipeline, classes, scaling, predictor, radius, recipe, len(rows) - given)
+        names = tuple(self.result.state.by_id[id].name for id in self.ids)
+        return FieldModel(names, scaling, predictor, radius, recipe, len(rows) - lesson.given)  # type: ignore[arg-type]
+
+    def labels_by(self, model: FieldModel, rows: Array) -> Array:
+        """Return the model's labels for these rows, in the form of `Result.row_classes`."""
+        return self.ids[model.decide(self.dataset.features[rows])[0]]
+
+    def _rival(self, kind: str, X: Matrix, lesson: Lesson, scaling: Scaling) -> Predictor:
+        return KINDS[kind].fit(X, lesson.decided, len(self.ids), scaling)
+
+    def _beliefs_from(self, labels: Array) -> Beliefs:
+        """Return what the project would believe if it had only these labels."""
+        result, setup = self.result, self.result.setup._replace(sizes=None)
+        if result.fit:
+            _, setup = learn(replace(setup.features, learned_graphs={}), labels, 0)
+            setup = setup._replace(rule=result.setup.rule)
+        return believe(setup.solve(labels), setup)
 
     def _student(self, rows: int) -> SSLMLPClassifier:
         usual: dict[str, Any] = {
@@ -86,7 +123,8 @@ class Teacher(NamedTuple):
         student = clone(self.estimator) if self.estimator else SSLMLPClassifier(**usual)
         epochs = max(FEWEST_EPOCHS, min(FULL_BATCH_EPOCHS, STEPS * BATCH_SIZE // rows))
         chosen, settings = student.get_params(), STUDENT._asdict() | {"epochs": epochs}
-        return student.set_params(**{n: settings[n] for n in settings if chosen[n] == "auto"})
+        student.set_params(**{n: settings[n] for n in settings if chosen[n] == "auto"})
+        return student.set_params(output=self.output)
 
     def _edges(self, rows: Array) -> Sparse | None:
         """Return the edges between these rows on which the labels spread, unless k was chosen."""

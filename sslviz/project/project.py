@@ -185,6 +185,13 @@ class Project:
         """Return the state that the log leads to, wherever it is opened. Exports use this."""
         return self.shown(self.worker.settled(questions))
 
+    def settled_fields(self) -> dict[int, Snapshot]:
+        """Return by ID the settled state of every field. All are about the same rows."""
+        while True:
+            fields = {id: self.field(id).settled() for id in self.log.fields}
+            if len({each.state.additions for each in fields.values()}) == 1:
+                return fields
+
     def close(self) -> None:
         """Stop the work in the background, and save what was measured since the last action."""
         self._shelf.stop()

@@ -1,7 +1,7 @@
 """This module keeps a project's experiments in its file, score by score.
 
-A run is one set of curves, and a score one accuracy in it. Each kind has one JSON document,
-which lists its runs, and one for the last number that was given out.
+A run is one set of curves, and a score one accuracy in it. For each field or tag, each kind has
+one JSON document that lists its runs, and one for the last number that was given out.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,9 +62,13 @@ def score_table(scores: Iterable[Score]) -> pd.DataFrame:
 
 
 class StoredRuns:
-    def __init__(self, store: Store, kind: ExperimentName) -> None:
-        self._store, self._name = store, f"runs/{kind}"
-        self._last = f"runs/{kind}/last"
+    def __init__(
+        self, store: Store, kind: ExperimentName, field: int = 0, tag: int | None = None
+    ) -> None:
+        self.key = kind + f"-field-{field}" * bool(field) + f"-tag-{tag}" * (tag is not None)
+        """This tells them from the project's other runs."""
+        self._store, self._name = store, f"runs/{self.key}"
+        self._last = f"{self._name}/last"
 
     def read(self) -> dict[int, Run]:
         """Return the runs by number, the oldest first."""

@@ -1,7 +1,6 @@
 """This module draws what surrounds every page: the navigation, notices and errors."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,7 +12,7 @@ from sslviz.hosting.classroom import IDLE_SECONDS
 from sslviz.hosting.gate import BACK_TO_OWNER
 from sslviz.project import Project
 from sslviz.store import ProjectDeleted
-from sslviz.ui import acting, workspace
+from sslviz.ui import workspace
 from sslviz.ui.component import WEB
 from sslviz.ui.words import literal
 
@@ -69,13 +68,6 @@ def _notice() -> str:
             f'You opened a guest\'s link. <a href="{BACK_TO_OWNER}">Go back to being the owner</a>'
         )
     return ""
-
-
-def show_views(views: Mapping[str, Callable[[Project], None]]) -> None:
-    """Show a page of tabs about the current project."""
-    project, _ = show_title()
-    acting.show_refusal()
-    show_tabs({title: partial(view, project) for title, view in views.items()})
 
 
 def show_title() -> tuple[Project, DeltaGenerator]:

@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 from sslviz import load_model
 from sslviz.cli import main
 from sslviz.store import trained
+from sslviz.store.runs import Run, Score, StoredRuns
 from tests.browser.comparing import press, switch_within_the_visit
+from tests.models.test_field_models import one_of_each, with_fields
 from tests.projects import animals, label, labeled_project, project_of
 
 
@@ -78,3 +80,45 @@ def test_a_small_weight_is_shown_whole_and_stays_in_its_project(page, server):
     switch_within_the_visit(page, train_url(server, other))
     expect(page.get_by_text("Press Train on my labels")).to_be_visible()
     expect(decay).to_have_value("")
+
+
+def test_each_field_and_tag_has_its_own_runs_and_one_model_serves_all(page, server):
+    def choose(what, option):
+        page.get_by_role("combobox", name=what).click()
+        page.get_by_role("option", name=option, exact=True).click()
+
+    def see(text):
+        expect(page.get_by_text(text)).to_be_visible()
+
+    project = with_fields()
+    run = Run(settings={}, answers="given", rows=240, scored=6, planned=1)
+    runs = StoredRuns(project.store, "curves")
+    runs.add(runs.begin(run), [Score("mlp", 10, 0, 0.75)])
+    page.goto(server.url("compare", project.path))
+    see("Runs (1)")
+    choose("Field", "traits")
+    see("not about all tags at once")
+    choose("Tag", "pet")
+    see("as the two classes “pet” and “not pet”")
+    expect(page.get_by_text("Runs (1)")).to_be_hidden()
+    press(page, "Draw the curves")
+    expect(page.locator(".st-key-curves-field-2-tag-1-plot")).to_be_visible()
+    see("Never giving it")
+    press(page, "Cancel")
+    page.get_by_role("tab", name="Race").click()
+    see("This project has 24 given labels in 2 classes")
+
+    page.get_by_role("tab", name="Train").click()
+    choose("Kind of model", "SSL-MLP, a small neural network")
+    press(page, "Train on my labels")
+    see("For all tags of the field “traits”")
+    expect(page.locator(".st-key-disagreement").get_by_text("not pet")).to_be_visible()
+    choose("Tag", "All tags")
+    see("For a map, choose a tag")
+    choose("Field", "later")
+    see("This field had too few labels")
+    with page.expect_download() as download:
+        press(page, "Download the model")
+    found = load_model(download.value.path()).predict(one_of_each())
+    assert found.loc["cat", ["label", "label_traits"]].tolist() == ["cat", ["furry", "pet"]]
+    assert len(runs.read()) == 1

@@ -67,7 +67,7 @@ def test_the_file_holds_all_of_the_model(kind, tmp_path):
     save_model(model, tmp_path / "m")
     loaded = load_model(tmp_path / "m")
     assert loaded.predict(fruit().table).equals(model.predict(fruit().table))
-    assert (loaded.kind, loaded.recipe) == (kind, model.recipe)
+    assert (loaded.first.kind, loaded.first.recipe) == (kind, model.first.recipe)
     assert [path.name for path in tmp_path.glob("*") if path.is_file()] == ["m"]
 
 
@@ -106,12 +106,14 @@ def test_version_1_still_predicts_what_it_did():
     assert found["confidence"].tolist() == pytest.approx([0.95699, 0.93352], abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["logistic", "forest"])
+@pytest.mark.parametrize("kind", ["ssl-mlp", "logistic", "forest"])
 def test_version_2_still_predicts_what_it_did(kind):
     model = load_model(VERSION_1.with_name(f"version-2-{kind}.sslviz-model"))
-    found = model.predict(read_table(b"size,colour\n31,red\n11,green\n"))
-    assert model.kind == kind and found["label"].tolist() == ["1", "-1"]
-    assert found["confidence"].min() > 0.95
+    found = model.predict(pd.DataFrame({"size": [31, 11], "colour": ["red", "green"]}))
+    assert model.first.kind == kind and found["label"].tolist() == ["1", "-1"]
+    assert found["label_traits"].tolist() == [["ripe", "large"], []]
+    assert found["source_later"].tolist() == ["unreached"] * 2
+    assert found[["confidence", "confidence_traits"]].min(axis=None) > 0.8
 
 
 def changed(**about):

@@ -29,7 +29,7 @@ def test_a_model_learns_from_class_names_before_any_answer(tmp_path, monkeypatch
     assert main(["train", "p.sslviz", "-o", "model"]) == 0
     assert main(["predict", "model", "new.parquet", "-o", "out.csv"]) == 0
     assert pd.read_csv("out.csv")["sslviz_label"].tolist() == ["football", "pizza"]
-    assert load_model(tmp_path / "model").inferred == 60
+    assert load_model(tmp_path / "model").first.inferred == 60
     assert "60 predicted rows" in capsys.readouterr().err
 
 
@@ -59,7 +59,7 @@ def test_a_forest_is_taken_where_it_is_clearly_better_and_scored_on_a_labeled_fi
     assert right > 0.95 and f"Right on {right:.1%}" in said and "299 rows" in said
     assert "does not know 'other'" in said
     assert main(["train", "p.sslviz", "-o", "model", "--kind", "ssl-mlp"]) == 0
-    assert load_model("model").kind == "ssl-mlp"
+    assert load_model("model").first.kind == "ssl-mlp"
 
 
 def test_after_a_proof_the_score_holds_the_accuracy_on_new_rows():
@@ -72,7 +72,9 @@ def test_after_a_proof_the_score_holds_the_accuracy_on_new_rows():
     snapshot = session._project.settled()
     model = learn_from(snapshot.dataset, snapshot)
     found = model.predict(pd.DataFrame(X[400:]).add_prefix("x"))["label"]
-    assert model.score.low < np.mean(found == truth[400:].astype(str)) < model.score.high
+    assert (
+        model.first.score.low < np.mean(found == truth[400:].astype(str)) < model.first.score.high
+    )
 
 
 def test_an_audit_gives_its_rows_as_the_checks_and_earlier_answers_as_the_rest():

@@ -24,7 +24,15 @@ from sslviz.project.snapshot import Snapshot
 from sslviz.store.runs import Run, Score, score_table
 from sslviz.ui import acting, component, jobs, layout
 from sslviz.ui.compare import figures, point_map
-from sslviz.ui.compare.runs import BANDS, PLOT_HEIGHT, Runs, new_run, scope_of
+from sslviz.ui.compare.runs import (
+    BANDS,
+    PLOT_HEIGHT,
+    Runs,
+    explain_tag,
+    is_about_all_tags,
+    new_run,
+    scope_of,
+)
 from sslviz.ui.compare.settings import in_words
 from sslviz.ui.compare.sliders import Sliders
 from sslviz.ui.words import literal
@@ -39,13 +47,15 @@ EXPLANATION = (
     + NETWORKS_EXPLAINED
 )
 TITLES = {name: method.title for name, method in METHODS.items()}
-PLOT = "curves-plot"
 HANDOVER_SECONDS = 0.5
 """The tab waits this long for an outdated job to end. A slower one reruns the tab when it does."""
 
 
 def show(project: Project) -> None:
-    CurvesTab(project, project.snapshot()).show()
+    if not is_about_all_tags(project, QUESTION):
+        tab = CurvesTab(project, project.snapshot())
+        tab.show()
+        explain_tag(project, tab.scope())
 
 
 class CurvesTab:
@@ -57,7 +67,7 @@ class CurvesTab:
     def scope(self, split_column: str | None = None) -> Scope:
         if split_column not in self._scopes:
             self._scopes[split_column] = scope_of(
-                self.snapshot, self.splits.get(split_column or "")
+                self.runs.project, self.snapshot, self.splits.get(split_column or "")
             )
         return self._scopes[split_column]
 
@@ -89,7 +99,7 @@ class CurvesTab:
         controls, plots = layout.sides()
         with controls:
             if plan:
-                scope, key = self.scope(plan.split_column), f"curves-{runs.project.id}"
+                scope, key = self.scope(plan.split_column), runs.key
                 Sliders(plan, scope, list(self.splits), key, self._change).show()
             elif obstacle:
                 st.info(obstacle)
@@ -127,7 +137,7 @@ class CurvesTab:
     ) -> None:
         job = self.runs.job
         if job and running:
-            jobs.watch(job, "curves")
+            jobs.watch(job, self.runs.stored.key)
         elif plan and not latest.is_complete:
             if problem := refusal or (job and job.error):
                 st.error(literal(problem))
@@ -202,7 +212,8 @@ class CurvesTab:
             st.info(f"**{QUESTION}** {EXPLANATION}")
             return
         drawn = {run.number: run for run in [*shown, *filter(None, [ghost])]}
-        point = point_map.clicked(component.last_message(PLOT), drawn)
+        plot = f"{self.runs.stored.key}-plot"
+        point = point_map.clicked(component.last_message(plot), drawn)
         figure = figures.scores_figure(shown, TITLES, "Number of labels", bold=NETWORKS)
         if ghost:
             figures.add_ghost(figure, ghost, "ssl-mlp", _ghost_name(ghost, shown[0]))
@@ -211,7 +222,7 @@ class CurvesTab:
             figure.update_layout(margin_r=0)
         with st.container(horizontal=True, wrap=False):
             with st.container(width="stretch"):
-                layout.plot(figure, PLOT, PLOT_HEIGHT, toolbar=not point)
+                layout.plot(figure, plot, PLOT_HEIGHT, toolbar=not point)
             if point:
                 with st.container(width="stretch", gap=None):
                     plan = self.plan_of(point.run)

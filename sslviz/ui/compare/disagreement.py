@@ -8,6 +8,7 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.phrases import counted
+from sslviz.provenance import INFERRED
 from sslviz.table.cells import spread
 
 MOST_AGREED = 2500
@@ -20,7 +21,7 @@ class Disagreement:
     predictions: pd.DataFrame
     """These are the project's predictions, by row."""
     model: Array
-    """This holds the model's class (n,) for each row."""
+    """This holds the model's class (n,) for each row, or its list of tags."""
 
     @cached_property
     def agreed(self) -> Array:
@@ -62,7 +63,7 @@ class Disagreement:
 
     @cached_property
     def _inferred(self) -> Array:
-        return (self.predictions["source"] == "propagated").to_numpy()
+        return self.predictions["source"].isin(INFERRED).to_numpy()
 
     @cached_property
     def _same(self) -> Array:

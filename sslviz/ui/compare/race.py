@@ -16,7 +16,16 @@ from sslviz.queries import STRATEGIES
 from sslviz.store.runs import Run, Score, score_table
 from sslviz.ui import layout
 from sslviz.ui.compare import figures
-from sslviz.ui.compare.runs import BANDS, MOST_SEEDS, PLOT_HEIGHT, Runs, new_run, scope_of
+from sslviz.ui.compare.runs import (
+    BANDS,
+    MOST_SEEDS,
+    PLOT_HEIGHT,
+    Runs,
+    explain_tag,
+    is_about_all_tags,
+    new_run,
+    scope_of,
+)
 from sslviz.ui.label.settings import CHOICES
 
 QUESTION = "Does it matter which items you are asked about?"
@@ -27,9 +36,14 @@ FIRST_SEEDS = 5
 
 
 def show(project: Project) -> None:
-    snapshot, runs = project.snapshot(), Runs(project, "race")
-    scope, stored = scope_of(snapshot), runs.stored.read()
-    obstacle = scope.obstacle_to_race()
+    if not is_about_all_tags(project, QUESTION):
+        scope = scope_of(project, snapshot := project.snapshot())
+        _show(snapshot, scope, Runs(project, "race"))
+        explain_tag(project, scope)
+
+
+def _show(snapshot: Snapshot, scope: Scope, runs: Runs) -> None:
+    stored, obstacle = runs.stored.read(), scope.obstacle_to_race()
     if obstacle and not stored:
         st.markdown(f"**{QUESTION}** A race compares the ways of choosing them.")
         layout.need_labels(obstacle, or_sample=True)
@@ -41,7 +55,9 @@ def show(project: Project) -> None:
             st.info(obstacle)
         else:
             _ask(snapshot, scope, runs)
-        layout.follow(runs.job, "race", "The race was cancelled. Any finished curves are kept.")
+        layout.follow(
+            runs.job, runs.stored.key, "The race was cancelled. Any finished curves are kept."
+        )
     with plots:
         if not stored:
             st.info(
@@ -57,7 +73,7 @@ def show(project: Project) -> None:
 
 
 def _ask(snapshot: Snapshot, scope: Scope, runs: Runs) -> None:
-    key = f"race-{runs.project.id}"
+    key = runs.key
     rivals = st.pills(
         "Strategies to race against asking at random",
         [name for name in TITLES if name != BASELINE_STRATEGY],
@@ -123,7 +139,7 @@ def _start(
 def _draw(runs: Runs, shown: Sequence[Run]) -> None:
     if any(run.scores for run in shown):
         figure = figures.scores_figure(shown, TITLES, "Questions answered")
-        layout.plot(figure, "race-plot", PLOT_HEIGHT)
+        layout.plot(figure, f"{runs.stored.key}-plot", PLOT_HEIGHT)
     runs.show_verdicts(shown, lambda run: race_verdict(score_table(run.scores), run.scored, TITLES))
     for footnote in dict.fromkeys(map(_footnote, reversed(shown))):
         st.caption(f"{BANDS} {footnote}")

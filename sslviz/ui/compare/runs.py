@@ -9,7 +9,8 @@ import streamlit as st
 
 from sslviz.arrays import Array
 from sslviz.data import table_bytes
-from sslviz.experiments.scope import Scope
+from sslviz.experiments.scope import Scope, hidden_tag
+from sslviz.log.one_tag import WITH, WITHOUT
 from sslviz.progress import Progress
 from sslviz.project import Project
 from sslviz.project.snapshot import Snapshot
@@ -28,14 +29,42 @@ Work = Callable[[Progress], Generator[list[Score], None, None]]
 """This function runs an experiment, and yields the scores as they come."""
 
 
-def scope_of(snapshot: Snapshot, test: Array | None = None) -> Scope:
+def scope_of(view: Project, snapshot: Snapshot, test: Array | None = None) -> Scope:
     """Score against the project's hidden answers, by today's class names, or else its labels."""
+    if view.tag_id is not None:
+        schema, answers = view.log.ledger(view.field_id).schema, snapshot.dataset.answers
+        if (applies := hidden_tag(answers, schema.guess_meanings, view.tag_id)) is not None:
+            return Scope(snapshot.state.names(applies), test, hidden=True)
     if (known := snapshot.answers) is None or snapshot.dataset.answers is None:
         return Scope(snapshot.given_names(), test)
     ids = pd.factorize(snapshot.dataset.answers)[0]
     first_rows = np.unique(ids, return_index=True)[1]
     names = np.array([known.of(row, snapshot.state) for row in first_rows], object)
     return Scope(names[ids], test, hidden=True)
+
+
+def is_about_all_tags(view: Project, question: str) -> bool:
+    """If the view is of all tags at once, say that one must be chosen."""
+    if has_tags := view.ledger.schema.has_tags:
+        st.markdown(f"**{question}**")
+        st.info(
+            "This comparison is about a field of classes or about one tag, and not about all tags "
+            "at once. "
+            + ("Choose a tag at the top." if view.ledger.schema.classes else "Add a tag first.")
+        )
+    return has_tags
+
+
+def explain_tag(view: Project, scope: Scope) -> None:
+    """Say how one tag is scored. It is usually rare, so that any accuracy looks high."""
+    if view.tag_id is None:
+        return
+    without, own = (view.ledger.schema.by_id[id].name for id in (WITHOUT, WITH))
+    said = f"The tag is learned by itself here, as the two classes “{own}” and “{without}”."
+    if scope.known:
+        share = np.count_nonzero(scope.answers == without) / scope.known
+        said += f" Never giving it would be right on {share:.1%} of the rows that are known."
+    st.caption(literal(said))
 
 
 def new_run(scope: Scope, *, scored: int, planned: int) -> Run:
@@ -46,17 +75,19 @@ def new_run(scope: Scope, *, scored: int, planned: int) -> Run:
 
 
 class Runs:
-    """These are a project's runs of one kind. All tabs share them, and the URL picks some."""
+    """These are one kind of runs on a field or tag. All tabs share them. The URL picks some."""
 
     def __init__(self, project: Project, name: ExperimentName) -> None:
         self.project, self.name = project, name
-        self.stored = StoredRuns(project.store, name)
-        self._key, self._picker = (name, project.path), f"{name}-shown"
+        self.stored = StoredRuns(project.store, name, project.field_id, project.tag_id)
+        self.key = f"{self.stored.key}-{project.id}"
+        """The keys of their widgets begin so."""
+        self._job_key, self._picker = (self.stored.key, project.path), f"{self.stored.key}-shown"
 
     @property
     def job(self) -> jobs.Job[None] | None:
         """This is the latest job, whose `interim` is its run's number."""
-        return jobs.find(self._key)
+        return jobs.find(self._job_key)
 
     @property
     def running(self) -> bool:
@@ -79,7 +110,7 @@ class Runs:
                 for scores in batches:
                     stored.add(number, scores)
 
-        return jobs.start(self._key, store_scores, number)
+        return jobs.start(self._job_key, store_scores, number)
 
     def picked(self, runs: dict[int, Run]) -> list[Run]:
         """Return the runs that the URL names, or else the latest."""
@@ -97,7 +128,7 @@ class Runs:
         layout.download(
             "Download CSV",
             lambda: table_bytes(download_frame(self.now(shown), SERIES[self.name]), ".csv"),
-            f"{self.project.name} {self.name}.csv",
+            " ".join([self.project.name, *self._subject(), f"{self.name}.csv"]),
             type="tertiary",
         )
 
@@ -121,12 +152,18 @@ class Runs:
                     )
             st.markdown(" ".join(words))
 
+    def _subject(self) -> list[str]:
+        """Name the field if there are several, and the tag if there is one."""
+        schema, has_fields = self.project.ledger.schema, len(self.project.log.fields) > 1
+        field = self.project.log.ledger(self.project.field_id).schema.title
+        return [field] * has_fields + [str(schema.tag)] * (self.project.tag_id is not None)
+
     def _show_entry(self, run: Run, picked: list[int]) -> None:
         def keep(ticked: bool) -> None:
             numbers = {*picked, run.number} if ticked else set(picked) - {run.number}
             st.query_params[self._picker] = [str(number) for number in sorted(numbers)]
 
-        key = f"{self.name}-{self.project.id}-{run.number}"
+        key = f"{self.key}-{run.number}"
         with st.container(horizontal=True, vertical_alignment="center"):
             st.checkbox(
                 title(run), width="stretch", **layout.bound(key, run.number in picked, keep)
@@ -143,7 +180,7 @@ class Runs:
     def _delete(self, number: int) -> None:
         self.stored.delete(number)
         if (job := self.job) and job.interim == number:
-            jobs.forget(self._key)
+            jobs.forget(self._job_key)
 
 
 def title(run: Run) -> str:

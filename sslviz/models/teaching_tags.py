@@ -1,0 +1,72 @@
+"""A model of tags learns each pair of a row and a tag as it was given, or else as predicted."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from sslviz.arrays import Array, Matrix
+from sslviz.learners.tags import TagBeliefs, TagModel
+from sslviz.log.tag_values import pack
+from sslviz.loop.tags import evidence_of
+from sslviz.models.field_model import KINDS, FieldModel, Predictor
+from sslviz.models.scaling import Scaling
+from sslviz.models.ssl_mlp import Callback
+from sslviz.models.teaching import MOST_RIVAL_ROWS, MOST_ROWS, Lesson, Teacher
+from sslviz.table.cells import spread
+from sslviz.tag_result import TagResult
+
+
+@dataclass(frozen=True, eq=False)
+class TagTeacher(Teacher):
+    result: TagResult
+    output: ClassVar[str] = "sigmoid"
+
+    @cached_property
+    def ids(self) -> Array:
+        return self.result.state.tags
+
+    def lesson(self, hidden: Array, *, anew: bool = False) -> Lesson:
+        """A pair that is neither given nor predicted is unknown, and has the target NaN."""
+        state, node_of = self.result.state, self.result.graph.node_of
+        beliefs = self._beliefs_without(hidden) if anew else self.result.beliefs
+        is_given, usable = state.labels >= 0, beliefs.reached[node_of]
+        usable[state.pairs.rows] = True
+        given, inferred = (np.flatnonzero(~hidden & usable & e) for e in (is_given, ~is_given))
+        rows = np.r_[given, inferred[spread(len(inferred), MOST_ROWS)]]
+
+        targets, decided = beliefs.probabilities.T[node_of[rows]], beliefs.applies.T[node_of[rows]]
+        targets[~beliefs.reached[node_of[rows]]] = np.nan
+        _, here, there = np.intersect1d(rows, state.pairs.rows, return_indices=True)
+        said = state.pairs.labels[there]
+        targets[here] = np.where(said >= 0, said, targets[here])
+        decided[here] = np.where(said >= 0, said == 1, decided[here])
+        return Lesson(rows, targets, decided, len(given))
+
+    def teach(self, kind: str, lesson: Lesson, callback: Callback) -> FieldModel:
+        """The threshold is where the model gives the lesson's rows as many tags as they have."""
+        model, some = super().teach(kind, lesson, callback), lesson.at_most(MOST_RIVAL_ROWS)
+        chances = model.predictor.probabilities(self.dataset.features[some.rows], model.scaling)
+        return replace(model, threshold=threshold_for(chances, int(some.decided.sum())))
+
+    def labels_by(self, model: FieldModel, rows: Array) -> Array:
+        return pack(model.decide(self.dataset.features[rows])[0], self.ids)
+
+    def _rival(self, kind: str, X: Matrix, lesson: Lesson, scaling: Scaling) -> Predictor:
+        return KINDS[kind].fit_tags(X, lesson.decided, scaling)
+
+    def _beliefs_without(self, hidden: Array) -> TagBeliefs:
+        graph = self.result.graph
+        evidence = evidence_of(self.result.state, graph)
+        kept = ~np.isin(evidence.nodes, graph.node_of[hidden])
+        evidence = evidence._replace(nodes=evidence.nodes[kept], labels=evidence.labels[:, kept])
+        return TagModel(self.result.setup.features, 0).believe(evidence)
+
+
+def threshold_for(chances: Array, count: int) -> float:
+    """Return the middle of the gap between `chances` that leaves the nearest to `count` above."""
+    values, sizes = np.unique(chances, return_counts=True)
+    edges, above = np.r_[0, values, 1], chances.size - np.r_[0, np.cumsum(sizes)]
+    gap = np.abs(above - count).argmin()
+    return float(edges[gap : gap + 2].mean())
