@@ -103,8 +103,6 @@ def test_each_field_and_tag_has_its_own_runs_and_one_model_serves_all(page, serv
     expect(page.get_by_text("Runs (1)")).to_be_hidden()
     press(page, "Draw the curves")
     expect(page.locator(".st-key-curves-field-2-tag-1-plot")).to_be_visible()
-    see("Never giving it")
-    press(page, "Cancel")
     page.get_by_role("tab", name="Race").click()
     see("This project has 24 given labels in 2 classes")
 

@@ -54,8 +54,8 @@ HANDOVER_SECONDS = 0.5
 def show(project: Project) -> None:
     if not is_about_all_tags(project, QUESTION):
         tab = CurvesTab(project, project.snapshot())
-        tab.show()
         explain_tag(project, tab.scope())
+        tab.show()
 
 
 class CurvesTab:

@@ -38,8 +38,8 @@ FIRST_SEEDS = 5
 def show(project: Project) -> None:
     if not is_about_all_tags(project, QUESTION):
         scope = scope_of(project, snapshot := project.snapshot())
-        _show(snapshot, scope, Runs(project, "race"))
         explain_tag(project, scope)
+        _show(snapshot, scope, Runs(project, "race"))
 
 
 def _show(snapshot: Snapshot, scope: Scope, runs: Runs) -> None:

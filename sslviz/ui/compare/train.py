@@ -228,7 +228,9 @@ def _show_disagreement(view: Project, snapshot: Snapshot, model: FieldModel, lab
 def _show_map(snapshot: Snapshot, disagreement: Disagreement) -> None:
     numbers = {each.name: each.colour for each in snapshot.state.classes}
     places = snapshot.map().layout[snapshot.graph.node_of]
-    st.markdown(disagreement.sentence())
+    tag = snapshot.ledger.schema.tag
+    about = "" if tag is None else f"**About the tag “{literal(str(tag))}”.** "
+    st.markdown(about + disagreement.sentence())
     if len(disagreement.agreed) or len(disagreement.differing):
         figure = figures.disagreement_figure(disagreement, places, numbers)
         layout.plot(figure, "disagreement", MAP_HEIGHT)
