@@ -13,6 +13,7 @@ from sslviz.data import Dataset
 from sslviz.graph import Graph
 from sslviz.learners import Beliefs, Fit, Setup
 from sslviz.log import Labeling, Ledger
+from sslviz.log.annotations import Numbers
 from sslviz.log.freezes import Frozen, freezes_in_force
 from sslviz.provenance import GIVEN, UNREACHED
 
@@ -39,7 +40,7 @@ class Result:
     setup: Setup
     beliefs: Beliefs
     fit: Fit | None
-    held: Sequence[tuple[int, Array]] = field(default=(), kw_only=True)
+    held: Sequence[tuple[int, Numbers]] = field(default=(), kw_only=True)
     """From each of these rows on, a proof outside the ledger has frozen these labels."""
 
     @property
@@ -56,7 +57,7 @@ class Result:
         inferred = self.beliefs.best[self.graph.node_of]
         if (guessed := self._standing_guesses) is not None:
             inferred = np.where(guessed >= 0, guessed, inferred)
-        for first, labels in (*self.held, *((f.first, f.labels) for _, f, *_ in self.freezes)):
+        for first, labels in (*((f.first, f.labels) for _, f, *_ in self.freezes), *self.held):
             inferred[first : first + len(labels)] = labels
         return np.where(self.state.labels >= 0, self.state.labels, inferred)
 

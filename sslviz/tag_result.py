@@ -11,7 +11,7 @@ from sslviz.learners import Beliefs
 from sslviz.learners.tags import TagBeliefs
 from sslviz.log import actions
 from sslviz.log.freezes import freezes_in_force
-from sslviz.log.one_tag import WITH, WITHOUT
+from sslviz.log.one_tag import WITH, WITHOUT, frozen_of_tag
 from sslviz.log.tag_values import pack, unpack
 from sslviz.log.tagging import Tagging
 from sslviz.log.targets import AboutTag
@@ -111,19 +111,16 @@ class TagResult(Result):
             np.abs(2 * chance - 1),
             beliefs.reached.astype(np.float32),
         )
-        held = tuple(
-            (each.first, unpack(each.labels, [id])[:, 0].astype(int))
-            for _, each, *_ in self.freezes
-        )
+        held = [(each.first, frozen_of_tag(each, id).labels) for _, each, *_ in self.freezes]
         return Result(ledger, self.dataset, self.graph, self.setup, two, None, held=held)
 
     @cached_property
     def _inferred_tags(self) -> Array:
         tags, held = self.state.tags, self.beliefs.applies.T[self.graph.node_of]
-        for _, freeze, *_ in self.freezes:
-            held[freeze.first : freeze.rows.stop] = unpack(freeze.labels, tags)
         for id in self.tags_with_goals:
             for _, freeze, *_ in freezes_in_force(self.ledger.of_tag(id)):
                 place = np.searchsorted(tags, id)
                 held[freeze.first : freeze.rows.stop, place] = np.equal(freeze.labels, WITH)
+        for _, freeze, *_ in self.freezes:
+            held[freeze.first : freeze.rows.stop] = unpack(freeze.labels, tags)
         return held

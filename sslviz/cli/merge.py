@@ -9,7 +9,7 @@ from sslviz.data import check_place, replacing
 from sslviz.errors import InputError
 from sslviz.phrases import counted
 from sslviz.project import Project, open_project
-from sslviz.project.merging import merge_projects
+from sslviz.project.merging import given_and_disputed, merge_projects
 from sslviz.store import Catalog
 from sslviz.store.catalog import SUFFIX
 
@@ -33,10 +33,9 @@ def run(args: argparse.Namespace) -> None:
         merged = Project(merge_projects(copies, catalog=Catalog(Path(folder))))
         with replacing(args.output) as file:
             file.write(merged.store.to_bytes())
-    state = merged.ledger.state
-    disputed = len(state.consensus.disputed)
+    given, disputed = given_and_disputed(merged.log)
     print(
-        f"Wrote {args.output}: {counted(state.given, 'given label')}, {disputed:,} disputed."
+        f"Wrote {args.output}: {counted(given, 'given label')}, {disputed:,} disputed."
         + (" Settle those on the Review page, under Team." if disputed else ""),
         file=sys.stderr,
     )

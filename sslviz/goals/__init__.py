@@ -19,15 +19,17 @@ GOALS: list[Callable[[Result], Goal]] = [AccuracyGoal, RecallGoal, AuditGoal]
 
 
 class Goals:
-    """These are all goals of one result. The rest of the program need not know which is set."""
+    """These are all goals of one result. The rest of the program need not know which is set.
 
-    def __init__(self, result: Result) -> None:
-        self.result, self._all = result, [make(result) for make in GOALS]
+    The goals of one tag hide the same rows as those of the field that they are `within`.
+    """
+
+    def __init__(self, result: Result, within: "Goals | None" = None) -> None:
+        self.result, self._all, self._within = result, [make(result) for make in GOALS], within
         if isinstance(result, TagResult):
-            current = getattr(result.state.target, "tag", None)
             for tag in result.tags_with_goals:
                 view = result.of_tag(tag)
-                self._all += [OneTagGoal(make(view), tag, tag == current) for make in GOALS]
+                self._all += [OneTagGoal(make(view), tag) for make in GOALS]
         self.leading = next((goal for goal in self._all if goal.leads), None)
         """This one chooses the questions of the labeling loop."""
 
@@ -41,5 +43,7 @@ class Goals:
 
     def hidden_rows(self) -> Array:
         """(n,) Say whether showing a row's label would give away a check that is waiting."""
+        if self._within:
+            return self._within.hidden_rows()
         node_of = self.result.graph.node_of
         return np.isin(node_of, node_of[[row for goal in self._all for row in goal.blind_rows()]])

@@ -56,7 +56,7 @@ class Attempt:
         They were read and are skipped, disputed or taken back, or a bulk label has changed them.
         """
         changed = self._labels_now != self.labels
-        return np.flatnonzero(np.where(self.sample.read_at == NEVER, changed, ~self.trusted))
+        return np.flatnonzero(~self.trusted & (changed | (self.sample.read_at < NEVER)))
 
     @cached_property
     def wanting_answers(self) -> Array:

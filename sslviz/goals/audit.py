@@ -16,6 +16,7 @@ import numpy as np
 from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.goals.goal import Check, Claim
+from sslviz.goals.statement import right_in_words
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.classes import Name
@@ -102,8 +103,8 @@ class Audit:
         either = f" In {unsure:,} nobody could tell, and the range allows for either."
         return Claim(
             "Audit",
-            f"Between {low:.1%} and {high:.1%} of the {predictions} were right, "
-            "with 95% confidence.",
+            f"Between {low:.1%} and {high:.1%} of the {predictions} were "
+            f"{right_in_words(self.ledger.schema)}, with 95% confidence.",
             "This is about the predictions when the audit began, and not about the given labels.",
             [
                 f"Of the {predictions}, {self.count:,} were drawn at random. A person answered "
@@ -173,6 +174,8 @@ def under_way(ledger: Ledger) -> Audit | None:
 
 def next_audit(result: Result, count: int, seed: int) -> actions.StartAudit | actions.ResizeAudit:
     """Check `count` more rows. The same predictions keep their draw, so nobody can fish for one."""
+    if result.state.has_tags:
+        raise InputError("An audit is about one tag. Choose the tag first.")
     if not 1 <= count <= MOST_ROWS:
         raise InputError(f"An audit takes from 1 to {MOST_ROWS:,} rows, not {count:,}.")
     for latest in audits_of(result.ledger)[:1]:
@@ -207,7 +210,8 @@ def _predicting_by(state: Labeling, then: Labeling) -> object:
     ]
     settings = state.settings
     sought = state.target.id if isinstance(state.target, Recall) else None
-    return classes, settings.graph, settings.rule, settings.refit, state.reverted_at, sought
+    changes = state.reverted_at, state.split_at
+    return classes, settings.graph, settings.rule, settings.refit, changes, sought
 
 
 def _first_alike(result: Result, rows: Array) -> Array:

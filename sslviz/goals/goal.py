@@ -1,7 +1,7 @@
 """Every goal follows this protocol. It is derived from a result, and keeps no state of its own."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
@@ -59,6 +59,11 @@ class Claim:
     """It says that the claim is out of date, or short of its goal."""
     checks: Sequence[Check] = ()
     curve: Curve | None = None
+
+    def in_field(self, title: str) -> "Claim":
+        """Return it with a sentence that names its field, for a project that has several."""
+        sentence = self.sentence[0].lower() + self.sentence[1:]
+        return replace(self, sentence=f"In the field “{title}”, {sentence}")
 
 
 class Goal(Protocol):

@@ -8,11 +8,10 @@ from sslviz.result import Question
 
 
 class OneTagGoal:
-    """It leads only while the field's own goal is about this tag."""
+    """It logs its steps as that tag's."""
 
-    def __init__(self, goal: Goal, tag: int, is_current: bool) -> None:
-        self._goal, self._tag, self._is_current = goal, tag, is_current
-        self.leads = is_current and goal.leads
+    def __init__(self, goal: Goal, tag: int) -> None:
+        self._goal, self._tag, self.leads = goal, tag, goal.leads
 
     def status(self) -> Status | None:
         return self._goal.status()
@@ -24,8 +23,7 @@ class OneTagGoal:
         return None
 
     def blind_rows(self) -> list[int]:
-        is_paused = self._goal.leads and not self._is_current
-        return [] if is_paused else self._goal.blind_rows()
+        return self._goal.blind_rows()
 
     def due_step(self, seed: Callable[[], int]) -> actions.OfTag | None:
         step = self._goal.due_step(seed)

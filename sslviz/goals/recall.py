@@ -118,7 +118,7 @@ class RecallGoal:
         goal = percent(self._target.share)
         short = f"The search is not finished: its goal of {goal} is not proved."
         said = self._sentence, self._assumption, self._method(), None if search.proved else short
-        return [Claim("Search for a class", *said, curve=search.curve())]
+        return [Claim(f"Search for a {self._noun}", *said, curve=search.curve())]
 
     @cached_property
     def _latest(self) -> Recall | None:
@@ -155,14 +155,19 @@ class RecallGoal:
         return self._state.by_id[self._target.id].name
 
     @property
+    def _noun(self) -> str:
+        return "class" if self._state.tag is None else "tag"
+
+    @property
     def _note(self) -> str | None:
         search = self.search
         if search.proved:
             return self._assumption
         if not search.found:
             if not search.unread:
-                return "Every row is read, and none was given this class."
-            return "The search is quicker once it has an example of the class, or a description."
+                return f"Every row is read, and none was given this {self._noun}."
+            example = f"an example of the {self._noun}"
+            return f"The search is quicker once it has {example}, or a description."
         if search.hangs_on_undecided or not search.unread:
             if disputed := len(self._state.consensus.disputed):
                 return f"The proof waits for a ruling on {counted(disputed, 'disputed row')}."
@@ -195,8 +200,9 @@ class RecallGoal:
 
     @property
     def _sentence(self) -> str:
+        which = "of" if self._state.tag is None else "with the tag"
         return (
-            f"At least {percent(self._shown)} of the rows of “{self._name}” are found, "
+            f"At least {percent(self._shown)} of the rows {which} “{self._name}” are found, "
             f"with {percent(1 - ALPHA)} confidence."
         )
 
@@ -217,7 +223,7 @@ class RecallGoal:
         drawn_hits = int(search.hit[checked].sum())
         return [
             f"People read {read:,} of the {counted(len(search.hit), 'row')}. A row that has the "
-            "class is called a hit.",
+            f"{self._noun} is called a hit.",
             f"Of the rows read, {read - drawn:,} were suggested by sslviz, chosen by a person or "
             f"imported. They held {counted(search.found - drawn_hits, 'hit')}.",
             f"Random checks of the unread rows covered {counted(drawn, 'row')} and found "

@@ -121,10 +121,14 @@ class SetGoal:
 
 @dataclass(frozen=True)
 class Inherit:
-    """Begin a merged project with its classes, and the IDs of all entries of its copies."""
+    """Begin a merged project's field with its classes, and the IDs of its copies' entries."""
 
     classes: Sequence[LabelClass]
     entries: Numbers
+    name: str = ""
+    has_tags: bool = False
+    origins: Sequence[str] = ()
+    """The same field in another copy of the project shares one of these."""
 
 
 @dataclass(frozen=True)

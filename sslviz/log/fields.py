@@ -11,6 +11,9 @@ from copy import copy
 from dataclasses import replace
 from typing import TypeAlias
 
+import numpy as np
+
+from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.log import actions
 from sslviz.log.actions import Action, Entry, Origin
@@ -64,6 +67,13 @@ class Log:
         if name not in ids:
             raise InputError(f"There is no field {name!r}. The fields are {listed(list(ids))}.")
         return ids[name]
+
+    def known_entries(self) -> Array:
+        """Return the IDs of its entries, and of those of the copies that it was merged from."""
+        parts = (part for entry in self.entries[:1] for part in parts_of(entry.action).values())
+        inherited = (part.entries for part in parts if isinstance(part, actions.Inherit))
+        own = [entry.id for entry in self.entries]
+        return np.unique(np.concatenate([np.asarray(ids, np.int64) for ids in (own, *inherited)]))
 
     def since(self, position: int) -> list[Entry]:
         return entries_since(self.entries, position)

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from sslviz.log import actions
 from sslviz.log.ledger import Ledger
+from sslviz.log.one_tag import WITH, frozen_of_tag
 from sslviz.log.targets import Accuracy
 
 
@@ -25,6 +28,11 @@ def freezes_in_force(ledger: Ledger) -> list[Frozen]:
             latest = {k: v for k, v in latest.items() if not overlap(v.freeze.rows, step.rows)}
             latest[step.first] = Frozen(number, step, attempts.count(step.first))
             attempts.append(step.first)
+        elif isinstance(step, actions.OfTag) and isinstance(step.step, actions.Freeze):
+            for first, (_, own, *_) in list(latest.items()):
+                own = frozen_of_tag(own, step.tag) if ledger.schema.tag is None else own
+                if _contradicts(step.step, own):
+                    del latest[first]
         elif isinstance(step, actions.Thaw):
             latest.pop(step.first, None)
         elif isinstance(step, actions.Conclude) and step.first in latest:
@@ -39,11 +47,20 @@ def freezes_in_force(ledger: Ledger) -> list[Frozen]:
     ]
 
 
+def _contradicts(later: actions.Freeze, earlier: actions.Freeze) -> bool:
+    """A tag may be frozen by itself and with whole rows. An export can follow only one of them."""
+    rows = np.arange(max(later.first, earlier.first), min(later.rows.stop, earlier.rows.stop))
+    rows = np.setdiff1d(rows, later.first + np.asarray(later.excluded, np.intp))
+    one, other = (np.equal(each.labels, WITH)[rows - each.first] for each in (later, earlier))
+    return not np.array_equal(one, other)
+
+
 def _has_same_classes(ledger: Ledger, frozen: Frozen) -> bool:
     """A frozen set of tags speaks of all tags, so even a new one makes it obsolete."""
     schema = ledger.schema
     if schema.has_tags:
-        return ledger.schema_at(frozen.number).by_id.keys() == schema.by_id.keys()
+        then = ledger.schema_at(frozen.number)
+        return (then.by_id.keys(), then.heirs) == (schema.by_id.keys(), schema.heirs)
     ids = frozen.freeze.classes
     return all(id in schema.by_id and schema.split_at.get(id, 0) < frozen.number for id in ids)
 

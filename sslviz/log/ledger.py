@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import fields
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError
 from sslviz.log import actions
 from sslviz.log.actions import Entry, Origin
-from sslviz.log.annotations import OWNER, Kind, Numbers
+from sslviz.log.annotations import LABELS, OWNER, Kind, Numbers
 from sslviz.log.classes import Name, NewClass
 from sslviz.log.labeling import Labeling
 from sslviz.log.one_tag import start_of_view, viewed
@@ -56,10 +56,10 @@ class Ledger:
         self.schema_edits: list[Entry] = []
         self._schemas = [(0, self.schema)]
         self._reads = np.zeros((0, 3), np.int32)  # Entry, row and kind, in the order of the log.
-        self._views: dict[int, tuple[object, int, Ledger]] = {}
+        self._views: dict[int, tuple[object, int, _TagLedger]] = {}
 
     @classmethod
-    def of(cls, start: Schema) -> "Ledger":
+    def of(cls, start: Schema) -> Self:
         """Return an empty one that begins with this schema."""
         ledger = cls(start.size, start.settings)
         ledger.start = ledger.schema = start
@@ -71,7 +71,7 @@ class Ledger:
         """This is the number of the last entry."""
         return self.entries[-1].number if self.entries else 0
 
-    def then(self, *entries: Entry, repairing: bool = False) -> "Ledger":
+    def then(self, *entries: Entry, repairing: bool = False) -> Self:
         """Return it with these entries at the end. One that cannot be done raises `InputError`.
 
         A log that is read from a file may have lost entries. With `repairing`, a class that it no
@@ -80,7 +80,7 @@ class Ledger:
         extension = Extension(self, repairing)
         for entry in entries:
             extension.take(entry)
-        return extension.finish()
+        return cast(Self, extension.finish())
 
     def doing(self, action: "actions.Action | Intent", origin: Origin = Origin()) -> "Ledger":
         """Return it with one more entry, or itself if the intent comes to nothing."""
@@ -99,17 +99,21 @@ class Ledger:
 
     def of_tag(self, id: int) -> "Ledger":
         """Return the view of one tag as two classes. It is kept, to be extended next time."""
-        schema = self.schema
-        tag, merged = schema.find(id), [m for m in schema.every_class if schema.successor(m) == id]
-        key, position, view = self._views.get(id, (None, 0, self))
-        if key != (tag, merged):
-            position, view = 0, Ledger.of(start_of_view(self.start, tag))
+        id, schema = int(id), self.schema
+        tag, merged = schema.find(id), [each for each, heir in schema.heirs.items() if heir == id]
+        merges = (e for e in self.schema_edits if isinstance(e.action, actions.MergeClasses))
+        merged_at = max((e.number for e in merges if e.action.into in (id, *merged)), default=0)  # type: ignore[union-attr]
+        key, position, view = self._views.get(id, (None, 0, None))
+        if not view or key != (tag, merged_at, merged):
+            position, view = 0, _TagLedger.of(start_of_view(self.start, tag, merged_at))
         if position < self.position:
             parts = ((each, viewed(each.action, id, merged)) for each in self.since(position))
             view = view.then(
                 *(e._replace(action=part) for e, part in parts if part), repairing=True
             )
-            self._views[id] = (tag, merged), self.position, view
+            assert isinstance(self.state, Tagging)
+            view.state, view.field = self.state.of_tag(id, view.schema), (self.start, self.entries)
+            view.id, self._views[id] = id, ((tag, merged_at, merged), self.position, view)
         return view
 
     def schema_at(self, position: int) -> Schema:
@@ -132,7 +136,8 @@ class Ledger:
     def first_read(self, kinds: Collection[Kind], after: int = 0) -> Array:
         """(n,) Return the first entry `after` that one to annotate each row so, or `NEVER`.
 
-        Undo takes back an answer, but not that its row was read.
+        Undo takes back an answer, but not that its row was read. To decide only some of a row's
+        tags is not to read it.
         """
         entry, row, kind = self._reads.T
         counts = (
@@ -142,14 +147,6 @@ class Ledger:
         np.minimum.at(times, row[counts], entry[counts])
         return times
 
-    def known_entries(self) -> Array:
-        """Return the IDs of its entries, and of those of the copies that it was merged from."""
-        inherited = (
-            e.action.entries for e in self.entries if isinstance(e.action, actions.Inherit)
-        )
-        own = [entry.id for entry in self.entries]
-        return np.unique(np.concatenate([np.asarray(ids, np.int64) for ids in (own, *inherited)]))
-
     def class_ids(self, names: Iterable[Name]) -> tuple[list[int], list[NewClass]]:
         """Return each name's class, and the new classes that this takes."""
         ids = {each.name: each.id for each in self.schema.classes}
@@ -158,6 +155,19 @@ class Ledger:
         new = [NewClass(id, name) for id, name in enumerate(unknown, self.next_id)]
         ids |= {each.name: each.id for each in new}
         return [ids[name] for name in names], new
+
+
+class _TagLedger(Ledger):
+    """This is the view of one tag. Only `Ledger.of_tag` may extend it, which sets its state."""
+
+    id: int
+    field: tuple[Schema, list[Entry]]
+    """The field began with this schema, and has these entries."""
+
+    def at(self, position: int) -> Ledger:
+        start, entries = self.field
+        earlier = [entry for entry in entries if entry.number <= position]
+        return Ledger.of(start).then(*earlier, repairing=True).of_tag(self.id)
 
 
 def entries_since(entries: list[Entry], position: int) -> list[Entry]:
@@ -220,7 +230,7 @@ class Extension:
         if schema.has_tags != new.schema.has_tags and self._recorder.has_labels:
             raise InputError("This field has labels already. Add another field for the tags.")
         self._recorder.resize(schema.size)
-        for annotation in actions.annotations_of(entry.action):
+        for annotation in actions.annotations_of(entry.action) if schema.tag is None else ():
             patches += self._recorder.write(annotation, who, at, schema)
         if schema is not new.schema:
             new.schema, new.next_id = schema, max(new.next_id - 1, *schema.every_class, -1) + 1
@@ -251,7 +261,10 @@ class Extension:
         if isinstance(entry.action, actions.AddRows):  # Earlier rows of these numbers were undone.
             reads = np.concatenate(self._reads)
             self._reads = [reads[reads[:, 1] < entry.action.first]]
+        every = as_set(self.new.schema.by_id) if self.new.schema.has_tags else 0
         for each in actions.annotations_of(entry.action):
+            if each.kind in LABELS and every & ~each.about:
+                continue
             reads = np.full((len(each.rows), 3), [entry.number, 0, each.kind], np.int32)
             reads[:, 1] = each.rows
             self._reads.append(reads)

@@ -3,8 +3,6 @@
 Two classes become one only if a single copy merged those two.
 """
 
-import itertools
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -12,21 +10,23 @@ from scipy.cluster.hierarchy import DisjointSet
 from sslviz.log.actions import Inherit
 from sslviz.log.classes import GONE, LabelClass, with_keys
 from sslviz.log.ledger import Ledger
-
-Member = tuple[int, int]
-"""This is a copy's place among the copies, and the ID of a class in it."""
+from sslviz.log.matching import Member, free_name, match
 
 
 def merge_classes(copies: Sequence[Ledger]) -> tuple[list[LabelClass], dict[Member, int]]:
-    """Return the merged project's classes, and the ID there of each class of each copy."""
+    """Return the merged project's classes, and the ID there of each class of each copy.
+
+    That class may be one that was merged into another.
+    """
     classes = {
         (place, id): _with_origins(ledger, each)
         for place, ledger in enumerate(copies)
         for id, each in ledger.schema.every_class.items()
     }
+    names = {member: each.name for member, each in classes.items() if each.merged_into is None}
     # The classes that a project starts with keep their IDs, by which a sample knows its answers.
     groups = sorted(
-        _match(classes),
+        match({member: each.origins for member, each in classes.items()}, names),
         key=lambda group: min((id, sorted(classes[place, id].origins)) for place, id in group),
     )
     ids = {member: id for id, group in enumerate(groups) for member in group}
@@ -41,7 +41,7 @@ def merge_classes(copies: Sequence[Ledger]) -> tuple[list[LabelClass], dict[Memb
     ]
     living = with_keys(_named_apart([each for each in joined if each.merged_into is None]))
     by_id = {each.id: each for each in (*joined, *living)}
-    return list(by_id.values()), {m: merged_into.get(id, id) for m, id in ids.items()}
+    return list(by_id.values()), ids
 
 
 def _with_origins(ledger: Ledger, known: LabelClass) -> LabelClass:
@@ -50,23 +50,6 @@ def _with_origins(ledger: Ledger, known: LabelClass) -> LabelClass:
     if known.id in started and not isinstance(ledger.entries[0].action, Inherit):
         return known._replace(origins=[*known.origins, f"file/{known.first_name}"])
     return known
-
-
-def _match(classes: dict[Member, LabelClass]) -> list[set[Member]]:
-    """Match by origin, and then by present name. Two classes of one copy never match."""
-    by_origin, by_name = defaultdict(list), defaultdict(list)
-    for member, each in classes.items():
-        for origin in each.origins:
-            by_origin[origin].append(member)
-        if each.merged_into is None:
-            by_name[each.name].append(member)
-    same = DisjointSet(classes)
-    for members in (*by_origin.values(), *by_name.values()):
-        for one, other in itertools.combinations(members, 2):
-            ours, theirs = ({place for place, _ in same.subset(m)} for m in (one, other))
-            if not ours & theirs:
-                same.merge(one, other)
-    return same.subsets()
 
 
 def _agreed_merges(homes: list[dict[int, int]], count: int) -> dict[int, int]:
@@ -106,9 +89,6 @@ def _joined(id: int, copies: list[LabelClass], merged_into: int | None) -> Label
 def _named_apart(classes: list[LabelClass]) -> list[LabelClass]:
     taken: set[Hashable] = set()
     for place, each in enumerate(classes):
-        numbered = (f"{each.name} ({number})" for number in itertools.count(2))
-        name = next(n for n in itertools.chain([each.name], numbered) if n not in taken)
-        taken.add(name)
-        if name != each.name:
+        if (name := free_name(each.name, taken)) != each.name:
             classes[place] = each._replace(name=name, former_names=[*each.former_names, each.name])
     return classes

@@ -14,7 +14,7 @@ from sslviz.arrays import Array
 from sslviz.errors import InputError, check_choice
 from sslviz.log.annotations import LABELS, OWNER, SEEN, Annotation, Kind, Numbers
 from sslviz.log.schema import Schema
-from sslviz.log.tag_values import TagValues, as_set, members
+from sslviz.log.tag_values import TagValues, Word, members, with_merged
 from sslviz.provenance import GIVEN
 
 RECORD = np.dtype(
@@ -109,16 +109,12 @@ class Recorder:
         kind, rows = annotation.kind, _checked(annotation.rows, schema.size)
         own = standing(self.records, (who, Slot.own), rows, schema)
         overrules = annotation.overrules and who == OWNER
+        if kind in LABELS and schema.has_tags:
+            return self._write_tags(annotation, rows, who, at, schema)
         new, rules = blank(len(rows)), np.full(len(rows), kind == Kind.ruling)
         if kind in LABELS:
             rules |= overrules and self._others_voted(who, rows, schema)
-            if schema.has_tags:
-                ruled = standing(self.records, (who, Slot.ruling), rows, schema)
-                before = np.where(rules & ~np.bool_(annotation.as_vote), ruled, own)["label"]
-                labels = self._tag_values(before, annotation, schema)
-            else:
-                labels = _classes(annotation, schema)
-            new = _labeled(own, labels, annotation, at)
+            new = _labeled(own, _classes(annotation, schema), annotation, at)
         elif kind == Kind.skip:
             new = own
             new["skipped"], new["answers"] = True, new["answers"] + (new["answers"] == 1)
@@ -133,21 +129,46 @@ class Recorder:
             patches.append(self._put(CLEARINGS, rows, new, schema))
         return patches
 
-    def _tag_values(self, before: Array, annotation: Annotation, schema: Schema) -> Array:
-        """Return the places of the rows' new values. A tag overrides those merged into it."""
-        if len(annotation.tags) != len(before):
-            raise InputError("This field takes a list of tags for each row, and not one class.")
-        pairs = list(zip(before.tolist(), map(int, annotation.tags), strict=True))
-        for id in {id for tags in {tags for _, tags in pairs} for id in members(tags)}:
-            schema.find(id)
-        about, is_seen = annotation.about, annotation.kind in SEEN
-        merged = (id for id in schema.every_class if id not in schema.by_id)
-        void = as_set(id for id in merged if schema.successor(id) in members(about))
-        places = {
-            (old, tags): self.values.place_of(self.values[old].updated(tags, about, is_seen, void))
-            for old, tags in set(pairs)
-        }
-        return np.array([places[pair] for pair in pairs], np.int32)
+    def _write_tags(
+        self, annotation: Annotation, rows: Array, who: str, at: int, schema: Schema
+    ) -> list[Patch]:
+        """Do for each pair of a row and a tag what `write` does for a row. The others stay."""
+        sets, about, heirs = _sets(annotation, schema), annotation.about, schema.heirs
+        ruled = [about * (annotation.kind == Kind.ruling)] * len(rows)
+        if annotation.overrules and who == OWNER:
+            voted = self._tags_others_voted_on(who, rows, schema)
+            ruled = [each | about & others for each, others in zip(ruled, voted, strict=True)]
+        [made] = _labeled(blank(1), np.zeros(1, int), annotation, at)
+        is_seen = annotation.kind in SEEN
+        marks = at, int(made["kind"]), int(made["source"]), is_seen, is_seen & annotation.overrules
+
+        def place(slot: Slot, before: int, applying: int, rules: int) -> int:
+            value, tags = self.values[before], about & ~rules
+            if slot == Slot.ruling:
+                value, tags = value.without(with_merged(tags, heirs)), rules
+            value = value.updated(applying, Word(tags, *marks), heirs)
+            return self.values.place_of(value) if value.decided or not about else -1
+
+        patches = []
+        has_rulings = any(ruled) or (who, Slot.ruling) in self.records
+        for slot in [Slot.own, Slot.ruling] if has_rulings else [Slot.own]:
+            old = standing(self.records, (who, slot), rows, schema)
+            cases = list(zip(old["label"].tolist(), sets, ruled, strict=True))
+            places = {case: place(slot, *case) for case in dict.fromkeys(cases)}
+            labels = np.array([places[case] for case in cases], np.int32)
+            new = _labeled(old, labels, annotation, at)
+            new["at"], new[labels < 0] = at, blank(1)
+            changed = labels != old["label"]
+            patches.append(self._put((who, slot), rows[changed], new[changed], schema))
+        return patches
+
+    def _tags_others_voted_on(self, who: str, rows: Array, schema: Schema) -> Array:
+        voted = np.zeros(len(rows), object)
+        for key in self.records:
+            if key[0] != who:
+                places = standing(self.records, key, rows, schema)["label"].tolist()
+                voted |= np.array([self.values[p].merged(schema.heirs)[2] for p in places], object)
+        return voted
 
     def _others_voted(self, who: str, rows: Array, schema: Schema) -> Array:
         voted = np.zeros(len(rows), bool)
@@ -178,6 +199,15 @@ def _classes(annotation: Annotation, schema: Schema) -> Array:
     for id in np.unique(labels).tolist():
         schema.find(id)
     return labels
+
+
+def _sets(annotation: Annotation, schema: Schema) -> list[int]:
+    if len(annotation.tags) != len(annotation.rows):
+        raise InputError("This field takes a list of tags for each row, and not one class.")
+    sets = [int(each) for each in annotation.tags]
+    for id in {id for tags in set(sets) for id in members(tags)}:
+        schema.find(id)
+    return sets
 
 
 def _labeled(old: Array, labels: Array, annotation: Annotation, at: int) -> Array:

@@ -14,7 +14,7 @@ from sslviz.errors import InputError
 from sslviz.log import actions
 from sslviz.log.classes import GONE, LabelClass, Name, check_name, check_tag_name, with_keys
 from sslviz.log.settings import Settings
-from sslviz.log.targets import AboutTag, Accuracy, Recall, Target
+from sslviz.log.targets import AboutTag, Accuracy, Elsewhere, Recall, Target
 
 UNNAMED = "label"
 LONGEST_NAME = 60
@@ -75,6 +75,12 @@ class Schema:
             id = known.merged_into
         return id if known else GONE
 
+    @cached_property
+    def heirs(self) -> dict[int, int]:
+        """By the ID of each class that was merged into one that still exists, this is that one."""
+        pairs = ((id, self.successor(id)) for id in self.every_class)
+        return {id: heir for id, heir in pairs if heir not in (id, GONE)}
+
     def successors(self, ids: Array) -> Array:
         """A record of tags holds no class's ID, so it stays as it is."""
         if self.has_tags:
@@ -109,7 +115,7 @@ class Schema:
 
     def after(self, entry: actions.Entry) -> "Schema":
         """Return itself if the edit leaves it alone. An impossible one raises `InputError`."""
-        for_all_fields = actions.OpenField | actions.AddRows | actions.Configure
+        for_all_fields = actions.OpenField | actions.Inherit | actions.AddRows | actions.Configure
         if not self.exists and not isinstance(entry.action, for_all_fields):
             raise InputError("That field was removed. Nothing was changed.")
         schema = self._with_new_classes(entry)
@@ -147,8 +153,8 @@ class Schema:
                 return replace(schema, reverted_at=entry.number)
             case actions.SetGoal(target):
                 return schema._aiming_at(target, entry.number)
-            case actions.Inherit(classes):
-                return schema._with(*classes)
+            case actions.Inherit(classes, _, name, has_tags):
+                return replace(schema._with(*classes), name=name, has_tags=has_tags, exists=True)
         return schema
 
     def _with_new_classes(self, entry: actions.Entry) -> "Schema":
@@ -189,8 +195,9 @@ class Schema:
             raise InputError("Choose the tag to search for.")
         if (id := _subject(target)) is not None:
             self.find(id)
-        about_one = _subject(target or self.target) is not None
-        keeps = isinstance(target, Accuracy) or (about_one and self.keeps_proved)
+        aim = target or self.target
+        is_other = _subject(aim) is not None or isinstance(aim, Elsewhere)
+        keeps = isinstance(target, Accuracy) or (is_other and self.keeps_proved)
         return replace(self, target=target, target_set_at=number, keeps_proved=keeps)
 
 

@@ -4,7 +4,7 @@ For each pair a ruling comes first, then the vote among the answers, and then th
 imported label. A row has a given label, which is its set of tags, once all its pairs are decided.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -15,8 +15,9 @@ import pandas as pd
 from sslviz.arrays import Array
 from sslviz.log.annotations import Kind
 from sslviz.log.labeling import Consensus, Labeling
-from sslviz.log.records import Slot, blank
-from sslviz.log.tag_values import TagValues, pack, unpack
+from sslviz.log.records import CLEARINGS, RECORD, Slot, blank
+from sslviz.log.schema import Schema
+from sslviz.log.tag_values import TagValues, Word, pack, unpack, with_merged
 from sslviz.log.votes import tally
 from sslviz.provenance import GIVEN
 
@@ -48,38 +49,68 @@ class Tagging(Labeling):
     def said_of_tags(self, who: str, rows: Array, slot: Slot = Slot.own) -> tuple[Array, Array]:
         """Return this person's labels (l, K) of the rows, and whether each was an answer."""
         distinct, places = np.unique(self.said(who, rows, slot)["label"], return_inverse=True)
-        values, ids = [self.values[each] for each in distinct], np.array([*self.every_class], int)
-        applying, decided, seen = (unpack([v[part] for v in values], ids) for part in range(3))
-        # A tag applies where any that was merged into it does.
-        into = np.array([self.successor(id) for id in ids], int)[:, None] == self.tags
-        own = ids[:, None] == self.tags
-        labels = np.where(applying @ into, 1, np.where(decided @ own, 0, UNKNOWN)).astype(np.int8)
-        is_seen = np.where(labels == 1, (applying & seen) @ into, seen @ own)
-        return labels[places], is_seen[places]
+        values = [self.values[each].merged(self.heirs) for each in distinct.tolist()]
+        applying, decided, seen = (unpack([v[i] for v in values], self.tags) for i in range(3))
+        return np.where(decided, applying, np.int8(UNKNOWN))[places], seen[places]
+
+    def said_of_tag(self, who: str, rows: Array, slot: Slot, own: int, merged: int = 0) -> Array:
+        """Return this person's records of the rows as if the set `own` were the only tag.
+
+        A label is 1 where that applies, or one of the set `merged` does, and 0 where it does not.
+        """
+        said, group = self.said(who, rows, slot), with_merged(own | merged, self.heirs)
+        distinct, places = np.unique(said["label"], return_inverse=True)
+        words = (self.values[each].word_on(own, group) for each in distinct.tolist())
+        names = ["label", *Word._fields[1:]]
+        kinds = [(name, RECORD[name]) for name in names]
+        found = np.array([(label, *word[1:]) for label, word in words], kinds)[places]
+        found["at"] = np.where(found["label"] >= 0, found["at"], said["at"])
+        said[names] = found
+        return said
+
+    def of_tag(self, id: int, schema: Schema) -> "OneTag":
+        """Return the labeling of one tag, under the `schema` of its view."""
+        rows, parts = (
+            np.arange(self.size),
+            {f.name: getattr(schema, f.name) for f in fields(Schema)},
+        )
+        keys = (key for key in self.records if key != CLEARINGS)
+        records = {(who, slot): self.said_of_tag(who, rows, slot, 1 << id) for who, slot in keys}
+        return OneTag(**parts, records=records, tagging=self, id=id)
 
     @cached_property
     def pairs(self) -> Pairs:
         rows = np.flatnonzero(self._latest["label"] >= 0)
         labels = np.full((len(rows), len(self.tags)), UNKNOWN, np.int8)
-        votes, latest, rulings = [], np.zeros(labels.shape, np.int32), labels.copy()
+        votes, rulings = [], labels.copy()
+        denied, ruled_on_sight = np.zeros((2, *labels.shape), bool)
         for who in self.people:
             said, seen = self.said_of_tags(who, rows)
-            at = np.where(said >= 0, self.said(who, rows)["at"][:, None], 0)
-            labels, latest = np.where(at > latest, said, labels), np.maximum(at, latest)
+            labels, denied = np.maximum(labels, said), denied | (said == 0)
             votes.append(np.where(seen, said, np.int8(UNKNOWN)))
             if (who, Slot.ruling) in self.records:
-                rulings = np.maximum(rulings, self.said_of_tags(who, rows, Slot.ruling)[0])
+                said, seen = self.said_of_tags(who, rows, Slot.ruling)
+                rulings, ruled_on_sight = np.maximum(rulings, said), ruled_on_sight | seen
         cast = np.array(votes, np.int8).reshape(len(votes), *labels.shape)
         voters, ayes = (cast >= 0).sum(axis=0), (cast == 1).sum(axis=0)
+        self._take_latest(labels, rows, (labels == 1) & denied & (voters == 0))
         labels, shared, records = np.where(voters > 0, ayes > 0, labels), voters > 1, {}
         if shared.any():
             counted = tally(cast[:, shared], rulings[shared], 2)
             labels[shared] = counted.winners
             tallies = zip(counted.right.tolist(), counted.answered.tolist(), strict=True)
             records = dict(zip(self.people, tallies, strict=True))
-        disputed = (ayes > 0) & (ayes < voters) & (rulings < 0)
-        seen = ((voters > 0) & ~disputed) | (rulings >= 0)
-        return Pairs(rows, np.where(rulings >= 0, rulings, labels), seen, shared, disputed, records)
+        labels, differ = np.where(rulings >= 0, rulings, labels), (ayes > 0) & (ayes < voters)
+        seen = ruled_on_sight | ((voters > 0) & ~differ & (labels == (ayes > 0)))
+        return Pairs(rows, labels, seen, shared, differ & (rulings < 0), records)
+
+    def _take_latest(self, labels: Array, rows: Array, clashes: Array) -> None:
+        """Decide in `labels` the pairs on which people's bulk or imported labels clash."""
+        for place in np.flatnonzero(clashes.any(axis=0)):
+            some, tag = clashes[:, place], 1 << int(self.tags[place])
+            said = np.stack([self.said_of_tag(p, rows[some], Slot.own, tag) for p in self.people])
+            latest = np.where(said["label"] >= 0, said["at"], 0).argmax(axis=0)
+            labels[some, place] = said["label"][latest, np.arange(len(latest))]
 
     @cached_property
     def labels(self) -> Array:
@@ -98,6 +129,8 @@ class Tagging(Labeling):
         # One answered tag does not make answers of the others.
         mixed = np.intersect1d(partly, pairs.rows[unseen.any(axis=1)])
         agreed["kind"][mixed], agreed["source"][mixed] = Kind.bulk, GIVEN.index("bulk")
+        outvoted = answered & (agreed["kind"] != Kind.answer)
+        agreed["kind"][outvoted], agreed["source"][outvoted] = Kind.answer, GIVEN.index("human")
         shared, disputed = (pairs.rows[each.any(axis=1)] for each in (pairs.shared, pairs.disputed))
         return Consensus(agreed, answered, shared, disputed, pairs.track_records)
 
@@ -150,3 +183,19 @@ class Tagging(Labeling):
             latest[rows] = np.where(ranks[0] > ranks[1], said, known)
             latest["skipped"][rows] = said["skipped"] | known["skipped"]
         return latest
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OneTag(Labeling):
+    """It shows what people said of one tag of the `tagging` as two classes."""
+
+    tagging: Tagging
+    id: int
+
+    @cached_property
+    def labels(self) -> Array:
+        """A dispute is decided as in the field, by people's records on all tags."""
+        rows, decided, *_ = self.tagging.pairs
+        labels = np.full(self.size, UNKNOWN, np.int32)
+        labels[rows] = decided[:, np.searchsorted(self.tagging.tags, self.id)]
+        return labels

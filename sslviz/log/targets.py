@@ -36,6 +36,11 @@ class AboutTag(Target):
 
 
 @dataclass(frozen=True)
+class Elsewhere(Target):
+    """In the view of one tag, this stands for a target about another tag or about whole rows."""
+
+
+@dataclass(frozen=True)
 class Recall(Target):
     """At least `share` of the rows of the class `id` have been given it."""
 

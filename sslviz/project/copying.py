@@ -9,7 +9,7 @@ import numpy as np
 from sslviz.data import check_place
 from sslviz.errors import InputError
 from sslviz.log import Log, actions
-from sslviz.log.fields import is_edit
+from sslviz.log.fields import is_edit, parts_of
 from sslviz.store import Store
 from sslviz.store.catalog import SUFFIX
 from sslviz.store.migration import migrate
@@ -44,9 +44,8 @@ def work_lost_by_replacing(path: Path, log: Log) -> int:
         migrated_copy(path, Path(folder, path.name)).reading() as file,
     ):
         entries = file.log()
-    is_merged = isinstance(entries[0].action, actions.Inherit)
+    is_merged = isinstance(parts_of(entries[0].action).get(0), actions.Inherit)
     start = next((e.number for e in entries if isinstance(e.action, actions.Baseline)), 0)
     edits = (e for e in entries if is_edit(e.action))
-    known = np.concatenate([ledger.known_entries() for ledger in log.ledgers.values()])
     ids = [entry.id for entry in edits if is_merged or entry.number > start]
-    return int(np.count_nonzero(~np.isin(ids, known)))
+    return int(np.count_nonzero(~np.isin(ids, log.known_entries())))

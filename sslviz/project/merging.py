@@ -7,6 +7,7 @@ from scipy import sparse
 
 from sslviz.data import Dataset
 from sslviz.errors import InputError
+from sslviz.log import Log
 from sslviz.log.merging import merge_logs
 from sslviz.progress import Progress, silent
 from sslviz.project.project import Project, first_log
@@ -29,13 +30,18 @@ def merge_projects(
                 f"{copy.path.name} and {longest.path.name} hold different rows. Only copies of one "
                 "project can be merged, and rows may have been added to only one of them."
             )
-    dataset, ledgers = longest.dataset, [copy.ledger for copy in copies]
-    start = first_log(dataset)
-    log = start.then(*merge_logs(ledgers, start.ledger(), copies[0].journal.place).entries)
+    dataset = longest.worker.contents(longest.ledger).dataset
+    log = merge_logs([copy.log for copy in copies], first_log(dataset), copies[0].journal.place)
     name = name or min(copy.name for copy in copies)
     path = create_project(dataset, name, log=log, catalog=catalog, progress=progress)
     Store(path).write(folders={"index": longest.store.parts("index")})
     return path
+
+
+def given_and_disputed(log: Log) -> tuple[int, int]:
+    """Count the rows with a given label, and the disputed ones, over all fields."""
+    states = [ledger.state for ledger in log.fields.values()]
+    return sum(each.given for each in states), sum(len(s.consensus.disputed) for s in states)
 
 
 def _begins_like(longer: Dataset, shorter: Dataset) -> bool:

@@ -60,7 +60,7 @@ class TagSnapshot(TagResult, Snapshot):
     def view(self, tag: int) -> Snapshot:
         """Return the snapshot that shows one tag as two classes. Its questions are the field's."""
         if tag not in self._views:
-            goals = Goals(self.of_tag(tag))
+            goals = Goals(self.of_tag(tag), self.goals)
             more: dict[str, Any] = {
                 "map": self.map,
                 "questions": self.questions,

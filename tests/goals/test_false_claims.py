@@ -4,12 +4,15 @@ A false claim is likeliest just before the fault is found that would make the ta
 keeps its running maximum, so one look at that moment stands for a look after every answer.
 """
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from sslviz.goals.attempt import Attempt
 from sslviz.log import Ledger, Settings, actions, add_classes
 from sslviz.log.freezes import freezes_in_force
+from sslviz.log.one_tag import lifted
 from sslviz.log.targets import Accuracy
 from sslviz.stats import recall, sequential
 from sslviz.stats.drawing import NEVER, RandomSample, shuffled
@@ -46,6 +49,35 @@ def test_of_accuracy(alphas):
         return start.then(*(actions.Entry(number, step) for number, step in enumerate(steps, 3)))
 
     ledgers = [last_false_moment(seed) for seed in range(RUNS)]
+    usual, doubled = alphas(
+        lambda: np.mean([Attempt(each, *freezes_in_force(each)).shows(target) for each in ledgers])
+    )
+    assert usual <= 0.05 < doubled
+
+
+@pytest.mark.parametrize("about", ["whole rows", "one tag"])
+def test_of_the_accuracy_of_tags(alphas, about):
+    """Before the checks, a grid confirms the third tag on every row, which shows nothing."""
+    rows, wrong, target = 100, 50, Accuracy(0.85)
+    allowed, is_wrong = target.allowed(rows), np.arange(rows) < wrong
+    if about == "whole rows":
+        truth, lift = np.where(is_wrong, 1 + np.arange(rows) % 2, 0), lambda step: step
+    else:
+        truth, lift = 2 * is_wrong + np.arange(rows) % 2, partial(lifted, tag=1)
+    start = Ledger(rows, Settings()).doing(actions.OpenField("tags", True))
+    start = start.doing(add_classes("abc")).doing(lift(actions.SetGoal(target)))
+    grid = actions.tag(range(rows), [0] * rows, 4)
+    answers = [actions.tag([row], [truth[row]], 7) for row in range(rows)]
+
+    def last_false_moment(seed):
+        order = shuffled(rows, seed, 0)
+        read = order[is_wrong[order].cumsum() < wrong - allowed]
+        freeze = lift(actions.Freeze([0] * rows, [], allowed, seed))
+        steps = [freeze, grid, *(answers[n] for n in read)]
+        ledger = start.then(*(actions.Entry(number, step) for number, step in enumerate(steps, 4)))
+        return ledger if about == "whole rows" else ledger.of_tag(1)
+
+    ledgers = [last_false_moment(seed) for seed in range(RUNS // 3)]
     usual, doubled = alphas(
         lambda: np.mean([Attempt(each, *freezes_in_force(each)).shows(target) for each in ledgers])
     )

@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sslviz.errors import InputError
-from sslviz.log import Log, Settings, actions, add_classes, tag_by_name
+from sslviz.log import Ledger, Log, Settings, actions, add_classes, tag_by_name
 from sslviz.log.annotations import Kind
 from sslviz.log.fields import in_field
+from sslviz.log.one_tag import lifted
 from sslviz.log.tag_values import as_set, members, pack, unpack
 from sslviz.store.records import decode_action, encode_action
 
@@ -106,3 +107,53 @@ def test_classes_and_tags_are_not_taken_for_each_other():
         Log(ROWS, Settings()).ledger().doing(tag_by_name([0], [["a"]]))
     with pytest.raises(InputError, match="joins tags"):
         tagged("a;b")
+
+
+spoken = st.tuples(
+    st.sampled_from(["owner", "owner", "Ann", "Bo"]),
+    st.integers(0, 1),
+    sets,
+    sets,
+    st.sampled_from([Kind.answer, Kind.bulk, Kind.ruling]),
+    st.booleans(),
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(spoken, min_size=4, max_size=12))
+def test_in_a_team_each_tag_is_decided_as_a_field_of_two_classes_would_be(steps):
+    ledger = tagged("a", "b", "c")
+    apart = [Ledger(ROWS, Settings()).doing(add_classes("ny")) for _ in range(3)]
+    for who, row, applying, about, kind, overrules in steps:
+        kind, origin = kind if who == "owner" else min(kind, Kind.answer), actions.Origin(who=who)
+        kind = Kind.bulk if who == "Bo" else kind
+        sets = [as_set(applying & about)], as_set(about)
+        ledger = ledger.doing(actions.tag([row], *sets, kind, overrules=overrules), origin)
+        for tag in about:
+            one = actions.label([row], [int(tag in applying)], kind, overrules=overrules)
+            apart[tag] = apart[tag].doing(one, origin)
+    found = pairs_of(ledger)
+    for tag, expected in enumerate(each.state for each in apart):
+        view, disputed = ledger.of_tag(tag).state, expected.consensus.disputed.tolist()
+        assert view.consensus.disputed.tolist() == disputed
+        assert ledger.state.pairs.rows[ledger.state.pairs.disputed[:, tag]].tolist() == disputed
+        for row in set(range(ROWS)) - set(disputed):
+            pair = expected.labels[row], expected.answered[row]
+            assert found.get((row, tag), (-1, False)) == pair
+            assert (view.labels[row], view.answered[row]) == pair
+
+
+def test_a_tag_s_view_follows_the_field_after_a_merge_of_tags_that_were_decided_apart():
+    steps = [(0, 2, 2), (0, 0, 1), (1, 2, 3), (1, 0, 2)]
+    ledger = tagged("card", "cards")
+    for row, applying, about in steps:
+        ledger = ledger.doing(actions.tag([row], [applying], about))
+    ledger = ledger.doing(actions.MergeClasses([1], 0))
+    assert ledger.state.labels.tolist()[:2] == ledger.of_tag(0).state.labels.tolist()[:2] == [1, 0]
+    repeated = ledger.doing(actions.tag([0], [1], 1, Kind.bulk))
+    assert repeated.state.answered[0] and repeated.of_tag(0).state.answered[0]
+
+
+def test_removing_a_label_in_one_tag_s_view_cannot_take_the_other_tags():
+    with pytest.raises(InputError, match="one tag alone"):
+        lifted(actions.unlabel([0]), 0)

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from sslviz.cli import main
 from sslviz.errors import InputError
-from sslviz.log import Ledger, Settings, actions, add_classes, label_by_name
+from sslviz.log import Log, Settings, actions, add_classes, label_by_name
 from sslviz.log.annotations import Kind
+from sslviz.log.fields import in_field
 from sslviz.log.merging import merge_logs
 from sslviz.project import Project
 from sslviz.project.merging import merge_projects
@@ -19,22 +20,23 @@ from sslviz.review import team
 from sslviz.store import Catalog
 from tests.projects import animals, id_of, label, labeled_project, project_of
 
-EMPTY = Ledger(8, Settings())
+EMPTY = Log(8, Settings())
 ROWS = np.arange(8)
 
 
-def worked(ledger, *steps, place="home", who="owner"):
+def worked(log, *steps, place="home", who="owner"):
     for step in steps:
-        ledger = ledger.doing(step, actions.Origin(who=who, place=place))
-    return ledger
+        log = log.doing(in_field(0, step), actions.Origin(who=who, place=place))
+    return log
 
 
 def merged(*copies):
     return merge_logs(copies, EMPTY, "home")
 
 
-def named(ledger):
-    return ledger.state.names(ledger.state.labels).tolist()
+def named(log):
+    state = log.ledger().state
+    return state.names(state.labels).tolist()
 
 
 START = worked(
@@ -73,22 +75,22 @@ def test_classes_match_by_id_when_one_copy_passes_a_name_on():
 def test_a_class_that_two_copies_merged_into_different_ones_is_disputed():
     mine = worked(START, actions.MergeClasses([0], 1))
     theirs = worked(START, actions.MergeClasses([0], 2), place="away")
-    state = merged(mine, theirs).state
+    state = merged(mine, theirs).ledger().state
     assert set(state.by_name) == {"dog", "owl"} and state.consensus.disputed.tolist() == [0, 6, 7]
 
 
 @pytest.mark.parametrize("place", ["home", "away"])
 def test_the_correction_of_an_imported_label_stands(place):
     both = merged(START, worked(START, actions.label([6], [1]), place=place), START)
-    assert named(both)[6:] == ["dog", "cat"] and not len(both.state.consensus.disputed)
-    assert "" not in both.state.people
+    assert named(both)[6:] == ["dog", "cat"] and not len(both.ledger().state.consensus.disputed)
+    assert "" not in both.ledger().state.people
 
 
 def test_who_is_who_survives_handing_out_a_merged_project():
     first = merged(START, worked(START, actions.label([3], [0]), place="away"))
     mine = worked(first, actions.label([4], [1]))
     steps = actions.unlabel([0]), actions.label([1, 3], [0, 2], overrules=True)
-    state = merged(mine, worked(first, *steps, place="away")).state
+    state = merged(mine, worked(first, *steps, place="away")).ledger().state
     assert state.people == ["copy-away", "owner"] and state.consensus.disputed.tolist() == [1]
     assert state.votes("owner", ROWS[:5]).tolist() == [0, 1, 2, -1, 1]
     assert state.votes("copy-away", ROWS[:5]).tolist() == [-1, 0, -1, 2, -1]
@@ -97,7 +99,7 @@ def test_who_is_who_survives_handing_out_a_merged_project():
 def test_a_ruling_stays_unless_the_other_copy_brings_a_vote_that_it_never_saw():
     disputed = worked(START, actions.label([0, 1], [1, 0]), who="Ann")
     mine = worked(disputed, actions.label([0, 1], [2, 2], Kind.ruling))
-    state = merged(mine, worked(disputed, actions.label([1], [0]), place="away")).state
+    state = merged(mine, worked(disputed, actions.label([1], [0]), place="away")).ledger().state
     assert state.labels[0] == 2 and state.consensus.disputed.tolist() == [1]
 
 
@@ -123,11 +125,11 @@ work = st.lists(st.tuples(steps, st.sampled_from(["owner", "owner", "Ann"])), ma
 
 
 def after(work, place):
-    ledger = START
+    log = START
     for step, who in work:
         with suppress(InputError):
-            ledger = worked(ledger, step, place=place, who=who)
-    return ledger
+            log = worked(log, step, place=place, who=who)
+    return log
 
 
 def class_in(both, known):
@@ -142,17 +144,20 @@ def test_every_answer_survives_and_classes_stay_apart_unless_somebody_merged_the
     ours, theirs, place
 ):
     copies = after(ours, "home"), after(theirs, place)
-    both = merged(*copies).state
-    for ledger, other in itertools.permutations(copies):
-        state = ledger.state
+    both = merged(*copies).ledger().state
+    for log, other in itertools.permutations(copies):
+        state = log.ledger().state
         for one, two in itertools.combinations(state.classes, 2):
             if class_in(both, one) == class_in(both, two):
                 there = [
                     c
-                    for c in other.state.every_class.values()
+                    for c in other.ledger().state.every_class.values()
                     if class_in(both, c) == class_in(both, one)
                 ]
-                assert len(there) > 1 and len({other.state.successor(c.id) for c in there}) == 1
+                assert (
+                    len(there) > 1
+                    and len({other.ledger().state.successor(c.id) for c in there}) == 1
+                )
         # An answer that both copies started with may have been changed by its author in one.
         for row in np.flatnonzero(state.answered & (state.agreed["at"] > START.position)):
             said = class_in(both, state.by_id[state.labels[row]])
@@ -160,8 +165,8 @@ def test_every_answer_survives_and_classes_stay_apart_unless_somebody_merged_the
             assert both.labels[row] == said or (row in both.consensus.disputed and said in votes)
 
 
-def essence(ledger):
-    state = ledger.state
+def essence(log):
+    state = log.ledger().state
     votes = [
         sorted(str(name) for name in team.votes(state, row))
         for row in np.flatnonzero(state.labels >= 0)
@@ -181,7 +186,9 @@ def test_merging_twice_or_in_another_order_gives_the_same(ours, others):
 def test_the_question_that_was_set_last_is_kept():
     ours = worked(START, actions.DescribeField("Which animal?", "Look at the ears."))
     theirs = worked(START, actions.DescribeField("Which pet?", ""), place="away")
-    assert merged(ours, START).schema.instructions == "Look at the ears."
+    assert merged(ours, START).ledger().schema.instructions == "Look at the ears."
     assert (
-        merged(ours, theirs).schema.question == merged(theirs, ours).schema.question == "Which pet?"
+        merged(ours, theirs).ledger().schema.question
+        == merged(theirs, ours).ledger().schema.question
+        == "Which pet?"
     )

@@ -6,6 +6,7 @@ import pytest
 from sslviz.goals import Stage
 from sslviz.goals.recall import start_search
 from sslviz.log import actions, tag_by_name
+from sslviz.log.annotations import Kind
 from sslviz.log.fields import add_field
 from sslviz.log.targets import Accuracy
 from sslviz.loop.across import Offer, questions_across
@@ -62,6 +63,59 @@ def test_a_search_for_one_tag_finds_its_rows(tagged):
     state = field.ledger.state
     assert field.settled().goals.status().stage == Stage.proved
     assert state.class_sizes[1] >= 0.8 * sum("flies" in tags for tags in truth)
+
+
+def frozen(field, labels, tag=None):
+    """Set a goal, and freeze these labels for it."""
+    view = field if tag is None else field.tag(tag)
+    view.do(actions.SetGoal(Accuracy(0.9)))
+    view.do(actions.Freeze(labels, [], 24, 0))
+
+
+@pytest.mark.parametrize("tag_first", [False, True])
+def test_a_goal_that_is_taken_up_again_never_checks_other_labels_than_are_exported(
+    tagged, tag_first
+):
+    field, _ = tagged
+    steps = [([0] * 240, None), ([1] * 240, 1)][:: -1 if tag_first else 1]
+    for labels, tag in steps:
+        frozen(field, labels, tag)
+    first = field.tag(1) if tag_first else field
+    first.do(actions.SetGoal(Accuracy(0.9)))
+    assert not first.settled().freezes
+
+
+def test_a_proof_of_one_tag_outlasts_other_goals_but_not_a_merge_into_the_tag(tagged):
+    field, truth = tagged
+    field.tag(1).do(actions.SetGoal(Accuracy(0.9)))
+    answer(field, truth)
+    field.tag(2).do(actions.SetGoal(Accuracy(0.9)))
+    assert field.tag(1).settled().goals.status() is None
+    field.do(actions.SetGoal(None))
+    assert [claim.caveat for claim in field.settled().goals.claims()] == [None]
+    field.do(tag_by_name([0], [["loud"]]))
+    assert [claim.caveat for claim in field.settled().goals.claims()] == [None]
+    field.do(actions.MergeClasses([3], 1))
+    assert "A change to the classes" in field.settled().goals.claims()[0].caveat
+
+
+def test_a_proof_of_whole_rows_stands_while_answers_about_one_tag_confirm_it(tagged):
+    field, truth = tagged
+    field.do(actions.SetGoal(Accuracy(0.9)))
+    answer(field, truth)
+    view, unread = field.tag(1), field.settled().inferred_rows[:60]
+    labels = view.settled().row_classes[unread]
+    view.do(actions.label(unread, labels))
+    assert field.settled().goals.status().stage == Stage.proved
+    view.do(actions.label(unread, 1 - labels, Kind.bulk))
+    assert "out of date" in field.settled().goals.claims()[0].caveat
+
+
+def test_a_tag_s_view_hides_the_row_that_a_check_of_whole_rows_waits_for(tagged):
+    field, _ = tagged
+    frozen(field, [0] * 240)
+    hidden = field.settled().goals.hidden_rows()
+    assert hidden.any() and np.array_equal(field.tag(0).settled().goals.hidden_rows(), hidden)
 
 
 def test_a_field_that_is_proved_is_no_longer_asked():

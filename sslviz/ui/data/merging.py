@@ -9,9 +9,9 @@ import streamlit as st
 from sslviz.phrases import counted
 from sslviz.progress import Progress, part
 from sslviz.project import Project, add_project_file
-from sslviz.project.merging import merge_projects
+from sslviz.project.merging import given_and_disputed, merge_projects
 from sslviz.store import Catalog, Listing
-from sslviz.ui import shell, workspace
+from sslviz.ui import shell, views, workspace
 from sslviz.ui.data import import_flow
 from sslviz.ui.review import fix
 from sslviz.ui.words import literal
@@ -44,7 +44,7 @@ def _merge(listing: Listing, files: list[tuple[bytes, str]], progress: Progress)
 
 def _report(path: Path) -> None:
     merged = workspace.current().opened(path)
-    given, disputed = merged.ledger.state.given, len(merged.ledger.state.consensus.disputed)
+    given, disputed = given_and_disputed(merged.log)
     st.subheader(f"Merged into {literal(merged.name)}", anchor=False)
     verb = "is" if disputed == 1 else "are"
     st.markdown(f"It has {counted(given, 'given label')}, of which {disputed:,} {verb} disputed.")
@@ -52,6 +52,8 @@ def _report(path: Path) -> None:
         if disputed and st.button("Settle the disputes", type="primary"):
             import_flow.end()
             workspace.switch_to(path)
+            fields = merged.log.fields.items()
+            views.keep(merged.field(next(n for n, f in fields if len(f.state.consensus.disputed))))
             st.switch_page(shell.page("review"), query_params={"view": fix.TITLE})
         if st.button("Go on labeling"):
             import_flow.go_label(path)
