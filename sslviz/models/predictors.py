@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 
-from sslviz.arrays import Array, Matrix
+from sslviz.arrays import Array, Matrix, stacked
 from sslviz.log.tag_values import pack, unpack
 from sslviz.models.scaling import Scaling
 
@@ -20,20 +20,23 @@ MOST_SHARED, TRIED_SHARE = 300, 0.3
 """A split tries this share of up to so many columns, and the square root of more."""
 
 
-def logistic_regression(X: Matrix, y: Array) -> LogisticRegression:
+def logistic_regression(X: Matrix, y: Array, weights: Array | None = None) -> LogisticRegression:
     """Fit scikit-learn's estimator to features that a `Scaling` has scaled."""
-    return _fitted(LogisticRegression(C=3, max_iter=300), X, y)
+    return _fitted(LogisticRegression(C=3, max_iter=300), X, y, weights)
 
 
-def random_forest(X: Matrix, y: Array, seed: int, kind: Any = RandomForestClassifier) -> Any:
-    tried = TRIED_SHARE if X.shape[1] <= MOST_SHARED else "sqrt"
-    return _fitted(kind(TREES, max_features=tried, random_state=seed), X, y)
+def random_forest(X: Matrix, y: Array, seed: int) -> RandomForestClassifier:
+    return _fitted(RandomForestClassifier(TREES, max_features=_tried(X), random_state=seed), X, y)
 
 
-def _fitted(estimator: Any, X: Matrix, y: Array) -> Any:
+def _tried(X: Matrix) -> float | str:
+    return TRIED_SHARE if X.shape[1] <= MOST_SHARED else "sqrt"
+
+
+def _fitted(estimator: Any, X: Matrix, y: Array, weights: Array | None = None) -> Any:
     """Neither a last step unconverged nor one label for each class is worth a warning."""
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return estimator.fit(X, y)
+        return estimator.fit(X, y, weights)
 
 
 class Line(NamedTuple):
@@ -54,12 +57,17 @@ class Line(NamedTuple):
         return cls(slopes, intercepts)
 
     @classmethod
-    def fit_tags(cls, X: Matrix, applies: Array, scaling: Scaling) -> "Line":
-        """Learn each column of `applies` (n, K) by itself. One that never varies is certain."""
-        scaled, slopes = scaling.apply(X), np.zeros((X.shape[1], applies.shape[1]))
-        intercepts = np.where(applies[0], np.inf, -np.inf)
-        for tag in np.flatnonzero(np.any(applies != applies[0], axis=0)):
-            fitted = logistic_regression(scaled, applies[:, tag])
+    def fit_tags(cls, X: Matrix, chances: Array, scaling: Scaling) -> "Line":
+        """Learn each column of `chances` (n, K) by itself. NaN is unknown.
+
+        Each row counts once with the tag and once without, weighted by the chance of that.
+        """
+        scaled, slopes = scaling.apply(X), np.zeros((X.shape[1], chances.shape[1]))
+        twice, outcomes = stacked(scaled, scaled), np.repeat([1, 0], len(chances))
+        applying, lacking = np.nan_to_num(chances), np.nan_to_num(1 - chances)
+        intercepts = np.where(applying.any(axis=0), np.inf, -np.inf)
+        for tag in np.flatnonzero(applying.any(axis=0) & lacking.any(axis=0)):
+            fitted = logistic_regression(twice, outcomes, np.r_[applying[:, tag], lacking[:, tag]])
             slopes[:, tag], intercepts[tag] = fitted.coef_[0], fitted.intercept_[0]
         return cls(slopes, intercepts, True)
 
@@ -87,15 +95,21 @@ class Trees(NamedTuple):
         return cls._of(trees, votes, np.eye(count, dtype=bool)[forest.classes_])
 
     @classmethod
-    def fit_tags(cls, X: Matrix, applies: Array, scaling: Scaling) -> "Trees":
-        """One forest learns all of `applies` (n, K). On 0 and 1, squared error is Gini's index."""
-        forest = random_forest(X, applies, 0, RandomForestRegressor)
+    def fit_tags(cls, X: Matrix, applies: Array) -> tuple["Trees", Array]:
+        """Learn all of `applies` (n, K) in one forest. On 0 and 1, squared error is Gini's index.
+
+        Also return the rows' probabilities out of bag, since the whole forest has them by heart.
+        """
+        forest = RandomForestRegressor(
+            TREES, max_features=_tried(X), oob_score=True, random_state=0
+        )
+        _fitted(forest, X, applies)
         trees = [each.tree_ for each in forest.estimators_]
         tags = np.arange(applies.shape[1])
         votes, sets = pd.factorize(
             np.concatenate([pack(t.value[..., 0] > 0.5, tags) for t in trees])
         )
-        return cls._of(trees, votes, unpack(sets, tags))
+        return cls._of(trees, votes, unpack(sets, tags)), forest.oob_prediction_
 
     @classmethod
     def _of(cls, trees: list[Any], votes: Array, ballots: Array) -> "Trees":

@@ -57,6 +57,15 @@ class Lesson(NamedTuple):
         return Lesson(self.rows[some], self.targets[some], self.decided[some], given)
 
 
+class Fitted(NamedTuple):
+    """These are the parts of a `FieldModel` that depend on its kind."""
+
+    scaling: Scaling
+    predictor: Predictor
+    recipe: Recipe | None = None
+    threshold: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Teacher:
     """A teacher trains models on a project's rows, for one field of classes."""
@@ -86,26 +95,24 @@ class Teacher:
         callback(Update(0, ""))
         if kind != "ssl-mlp":
             lesson = lesson.at_most(MOST_RIVAL_ROWS)
-        rows, recipe = lesson.rows, None
-        X = self.dataset.features[rows]
-        predictor: Predictor
-        if kind == "ssl-mlp":
-            student = self._student(len(rows))
-            student.fit(X, lesson.targets, graph=self._edges(rows), callback=callback)
-            scaling, predictor, recipe = student.scaling_, student.network_, student.recipe_
-        else:
-            scaling = Scaling.of(X)
-            predictor = self._rival(kind, X, lesson, scaling)
-        radius = float(np.quantile(lengths_of(X, scaling), USUAL_SHARE)) or 1.0
-        names = tuple(self.result.state.by_id[id].name for id in self.ids)
-        return FieldModel(names, scaling, predictor, radius, recipe, len(rows) - lesson.given)  # type: ignore[arg-type]
+        X = self.dataset.features[lesson.rows]
+        fit = self._fit(kind, X, lesson, callback)
+        radius = float(np.quantile(lengths_of(X, fit.scaling), USUAL_SHARE)) or 1.0
+        names: Any = tuple(self.result.state.by_id[id].name for id in self.ids)
+        inferred = len(lesson.rows) - lesson.given
+        return FieldModel(names, radius=radius, inferred=inferred, **fit._asdict())
 
     def labels_by(self, model: FieldModel, rows: Array) -> Array:
         """Return the model's labels for these rows, in the form of `Result.row_classes`."""
         return self.ids[model.decide(self.dataset.features[rows])[0]]
 
-    def _rival(self, kind: str, X: Matrix, lesson: Lesson, scaling: Scaling) -> Predictor:
-        return KINDS[kind].fit(X, lesson.decided, len(self.ids), scaling)
+    def _fit(self, kind: str, X: Matrix, lesson: Lesson, callback: Callback) -> Fitted:
+        if kind == "ssl-mlp":
+            student = self._student(len(lesson.rows))
+            student.fit(X, lesson.targets, graph=self._edges(lesson.rows), callback=callback)
+            return Fitted(student.scaling_, student.network_, student.recipe_)
+        scaling = Scaling.of(X)
+        return Fitted(scaling, KINDS[kind].fit(X, lesson.decided, len(self.ids), scaling))
 
     def _beliefs_from(self, labels: Array) -> Beliefs:
         """Return what the project would believe if it had only these labels."""

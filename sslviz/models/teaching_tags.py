@@ -1,6 +1,6 @@
 """A model of tags learns each pair of a row and a tag as it was given, or else as predicted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -10,10 +10,11 @@ from sslviz.arrays import Array, Matrix
 from sslviz.learners.tags import TagBeliefs, TagModel
 from sslviz.log.tag_values import pack
 from sslviz.loop.tags import evidence_of
-from sslviz.models.field_model import KINDS, FieldModel, Predictor
+from sslviz.models.field_model import FieldModel
+from sslviz.models.predictors import Line, Trees
 from sslviz.models.scaling import Scaling
 from sslviz.models.ssl_mlp import Callback
-from sslviz.models.teaching import MOST_RIVAL_ROWS, MOST_ROWS, Lesson, Teacher
+from sslviz.models.teaching import MOST_RIVAL_ROWS, MOST_ROWS, Fitted, Lesson, Teacher
 from sslviz.table.cells import spread
 from sslviz.tag_result import TagResult
 
@@ -44,17 +45,21 @@ class TagTeacher(Teacher):
         decided[here] = np.where(said >= 0, said == 1, decided[here])
         return Lesson(rows, targets, decided, len(given))
 
-    def teach(self, kind: str, lesson: Lesson, callback: Callback) -> FieldModel:
-        """The threshold is where the model gives the lesson's rows as many tags as they have."""
-        model, some = super().teach(kind, lesson, callback), lesson.at_most(MOST_RIVAL_ROWS)
-        chances = model.predictor.probabilities(self.dataset.features[some.rows], model.scaling)
-        return replace(model, threshold=threshold_for(chances, int(some.decided.sum())))
-
     def labels_by(self, model: FieldModel, rows: Array) -> Array:
         return pack(model.decide(self.dataset.features[rows])[0], self.ids)
 
-    def _rival(self, kind: str, X: Matrix, lesson: Lesson, scaling: Scaling) -> Predictor:
-        return KINDS[kind].fit_tags(X, lesson.decided, scaling)
+    def _fit(self, kind: str, X: Matrix, lesson: Lesson, callback: Callback) -> Fitted:
+        """The threshold is where the model gives the lesson's rows as many tags as they have."""
+        if kind == "forest":
+            trees, chances = Trees.fit_tags(X, lesson.decided)
+            return Fitted(Scaling.of(X), trees, None, threshold_for(chances, lesson.decided.sum()))
+        if kind == "logistic":
+            fit = Fitted(scaling := Scaling.of(X), Line.fit_tags(X, lesson.targets, scaling))
+        else:
+            fit = super()._fit(kind, X, lesson, callback)
+        some = spread(len(lesson.rows), MOST_RIVAL_ROWS)
+        chances = fit.predictor.probabilities(X[some], fit.scaling)
+        return fit._replace(threshold=threshold_for(chances, lesson.decided[some].sum()))
 
     def _beliefs_without(self, hidden: Array) -> TagBeliefs:
         graph = self.result.graph
