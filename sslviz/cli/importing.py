@@ -74,8 +74,8 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         metavar="MODEL",
         nargs="?",
         const=DEFAULT_MODEL,
-        help="describe text or pictures with a pretrained model: the MiniLM for the text's "
-        "language, DINOv2-small (which needs torch), or the hub name or folder given",
+        help="describe text, pictures or sound with a pretrained model: the MiniLM for the text's "
+        "language, DINOv2-small or Whisper-tiny (which need torch), or a hub name or folder",
     )
     features.add_argument(
         "--embeddings",

@@ -40,7 +40,7 @@ def clips_of(table: Table) -> Sequence[bytes]:
 
 @dataclass(frozen=True)
 class Acoustics:
-    """This encoder centres and weighs the features of `describe`. A row with no sound gets zeros."""
+    """This encoder centres and weighs the features of `describe`. A missing clip gets zeros."""
 
     columns: list[str]
     centre: list[float]

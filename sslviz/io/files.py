@@ -52,8 +52,8 @@ def files_in_zip(file: IO[bytes], name: str, place: Path | None) -> list[File]:
 
 
 def read_file(path: Path) -> bytes:
-    limits.check_bytes(path.stat().st_size, f"{readable(path.name)} is")
-    return path.read_bytes()
+    with File.on_disk(path.name, path).open() as file:
+        return file.read()
 
 
 def read_files(

@@ -64,7 +64,7 @@ def open(
     confidence_columns : a mapping from a column of guesses to the column of its stated confidence
     roles : a mapping from columns to "number", "category", "text", "shown", "ignored" and so on
         The other columns' roles are guessed.
-    embed : True for the default pretrained model of text or pictures, or a hub name or a folder
+    embed : True for the default pretrained model of the items, or a hub name or a folder
         It is downloaded once.
     encoding : that of a text file, such as "gbk". By default it is UTF-8, or else Windows-1252
     window : the seconds into which recordings are cut. With 0 they stay whole

@@ -14,6 +14,7 @@ from sslviz.data import READ_SUFFIXES, load, prepare, read_table
 from sslviz.errors import InputError
 from sslviz.progress import Cancelled
 from tests.data.making import picture, read_text, rows_of, saved, zipped
+from tests.recordings import compressed, tone, wav
 
 FRAME = pd.DataFrame({"id": ["007", "008", "009"], "x": [1.5, 3, 4.5], "label": ["é", None, "NA"]})
 X = np.arange(6.0).reshape(3, 2)
@@ -37,6 +38,9 @@ OTHERS = {
     ".nbib": b"PMID- 1\nTI  - One\n\nPMID- 2\nTI  - Two\n",
     ".bib": b"@article{a, title = {One}}\n@article{b, title = {Two}}\n",
     ".zip": zipped({"a.png": picture("red")}),
+    ".wav": wav(tone(440, 0.1)),
+    **{f".{kind}": compressed(tone(440), kind) for kind in ("flac", "mp3", "m4a")},
+    **dict.fromkeys([".ogg", ".oga", ".opus"], compressed(tone(440), "ogg")),
 }
 
 

@@ -206,7 +206,7 @@ def test_a_picture_is_prepared_for_onnx_as_transformers_prepares_it(kind, settin
 def test_a_model_must_suit_the_data(bert, tmp_path):
     with pytest.raises(InputError, match="not a model of pictures"):
         embedded(album(a=["blue", "red"]), tmp_path)
-    with pytest.raises(InputError, match="needs text or pictures"):
+    with pytest.raises(InputError, match="needs text, pictures or sound"):
         embedded(table_of(x=[1.5, 2.5]), tmp_path)
 
 

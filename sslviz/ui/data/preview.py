@@ -23,7 +23,8 @@ def show_items(table: Table, dataset: Dataset | None = None) -> None:
     """Show a few pictures, clips or texts, as they will be asked about."""
     rows = spread(len(table), PICTURES)
     if table.media is not None and table.medium == SOUNDS:
-        return _show_clips(table.media, rows)
+        _show_clips(table.media, rows)
+        return
     items = [] if dataset is None else [dataset.item(row) for row in rows]
     pictures = [item.picture for item in items if item.picture]
     if table.pictures is not None:
