@@ -26,6 +26,7 @@ from sslviz.phrases import counted
 from sslviz.result import Question, Result
 from sslviz.stats.interval import share_right
 
+TITLE = "Audit"
 MOST_ROWS = 2000
 """So many are drawn at the start, for the audit to be extended later."""
 
@@ -102,7 +103,7 @@ class Audit:
         predictions = counted(self.draw.population, "prediction")
         either = f" In {unsure:,} nobody could tell, and the range allows for either."
         return Claim(
-            "Audit",
+            TITLE,
             f"Between {low:.1%} and {high:.1%} of the {predictions} were "
             f"{right_in_words(self.ledger.schema)}, with 95% confidence.",
             "This is about the predictions when the audit began, and not about the given labels.",

@@ -59,6 +59,8 @@ class Claim:
     """It says that the claim is out of date, or short of its goal."""
     checks: Sequence[Check] = ()
     curve: Curve | None = None
+    tag: int | None = None
+    """Among the claims of a field of tags, it is about the tag of this ID, or about whole rows."""
 
     def in_field(self, title: str) -> "Claim":
         """Return it with a sentence that names its field, for a project that has several."""

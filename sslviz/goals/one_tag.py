@@ -1,6 +1,7 @@
 """A goal about one tag is an ordinary goal, in the view that shows the tag as two classes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from sslviz.goals.goal import Claim, Goal, Status
 from sslviz.log import actions
@@ -30,4 +31,4 @@ class OneTagGoal:
         return actions.OfTag(self._tag, step) if step else None
 
     def claims(self) -> list[Claim]:
-        return self._goal.claims()
+        return [replace(claim, tag=self._tag) for claim in self._goal.claims()]

@@ -56,8 +56,10 @@ class Statement:
     def stale(self) -> str | None:
         """It says what has changed since, and what would renew it."""
         if not self.attempt:
+            schema = self.ledger.schema
+            changed = "tags" if schema.is_about_tags else "classes"
             return (
-                "A change to the classes or the goal has changed the labels. "
+                f"A change to the {changed} or the goal has changed the labels. "
                 "Undo that change, or renew the proof."
             )
         attempt = self.attempt

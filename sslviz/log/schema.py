@@ -50,6 +50,11 @@ class Schema:
     def title(self) -> str:
         return self.name or UNNAMED
 
+    @property
+    def is_about_tags(self) -> bool:
+        """It is a field of tags, or the view of one of them."""
+        return self.has_tags or self.tag is not None
+
     @cached_property
     def classes(self) -> tuple[LabelClass, ...]:
         return tuple(each for each in self.every_class.values() if each.merged_into is None)

@@ -56,11 +56,18 @@ class Selection:
         if self.sources:
             chosen &= source.isin([s for word in self.sources for s in SOURCES[word]]).to_numpy()
         if self.classes:
-            chosen &= predictions["label"].isin(list(self.classes)).to_numpy()
+            chosen &= _has_any(predictions["label"], self.classes)
         if self.min_confidence:
             sure = predictions["confidence"] >= self.min_confidence
             chosen &= (sure | source.isin(GIVEN)).to_numpy()
         return chosen
+
+
+def _has_any(labels: pd.Series, classes: Collection[Hashable]) -> Array:
+    """(n,) Say whether each label is one of the classes, or a list of tags that holds one."""
+    if isinstance(next(iter(labels.dropna()), None), list):
+        labels = labels.explode()
+    return labels.isin(list(classes)).groupby(level=0, sort=False).any().to_numpy()
 
 
 def selected(result: Result, selection: Selection) -> pd.DataFrame:

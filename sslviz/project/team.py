@@ -34,17 +34,16 @@ def questions_for(
     taken = leases.others(who)
     count = min(count, IN_A_TEAM) if taken else count
     wanted = {id: second_opinions(result.state, who) for id, result in results.items()}
-    second = [
-        Question(row, SECOND_REASON, True, tuple(id for id in wanted if row in wanted[id]))
-        for row in [row for rows in wanted.values() for row in rows.tolist() if row not in taken][
-            :1
-        ]
-    ]
+    waiting = (row for rows in wanted.values() for row in rows.tolist() if row not in taken)
     if offers and all(each.row in taken for each in offers):
         id = next(iter(offers[0].fields or results))
         rows = results[id].least_sure(count + len(taken))
         offers = [Question(row, DOUBT_REASON, fields=(id,)) for row in rows]
-    offers = [*second, *offers]
+    if (row := next(waiting, None)) is not None:
+        also = {id for each in offers if each.row == row for id in each.fields}
+        fields = tuple(id for id in wanted if id in also or row in wanted[id])
+        others = (each for each in offers if each.row != row)
+        offers = [Question(row, SECOND_REASON, True, fields), *others]
     return leases.deal(who, offers, count, showing)
 
 

@@ -1,16 +1,21 @@
 """This module finds the given labels that the others contradict, and corrects labels."""
 
 from collections.abc import Hashable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from sslviz.arrays import Array
+from sslviz.errors import InputError
 from sslviz.learners import Setup, left_out
 from sslviz.log import Labeling, Ledger, actions
-from sslviz.log.annotations import Kind, Numbers
+from sslviz.log.annotations import OWNER, Kind, Numbers
+from sslviz.log.records import Slot
+from sslviz.log.tagging import Tagging
 from sslviz.project import Project, Snapshot
 from sslviz.propagation import HarmonicSolution
+from sslviz.review.tag_doubts import doubts_of_tag
 
 
 class Doubts(NamedTuple):
@@ -22,7 +27,9 @@ class Doubts(NamedTuple):
     rival: Array
     """The other labels favour this class."""
     share: Array
-    """The rival would have this probability if the row had no label."""
+    """The rival would have this probability if the row had no label. It is NaN for a tag."""
+    tags: Array
+    """Among all tags, the doubt is about this one, with the classes of its view. Else it is -1."""
 
     def take(self, which: Array | slice) -> "Doubts":
         return Doubts(*(column[which] for column in self))
@@ -35,7 +42,7 @@ def find_doubts(solution: HarmonicSolution, setup: Setup) -> Doubts:
     """
     labeled = np.flatnonzero(solution.labels >= 0)
     if len(solution.classes) < 2 or not len(labeled):
-        return Doubts(*[labeled[:0]] * 4)
+        return Doubts(*[labeled[:0]] * 5)
     pairs = np.column_stack([solution.graph.node_of[labeled], solution.labels[labeled]])
     rows = labeled[np.unique(pairs, axis=0, return_index=True)[1]]
     node, own = (
@@ -60,17 +67,47 @@ def find_doubts(solution: HarmonicSolution, setup: Setup) -> Doubts:
     )
     contradicted = ((contra > pro) & comparable) | (disputed & (contra >= pro))
     order = np.argsort(pro / contra, kind="stable")
-    doubts = Doubts(rows, solution.labels[rows], solution.classes[rival], contra)
+    doubts = Doubts(
+        rows, solution.labels[rows], solution.classes[rival], contra, np.full(len(rows), -1)
+    )
     return doubts.take(order[contradicted[order]])
 
 
 def doubts_of(snapshot: Snapshot) -> Doubts:
     """Find them on a solution of their own, so that nobody's keys wait for it."""
-    return find_doubts(snapshot.setup.solve(snapshot.state.labels), snapshot.setup)
+    state = snapshot.state
+    if not state.is_about_tags:
+        return find_doubts(snapshot.setup.solve(state.labels), snapshot.setup)
+    labels, tags = given_labels(state), state.tags if isinstance(state, Tagging) else np.array([-1])
+    distances = np.full(labels.shape, np.nan, np.float32)
+    for place, own in enumerate(labels.T):
+        rows, found = doubts_of_tag(snapshot.setup.features, own.astype(int))
+        distances[rows, place] = found
+    rows, places = np.nonzero(~np.isnan(distances))
+    given = labels[rows, places]
+    doubts = Doubts(rows, given, 1 - given, np.full(len(rows), np.nan), tags[places])
+    return doubts.take(np.argsort(-distances[rows, places], kind="stable"))
+
+
+def given_labels(state: Labeling) -> Array:
+    """Return (n, K) the label of each row and tag, or (n, 1) each row's class, or -1."""
+    if not isinstance(state, Tagging):
+        return state.labels[:, None]
+    labels = np.full((state.size, len(state.tags)), -1, np.int8)
+    labels[state.pairs.rows] = state.pairs.labels
+    return labels
 
 
 def unsettled(state: Labeling, doubts: Doubts) -> Doubts:
     """Keep those whose label is still the one that was doubted, and that nobody has reviewed."""
+    if isinstance(state, Tagging):
+        is_open = (
+            given_labels(state)[doubts.rows, state.tags.searchsorted(doubts.tags)] == doubts.given
+        )
+        for tag, slot in product(set(doubts.tags.tolist()), [Slot.own, Slot.ruling]):
+            own = doubts.tags == tag
+            is_open[own] &= ~state.said_of_tag(OWNER, doubts.rows[own], slot, 1 << tag)["reviewed"]
+        return doubts.take(is_open)
     same = state.labels[doubts.rows] == doubts.given
     return doubts.take(same & ~state.agreed["reviewed"][doubts.rows])
 
@@ -105,3 +142,18 @@ def correct(
         return actions.label(rows, [id] * len(rows), kind, new, overrules=True)
 
     project.do(intent, actions.Origin(why), seen=seen.position)
+
+
+def correct_tag(
+    project: Project, seen: Snapshot, rows: Numbers, name: Hashable, *, applies: bool
+) -> None:
+    """Add one tag to rows, which may be a new one, or remove it. Their other tags stay."""
+
+    def intent(ledger: Ledger) -> actions.Annotate:
+        known = seen.state.by_name.get(name)
+        if not (known or applies):
+            raise InputError(f"There is no tag {name!r}.")
+        (id,), new = ([known.id], []) if known else ledger.class_ids([name])
+        return actions.tag(rows, [applies << id] * len(rows), 1 << id, new=new, overrules=True)
+
+    project.do(intent, actions.Origin("table"), seen=seen.position)

@@ -74,8 +74,9 @@ def column_shares(snapshot: Snapshot) -> pd.Series:
     if setup.features.columns.shape[1] != len(owners) or len(set(owners)) < 2:
         return pd.Series(dtype=float)
     evidence, total = _evidence(snapshot), np.zeros(len(owners))
-    for name, weight in setup.weights.items():
-        if (found := setup.learners[name].importances(evidence)) is not None and found.any():
+    weighted = [(setup.learners[n], w) for n, w in setup.weights.items() if n in setup.learners]
+    for learner, weight in weighted or [(_ridge(setup), 1.0)]:
+        if (found := learner.importances(evidence)) is not None and found.any():
             total += weight * found / found.sum()
     shares = pd.Series(total / (total.sum() or 1)).groupby(owners).sum()
     return shares[shares > 0].sort_values(ascending=False)
@@ -94,13 +95,19 @@ def telling_words(snapshot: Snapshot) -> dict[int, list[str]]:
     words, features = list(encoder.words), snapshot.setup.features
     # "Not" may decide a class, but most such words are only noise in a few dozen texts.
     tells = np.array([word not in ENGLISH_STOP_WORDS or word in NEGATIONS for word in words])
-    ridge = snapshot.setup.learners.get("kernel-ridge") or KernelRidge(features, Penalty())
-    assert isinstance(ridge, KernelRidge)
+    ridge = _ridge(snapshot.setup)
     slopes = ridge.slopes(evidence, values[features.graph.first_row][:, : len(words)]) * tells
     return {
         id: [words[each] for each in np.argsort(-own)[:MOST_WORDS] if own[each] > 0]
         for id, own in zip(evidence.classes.tolist(), slopes, strict=True)
     }
+
+
+def _ridge(setup: Setup) -> KernelRidge:
+    """The setup of a tag has no learners of classes, so a new one stands in."""
+    ridge = setup.learners.get("kernel-ridge") or KernelRidge(setup.features, Penalty())
+    assert isinstance(ridge, KernelRidge)
+    return ridge
 
 
 def _evidence(snapshot: Snapshot) -> Evidence:

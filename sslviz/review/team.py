@@ -10,8 +10,10 @@ from scipy.stats import fisher_exact
 
 from sslviz.arrays import Array
 from sslviz.log import Labeling, Ledger
+from sslviz.log.tagging import Tagging
 from sslviz.provenance import GIVEN
 from sslviz.review.tally import is_labeling
+from sslviz.stats.agreement import agreement
 
 HUMAN = GIVEN.index("human")
 BREAK = 120
@@ -21,10 +23,32 @@ SURPRISE = 0.05
 
 
 def shared_answers(state: Labeling) -> Array:
-    """(people, rows) Return the votes on the rows that several people have answered."""
+    """(people, rows) Return the votes on the rows that several people have answered.
+
+    In a field of tags a vote is about all tags, and each distinct set has a number.
+    """
     rows = state.consensus.shared
-    votes = [state.votes(who, rows) for who in state.people]
-    return np.array(votes).reshape(len(votes), len(rows))
+    votes = np.array([state.votes(who, rows) for who in state.people])
+    votes = votes.reshape(len(state.people), len(rows))
+    if state.has_tags:
+        votes = np.where(votes >= 0, pd.factorize(votes.ravel())[0].reshape(votes.shape), -1)
+    return votes[:, (votes >= 0).sum(axis=0) > 1]
+
+
+def agreement_by_tag(state: Tagging) -> pd.DataFrame:
+    """Return each tag's `shared` rows, those on which people `differ`, and `alpha` from `low` to
+    `high`. The tags that people agree on least come first."""
+    said = (state.said_of_tags(who, state.consensus.shared) for who in state.people)
+    votes, table = np.array([np.where(seen, labels, -1) for labels, seen in said]), {}
+    for id, own in zip(state.tags, votes.transpose(2, 0, 1), strict=True):
+        found = agreement(own)
+        table[str(state.by_id[id].name)] = (
+            np.count_nonzero((own >= 0).sum(axis=0) > 1),
+            np.count_nonzero((own == 0).any(axis=0) & (own == 1).any(axis=0)),
+            *(found[:3] if found else [np.nan] * 3),
+        )
+    columns = ["shared", "differ", "alpha", "low", "high"]
+    return pd.DataFrame.from_dict(table, orient="index", columns=columns).sort_values("alpha")
 
 
 def people(ledger: Ledger) -> pd.DataFrame:
@@ -34,10 +58,15 @@ def people(ledger: Ledger) -> pd.DataFrame:
     for who in state.people:
         right, shared = state.consensus.track_records.get(who, (0.0, 0))
         said = state.said(who, np.arange(state.size))
+        is_answer, has_shared = said["is_vote"] & (said["source"] == HUMAN), shared
+        if isinstance(state, Tagging):
+            rows, seen = state.pairs.rows, state.said_of_tags(who, state.pairs.rows)[1]
+            is_answer = seen.any(axis=1) & (said["source"][rows] != GIVEN.index("sample"))
+            has_shared = int(np.count_nonzero((seen & state.pairs.shared).any(axis=1)))
         table[who] = {
-            "answers": int(np.count_nonzero(said["is_vote"] & (said["source"] == HUMAN))),
+            "answers": int(np.count_nonzero(is_answer)),
             "seconds": _pace(ledger, who),
-            "shared": shared,
+            "shared": has_shared,
             "right": right / shared if shared else np.nan,
         }
     frame = pd.DataFrame.from_dict(table, orient="index")

@@ -96,7 +96,7 @@ def test_a_proof_of_one_tag_outlasts_other_goals_but_not_a_merge_into_the_tag(ta
     field.do(tag_by_name([0], [["loud"]]))
     assert [claim.caveat for claim in field.settled().goals.claims()] == [None]
     field.do(actions.MergeClasses([3], 1))
-    assert "A change to the classes" in field.settled().goals.claims()[0].caveat
+    assert "A change to the tags" in field.settled().goals.claims()[0].caveat
 
 
 def test_a_proof_of_whole_rows_stands_while_answers_about_one_tag_confirm_it(tagged):

@@ -7,11 +7,12 @@ import pytest
 from sslviz.cli import main
 from sslviz.data import load
 from sslviz.errors import InputError
-from sslviz.log import actions, label_by_name
+from sslviz.log import actions, label_by_name, tag_by_name
 from sslviz.log.annotations import Kind
+from sslviz.log.fields import add_field
 from sslviz.log.votes import tally
 from sslviz.project import Project
-from sslviz.project.team import Leases, second_opinions
+from sslviz.project.team import Leases, questions_for, second_opinions
 from sslviz.result import Question
 from sslviz.review import team
 from sslviz.stats.agreement import agreement
@@ -112,3 +113,26 @@ def test_no_question_is_dealt_to_two_people():
         leases.deal(who, offers, 2, showing) for who, showing in (("a", [2]), ("b", []), ("a", []))
     ]
     assert [[each.row for each in hand] for hand in dealt] == [[0, 1], [3, 4], [0, 1]]
+
+
+def test_second_opinions_and_agreement_are_each_field_s_own():
+    project, _ = labeled_project(0, rows=40)
+    project.journal.do(add_field("topics", ["card", "pin"], tags=True))
+    project.do(actions.Configure({"second_share": 1.0}))
+    field, ours = project.field(1), [["card"], ["card", "pin"], [], ["pin"]]
+    field.do(tag_by_name(range(4), ours))
+    results = {id: project.field(id).settled() for id in (0, 1)}
+    offers = [Question(0, "", fields=(0,)), Question(9, "", fields=(0, 1))]
+    dealt = questions_for("Ann", results, offers, Leases(), 3)
+    assert [(q.row, q.blind, q.fields) for q in dealt] == [(0, True, (0, 1)), (9, False, (0, 1))]
+
+    field.do(tag_by_name(range(4), [["card", "pin"], *ours[1:]]), actions.Origin(who="Ann"))
+    field.do(actions.tag([0], [0], 2, Kind.bulk), actions.Origin(who="Bo"))
+    assert not len(second_opinions(field.ledger.state, "Bo"))
+    table = team.agreement_by_tag(field.ledger.state)
+    assert table.differ.to_dict() == {"pin": 1, "card": 0} and table.alpha["card"] == 1
+    assert table.alpha["pin"] == agreement(np.array([[0, 1, 0, 1], [1, 1, 0, 1]])).alpha
+    whole = agreement(team.shared_answers(field.ledger.state))
+    assert whole.alpha == agreement(np.array([[0, 1, 2, 3], [1, 1, 2, 3]])).alpha
+    for view in (field, field.tag(1)):
+        assert team.people(view.ledger).answers.to_dict() == {"Ann": 4, "Bo": 0, "owner": 4}

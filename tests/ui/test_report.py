@@ -10,12 +10,21 @@ from scipy.stats import beta
 from sslviz.cli import main
 from sslviz.goals import audit
 from sslviz.goals.recall import start_search
-from sslviz.log import actions
+from sslviz.log import actions, tag_by_name
+from sslviz.log.fields import add_field
 from sslviz.log.targets import Accuracy
 from sslviz.review import auditing
 from sslviz.ui.palette import CLASS_COLOURS
 from sslviz.ui.report import report_html
-from tests.projects import animals, answer_to_the_end, id_of, label, labeled_project, project_of
+from tests.projects import (
+    animals,
+    answer_to_the_end,
+    id_of,
+    label,
+    labeled_project,
+    project_of,
+    question,
+)
 
 MARKUP = '</title></text><script>alert(1)</script><img src="http://127.0.0.1/x">{{ 7 * 7 }}'
 
@@ -30,7 +39,7 @@ def page_of(project):
 
 
 def cells(page, table):
-    rows = page.select(f"#{table} tbody tr")
+    rows = page.select(f".{table} tbody tr")
     return [[cell.get_text().strip() for cell in row.select("td")] for row in rows]
 
 
@@ -107,3 +116,33 @@ def test_what_users_wrote_stays_text_and_nothing_is_fetched():
     assert page.h1.text == cells(page, "counts")[0][0] == cells(page, "sittings")[0][0] == MARKUP
     assert not page.select("script, img, a, iframe, [src]")
     assert all(tag["href"].startswith("data:") for tag in page.select("[href]"))
+
+
+def test_it_covers_every_field_and_each_claim_says_what_it_is_about(tmp_path):
+    project, truth = labeled_project(rows=60, spread=1)
+    project.journal.do(add_field(MARKUP[:40], ["furry", "flies"], tags=True))
+    field, traits = project.field(1), [["flies" if name == "owl" else "furry"] for name in truth]
+    field.do(tag_by_name(range(20), traits[:20]))
+    auditing.start_audit(field.tag(1), 5)
+    rows = audit.audits_of(field.tag(1).ledger)[0].waiting
+    field.tag(1).do(actions.label(rows, (truth[rows] == "owl").astype(int)))
+    field.do(actions.SetGoal(Accuracy(0.8)))
+    wrong = []
+    while asked := question(field):
+        if asked.blind and not wrong:
+            wrong, traits[asked.row] = traits[asked.row], []
+        field.do(tag_by_name([asked.row], [traits[asked.row]]))
+    assert main(["report", "animals", "-o", str(tmp_path / "out.html")]) == 0
+    page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
+    assert "the labels of the field “label” are right" in page.select_one(".claim").text
+    whole, one = (each.text for each in page.select(".sentence"))
+    assert whole.startswith(
+        f"In the field “{MARKUP[:40]}”, at least 80% of the 60 rows are right in all"
+    )
+    assert "of the 40 predictions were right about the tag “flies”" in one
+    classes, tags = page.select(".field")
+    assert [row[0] for row in cells(classes, "counts")] == ["cat", "dog", "owl"]
+    exported = Counter(tag for own in field.settled().predictions().label for tag in own)
+    assert {row[0]: int(row[-1]) for row in cells(tags, "counts")} == exported
+    assert cells(tags, "mistakes") == [[wrong[0], "1", "0"]]
+    assert sum(int(row[1]) for row in cells(tags, "accuracy")) == 5 and not page.select("script")

@@ -5,14 +5,13 @@ from functools import partial
 import streamlit as st
 
 from sslviz.goals import Claim, Stage, Status
-from sslviz.log import Intent, actions
+from sslviz.log import Change, actions
+from sslviz.log.targets import AboutTag
 from sslviz.project import Project, Snapshot
-from sslviz.ui import workspace
+from sslviz.ui import views, workspace
 from sslviz.ui.goal import accuracy, recall
 from sslviz.ui.goal.kind import Kind
 from sslviz.ui.words import literal
-
-KINDS = [accuracy.KIND, recall.KIND]
 
 
 def show_state(project: Project, seen: Snapshot) -> None:
@@ -27,26 +26,28 @@ def show_state(project: Project, seen: Snapshot) -> None:
     else:
         st.info("  \n".join(lines), icon=":material/flag:")
     if status.remedy == "renew" and st.button("Renew the proof", type="primary"):
-        _do(project, actions.SetGoal(seen.state.target))
+        _do(project, project.change(actions.SetGoal(seen.state.target)))
 
 
 def show_form(project: Project, seen: Snapshot) -> None:
     """Ask for a goal, starting from the one that is set. Any change runs the page again."""
     target = seen.state.target
-    current = next((kind for kind in KINDS if isinstance(target, kind.target)), None)
-    by_title = {kind.title: kind for kind in KINDS}
+    target = target.target if isinstance(target, AboutTag) else target
+    kinds = [accuracy.KIND, recall.FOR_TAGS if seen.state.is_about_tags else recall.KIND]
+    current = next((kind for kind in kinds if isinstance(target, kind.target)), None)
+    by_title = {kind.title: kind for kind in kinds}
     chosen = st.radio(
         "Kind of goal",
         by_title,
-        KINDS.index(current) if current else 0,
-        key=f"goal-kind-{project.id}-{current and current.title}",
+        kinds.index(current) if current else 0,
+        key=f"goal-kind-{views.key_of(project)}-{current and current.title}",
         horizontal=True,
         label_visibility="collapsed",
     )
     kind = by_title[chosen]
     st.caption(kind.about)
-    if intents := kind.ask(project, seen, partial(_buttons, project, current, kind)):
-        _do(project, *intents)
+    if changes := kind.ask(project, seen, partial(_buttons, project, current, kind)):
+        _do(project, *changes)
 
 
 def show_claim(claim: Claim) -> None:
@@ -63,17 +64,22 @@ def _sentences(status: Status) -> list[str]:
 
 def _buttons(project: Project, current: Kind | None, chosen: Kind) -> bool:
     """End a kind's form, and tell whether it was sent. Dropping the goal is done here."""
-    verb = "Set" if not current else "Change" if current is chosen else "Replace"
+    schema = project.log.ledger(project.field_id).schema
+    is_same = current is chosen
+    if chosen is accuracy.KIND and project.tag_id is None and isinstance(schema.target, AboutTag):
+        is_same = False
+    verb = "Set" if not schema.target else "Change" if is_same else "Replace"
     if verb == "Replace":
-        st.caption("A project has one goal at a time, so this ends the present one.")
+        whole = "field" if schema.has_tags or len(project.log.fields) > 1 else "project"
+        st.caption(f"A {whole} has one goal at a time, so this ends the present one.")
     with st.container(horizontal=True):
         is_sent = st.form_submit_button(f"{verb} the goal", type="primary")
         if current and st.form_submit_button("Drop the goal", help=current.if_dropped):
-            _do(project, actions.SetGoal(None))
+            _do(project, project.change(actions.SetGoal(None)))
     return is_sent
 
 
-def _do(project: Project, *steps: actions.Action | Intent) -> None:
+def _do(project: Project, *steps: Change) -> None:
     for step in steps:
-        project.do(step, actions.Origin(who=workspace.person()))
+        project.journal.do(step, actions.Origin(who=workspace.person()))
     st.rerun()

@@ -4,21 +4,27 @@ import streamlit as st
 
 from sslviz.goals.accuracy import AccuracyGoal
 from sslviz.goals.forecast import in_words, rounded
-from sslviz.log import Intent, actions
+from sslviz.goals.statement import right_in_words
+from sslviz.log import Change, actions
 from sslviz.log.targets import Accuracy
 from sslviz.phrases import counted, percent
 from sslviz.project import Project, Snapshot
+from sslviz.ui import views
 from sslviz.ui.goal.kind import Buttons, Kind, ask_share
+from sslviz.ui.words import literal
 
 EXAMPLES = (0.9, 0.95, 0.98, 0.99)
 
 
-def _ask(project: Project, seen: Snapshot, buttons: Buttons) -> list[Intent]:
+def _ask(project: Project, seen: Snapshot, buttons: Buttons) -> list[Change]:
     current = seen.state.target if isinstance(seen.state.target, Accuracy) else None
-    with st.form(f"accuracy-{project.id}", border=False):
-        share = ask_share("Per cent of the rows that must be right", current)
+    if seen.state.has_tags:
+        st.caption("To prove one tag alone, choose it above in place of *All tags*.")
+    with st.form(f"accuracy-{views.key_of(project)}", border=False):
+        right = literal(right_in_words(seen.state))
+        share = ask_share(f"Per cent of the rows that must be {right}", current)
         st.caption("  \n".join(f"**{percent(each)}** {_cost(seen, each)}." for each in EXAMPLES))
-        return [lambda _: actions.SetGoal(Accuracy(share))] if buttons() else []
+        return [project.change(actions.SetGoal(Accuracy(share)))] if buttons() else []
 
 
 def _cost(seen: Snapshot, share: float) -> str:

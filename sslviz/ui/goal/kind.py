@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from sslviz.log import Intent
+from sslviz.log import Change
 from sslviz.log.targets import Target
 from sslviz.project import Project, Snapshot
 
@@ -20,7 +20,7 @@ class Kind(NamedTuple):
     title: str
     about: str
     if_dropped: str
-    ask: Callable[[Project, Snapshot, Buttons], list[Intent]]
+    ask: Callable[[Project, Snapshot, Buttons], list[Change]]
     """It draws a form that ends in the buttons. Once that is sent, it returns what to do."""
 
 

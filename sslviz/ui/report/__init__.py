@@ -1,7 +1,7 @@
 """The report is one page for someone who was not there. It has no script and fetches nothing."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -13,13 +13,14 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from sslviz.goals.audit import confusions
-from sslviz.goals.goal import Check
-from sslviz.log import Ledger, actions
+from sslviz.goals.goal import Check, Claim
+from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
+from sslviz.review.tally import rows_by_class
 from sslviz.ui.palette import UNREACHED, class_colour
-from sslviz.ui.report.map import draw_map
+from sslviz.ui.report.map import MapFigure, draw_map
 from sslviz.version import VERSION
 
 SOURCES = {
@@ -65,8 +66,22 @@ class Sitting:
     """They are counted by how they were answered."""
 
 
+class Section(NamedTuple):
+    """This is what the report says of one field."""
+
+    state: Labeling
+    claims: list[Claim]
+    samples: list[Claim]
+    """Of each tag, and of whole rows, this is the first claim that has random checks."""
+    colours: dict[int, str]
+    map: MapFigure
+    counts: pd.DataFrame
+    sittings: list[Sitting]
+
+
 def report_html(project: Project) -> str:
-    snapshot = project.settled()
+    """It covers every field, whichever the `project` is a view of."""
+    snapshots = [project.field(id).settled() for id in project.log.fields]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -80,28 +95,41 @@ def report_html(project: Project) -> str:
         "counted": counted,
         "by_class": by_class,
         "confusions": confusions,
+        "mistakes_by_tag": mistakes_by_tag,
         "moment": lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M}",
     }
-    state = snapshot.state
-    colours = {each.id: class_colour(each.colour) for each in state.classes} | {-1: UNREACHED}
-    claims = snapshot.goals.claims()
     return environment.get_template("page.html").render(
         name=project.name,
-        state=state,
         made=time.time(),
         version=VERSION,
-        claims=claims,
-        samples=[claim for claim in claims if claim.checks],
-        colours=colours,
-        map=draw_map(snapshot, snapshot.map().layout, colours),
-        counts=_counts(snapshot),
-        sittings=sittings(snapshot.ledger),
+        fields=[_section(snapshot, has_others=len(snapshots) > 1) for snapshot in snapshots],
+    )
+
+
+def _section(snapshot: Snapshot, *, has_others: bool) -> Section:
+    state, claims = snapshot.state, snapshot.goals.claims()
+    colours = {each.id: class_colour(each.colour) for each in state.classes} | {-1: UNREACHED}
+    samples: dict[int | None, Claim] = {}
+    for claim in (claim for claim in claims if claim.checks):
+        samples.setdefault(claim.tag, claim)
+    return Section(
+        state,
+        [claim.in_field(state.title) for claim in claims] if has_others else claims,
+        list(samples.values()),
+        colours,
+        draw_map(snapshot, snapshot.map().layout, colours),
+        _counts(snapshot),
+        sittings(snapshot.ledger),
     )
 
 
 def _counts(snapshot: Snapshot) -> pd.DataFrame:
     """Rows by class ID and by the sources that occur, with -1 last if a row has no class."""
-    table = pd.crosstab(snapshot.row_classes, snapshot.predictions()["source"].to_numpy())
+    if snapshot.state.has_tags:
+        table = rows_by_class(snapshot).set_axis(list(snapshot.state.by_id))
+        table = table.loc[:, table.any()].rename(columns={"inferred": "propagated"})
+    else:
+        table = pd.crosstab(snapshot.row_classes, snapshot.predictions()["source"].to_numpy())
     ids = sorted(snapshot.state.by_id, key=lambda id: str(snapshot.state.by_id[id].name).casefold())
     ids += [-1] if -1 in table.index else []
     table = table.reindex(ids, fill_value=0)[[source for source in SOURCES if source in table]]
@@ -145,3 +173,15 @@ def by_class(checks: Sequence[Check]) -> list[ClassAccuracy]:
         high = binomtest(right + given.count(None), len(given)).proportion_ci().high
         rows.append(ClassAccuracy(label, right, len(given), low, high))
     return sorted(rows, key=lambda row: (row.right / row.checked, -row.checked, str(row.name)))
+
+
+def mistakes_by_tag(checks: Sequence[Check]) -> list[tuple[Hashable, int, int]]:
+    """Return how often checks of whole rows found each tag wrongly given, and how often missing."""
+    extra: Counter[Hashable] = Counter()
+    missing: Counter[Hashable] = Counter()
+    for label, answer in checks:
+        if isinstance(answer, tuple):
+            had = label if isinstance(label, tuple) else ()
+            extra.update(tag for tag in had if tag not in answer)
+            missing.update(tag for tag in answer if tag not in had)
+    return [(tag, extra[tag], missing[tag]) for tag, _ in (extra + missing).most_common()]

@@ -39,7 +39,7 @@ def draw_map(snapshot: Snapshot, layout: Array, colours: dict[int, str]) -> MapF
     unit = np.divide(layout - low, span, out=np.full(layout.shape, 0.5), where=span > 0)
     places = (unit * (1, -1) + (0, 1)) * (WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN) + MARGIN
     rows = np.random.default_rng(0).permutation(snapshot.state.size)[:MOST_DOTS]
-    places, ids = places[snapshot.graph.node_of[rows]], snapshot.row_classes[rows]
+    places, ids = places[snapshot.graph.node_of[rows]], snapshot.leading_classes[rows]
 
     picture = Image.new("RGBA", (PIXEL_RATIO * WIDTH, PIXEL_RATIO * HEIGHT))
     pen, radius = ImageDraw.Draw(picture), np.clip(130 / np.sqrt(len(rows)), 0.8, 4.5)

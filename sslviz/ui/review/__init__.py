@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from sslviz.project import Project, Snapshot
-from sslviz.ui import acting, layout, shell
+from sslviz.ui import acting, layout, shell, views
 from sslviz.ui.review import export, fix, quality, team
 from sslviz.ui.words import literal
 
@@ -13,13 +13,18 @@ VIEWS = {"Quality": quality.show, fix.TITLE: fix.show, "Team": team.show, "Expor
 
 
 def show() -> None:
-    """Every tab draws one snapshot, so that its figures agree with each other and with the top."""
+    """Every tab draws one snapshot, so that its figures agree with each other and with the top.
+
+    The tabs get the chosen field or tag as their project.
+    """
     project, top = shell.show_title()
+    project = views.current_in_address(project)
     seen = project.snapshot()
     with top:
         with st.container(width="content"):
             _say_if_provisional(project, seen)
         acting.show_last_action(project)
+        views.choose(project)
     acting.show_refusal()
     with st.container():
         if seen.problem:

@@ -16,7 +16,7 @@ from sslviz.project import Project, Snapshot
 from sslviz.project.export import export_frame, found_rows, selected, unfound_rows, with_answers
 from sslviz.provenance import PREFIX
 from sslviz.table.cells import as_text
-from sslviz.ui import goal, layout
+from sslviz.ui import goal, layout, views
 from sslviz.ui.report import report_html
 from sslviz.ui.review.filters import ask_selection, composition
 from sslviz.ui.words import literal
@@ -45,11 +45,15 @@ Choose = Callable[[Snapshot], pd.DataFrame]
 
 
 def show(project: Project, seen: Snapshot) -> None:
+    """With one tag chosen, the file still holds all tags of its field."""
+    if project.tag_id is not None:
+        project = project.field(project.field_id)
+        seen = project.snapshot()
     controls, rows, report = st.columns([1.1, 3, 1.1])
     with controls:
         kinds = [kind for kind in FORMATS if kind in formats_for(seen.dataset.table)]
         kind = st.radio("Format", kinds, format_func=FORMATS.__getitem__, horizontal=True)
-        choose = _ask_rows(seen, f"export-{project.id}")
+        choose = _ask_rows(seen, f"export-{views.key_of(project)}")
     with rows.container(border=True):
         _offer_rows(project, seen, choose(seen), choose, kind)
     with report.container(border=True):
@@ -89,7 +93,8 @@ def _offer_rows(
         notes, problem = [], str(error)
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = composition(chosen) or "none passes the filters"
-        st.markdown(f"**The labeled rows:** {summary}.", width="stretch")
+        which = f" of {literal(seen.state.title)}" if len(project.log.fields) > 1 else ""
+        st.markdown(f"**The labeled rows{which}:** {summary}.", width="stretch")
         layout.download(
             f"Download {counted(len(chosen), 'row')}",
             lambda: _file(project, choose, kind),

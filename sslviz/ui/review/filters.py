@@ -32,7 +32,7 @@ def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
         persist_state="session",
     )
     ids = st.multiselect(
-        "Class",
+        "Tag" if seen.has_tags else "Class",
         seen.by_id,
         None,
         lambda id: str(seen.by_id[id].name),

@@ -9,10 +9,11 @@ TITLE, DISPUTES = "Fix labels", "Disputes"
 
 
 def show(project: Project, seen: Snapshot) -> None:
+    has_guesses = seen.dataset.guesses and not seen.state.is_about_tags
     lists = {
         DISPUTES: disputes.show if len(seen.state.consensus.shared) else None,
         "Doubtful labels": doubts.show,
-        "Doubtful guesses": guesses.show if seen.dataset.guesses else None,
+        "Doubtful guesses": guesses.show if has_guesses else None,
         "All rows": rows.show,
     }
     views = {title: view for title, view in lists.items() if view}

@@ -1,5 +1,7 @@
 """This list has the rows on which sslviz disagrees with a column of guesses."""
 
+from collections.abc import Hashable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -27,7 +29,7 @@ def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
     report, state = reports[column], seen.state
     rows = report.disagreements[~state.answered[report.disagreements]]
 
-    def case_of(row: int) -> Case:
+    def case_of(_: Snapshot, row: int) -> Case:
         guess, ours = (state.by_id[ids[row]].name for ids in (report.guesses, seen.row_classes))
         said = f"sslviz predicts **{literal(ours)}** ({seen.row_confidence[row]:.0%} sure)."
         if state.labels[row] >= 0:
@@ -47,8 +49,11 @@ def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
     )
     with st.expander("How reliable the guesses of each class are"):
         _show_reliability(report)
-    key = f"guesses-{project.id}-{column}"
-    show_cases(seen, key, rows, case_of, lambda row, name: correct(project, seen, [row], name))
+    show_cases(project, seen, f"guesses-{column}", rows, case_of, _answer)
+
+
+def _answer(project: Project, seen: Snapshot, row: int, name: Hashable) -> None:
+    correct(project, seen, [row], name)
 
 
 def _show_reliability(report: GuessReport) -> None:

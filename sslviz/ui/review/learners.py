@@ -14,7 +14,7 @@ from sslviz.progress import Progress
 from sslviz.project import Project, Snapshot
 from sslviz.review.learners import carried_by, column_shares, telling_words, weights_by_answers
 from sslviz.review.tally import changes_by_answer
-from sslviz.ui import jobs, layout
+from sslviz.ui import jobs, layout, views
 from sslviz.ui.palette import CLASS_COLOURS, class_colour
 from sslviz.ui.review import scales
 from sslviz.ui.words import plot_literal
@@ -36,11 +36,17 @@ class Findings(NamedTuple):
 
 
 def show(project: Project, snapshot: Snapshot) -> None:
-    labels = snapshot.state.labels
-    if len(np.unique(labels[labels >= 0])) < 2:
-        layout.need_labels("This can be shown once two classes have labels.")
+    labels, is_one_tag = snapshot.state.labels, snapshot.state.tag is not None
+    if snapshot.state.has_tags:
+        st.caption("Choose one tag at the top, to see which words or columns point to it.")
         return
-    key = "learners", project.path
+    if len(np.unique(labels[labels >= 0])) < 2:
+        once = (
+            "some rows have the tag and others lack it" if is_one_tag else "two classes have labels"
+        )
+        layout.need_labels(f"This can be shown once {once}.")
+        return
+    key = "learners", views.key_of(project), project.path
     job = jobs.find(key)
     if not job or (job.interim != snapshot.position and not job.running):
         job = jobs.start(key, partial(_find, project), snapshot.position)
@@ -48,7 +54,9 @@ def show(project: Project, snapshot: Snapshot) -> None:
     st.caption(METHODS)
     job.wait(0.5)
     layout.follow(job, "learners", "Cancelled. It starts again after your next answer.")
-    if found := job.result:
+    if (found := job.result) and is_one_tag:
+        _show_what_matters(found)
+    elif found:
         left, right = st.columns(2, gap="large")
         with left:
             _show_what_matters(found)

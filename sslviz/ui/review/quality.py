@@ -3,11 +3,11 @@
 import streamlit as st
 
 from sslviz.goals import Claim, Stage
-from sslviz.goals.audit import AuditGoal, under_way
+from sslviz.goals.audit import TITLE, under_way
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.review.tally import rows_by_class
-from sslviz.ui import goal, shell
+from sslviz.ui import goal, shell, views
 from sslviz.ui.review import audit, learners, questions
 from sslviz.ui.review.filters import SOURCES, composition
 
@@ -23,11 +23,11 @@ def show(project: Project, seen: Snapshot) -> None:
     st.markdown(said)
     left, right = st.columns(2, border=True)
     with left:
-        audits = {claim.title for claim in AuditGoal(seen).claims()}
-        _show_goal(project, seen, [claim for claim in claims if claim.title not in audits])
+        _show_goal(project, seen, [claim for claim in claims if claim.title != TITLE])
     with right:
         audit.show(project, seen)
-    if (classes := st.expander("Rows in each class", key="by-class", on_change="rerun")).open:
+    title = "Rows with each tag" if seen.state.has_tags else "Rows in each class"
+    if (classes := st.expander(title, key="by-class", on_change="rerun")).open:
         with classes:
             _show_classes(seen)
     if (why := st.expander("What the predictions rest on", key="why", on_change="rerun")).open:
@@ -49,12 +49,14 @@ def _show_goal(project: Project, seen: Snapshot, claims: list[Claim]) -> None:
     if status.stage == Stage.proved:
         for claim in own:
             _show_method(claim)
-    key = f"change-{project.id}-{seen.state.target}"
+    key = f"change-{views.key_of(project)}-{seen.state.target}"
     if (change := st.expander("Change or drop the goal", key=key, on_change="rerun")).open:
         with change:
             goal.show_form(project, seen)
     if status.stage == Stage.proved or status.so_far:  # The state has already said what they say.
-        claims = [claim for claim in claims if claim.title not in {each.title for each in own}]
+        claims = [
+            claim for claim in claims if claim.sentence not in {each.sentence for each in own}
+        ]
     _show_claims(claims)
 
 
@@ -71,10 +73,13 @@ def _show_method(claim: Claim) -> None:
 
 def _show_classes(seen: Snapshot) -> None:
     if (counts := rows_by_class(seen)).empty:
-        st.caption("The project has no classes yet.")
+        st.caption(
+            "There are no tags yet." if seen.state.has_tags else "The project has no classes yet."
+        )
         return
     total = counts.sum(axis=1)
     table = counts.loc[:, counts.any()].rename(columns=SOURCES).assign(All=total)
     bar = st.column_config.ProgressColumn(format="%d", max_value=max(1, int(total.max())))
-    table = table.sort_values("All", ascending=False, kind="stable").rename_axis("Class")
+    table = table.sort_values("All", ascending=False, kind="stable")
+    table = table.rename_axis("Tag" if seen.state.has_tags else "Class")
     st.dataframe(table, column_config={"All": bar}, height="auto")

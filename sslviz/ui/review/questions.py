@@ -1,6 +1,7 @@
 """This view asks an audit's questions. The browser gets the items, and never the predictions."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -28,7 +29,7 @@ def show(project: Project, running: Audit) -> None:
                 args=[auditing.end_audit, project, running.number],
                 help="The audit ends with the answers so far, and its result is less exact.",
             )
-            if project.dataset.answers is not None:
+            if project.dataset.answers is not None and project.tag_id is None:
                 title = "Fill in the sample's known answers"
                 st.button(
                     title,
@@ -39,7 +40,7 @@ def show(project: Project, running: Audit) -> None:
 
 def _inbox_of_tab(project: Project, who: str) -> Inbox:
     inbox = st.session_state.get("audit-inbox")
-    if not inbox or (inbox.project, inbox.who) != (project, who):
+    if not inbox or (inbox.project.journal, inbox.who) != (project.journal, who):
         inbox = st.session_state["audit-inbox"] = Inbox(project, who)
     return inbox
 
@@ -61,6 +62,7 @@ def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
         "audit": number,
         "ticket": message.get("ticket"),
         "position": ledger.position,
+        "field": _field_card(project),
         "classes": cards.class_cards(ledger),
         "questions": [
             cards.blind_card(project.id, project.dataset, row) for row in current.waiting[:AHEAD]
@@ -69,6 +71,16 @@ def _exchange(project: Project, number: int, who: str, inbox: Inbox) -> None:
         "total": len(current.asked),
     }
     component.show("audit", scene | receipt, key=key)
+
+
+def _field_card(project: Project) -> dict[str, Any]:
+    """About one tag, the field's own question comes before its instructions."""
+    field = project.log.ledger(project.field_id)
+    card = cards.field_card(field, len(project.log.fields) > 1)
+    if (tag := project.ledger.schema.tag) is None:
+        return card
+    instructions = "\n".join(filter(None, [field.schema.question, field.schema.instructions]))
+    return card | {"question": f"Does the tag “{tag}” apply?", "instructions": instructions}
 
 
 def _action(number: int, who: str, event: Event, ledger: Ledger) -> actions.Action:

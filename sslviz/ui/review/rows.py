@@ -14,9 +14,11 @@ from sslviz.data import Dataset, Role
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.project.search import search
-from sslviz.review.doubts import correct
+from sslviz.provenance import PARTIAL
+from sslviz.review.doubts import correct, correct_tag
 from sslviz.table.cells import as_text
 from sslviz.table.numerals import as_numbers
+from sslviz.ui import views
 from sslviz.ui.chooser import give_class
 from sslviz.ui.review.filters import SOURCES, ask_selection
 from sslviz.ui.review.items import show_item
@@ -24,6 +26,7 @@ from sslviz.ui.words import literal
 
 TABLE_ROWS, GALLERY_ROWS, GALLERY_COLUMNS = 200, 18, 6
 PICTURE_WIDTH = 128
+NO_TAG = "(no tag)"
 ROW, LABEL, SOURCE, SURE, TEXT = "Row", "Label", "Source", "How sure", "Text"
 
 Correct = Callable[[list[int], Hashable], object]
@@ -35,8 +38,9 @@ class Order(NamedTuple):
 
 
 def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
-    key, predictions, hidden = f"rows-{project.id}", seen.predictions(), seen.goals.hidden_rows()
-    labels, item = _label_columns(predictions), seen.dataset.item(0)
+    key, predictions = f"rows-{views.key_of(project)}", seen.predictions()
+    labels, item = _label_columns(predictions, seen.state.has_tags), seen.dataset.item(0)
+    hidden, noun = seen.goals.hidden_rows(), "tag" if seen.state.has_tags else "class"
     # The space keeps a column of the user's apart from one of ours with the same name.
     own = [f"{name} " for name, _ in item.fields if name in seen.dataset.table.frame]
     columns = [*labels, *([] if item.text is None else [TEXT]), *own]
@@ -45,13 +49,13 @@ def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
         if hidden.any():
             st.caption("Rows that a random check is about to ask are left out.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "Words, a class, or #12 for row 12"
+        hint = f"Words, a {noun}, or #12 for row 12"
         query = st.text_input("Search", placeholder=hint, **_kept(f"{key}-search"))
         order = Order(
             st.selectbox("Sort by", columns, width=240, **_kept(f"{key}-sort")),
             st.toggle("Descending", **_kept(f"{key}-descending")),
         )
-    found = search(seen.dataset, query, predictions["label"])
+    found = search(seen.dataset, query, labels[LABEL])
     rows = np.flatnonzero(selection.of(predictions) & found & ~hidden)
     line = st.container(horizontal=True, vertical_alignment="center")
     has_media = item.picture is not None or item.sound is not None
@@ -59,13 +63,18 @@ def show(project: Project, seen: Snapshot, side: DeltaGenerator) -> None:
     with line:
         rows = _sorted(rows, seen.dataset, labels, order)
         page = labels.iloc[_page(rows, size, key, repr((query, selection, order)))]
-    give = partial(correct, project, seen)
+    gives: dict[str, Correct] = {"Change": partial(correct, project, seen)}
+    if seen.state.has_tags:
+        gives = {
+            "Add a tag": partial(correct_tag, project, seen, applies=True),
+            "Remove a tag": partial(correct_tag, project, seen, applies=False),
+        }
     if has_media:
-        _gallery(seen, page, key, give)
+        _gallery(seen, page, key, gives)
     elif len(page):
         ticked = _table(seen, page, key, order, columns)
         with top:
-            _offer_class(seen, ticked, key, give)
+            _offer_class(seen, ticked, key, gives)
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -73,11 +82,14 @@ def _kept(key: str) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
-def _label_columns(predictions: pd.DataFrame) -> pd.DataFrame:
+def _label_columns(predictions: pd.DataFrame, has_tags: bool) -> pd.DataFrame:
+    labels, sources = predictions["label"], SOURCES | {PARTIAL: "Partly given"}
+    if has_tags:
+        labels = labels.map(lambda tags: "; ".join(map(str, tags)) or NO_TAG, na_action="ignore")
     columns = {
         ROW: predictions.index + 1,
-        LABEL: predictions["label"].fillna("").astype(str),
-        SOURCE: predictions["source"].map(SOURCES).fillna(SOURCES["inferred"]),
+        LABEL: labels.fillna("").astype(str),
+        SOURCE: predictions["source"].map(sources).fillna(SOURCES["inferred"]),
         SURE: 100 * predictions["confidence"],
     }
     return pd.DataFrame(columns)
@@ -120,7 +132,7 @@ def _page(rows: Array, size: int, key: str, asked: str) -> Array:
     return rows[size * (page - 1) : size * page]
 
 
-def _gallery(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> None:
+def _gallery(seen: Snapshot, page: pd.DataFrame, key: str, gives: dict[str, Correct]) -> None:
     for start in range(0, len(page), GALLERY_COLUMNS):
         line = page.iloc[start : start + GALLERY_COLUMNS].itertuples()
         for column, (row, _, name, source, _) in zip(
@@ -128,7 +140,9 @@ def _gallery(seen: Snapshot, page: pd.DataFrame, key: str, give: Correct) -> Non
         ):
             with column.container(gap="xxsmall", key=f"row-{row}"):
                 show_item(seen.dataset.item(row), PICTURE_WIDTH)
-                give_class("Change", seen.ledger, partial(give, [row]), key=f"{key}-class-{row}")
+                for place, (title, give) in enumerate(gives.items()):
+                    own = f"{key}-class-{place}-{row}"
+                    give_class(title, seen.ledger, partial(give, [row]), key=own)
                 label = f"**{literal(name)}**, " if name else ""
                 st.caption(f"{label}{source.lower()} (\\#{row + 1})")
 
@@ -167,9 +181,15 @@ def _table(
     return page.index[picked.selection.rows].tolist()
 
 
-def _offer_class(seen: Snapshot, ticked: list[int], key: str, give: Correct) -> None:
-    if ticked:
-        prompt = f"Give the {counted(len(ticked), 'ticked row')} a class"
-        give_class(prompt, seen.ledger, partial(give, ticked), key=f"{key}-ticked-class")
-    else:
-        st.caption("Tick rows at their left edge to give them another class.")
+def _offer_class(seen: Snapshot, ticked: list[int], key: str, gives: dict[str, Correct]) -> None:
+    has_tags = seen.state.has_tags
+    if not ticked:
+        what = "add or remove a tag" if has_tags else "give them another class"
+        st.caption(f"Tick rows at their left edge to {what}.")
+        return
+    rows = counted(len(ticked), "ticked row")
+    for place, (side, title) in enumerate(zip(st.columns(len(gives)), gives, strict=True)):
+        prompt = f"{title}: {rows}" if has_tags else f"Give the {rows} a class"
+        with side:
+            give = partial(gives[title], ticked)
+            give_class(prompt, seen.ledger, give, key=f"{key}-ticked-class-{place}")

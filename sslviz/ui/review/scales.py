@@ -10,7 +10,7 @@ from sslviz.data import Dataset
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.review.scales import Scales, learn_scales
-from sslviz.ui import jobs, layout
+from sslviz.ui import jobs, layout, views
 from sslviz.ui.palette import CLASS_COLOURS
 from sslviz.ui.words import plot_literal
 
@@ -21,7 +21,7 @@ def show(project: Project, snapshot: Snapshot) -> None:
     dataset, state = snapshot.dataset, snapshot.state
     distance = state.settings.distance
     learn = partial(learn_scales, dataset.features, snapshot.graph, state.labels, distance)
-    key = "scales", project.path
+    key = "scales", views.key_of(project), project.path
     job = jobs.find(key)
     controls, plot = layout.sides()
     with controls:

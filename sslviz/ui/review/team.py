@@ -8,6 +8,7 @@ from sslviz.hosting.gate import JOIN
 from sslviz.hosting.invitations import LONGEST_NAME, Invitations
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import OWNER
+from sslviz.log.tagging import Tagging
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.review import team
@@ -103,6 +104,7 @@ def _people(ledger: Ledger) -> None:
     }
     if people.shared.any():
         about = "This is estimated on the rows that others answered too, and from your rulings."
+        about += " It is about single tags, and not whole rows." * ledger.state.has_tags
         titles["shared"] = column("Also answered by another")
         titles["right"] = column("Probably right", format="percent", help=about)
     table = people[list(titles)].round(2).rename(index={OWNER: f"{OWNER} (you)"})
@@ -117,12 +119,30 @@ def _agreement(state: Labeling) -> None:
     found = agreement(team.shared_answers(state))
     with st.container(horizontal=True):
         st.metric("Rows with several answers", f"{shared:,}")
-        st.metric("Agreement", f"{found.alpha:.2f}" if found else "Unknown")
+        title = "Agreement on whole rows" if state.has_tags else "Agreement"
+        st.metric(title, f"{found.alpha:.2f}" if found else "Unknown")
         st.metric("95% interval", f"{found.low:.2f} to {found.high:.2f}" if found else "Unknown")
     st.caption("Agreement is Krippendorff's α: 1 if people always agree, and 0 if only by chance.")
     if disputed:
         st.button(f"Settle {counted(disputed, 'dispute')}", on_click=fix.open_disputes)
+    if isinstance(state, Tagging):
+        _agreement_by_tag(state)
+    if state.is_about_tags:
+        return
     if pairs := [(str(one), str(other), n) for one, other, n in team.confusions(state)]:
         with st.expander("Classes that people confuse"):
             table = pd.DataFrame(pairs, columns=["One said", "Another said", "Rows"])
             st.dataframe(table, hide_index=True)
+
+
+def _agreement_by_tag(state: Tagging) -> None:
+    column = st.column_config.NumberColumn
+    titles = {
+        "shared": column("Rows with several answers"),
+        "differ": column("People differ"),
+        "alpha": column("Agreement", format="%.2f", help="It needs an answer that has the tag."),
+        "low": column("95% from", format="%.2f"),
+        "high": column("to", format="%.2f"),
+    }
+    table = team.agreement_by_tag(state).rename_axis("Tag")
+    st.dataframe(table, column_config=titles, placeholder="")

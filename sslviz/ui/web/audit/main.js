@@ -45,6 +45,7 @@ export default class Audit {
     this.subject = element("div.subject");
     this.listener = new Listener(this.subject);
     this.status = element("div.status");
+    this.instructions = element("div.instructions.faint", { dir: "auto" });
     this.undo = command("Undo", "Ctrl Z", on.undo);
     const commands = element(
       "div.commands",
@@ -54,6 +55,7 @@ export default class Audit {
     );
     const parts = [
       this.status,
+      this.instructions,
       this.subject,
       this.answering.chooser.root,
       commands,
@@ -74,7 +76,7 @@ export default class Audit {
 
   /** The server's state, with the events that it has not yet seen played on top. */
   #show() {
-    const { questions, total } = this.scene;
+    const { field, questions, total } = this.scene;
     const { outbox } = this.link;
     let [waiting, answered] = [questions.map(({ row }) => row), this.scene.answered];
     // Another tab may have answered the item on screen. It stays, or its key would hit the next.
@@ -91,9 +93,12 @@ export default class Audit {
     this.listener.update(card?.row);
     this.subject.dataset.row = card?.row ?? "";
     this.undo.disabled = answered.length === 0;
+    const place = `${Math.min(answered.length + 1, total)} of ${total}`;
+    this.instructions.textContent = field.instructions;
+    this.instructions.hidden = !field.instructions;
     fill(
       this.status,
-      element("h2", {}, `What is this? ${Math.min(answered.length + 1, total)} of ${total}`),
+      element("h2", { dir: "auto" }, `${field.question} ${place}`),
       element("progress", { value: answered.length, max: total }),
       this.link.saveStatus,
     );
