@@ -26,7 +26,10 @@ MOST_NAMES = 12
 AGAIN = "; may be repeated"
 
 
-def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = False) -> None:
+def add_import_flags(
+    parser: argparse.ArgumentParser, *, label_required: bool = False, several: bool = False
+) -> None:
+    """With `several`, the flags for the labels and their classes are repeated for each field."""
     parser.add_argument(
         "more_files",
         metavar="FILE",
@@ -40,6 +43,7 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         "--label-column",
         metavar="NAME",
         required=label_required,
+        action="append" if several else "store",
         help="the column of labels, in which a blank cell is an unlabeled row",
     )
     repeated = partial(flags.add_argument, action="append", default=[])
@@ -48,6 +52,7 @@ def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = 
         "--classes",
         metavar="LIST",
         type=Path,
+        action="append" if several else "store",
         help="a text file with a class on each line, or a table with name and description",
     )
     repeated("--guess-column", metavar="NAME", help=f"guesses from a model or a rule{AGAIN}")

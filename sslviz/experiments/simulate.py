@@ -65,9 +65,16 @@ def simulate(
             unseen.discard(answer)
             if not unseen and all_found_after is None:
                 all_found_after = asked
-        right = (labeler.predictions()["label"].to_numpy() == answers)[known]
-        by_class = np.bincount(truth[known], right) / np.bincount(truth[known])
-        yield Checkpoint(budget, float(right.mean()), float(by_class.mean()), all_found_after)
+        scores = score_classes(labeler.predictions()["label"].to_numpy(), answers)
+        yield Checkpoint(budget, scores["accuracy"], scores["balanced_accuracy"], all_found_after)
+
+
+def score_classes(labels: Array, answers: Array) -> dict[str, float]:
+    """Score the rows whose answer is not None."""
+    truth = pd.factorize(answers)[0]
+    right, truth = (labels == answers)[truth >= 0], truth[truth >= 0]
+    by_class = np.bincount(truth, right) / np.bincount(truth)
+    return {"accuracy": float(right.mean()), "balanced_accuracy": float(by_class.mean())}
 
 
 def fallible(answer: int, classes: int, mistakes: float, rng: np.random.Generator) -> int:

@@ -35,6 +35,7 @@ class Seedling(NamedTuple):
 
     nodes: Array
     labels: Array
+    """These are classes (l,), or whether each tag applies (l, K)."""
     seed: int
 
 
@@ -107,7 +108,7 @@ class Forest(Learner):
         values, random = self._values(nodes), np.random.RandomState(seed)
         tried = min(MOST_TRIED, values.shape[1])
         # Each row twice, or scikit-learn warns that so many classes may be no classes at all.
-        values, labels = np.tile(values, (2, 1)), np.tile(labels, 2)
+        values, labels = np.tile(values, (2, 1)), np.concatenate([labels, labels])
         return [
             KINDS[turn % 2](max_features=tried, random_state=random).fit(
                 values, labels, np.r_[draws, 0 * draws], check_input=False

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,10 @@ from scipy import sparse
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.data import Dataset
 from sslviz.features.pretrained import Pretrained
-from sslviz.features.words import fit_words
+from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
 from sslviz.learners import Features, Guess, WeakLabels
+from sslviz.learners.tags import TagGuess, Vocabulary, WeakTags
 from sslviz.log.classes import GONE
 from sslviz.log.schema import Schema
 from sslviz.progress import silent
@@ -39,7 +41,8 @@ class FeatureReader:
     def read(self, schema: Schema, graph: Graph) -> Features:
         latest = self._latest
         if latest is None or latest.graph is not graph:
-            words = cache(partial(_words, self._dataset, graph))
+            self._vocabulary = cache(partial(_vocabulary, self._dataset, graph))
+            words = partial(_words, self._dataset, self._vocabulary)
             usual = (
                 self._dataset.labeling_distance
                 if self._dataset is not None
@@ -57,6 +60,8 @@ class FeatureReader:
     def _weak_labels(self, schema: Schema, latest: Features) -> WeakLabels:
         if (dataset := self._dataset) is None or schema.settings.is_textbook:
             return NOTHING
+        if schema.has_tags:
+            return self._weak_tags(dataset, schema, latest.weak)
         wordings = _wordings(schema) if dataset.pipeline.text_block else []
         guessed = guessed_ids(dataset, schema)
         digest = hashlib.sha256(json.dumps(wordings).encode())
@@ -71,20 +76,60 @@ class FeatureReader:
         }
         return WeakLabels(texts, names, guesses, key)
 
+    def _weak_tags(self, dataset: Dataset, schema: Schema, latest: WeakLabels) -> WeakLabels:
+        """A tag that was only typed counts by its name too, since it has so few answers."""
+        wordings = {id: each.wording or str(each.first_name) for id, each in schema.by_id.items()}
+        bare = {id: text.partition(": ")[0].replace("_", " ") for id, text in wordings.items()}
+        has_text = bool(dataset.pipeline.text_block)
+        bare = {id: name for id, name in bare.items() if has_text and any(map(str.isalpha, name))}
+        key = repr([wordings, dataset.guesses and schema.guess_meanings])
+        if key == latest.key:
+            return latest
+        texts = [text for id in bare for text in (wordings[id], bare[id])]
+        vectors = (self._encode or partial(encode_texts, dataset))(texts) if texts else []
+        pairs = zip(bare, vectors[::2], vectors[1::2], strict=True)
+        names = {id: np.array(own) for id, *own in pairs if all(v is not None for v in own)}
+        columns = (_guessed_tags(dataset, name, schema) for name in dataset.guesses)
+        guessed = tuple(column for column in columns if column.pairs.nnz)
+        spellings = {id: (name, schema.by_id[id].description) for id, name in bare.items()}
+        return WeakTags(None, names, {}, key, spellings, self._vocabulary, guessed)
 
-def _words(dataset: Dataset | None, graph: Graph) -> Sparse | None:
+
+def _vocabulary(dataset: Dataset | None, graph: Graph) -> Vocabulary:
+    assert dataset is not None and dataset.pipeline.text_block
+    encoder, texts = dataset.pipeline.text_block[0], _text_features(dataset, dataset.features)
+    terms = texts = texts if graph.size == len(dataset) else texts[graph.first_row]
+    if isinstance(encoder, Pretrained):
+        fitted = fit_words(dataset.table, list(encoder.columns), silent)
+        encoder, terms = cast(Words, fitted.encoder), fitted.features[graph.first_row]
+    return Vocabulary(encoder, sparse.csr_array(terms), texts)
+
+
+def _words(dataset: Dataset | None, vocabulary: Callable[[], Vocabulary]) -> Sparse | None:
     """Return the words of each node's text, unless the features are those words already."""
     if dataset is None or not (block := dataset.pipeline.text_block):
         return None
-    if not isinstance(block[0], Pretrained):
-        return None
-    words = fit_words(dataset.table, list(block[0].columns), silent).features
-    return sparse.csr_array(words[graph.first_row])
+    return vocabulary().terms if isinstance(block[0], Pretrained) else None
+
+
+def _guessed_tags(dataset: Dataset, column: str, schema: Schema) -> TagGuess:
+    """Follow the guessed names through renames and merges."""
+    places, distinct = pd.factorize(dataset.guesses[column])
+    pairs = np.zeros((len(distinct) + 1, max(schema.by_id, default=0) + 1), bool)
+    for place, guess in enumerate(distinct):
+        ids = (schema.guess_meanings.get(name, GONE) for name in _names_in(guess))
+        pairs[place, [id for id in ids if id != GONE]] = True
+    return TagGuess(sparse.csr_array(pairs)[places], places >= 0, dataset.confidence_ranks(column))
+
+
+def _names_in(guess: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return (guess,) if isinstance(guess, str) else guess or ()
 
 
 def brought_classes(dataset: Dataset) -> dict[str, str]:
     """Return the listed classes with their descriptions, then any others that a column guesses."""
-    guessed = {name for column in dataset.guesses.values() for name in column if name is not None}
+    guesses = {guess for column in dataset.guesses.values() for guess in column}
+    guessed = {name for guess in guesses for name in _names_in(guess)}
     return dataset.classes | dict.fromkeys(sorted(guessed - set(dataset.classes)), "")
 
 

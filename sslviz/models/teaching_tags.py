@@ -64,9 +64,9 @@ class TagTeacher(Teacher):
     def _beliefs_without(self, hidden: Array) -> TagBeliefs:
         graph = self.result.graph
         evidence = evidence_of(self.result.state, graph)
-        kept = ~np.isin(evidence.nodes, graph.node_of[hidden])
-        evidence = evidence._replace(nodes=evidence.nodes[kept], labels=evidence.labels[:, kept])
-        return TagModel(self.result.setup.features, 0).believe(evidence)
+        kept = np.flatnonzero(~np.isin(evidence.nodes, graph.node_of[hidden]))
+        features = self.result.setup.features
+        return TagModel(features, 0).believe(evidence.take(kept), features.weak, len(kept))
 
 
 def threshold_for(chances: Array, count: int) -> float:

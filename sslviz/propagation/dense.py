@@ -107,9 +107,15 @@ def invert(matrix: Array) -> Array:
     SciPy's routine for this holds the interpreter's lock, so a refit would hold up the keys.
     NumPy's `inv` does not, but makes no use of the symmetry.
     """
+    root = inverse_root(matrix)
+    return root.T @ root
+
+
+def inverse_root(matrix: Array) -> Array:
+    """Return the lower triangular R with RᵀR = matrix⁻¹. Its leading blocks serve the matrix's."""
     root = np.linalg.cholesky(matrix)
     _invert_triangle(root)
-    return root.T @ root
+    return root
 
 
 def _invert_triangle(lower: Array) -> None:

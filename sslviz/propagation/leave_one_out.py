@@ -3,8 +3,9 @@
 import numpy as np
 from sklearn.utils import gen_batches
 
-from sslviz.arrays import Array
+from sslviz.arrays import Array, Sparse
 from sslviz.propagation.solution import HarmonicSolution
+from sslviz.propagation.solver import Solver
 
 PROBES = 48
 """On a large graph, more labels than this share solves."""
@@ -22,16 +23,23 @@ def leave_one_out(solution: HarmonicSolution) -> tuple[Array, Array]:
     if not len(nodes):
         return nodes, solution.values[:, nodes]
     rows = solution.system[nodes]
-    probes = len(nodes) if solution.solver.exact else min(len(nodes), PROBES)
-    probe_of = np.arange(len(nodes)) % probes
-    diagonal = np.empty(len(nodes))
-    for block in gen_batches(probes, max(1, 2**22 // solution.graph.size)):
-        held = (probe_of == np.arange(probes)[block, None]).astype(np.float32)
-        potentials = solution.solver.solve(-(held @ rows), rough=True)
-        potentials[:, nodes] = held
-        probed = held.any(axis=0)
-        diagonal[probed] = ((rows @ potentials.T).T * held).sum(axis=0)[probed]
+    diagonal = conductances(solution.solver, rows)
     currents = np.array([rows @ values for values in solution.values])
     classes, shares, trust = solution.prior
     currents[np.searchsorted(solution.classes, classes)] -= trust * shares @ rows.T
     return nodes, np.maximum(solution.values[:, nodes] - currents / diagonal, 0)
+
+
+def conductances(solver: Solver, rows: Sparse) -> Array:
+    """Return diag(A) (l,), from the labeled nodes' `rows` (l, m) of L + τI."""
+    nodes = np.flatnonzero(~solver.free)
+    probes = len(nodes) if solver.exact else min(len(nodes), PROBES)
+    probe_of = np.arange(len(nodes)) % probes
+    diagonal = np.empty(len(nodes))
+    for block in gen_batches(probes, max(1, 2**22 // len(solver.free))):
+        held = (probe_of == np.arange(probes)[block, None]).astype(np.float32)
+        potentials = solver.solve(-(held @ rows), rough=True)
+        potentials[:, nodes] = held
+        probed = held.any(axis=0)
+        diagonal[probed] = ((rows @ potentials.T).T * held).sum(axis=0)[probed]
+    return diagonal

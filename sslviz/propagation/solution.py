@@ -104,7 +104,9 @@ class HarmonicSolution:
     def _solve_afresh(self) -> None:
         nodes = np.flatnonzero(~self.solver.free)
         targets = self.graph.class_shares(self.labels, self.classes)[nodes].toarray().T
-        self.values = _solve(self.solver, self.graph.weights[nodes], targets - self.prior_at(nodes))
+        self.values = solve_clamped(
+            self.solver, self.graph.weights[nodes], targets - self.prior_at(nodes)
+        )
         classes, shares, trust = self.prior
         self.values[np.searchsorted(self.classes, classes)] += trust * shares
         self.values[:, nodes] = targets
@@ -127,10 +129,10 @@ def spread(weights: Sparse, nodes: Array, targets: Array) -> Array:
     """
     free = ~np.isin(np.arange(weights.shape[0]), nodes)
     kind = DenseSolver if len(free) <= DENSE_LIMIT else IterativeSolver
-    return _solve(kind(laplacian(weights, LEAK), free), weights[nodes], targets)
+    return solve_clamped(kind(laplacian(weights, LEAK), free), weights[nodes], targets)
 
 
-def _solve(solver: Solver, edges: Sparse, targets: Array) -> Array:
+def solve_clamped(solver: Solver, edges: Sparse, targets: Array) -> Array:
     """Return G W_UL Y, from the labeled nodes' `edges` (l, m)."""
     precision = np.float64 if solver.exact else np.float32
     return solver.solve(np.ascontiguousarray(targets.astype(precision) @ edges.astype(precision)))

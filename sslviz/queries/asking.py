@@ -37,6 +37,11 @@ def spread_out(situation: Situation, ranked: Array, count: int) -> Array:
     sample, _ = situation.evaluation_sample(400)
     influence = situation.solution.solver.covariances(ranked, sample)
     influence[ranked[:, None] == sample] = 0
+    return from_other_regions(ranked, influence, count)
+
+
+def from_other_regions(ranked: Array, influence: Array, count: int) -> Array:
+    """Pass over the nodes whose `influence` (ranked, sample) is like that of a better one."""
     influence = normalize(influence)
     chosen, likeness = [], np.full(len(ranked), SAME_REGION)
     for _ in range(min(count, len(ranked))):

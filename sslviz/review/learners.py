@@ -16,6 +16,7 @@ from sslviz.learners.fit import LEARNERS
 from sslviz.learners.judging import judge
 from sslviz.learners.kernel_ridge import KernelRidge, Penalty
 from sslviz.learners.learner import Evidence
+from sslviz.learners.tags import WeakTags
 from sslviz.loop.refits import labels_up_to, thresholds
 from sslviz.progress import Progress, silent
 from sslviz.project import Snapshot
@@ -30,6 +31,10 @@ NEGATIONS = {"no", "not", "never", "cannot"}
 def carried_by(setup: Setup) -> str:
     """Say in one line which learners have the most weight, and which prior they start from."""
     weights, trusts = _heaviest(setup.weights), _heaviest(setup.trusts)
+    if not weights:
+        return "Nothing is predicted until the first answer."
+    if isinstance(setup.features.weak, WeakTags):
+        weights = [title.replace("class names", "tags' names") for title in weights]
     if sum(setup.trusts.values()) < WORTH_NAMING or weights[0] == trusts[0]:
         return f"Predictions follow {' and '.join(weights)}."
     return f"Predictions start from {trusts[0]}, and are corrected by {weights[0]}."

@@ -8,7 +8,8 @@ from sklearn import kernel_ridge as peer
 from sklearn.metrics.pairwise import rbf_kernel
 
 from sslviz.learners import kernel_ridge, propagate
-from sslviz.learners.kernel_ridge import OFFSET, KernelRidge, Penalty
+from sslviz.learners.kernel import OFFSET
+from sslviz.learners.kernel_ridge import KernelRidge, Penalty
 from sslviz.learners.learner import Evidence
 from tests.graphs import seeds
 from tests.learners.learning import features_of, first, learned, overlapping
