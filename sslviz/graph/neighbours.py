@@ -3,13 +3,14 @@
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
-from sslviz.arrays import Matrix
+from sslviz.arrays import Matrix, Sparse
 from sslviz.graph.apart import may_meet_torch, search_cells_apart
 from sslviz.graph.exact import TREE_DIMENSIONS, Neighbours, nearest
+from sslviz.graph.postings import search_postings
 from sslviz.progress import Progress, silent
 
 EXACT_LIMIT = 12_000
-"""Beyond this many dense points the search is approximate."""
+"""Beyond this many points the search is approximate."""
 RECALL = 0.96
 """The approximate search aims to find this share of the true neighbours."""
 FEW_QUERIES = 1500
@@ -61,7 +62,15 @@ def nearly_nearest(
         from sslviz.graph.approximate import search_cells  # Small projects never load faiss.
 
         return search_cells(points, queries, k, seed, progress, recall)
+    if not isinstance(points, np.ndarray) and costly and _are_directions(points):
+        return search_postings(points, queries, k, progress)
     return nearest(points, queries, k, progress=progress)
+
+
+def _are_directions(points: Sparse) -> bool:
+    """Say whether the points have no negative entry and the length 1 or 0, as TF-IDF has."""
+    lengths = row_norms(points)
+    return bool(np.allclose(lengths[lengths > 0], 1, atol=1e-3) and (points.data >= 0).all())
 
 
 def _search(points: Matrix, k: int, seed: int, progress: Progress, recall: float) -> Neighbours:
