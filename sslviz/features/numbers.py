@@ -1,6 +1,6 @@
 """This module makes features from columns of numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,13 @@ from sslviz.table.cells import trimmed
 from sslviz.table.numerals import is_ambiguous, is_gap
 from sslviz.table.table import Table
 
+FLATTENED = 3.0
+"""A column is compressed if its standard deviation is so many times its robust one."""
+ROBUST = 1.4826
+"""This times the median absolute deviation is the standard deviation of normal numbers."""
+FARTHEST = 12.0
+"""A compressed value stops here, which is 80,000 robust deviations from the median."""
+
 
 @dataclass(frozen=True)
 class Numbers:
@@ -22,6 +29,8 @@ class Numbers:
     fill: list[float]
     centre: list[float] | None
     scale: list[float] | None
+    compressed: dict[str, float] = field(default_factory=dict)
+    """Each of these columns first becomes asinh((x - fill) / width), with this width."""
 
     @property
     def names(self) -> list[str]:
@@ -34,6 +43,9 @@ class Numbers:
         np.copyto(values, self.fill, where=np.isnan(values))
         if self.centre is None or self.scale is None:
             return _compact(values)
+        for index, name in enumerate(self.columns):
+            if width := self.compressed.get(name):
+                values[:, index] = _compress(values[:, index], self.fill[index], width)
         values /= self.scale
         values -= np.divide(self.centre, self.scale)
         return values.astype(np.float32, order="C")
@@ -62,10 +74,16 @@ def fit_numbers(
             "If they are decimal commas, save the file with decimal points."
         )
     values = values if kept.all() else np.asfortranarray(values[:, kept])
-    fill, centre, scale = np.array([_summary(column) for column in values.T]).reshape(-1, 3).T
-    plain = is_picture if same_unit is None else same_unit
-    scaling = (None, None) if plain else (centre.tolist(), scale.tolist())
-    encoder = Numbers(list(names[kept]), fill.tolist(), *scaling)
+    fill, width, centre, scale = np.array([*map(_summary, values.T)]).reshape(-1, 4).T
+    encoder = Numbers(list(names[kept]), fill.tolist(), None, None)
+    if not (is_picture if same_unit is None else same_unit):
+        widths = {name: w for name, w in zip(encoder.columns, width.tolist(), strict=True) if w}
+        encoder = Numbers(encoder.columns, encoder.fill, centre.tolist(), scale.tolist(), widths)
+        if widths:
+            notes.append(
+                f"Put {listed(list(widths), 8)} on a logarithmic scale, since far values would "
+                "flatten the others. If one such as -999 means no value, blank it in the file."
+            )
     return Fitted(encoder, encoder.encode(values), notes)
 
 
@@ -77,12 +95,25 @@ def _read_numbers(table: Table, columns: list[str], progress: Progress) -> Array
     return values
 
 
-def _summary(column: Array) -> tuple[float, float, float]:
-    """Return the median, mean and standard deviation, safe from overflow."""
+def _summary(column: Array) -> tuple[float, float, float, float]:
+    """Return the median, the width to compress by or 0, and then the mean and the deviation."""
     known = column[~np.isnan(column)]
-    size = np.abs(known).max() or 1.0
+    size = np.abs(known).max() or 1.0  # Dividing by it keeps the squares from overflowing.
     known = known / size
-    return np.median(known) * size, known.mean() * size, known.std() * size or 1.0
+    median = np.median(known)
+    # Values at the median are left out, or a column of mostly zeros would have no width.
+    gaps = np.abs(known - median)[known != median]
+    width = ROBUST * np.median(gaps) if len(gaps) else np.inf
+    if known.std() <= FLATTENED * width:
+        return median * size, 0.0, known.mean() * size, known.std() * size or 1.0
+    known = _compress(known, median, width)
+    return median * size, width * size, known.mean(), known.std()
+
+
+def _compress(values: Array, median: float, width: float) -> Array:
+    """Keep the values near the median in proportion, and take the logarithm of far ones."""
+    with np.errstate(over="ignore"):
+        return np.arcsinh((values - median) / width).clip(-FARTHEST, FARTHEST)
 
 
 def _gap_notes(table: Table, names: Array, values: Array, indices: Array) -> list[str]:
