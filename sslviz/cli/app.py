@@ -4,10 +4,15 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+import joblib
+
 from sslviz.cli.flags import count
 from sslviz.cli.importing import add_import_flags, load_from_flags
-from sslviz.data import Dataset, unpack
+from sslviz.data import Dataset, Role, unpack
+from sslviz.data.packing import is_from_earlier_release
 from sslviz.errors import InputError, StorageError
+from sslviz.features.numbers import Numbers
+from sslviz.features.pretrained import Pretrained
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import SUFFIX
@@ -66,28 +71,38 @@ def _project_of(args: argparse.Namespace) -> Path:
     wanted = fingerprint(dataset)
     for listing in Catalog().listings():
         found = None if listing.problem else _fingerprint_of(store := Store(listing.path))
-        if found == wanted or (found and _has_smaller_copies(store, listing.rows, dataset)):
+        may_be_older = found and not (args.item or args.text)
+        if found == wanted or (may_be_older and _is_older_import(store, listing.rows, dataset)):
             return listing.path
     path = create_project(dataset)
     Store(path).write(documents={"fingerprint": wanted})
     return path
 
 
-def _has_smaller_copies(store: Store, rows: int, dataset: Dataset) -> bool:
-    """A project of format 1 kept smaller copies of the same pictures, and no record of these."""
-    pictures = dataset.table.pictures
-    if pictures is None or rows < len(dataset):
-        return False
+def _is_older_import(store: Store, rows: int, dataset: Dataset) -> bool:
+    """An earlier release made other features of the same rows, and smaller copies of pictures."""
     with suppress(InputError, StorageError):
-        old = unpack(store.parts("data"))
-        models = [[getattr(e, "model", None) for e in d.pipeline.encoders] for d in (old, dataset)]
-        return (
-            old.table.originals is None
-            and old.table.frame.equals(dataset.table.frame)
-            and (old.roles, models[0]) == (dataset.roles, models[1])
-            and all(map(look_alike, old.table.pictures or [], pictures))
-        )
+        if rows >= len(dataset) and is_from_earlier_release(parts := store.parts("data")):
+            old = unpack(parts)
+            before, now = old.table, dataset.table
+            # Columns of remarks and short answers were once not taken for text.
+            settled = [name for name, role in dataset.roles.items() if role != Role.text]
+            return (
+                before.frame.equals(now.frame)
+                and joblib.hash(before.array) == joblib.hash(now.array)
+                and all(old.roles[name] == dataset.roles[name] for name in settled)
+                and _choices(old) == _choices(dataset)
+                and all(map(look_alike, before.pictures or [], now.pictures or []))
+            )
     return False
+
+
+def _choices(dataset: Dataset) -> list[object]:
+    """Return what the flags decide, apart from the roles."""
+    encoders = dataset.pipeline.encoders
+    models = [each.model for each in encoders if isinstance(each, Pretrained)]
+    same_unit = any(isinstance(each, Numbers) and each.scale is None for each in encoders)
+    return [models, same_unit, list(dataset.labels), dataset.classes, dataset.display_column]
 
 
 def _fingerprint_of(store: Store) -> str | None:

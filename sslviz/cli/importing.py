@@ -17,6 +17,7 @@ from sslviz.data import (
     load,
     read_classes,
 )
+from sslviz.data.prepare import ITEMS, TEXTS
 from sslviz.errors import InputError
 from sslviz.phrases import listed
 from sslviz.progress import Progress, silent
@@ -72,6 +73,16 @@ def add_import_flags(
         action="store_true",
         default=None,
         help="the number columns share one unit, so do not standardize them",
+    )
+    flags.add_argument(
+        "--item",
+        choices=ITEMS,
+        help="what is labeled: the text, which other columns only describe, or a row of a table",
+    )
+    flags.add_argument(
+        "--text",
+        choices=TEXTS,
+        help="compare texts without markup, quoted mail and boilerplate, or as they are typed",
     )
     features = flags.add_mutually_exclusive_group()
     features.add_argument(
@@ -152,6 +163,8 @@ def load_from_flags(
         roles=roles,
         label_column=args.label_column,
         same_unit=args.same_unit,
+        item=args.item,
+        text=args.text,
         embed=args.embed,
         embeddings=args.embeddings,
         display_column=args.display_column,
@@ -186,7 +199,7 @@ def _describe(dataset: Dataset) -> list[str]:
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
             lines.append(f"  {role + ':':<9} {listed(names, MOST_NAMES)}")
-    lines += dataset.notes + list(map(say_assumed, dataset.table.assumptions))
+    lines += dataset.notes + list(map(say_assumed, dataset.table.assumptions + dataset.assumptions))
     doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
     if doubts and all(dataset.labels):
         flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)

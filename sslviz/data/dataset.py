@@ -13,6 +13,7 @@ from scipy import sparse
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
 from sslviz.data.labels import read_confidences, read_guesses, read_labels, revealing_columns
+from sslviz.features.cleaning import cleaned
 from sslviz.features.pipeline import Pipeline
 from sslviz.features.pixels import distance_for, to_png
 from sslviz.io import exports
@@ -22,6 +23,7 @@ from sslviz.io.references.duplicates import stand_ins
 from sslviz.io.roles import Role, detect_roles
 from sslviz.progress import Progress, silent
 from sslviz.table import limits
+from sslviz.table.assumptions import Assumption
 from sslviz.table.cells import cell_text, spread
 from sslviz.table.class_names import only, read_class_names
 from sslviz.table.table import Table
@@ -38,6 +40,7 @@ class Item(NamedTuple):
     text: str | None
     fields: list[tuple[str, str]]
     sound: bytes | None = None  # FLAC, which is empty if the row's sound is missing
+    original: str | None = None  # the text as it is in the file, if cleaning has changed it
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,8 @@ class Dataset:
     unlabeled: tuple[str, ...] = ()  # the values that mean no label
     earlier_names: tuple[str, ...] = ()  # the classes known when rows were last added
     confidences: dict[str, str] = field(default_factory=dict)  # the column for each of guesses
+    side: Array | None = None  # (n, s) the features of the pipeline's side columns
+    assumptions: tuple[Assumption, ...] = ()  # by fields of `ImportOptions`; they are not stored
 
     def __len__(self) -> int:
         return len(self.table)
@@ -73,6 +78,11 @@ class Dataset:
     @cached_property
     def feature_names(self) -> list[str]:
         return self.pipeline.feature_names
+
+    @cached_property
+    def clean_table(self) -> Table:
+        """Return the table with its texts as they are compared."""
+        return cleaned(self.table, self.pipeline.cleanings)
 
     @property
     def labeling_distance(self) -> str:
@@ -142,12 +152,20 @@ class Dataset:
             sound = self.table.media[row]
         elif self.picture_shape is not None:
             picture = to_png(self.features[row], self.picture_shape, *self._pixel_range)
-        texts = [cell(row) for cell in self._text_cells]
+        cells, cleanings = [cell(row) for cell in self._text_cells], self.pipeline.cleanings
+        texts = [
+            cleanings[name].clean(cell) if name in cleanings else cell
+            for name, cell in zip(self._text_columns, cells, strict=True)
+        ]
         fields = [(name, cell(row)) for name, cell in self._field_cells.items()]
         if picture is None and sound is None and not texts and self.table.array is not None:
             values = self.table.array[row].ravel()[:MOST_VALUES]
             fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
-        return Item(picture, "\n\n".join(filter(None, texts)) if texts else None, fields, sound)
+        text, original = ("\n\n".join(filter(None, each)) for each in (texts, cells))
+        is_changed = text.split() != original.split()
+        return Item(
+            picture, text if texts else None, fields, sound, original if is_changed else None
+        )
 
     def encode_texts(self, texts: Sequence[str]) -> Matrix | None:
         """Return the (len(texts), d) features of otherwise average rows with these texts.
@@ -200,6 +218,7 @@ class Dataset:
             self,
             table=table,
             features=features,
+            side=self.pipeline.side_features(table),
             roles=roles,
             labels=labels.names,
             answers=None,
@@ -220,6 +239,7 @@ class Dataset:
             table=joined,
             roles=dict.fromkeys(joined.frame, Role.ignored) | guesses | self.roles,
             features=self._stacked(more.features, joined),
+            side=None if self.side is None else np.vstack([self.side, np.asarray(more.side)]),
             labels=np.concatenate([self.labels, more.labels]),
             answers=None,
             layout=None,

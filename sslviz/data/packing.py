@@ -13,6 +13,7 @@ from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.data.dataset import Dataset
 from sslviz.errors import InputError, check_version
+from sslviz.features import pipeline
 from sslviz.features.pipeline import Pipeline
 from sslviz.io.roles import Role
 from sslviz.table import limits
@@ -30,6 +31,7 @@ Stretch = Callable[[int, int], bytes]
 def pack(dataset: Dataset) -> dict[str, bytes]:
     table, X = dataset.table, dataset.features
     stored: dict[str, Array | None] = {"array": table.array, "layout": dataset.layout}
+    stored["side"] = dataset.side
     if not isinstance(X, np.ndarray):
         stored |= {"data": X.data, "indices": X.indices, "indptr": X.indptr}
     elif table.array is None or not np.may_share_memory(X, table.array):
@@ -83,6 +85,11 @@ def unpack(parts: Mapping[str, bytes], stretch: Stretch | None = None) -> Datase
         raise InputError("The project's data is damaged. Open another copy of it.") from error
 
 
+def is_from_earlier_release(parts: Mapping[str, bytes]) -> bool:
+    """Say whether the features were made by an earlier version of the pipeline."""
+    return not parts.get("pipeline", b"").startswith(b'{"version":%d,' % pipeline.VERSION)
+
+
 def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
     about = json.loads(parts["about"])
     check_version("This data", about["version"], VERSION)
@@ -120,6 +127,7 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
         labels=names["labels"],
         answers=names.get("answers"),
         layout=stored.get("layout"),
+        side=stored.get("side"),
         picture_shape=about["picture_shape"] and tuple(about["picture_shape"]),
         confidences=dict(about.get("confidences", {})),
         display_column=about["display_column"],

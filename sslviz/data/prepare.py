@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from sslviz.arrays import Matrix
+from sslviz.arrays import Array, Matrix
 from sslviz.data.dataset import Dataset
 from sslviz.data.labels import Labels, read_confidences, read_labels
 from sslviz.errors import InputError, check_choice
 from sslviz.features.acoustics import fit_acoustics
 from sslviz.features.appearance import fit_appearance
 from sslviz.features.categories import Categories, fit_categories
+from sslviz.features.cleaning import Cleaning, cleaned, fit_cleanings
 from sslviz.features.encoder import Fitted
 from sslviz.features.numbers import Numbers, fit_numbers
 from sslviz.features.pipeline import Pipeline
@@ -22,19 +23,22 @@ from sslviz.features.pretrained import Pretrained, fit_pretrained
 from sslviz.features.vectors import Vectors, fit_vectors
 from sslviz.features.words import Words, fit_words
 from sslviz.io.class_list import as_classes
+from sslviz.io.items import text_is_item
 from sslviz.io.read import READ_SUFFIXES, read_table, with_embeddings
 from sslviz.io.references.duplicates import stand_ins
-from sslviz.io.roles import Role, detect_roles, pair_confidences
+from sslviz.io.roles import Role, detect_roles, pair_confidences, remarks
 from sslviz.phrases import listed
 from sslviz.progress import Progress, part, silent
-from sslviz.table.assumptions import ReadOptions
+from sslviz.table.assumptions import Assumption, ReadOptions
 from sslviz.table.cells import as_text, is_text, spread
 from sslviz.table.table import Table
 from sslviz.table.thumbnails import widest_levels
 from sslviz.table.vectors import holds_vectors
 
 SIDE_SHARE = 0.25
-"""Numbers and categories together get this share of the variance of text, pictures or an array."""
+"""A table's text gets this share of the variance of its columns. In a trained model, the columns
+beside a text or a picture get this share of its variance."""
+ITEMS, TEXTS = ("text", "table"), ("clean", "typed")
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class ImportOptions:
     roles: Mapping[str, Role] = field(default_factory=dict)  # these replace the detected ones
     label_column: str | None = None
     same_unit: bool | None = None  # leave numbers unscaled; None does so only for pixels
+    item: str | None = None  # one of `ITEMS`; None leaves it to be detected
+    text: str | None = None  # one of `TEXTS`; None cleans the columns that need it
     embed: str | None = None  # a model's name or folder, or `DEFAULT_MODEL`
     embeddings: Path | Table | None = None  # the user's own, one row for each of the table's
     display_column: str | None = None  # shown as the item's text
@@ -82,6 +88,10 @@ def choose_roles(table: Table, options: ImportOptions) -> dict[str, Role]:
     if len(labels) > 1:
         raise InputError(f"{listed(labels)} are all marked as the label. Choose one.")
     roles = detect_roles(table, next(iter(labels), None)) | chosen
+    if options.item == "text" and Role.text not in roles.values():
+        if not (written := remarks(table, roles)):
+            raise InputError(f"{table.name} has no text to be the item. Give a column that role.")
+        roles |= dict.fromkeys(written, Role.text)
     return roles | dict.fromkeys(pair_confidences(roles, chosen).values(), Role.confidence)
 
 
@@ -115,6 +125,8 @@ def prepare(
     table: Table, options: ImportOptions | None = None, *, progress: Progress = silent
 ) -> Dataset:
     options = options or ImportOptions()
+    for what, value, choices in (("item", options.item, ITEMS), ("text", options.text, TEXTS)):
+        check_choice(what, value or choices[0], choices)
     if (own := options.embeddings) is not None:
         table = with_embeddings(table, own if isinstance(own, Table) else read_table(own))
     progress(0.0, "Looking at the columns")
@@ -122,12 +134,15 @@ def prepare(
     labels = choose_labels(table, roles, options)
     confidences = choose_confidences(table, roles, options)
     display = None if options.display_column is None else table.find(options.display_column)
-    steps = _encoder_steps(table, roles, options)
+    found = fit_cleanings(table, [name for name in roles if roles[name] == Role.text])
+    cleanings = {} if options.text == "typed" else found
+    steps = _encoder_steps(cleaned(table, cleanings), roles, options)
     fitted = [
         step(part(progress, index / len(steps), (index + 1) / len(steps)))
         for index, step in enumerate(steps)
     ]
-    notes = [*table.notes, *(note for block in fitted for note in block.notes)]
+    notes = [*table.notes, *(cleaning.note(name) for name, cleaning in cleanings.items())]
+    notes += [note for block in fitted for note in block.notes]
     notes += [
         f"{name!r} holds neither numbers nor low, medium and high, so all guesses count alike."
         for name in confidences.values()
@@ -139,10 +154,13 @@ def prepare(
             f"{table.name} has no column by which to compare its rows. Give one that differs "
             "between rows the role number, category or text."
         )
+    item = _item(table, roles, fitted, labels.names, options.item)
+    fitted, beside = _item_and_side(fitted, is_table=item is not None and item.taken == "table")
+    weights = _weights(fitted)
+    side, side_features = _side(beside, fitted, weights)
     encoders = tuple(block.encoder for block in fitted)
-    pipeline = Pipeline(
-        encoders, _weights(fitted), widest_levels(table.pictures or ()), table.window
-    )
+    levels = widest_levels(table.pictures or ())
+    pipeline = Pipeline(encoders, weights, levels, table.window, cleanings, side)
     features = pipeline.join([block.features for block in fitted])
     name = Path(table.name)
     return Dataset(
@@ -159,6 +177,8 @@ def prepare(
         classes=as_classes(options.classes),
         unlabeled=tuple(options.unlabeled),
         confidences=confidences,
+        side=side_features,
+        assumptions=tuple(filter(None, [item, _text(found, options)])),
     )
 
 
@@ -196,14 +216,71 @@ def _encoder_steps(
     return steps
 
 
+def _item(
+    table: Table,
+    roles: dict[str, Role],
+    fitted: list[Fitted],
+    labels: Array,
+    chosen: str | None,
+) -> Assumption | None:
+    """Say what the items were taken to be, if the file has both writing and other columns."""
+    others = sum(len(block.encoder.columns) for block in fitted if _is_columns(block))
+    if not others or not all(block.encoder.columns for block in fitted):
+        return None
+    texts = [name for name in roles if roles[name] == Role.text]
+    if not (written := texts or remarks(table, roles)):
+        return None
+    is_text = bool(texts) and text_is_item(table, texts, others, labels)
+    answers: dict[str | int, str] = {
+        "text": f"The text in {listed(written, 2)}",
+        "table": "A row of the table",
+    }
+    taken = chosen or ("text" if is_text else "table")
+    return Assumption("item", "What is an item?", answers, taken)
+
+
+def _text(found: Mapping[str, Cleaning], options: ImportOptions) -> Assumption | None:
+    answers: dict[str | int, str] = {"clean": "What the writer says", "typed": "The whole cell"}
+    taken = options.text or "clean"
+    return Assumption("text", "Which text counts?", answers, taken) if found else None
+
+
+def _item_and_side(fitted: list[Fitted], *, is_table: bool) -> tuple[list[Fitted], list[Fitted]]:
+    """Set the numbers and categories aside, if the item is a text, a picture or an array."""
+    item = [block for block in fitted if not _is_columns(block)]
+    if is_table or not item:
+        return fitted, []
+    return item, list(filter(_is_columns, fitted))
+
+
 def _weights(fitted: list[Fitted]) -> tuple[float, ...]:
-    """Weigh text, pictures and arrays alike, so that a few columns beside them do not dominate."""
-    is_side = [isinstance(block.encoder, Numbers | Categories) for block in fitted]
-    if len(fitted) == 1 or all(is_side):
+    """Weigh text, pictures and arrays alike. In a table, a text must not drown the columns."""
+    is_columns = np.array([*map(_is_columns, fitted)])
+    if len(fitted) == 1 or is_columns.all():
         return (1.0,) * len(fitted)
     variances = np.array([_variance(block.features) for block in fitted])
-    variances[is_side] = variances[is_side].sum() / SIDE_SHARE
-    return tuple(float(variance**-0.5) if variance > 1e-12 else 1.0 for variance in variances)
+    wanted = SIDE_SHARE * variances[is_columns].sum() or 1.0
+    return tuple(
+        1.0 if plain or variance < 1e-12 else float((wanted / variance) ** 0.5)
+        for plain, variance in zip(is_columns, variances, strict=True)
+    )
+
+
+def _side(
+    beside: list[Fitted], item: list[Fitted], weights: tuple[float, ...]
+) -> tuple[Pipeline | None, Array | None]:
+    """Return the pipeline of the columns beside the item, and their features."""
+    if not beside:
+        return None, None
+    whole = sum(w**2 * _variance(block.features) for block, w in zip(item, weights, strict=True))
+    own = sum(_variance(block.features) for block in beside)
+    weight = (SIDE_SHARE * whole / own) ** 0.5 if min(whole, own) > 1e-12 else 1.0
+    side = Pipeline(tuple(block.encoder for block in beside), (weight,) * len(beside))
+    return side, np.asarray(side.join([block.features for block in beside]))
+
+
+def _is_columns(block: Fitted) -> bool:
+    return isinstance(block.encoder, Numbers | Categories)
 
 
 def _variance(X: Matrix) -> float:

@@ -84,7 +84,8 @@ def load_sample(name: str, *, progress: Progress = silent) -> Dataset:
         table = _DOWNLOADED[name](part(progress, 0, 0.8))
     else:
         table = read_table(FOLDER / _FILES.get(name, f"{name}.csv"))
-    options = ImportOptions(label_column="label")
+    # The papers compare whole posts, and in a newsgroup the quotations carry the topic.
+    options = ImportOptions(label_column="label", text="typed")
     dataset = prepare(table, options, progress=part(progress, 0.8, 1))
     layout = FOLDER / "layouts" / f"{name}.npy"
     return replace(

@@ -1,8 +1,8 @@
 """This module keeps a table's fitted encoders, so that new rows get the same features."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from sslviz.errors import InputError, NewerVersion, check_version
 from sslviz.features.acoustics import Acoustics
 from sslviz.features.appearance import Appearance
 from sslviz.features.categories import Categories, levels_of
+from sslviz.features.cleaning import Cleaning, cleaned
 from sslviz.features.encoder import Encoder
 from sslviz.features.numbers import Numbers
 from sslviz.features.pretrained import Pretrained
@@ -26,7 +27,8 @@ from sslviz.table.numerals import as_numbers
 from sslviz.table.table import Table
 from sslviz.table.thumbnails import Levels, on_one_scale
 
-VERSION = 1
+VERSION = 2
+"""Version 1 has no cleaning, side columns, compressed numbers or sound."""
 ENCODERS: dict[str, Any] = {
     "numbers": Numbers,
     "categories": Categories,
@@ -49,11 +51,28 @@ class Pipeline:
     weights: tuple[float, ...]
     levels: Levels | None = None  # black and white, if the first pictures had more than 8 bits
     window: float | None = None  # the seconds into which the first recordings were cut
+    cleanings: Mapping[str, Cleaning] = field(default_factory=dict)  # by column of text
+    side: "Pipeline | None" = None
+    """This encodes the columns beside a text or a picture, which are no part of the distance."""
 
     @property
     def columns(self) -> list[str]:
         """Return the columns that a table must have."""
-        return [name for encoder in self.encoders for name in encoder.columns]
+        own = [name for encoder in self.encoders for name in encoder.columns]
+        return own + (self.side.columns if self.side else [])
+
+    @property
+    def feature_columns(self) -> Array:
+        """Return the column (d,) that each feature comes from. An embedding counts as one."""
+        owners: list[str] = []
+        for encoder in self.encoders:
+            if isinstance(encoder, Categories):
+                owners += np.repeat(encoder.columns, [*map(len, encoder.levels)]).tolist()
+            elif isinstance(encoder, Numbers):
+                owners += encoder.columns
+            else:
+                owners += [", ".join(encoder.columns[:3]) or "the item"] * len(encoder.names)
+        return np.array(owners, object)
 
     @property
     def feature_names(self) -> list[str]:
@@ -73,7 +92,7 @@ class Pipeline:
     def transform(self, table: Table, *, progress: Progress = silent) -> Matrix:
         for name in self.columns:
             table.find(name)
-        table, count = self.on_its_scale(table), len(self.encoders)
+        table, count = cleaned(self.on_its_scale(table), self.cleanings), len(self.encoders)
         return self.join(
             [
                 encoder.transform(table, part(progress, index / count, (index + 1) / count))
@@ -85,6 +104,13 @@ class Pipeline:
         """Return the options by which later recordings are cut as the first ones were."""
         return replace(options, window=self.window) if options.window is None else options
 
+    def side_features(self, table: Table) -> Array | None:
+        return None if self.side is None else np.asarray(self.side.transform(table))
+
+    def with_side(self, features: Matrix, side: Array | None) -> Matrix:
+        """Return the features that a model reads, which include those of any side columns."""
+        return features if self.side is None or side is None else _side_by_side([features, side])
+
     def on_its_scale(self, table: Table) -> Table:
         """Return the table with its pictures as bright as they would be among the first ones."""
         if self.levels is None or table.pictures is None:
@@ -94,6 +120,9 @@ class Pipeline:
     def empty_rows(self, table: Table) -> Array:
         """Return (n,) whether each row is blank in all that the features are made from."""
         rows = np.arange(len(table))
+        # Of all that a cleaning takes away, only markup can be the whole of a cell.
+        marked = [name for name, cleaning in self.cleanings.items() if cleaning.markup]
+        table = cleaned(table, dict.fromkeys(marked, Cleaning(markup=True)))
         for encoder in self.encoders:
             if isinstance(encoder, Vectors):
                 X = read_vectors(table, encoder.columns)
@@ -113,39 +142,55 @@ class Pipeline:
         blocks = [
             X if w == 1 else X * np.float32(w) for X, w in zip(blocks, self.weights, strict=True)
         ]
-        if len(blocks) == 1:
-            return blocks[0]
-        if any(sparse.issparse(X) for X in blocks):
-            return sparse.hstack([sparse.csr_array(X, dtype=np.float32) for X in blocks], "csr")
-        return np.hstack(blocks)
+        return blocks[0] if len(blocks) == 1 else _side_by_side(blocks)
 
     def to_bytes(self) -> bytes:
-        kinds = {kind: name for name, kind in ENCODERS.items()}
-        steps = [
-            {"kind": kinds[type(encoder)], "weight": weight} | _rekeyed(asdict(encoder), _KEYS)  # type: ignore[call-overload]
-            for encoder, weight in zip(self.encoders, self.weights, strict=True)
-        ]
-        content = {"version": VERSION, "encoders": steps}
-        content |= {"levels": self.levels} if self.levels else {}
-        content |= {"window": self.window} if self.window else {}
-        return json.dumps(content, separators=(",", ":")).encode()
+        return json.dumps({"version": VERSION} | self._content(), separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Pipeline":
         try:
             content = json.loads(stored)
             check_version("This pipeline", content["version"], VERSION)
-            steps = content["encoders"]
-            weights = tuple(float(step.pop("weight")) for step in steps)
-            encoders = tuple(
-                ENCODERS[step.pop("kind")](**_rekeyed(step, _FIELDS)) for step in steps
-            )
-            levels = content.get("levels")
-            return cls(encoders, weights, levels and tuple(levels), content.get("window"))
+            return cls._of(content)
         except NewerVersion:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError("The stored features are damaged. Use another copy.") from error
+
+    def _content(self) -> dict[str, Any]:
+        kinds = {kind: name for name, kind in ENCODERS.items()}
+        steps = [
+            {"kind": kinds[type(encoder)], "weight": weight} | _rekeyed(asdict(encoder), _KEYS)  # type: ignore[call-overload]
+            for encoder, weight in zip(self.encoders, self.weights, strict=True)
+        ]
+        content = {
+            "encoders": steps,
+            "levels": self.levels,
+            "window": self.window,
+            "cleanings": {name: asdict(each) for name, each in self.cleanings.items()},
+            "side": self.side and self.side._content(),
+        }
+        return {key: value for key, value in content.items() if value}
+
+    @classmethod
+    def _of(cls, content: dict[str, Any]) -> "Pipeline":
+        steps = content["encoders"]
+        weights = tuple(float(step.pop("weight")) for step in steps)
+        return cls(
+            tuple(ENCODERS[step.pop("kind")](**_rekeyed(step, _FIELDS)) for step in steps),
+            weights,
+            (levels := content.get("levels")) and tuple(levels),
+            content.get("window"),
+            {name: Cleaning(**each) for name, each in content.get("cleanings", {}).items()},
+            cls._of(content["side"]) if "side" in content else None,
+        )
+
+
+def _side_by_side(blocks: Sequence[Matrix]) -> Matrix:
+    if any(sparse.issparse(X) for X in blocks):
+        return sparse.hstack([sparse.csr_array(X, dtype=np.float32) for X in blocks], "csr")
+    return np.hstack(blocks)
 
 
 def _rekeyed(fields: dict[str, Any], keys: dict[str, str]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from sslviz.log.annotations import SEEN, Kind
 from sslviz.log.classes import Name
 from sslviz.log.targets import Recall
 from sslviz.phrases import counted, percent
-from sslviz.queries.finding import Ranker, in_order_of, views_of
+from sslviz.queries.finding import Ranker, in_order_of, side_views, views_of
 from sslviz.result import Question, Result, highest
 from sslviz.stats.drawing import NEVER, RandomSample, shuffled
 from sslviz.stats.recall import Search
@@ -29,7 +29,7 @@ LIKELIEST = "The likeliest of the unread rows"
 RANDOM = "A random check for hits that the ranking has missed"
 SKIPPED = "You skipped this, and it may be a hit. The proof waits for it"
 
-_RANKERS: WeakKeyDictionary[Graph, Ranker] = WeakKeyDictionary()
+_RANKERS: WeakKeyDictionary[Graph, tuple[tuple[str, ...], Ranker]] = WeakKeyDictionary()
 
 
 def start_search(name: Name, share: float, seed: int) -> Intent:
@@ -100,10 +100,13 @@ class RecallGoal:
     @cached_property
     def _scores(self) -> Array | None:
         search, graph = self.search, self._result.graph
-        if graph not in _RANKERS:
-            _RANKERS[graph] = Ranker(views_of(graph, self._result.dataset))
+        features = self._result.setup.features
+        helpful, ranker = _RANKERS.get(graph, ((), None))
+        if ranker is None or helpful != features.helpful:
+            ranker = Ranker(views_of(graph, self._result.dataset) + side_views(features))
+            _RANKERS[graph] = features.helpful, ranker
         hits, misses = np.flatnonzero(search.hit), np.flatnonzero(search.answered & ~search.hit)
-        return _RANKERS[graph].scores(hits, misses, self._state.by_id[self._target.id].description)
+        return ranker.scores(hits, misses, self._state.by_id[self._target.id].description)
 
     def blind_rows(self) -> list[int]:
         drawing = self.leads and not (self.search.proved or self.search.ranked_left)

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from sslviz import provenance
-from sslviz.features.words import UNSPACED
-from sslviz.io import exports, label_studio
-from sslviz.table.cells import spread, trimmed
+from sslviz.io import exports, items, label_studio
+from sslviz.table.cells import is_text, spread, trimmed
 from sslviz.table.class_names import read_class_names
 from sslviz.table.numerals import as_numbers, is_gap
 from sslviz.table.table import Table
@@ -98,9 +97,35 @@ def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Rol
         # The features are there already, and the columns describe them.
         roles |= {name: Role.shown for name, role in roles.items() if role in FEATURE_ROLES}
         return roles | dict.fromkeys(embedded[:1], Role.number)
-    if not any(roles[name] in FEATURE_ROLES and _varies(sample[name]) for name in roles):
+    features = [name for name in roles if roles[name] in FEATURE_ROLES and _varies(sample[name])]
+    if not features:
         roles |= spare
+    if Role.text not in roles.values():
+        for name in remarks(table, {name: roles[name] for name in spare}):
+            others = len(set(features) - {name})
+            if items.text_is_item(table, [name], others, items.labels_in(table, label)):
+                roles[name] = Role.text
     return roles
+
+
+def remarks(table: Table, roles: Mapping[str, Role]) -> list[str]:
+    """Return the columns that people wrote freely, but too seldom or briefly to be surely text."""
+    sample, found = table.frame.iloc[spread(len(table), SAMPLE)], []
+    is_narrow = sum(role in FEATURE_ROLES for role in roles.values()) <= items.FEW_COLUMNS + 1
+    for name, role in roles.items():
+        if role not in (Role.shown, Role.category) or not is_text(sample[name]):
+            continue
+        text = (cells := items.written(sample[name]))[cells != ""]
+        if text.empty or _IDENTIFIER.fullmatch(_words(name)) or text.str.match(_DATE).mean() > 0.5:
+            continue
+        is_seldom = role == Role.shown and len(text) < len(sample) / 2
+        # The names of categories mostly have capitals, digits or underscores.
+        is_plain = text.str.fullmatch("[^A-Z_0-9]+").mean() > 0.25
+        is_asked = items.is_question(name) or (is_narrow and is_plain)
+        is_remark = is_seldom and items.mean_words(text) >= 3
+        if is_remark or (is_asked and items.is_freely_typed(text)):
+            found.append(name)
+    return found
 
 
 def pair_confidences(roles: Mapping[str, Role], chosen: Collection[str] = ()) -> dict[str, str]:
@@ -200,8 +225,7 @@ def _by_cells(table: Table, column: pd.Series, words: str) -> tuple[Role, Role]:
     few = distinct <= MOST_CATEGORIES and repeats
     if len(text) < len(column) / 2:
         return Role.shown, Role.category if few else Role.text  # remarks on a few rows
-    length = (1 + text.str.count(r"\s+") + text.str.count(f"[{UNSPACED}]") / 2).mean()  # in words
-    if _PROSE.fullmatch(words) or (length >= 3 and not few):
+    if _PROSE.fullmatch(words) or (items.mean_words(text) >= 3 and not few):
         return Role.text, Role.text
     if repeats or (len(text) < 10 and distinct < len(text)):
         return Role.category, Role.category

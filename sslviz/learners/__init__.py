@@ -5,6 +5,7 @@ from sslviz.learners.fit import Fit
 from sslviz.learners.refit import learn
 from sslviz.learners.scores import Beliefs, believe, left_out, propagate
 from sslviz.learners.setup import Setup, first_fit, set_up
+from sslviz.learners.side import Side
 
 __all__ = [
     "Beliefs",
@@ -12,6 +13,7 @@ __all__ = [
     "Fit",
     "Guess",
     "Setup",
+    "Side",
     "WeakLabels",
     "believe",
     "first_fit",

@@ -1,16 +1,18 @@
 """This module holds what the learners may know of the nodes before any answer."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.graph import Graph, GraphSettings
+from sslviz.learners.side import Side
 
 LARGE = 12_000
 WIDEST = 2000
@@ -70,10 +72,41 @@ class Features:
     """This gives the nodes' words (m, terms), where the graph was built from an embedding."""
     is_table: bool = False
     """Each of the rows' features means something by itself, unlike those of an embedding."""
+    side: Side | None = None
+    """These columns stand beside the item, and are no part of the graph."""
+    helpful: tuple[str, ...] = ()
+    """The answers have shown that these of the side columns tell the class."""
     zero_shot: dict[type, Array] = field(default_factory=dict)
     """Each weak learner keeps here what it says before any answer."""
     learned_graphs: dict[bytes, Graph] = field(default_factory=dict)
     """The graph of the latest distance is kept here, by the bytes of its projection."""
+
+    def helped_by(self, columns: tuple[str, ...]) -> "Features":
+        return self if columns == self.helpful else replace(self, helpful=columns)
+
+    def telling_columns(self, labels: Array) -> tuple[str, ...]:
+        """Return the side columns that go with the `labels` (n,). Copies count once."""
+        if self.side is None:
+            return ()
+        rows, labeled = self.graph.first_row.copy(), np.flatnonzero(labels >= 0)
+        rows[self.graph.node_of[labeled]] = labeled
+        rows = rows[~self.graph.empty]
+        return self.side.telling(rows, labels[rows])
+
+    @cached_property
+    def beside(self) -> Array | None:
+        """Return (m, s) the features of the helpful columns, as the mean of each node's rows."""
+        if self.side is None or not self.helpful:
+            return None
+        nodes = self.graph.node_of
+        shares = 1 / self.graph.counts[nodes], (nodes, np.arange(len(nodes)))
+        return (sparse.csr_array(shares) @ self.side.of(self.helpful)).astype(np.float32)
+
+    @cached_property
+    def levels(self) -> Array:
+        """Return (columns, m) the helpful columns' levels in each node's first row."""
+        assert self.side is not None
+        return self.side.levels(self.helpful, self.graph.first_row)
 
     @property
     def is_large(self) -> bool:

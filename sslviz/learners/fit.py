@@ -16,6 +16,7 @@ from sslviz.learners.harmonic import Harmonic
 from sslviz.learners.kernel_ridge import KernelRidge
 from sslviz.learners.learner import Learner
 from sslviz.learners.names import Names
+from sslviz.learners.tilted import Tilted
 from sslviz.learners.weak import Shares, WeakLearner
 
 WEAK: dict[str, type[WeakLearner]] = {
@@ -26,6 +27,7 @@ WEAK: dict[str, type[WeakLearner]] = {
 """Before any answer, each of these speaks only for the rows that those before it leave open."""
 LEARNERS: dict[str, type[Learner]] = {
     "harmonic": Harmonic,
+    "tilted": Tilted,
     "forest": Forest,
     "kernel-ridge": KernelRidge,
     **WEAK,
@@ -46,6 +48,8 @@ class Fit:
     calibration: Calibration = Calibration()
     label_errors: Array = field(default_factory=lambda: np.zeros((2, 0), np.intp))
     """These (2, s) are the rows that are probably mislabeled, likeliest first, and their labels."""
+    helpful: tuple[str, ...] = ()
+    """The learners see these of the columns beside the item."""
 
     def __post_init__(self) -> None:
         for array in self._arrays().values():
@@ -60,20 +64,21 @@ class Fit:
     def to_bytes(self) -> bytes:
         names = list(self.parameters)
         header = [self.weights, self.trusts, names, self.weak_labels_key, self.calibration]
+        header += self.helpful
         return arrays.to_bytes({"header": np.array(json.dumps(header)), **self._arrays()})
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Fit":
         """Return the fit that `to_bytes` of the same release wrote."""
         held = {name: a if a.ndim else a.item() for name, a in arrays.from_bytes(stored).items()}
-        weights, trusts, names, key, calibration = json.loads(str(held["header"]))
+        weights, trusts, names, key, calibration, *helpful = json.loads(str(held["header"]))
 
         def read(name: str, kind: Any) -> Any:
             return kind(*(held[f"{name}/{part}"] for part in kind._fields))
 
         parameters = {name: read(name, LEARNERS[name].parameters_type) for name in names}
         errors = held["label_errors"]
-        return cls(weights, trusts, parameters, key, Calibration(*calibration), errors)
+        return cls(weights, trusts, parameters, key, Calibration(*calibration), errors, (*helpful,))
 
     def _arrays(self) -> dict[str, Array]:
         held = {"label_errors": self.label_errors}

@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import gen_batches
 
-from sslviz.arrays import Array, Sparse
+from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.learners.features import Features
 from sslviz.learners.learner import Evidence, Learner, Opinion
 from sslviz.propagation.rules import inverse
@@ -45,7 +45,7 @@ class Forest(Learner):
 
     @staticmethod
     def usual_weight(features: Features, trusted: Collection[str]) -> float:
-        return 0.2 if features.is_table else 0
+        return 0.2 if features.is_table else 0.05 if features.helpful else 0
 
     @classmethod
     def fit(cls, features: Features, evidence: Evidence, seed: int) -> Seedling:
@@ -78,20 +78,28 @@ class Forest(Learner):
         _ = self._all_leaves
 
     def importances(self, evidence: Evidence) -> Array:
-        found = np.zeros(self.features.columns.shape[1])
+        found = np.zeros(self._columns.shape[1])
         found[self._used] = np.sum([tree.feature_importances_ for tree in self._trees], axis=0)
         return found
 
     @cached_property
+    def _columns(self) -> Matrix:
+        """Return the table's columns and the helpful side columns. A text has only the latter."""
+        own, beside = self.features.columns, self.features.beside
+        if beside is None:
+            return own
+        return np.hstack([own, beside]) if self.features.is_table else beside
+
+    @cached_property
     def _used(self) -> Array | slice:
-        columns = self.features.columns
+        columns = self._columns
         if isinstance(columns, np.ndarray):
             return slice(None)
         holders = columns[self.parameters.nodes].count_nonzero(axis=0)
         return np.sort(np.argsort(-holders, kind="stable")[:MOST_SPARSE])
 
     def _values(self, nodes: Array | slice) -> Array:
-        values = self.features.columns[nodes][:, self._used]
+        values = self._columns[nodes][:, self._used]
         return np.ascontiguousarray(
             values if isinstance(values, np.ndarray) else values.toarray(), "f4"
         )

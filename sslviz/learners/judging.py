@@ -27,10 +27,13 @@ class Verdict(NamedTuple):
     weights: dict[str, float]
     learners: dict[str, Learner]
     held_out: LeftOut
+    helpful: tuple[str, ...]
+    """The learners were given these of the side columns."""
 
 
 def judge(features: Features, labels: Array, seed: int, earlier: Array | None = None) -> Verdict:
     """Weigh the weak learners into a prior, and then all learners, as they start from that."""
+    features = features.helped_by(features.telling_columns(labels))
     sample, plain = Sample.of(features, labels, seed), Evidence(features.graph, labels)
     trusts = _trusts(features, sample)
     weak = {name: WEAK[name](features, WEAK[name].fit(features, plain, seed)) for name in trusts}
@@ -56,7 +59,7 @@ def judge(features: Features, labels: Array, seed: int, earlier: Array | None = 
     weights = worthwhile(weights)
     pooled = pool((opinions[name], weight) for name, weight in weights.items())
     held_out = as_left_out(pooled, small)._replace(nodes=sample.labeled)
-    return Verdict(trusts, weights, learners, held_out)
+    return Verdict(trusts, weights, learners, held_out, features.helpful)
 
 
 def _trusts(features: Features, sample: Sample) -> dict[str, float]:

@@ -38,10 +38,10 @@ def learn(
     earlier = None if earlier is None else base.spreading(earlier)
     if len(np.unique(base.node_of[labels >= 0])) < 2:
         return Fit(), set_up(features, Fit())
-    trusts, weights, learners, held_out = judge(features, labels, seed, earlier)
+    trusts, weights, learners, held_out, helpful = judge(features, labels, seed, earlier)
     kept = {name: each for name, each in learners.items() if name in weights or name in trusts}
     parameters = {name: each.parameters for name, each in kept.items()}
-    fit = Fit(weights, trusts, parameters, features.weak.key)
+    fit = Fit(weights, trusts, parameters, features.weak.key, helpful=helpful)
     setup = set_up(features, fit, seed, search=search, made=kept)
     if len(held_out.targets) < 2:
         return fit, setup

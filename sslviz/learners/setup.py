@@ -59,6 +59,7 @@ def set_up(
     Weak labels that have changed since the fit count as they would before any answer.
     """
     fit = fit or first_fit(features)
+    features = features.helped_by(fit.helpful)
     is_current = fit.weak_labels_key == features.weak.key
     learners: dict[str, Learner] = {}
     for name in (name for name in LEARNERS if name in fit.weights or name in fit.trusts):

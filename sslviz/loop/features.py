@@ -17,7 +17,7 @@ from sslviz.data import Dataset
 from sslviz.features.pretrained import Pretrained
 from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
-from sslviz.learners import Features, Guess, WeakLabels
+from sslviz.learners import Features, Guess, Side, WeakLabels
 from sslviz.learners.tags import TagGuess, Vocabulary, WeakTags
 from sslviz.log.classes import GONE
 from sslviz.log.schema import Schema
@@ -49,7 +49,8 @@ class FeatureReader:
                 else schema.settings.distance
             )
             is_table = usual == "euclidean"
-            latest = Features(graph, schema.settings.graph, NOTHING, self._rows, words, is_table)
+            settings, side = schema.settings.graph, _side(self._dataset)
+            latest = Features(graph, settings, NOTHING, self._rows, words, is_table, side)
         elif schema is self._schema:
             return latest
         if (weak := self._weak_labels(schema, latest)) is not latest.weak:
@@ -95,12 +96,18 @@ class FeatureReader:
         return WeakTags(None, names, {}, key, spellings, self._vocabulary, guessed)
 
 
+def _side(dataset: Dataset | None) -> Side | None:
+    if dataset is None or dataset.side is None or dataset.pipeline.side is None:
+        return None
+    return Side(dataset.side, dataset.pipeline.side.feature_columns)
+
+
 def _vocabulary(dataset: Dataset | None, graph: Graph) -> Vocabulary:
     assert dataset is not None and dataset.pipeline.text_block
     encoder, texts = dataset.pipeline.text_block[0], _text_features(dataset, dataset.features)
     terms = texts = texts if graph.size == len(dataset) else texts[graph.first_row]
     if isinstance(encoder, Pretrained):
-        fitted = fit_words(dataset.table, list(encoder.columns), silent)
+        fitted = fit_words(dataset.clean_table, list(encoder.columns), silent)
         encoder, terms = cast(Words, fitted.encoder), fitted.features[graph.first_row]
     return Vocabulary(encoder, sparse.csr_array(terms), texts)
 

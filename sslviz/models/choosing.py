@@ -50,6 +50,7 @@ def learn_from(
         raise InputError(f"A model needs {_what_it_needs(results[0])}. Label a few more items.")
     if kind:
         check_choice("kind of model", kind, KINDS)
+    dataset = _as_modelled(dataset, uses_side=any(each.setup.features.helpful for each in results))
     fields: dict[str, FieldModel | None] = {each.ledger.schema.title: None for each in results}
     for turn, result in enumerate(trainable):
         name = result.ledger.schema.title
@@ -84,6 +85,13 @@ def _learn_field(teacher: Teacher, kind: str | None, tell: Callback) -> FieldMod
     agreements = {name: float(trial.agrees.mean()) for name, trial in trials.items()}
     score = trials[best].score if trials else None
     return replace(teacher.teach(best, lesson, final), agreements=agreements, score=score)
+
+
+def _as_modelled(dataset: Dataset, *, uses_side: bool) -> Dataset:
+    """A model reads the side columns, and needs them in new rows, only if they have helped."""
+    pipeline = dataset.pipeline if uses_side else replace(dataset.pipeline, side=None)
+    features = pipeline.with_side(dataset.features, dataset.side)
+    return replace(dataset, pipeline=pipeline, features=features)
 
 
 def _try(

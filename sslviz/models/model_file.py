@@ -62,14 +62,18 @@ class Model:
 
     def predict_fields(self, table: Table) -> dict[str, pd.DataFrame]:
         """Return by field each row's label, source and confidence."""
-        found = self.predict_features(self.pipeline.transform(table))
+        features, side = self.pipeline.transform(table), self.pipeline.side_features(table)
+        found = self.predict_features(features, side)
         empty = self.pipeline.empty_rows(table)
         for frame in found.values():
             frame.loc[empty] = NO_PREDICTION
         return found
 
-    def predict_features(self, features: Matrix) -> dict[str, pd.DataFrame]:
-        """Predict each field for `features` (n, d) that the pipeline has already made."""
+    def predict_features(
+        self, features: Matrix, side: Array | None = None
+    ) -> dict[str, pd.DataFrame]:
+        """Predict each field for `features` (n, d) and `side` (n, s) that the pipeline made."""
+        features = self.pipeline.with_side(features, side)
         blank = dict(zip(COLUMNS, NO_PREDICTION, strict=True))
         return {
             name: own.predict(features) if own else pd.DataFrame(blank, range(features.shape[0]))

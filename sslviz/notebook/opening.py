@@ -45,6 +45,8 @@ def open(
     guess_columns: Iterable[Hashable] = (),
     confidence_columns: Mapping[Any, Hashable] | None = None,
     roles: Mapping[Any, str] | None = None,
+    item: str | None = None,
+    text: str | None = None,
     embed: bool | Place = False,
     window: float | None = None,
     encoding: str | None = None,
@@ -64,6 +66,8 @@ def open(
     confidence_columns : a mapping from a column of guesses to the column of its stated confidence
     roles : a mapping from columns to "number", "category", "text", "shown", "ignored" and so on
         The other columns' roles are guessed.
+    item : "text" if other columns only describe the text, or "table"; by default it is detected
+    text : "typed" keeps the markup, quoted mail and boilerplate that are otherwise left out
     embed : True for the default pretrained model of the items, or a hub name or a folder
         It is downloaded once.
     encoding : that of a text file, such as "gbk". By default it is UTF-8, or else Windows-1252
@@ -91,6 +95,8 @@ def open(
     options = ImportOptions(
         roles={cell_text(name): role for name, role in (roles or {}).items()},  # type: ignore[misc]
         label_column=None if label_column is None else cell_text(label_column),
+        item=item,
+        text=text,
         embed=DEFAULT_MODEL if embed is True else os.fspath(embed or "") or None,
         guess_columns=tuple(map(cell_text, guessed)),
         confidence_columns={
@@ -196,7 +202,8 @@ def _resumed(
 def _settled_options(options: ImportOptions) -> list[Any]:
     roles = sorted([name, str(role)] for name, role in options.roles.items())
     roles += sorted(map(list, options.confidence_columns.items()))
-    return [roles, options.label_column, options.embed, sorted(options.guess_columns)]
+    ways = filter(None, [options.item, options.text])
+    return [roles, options.label_column, options.embed, sorted(options.guess_columns), *ways]
 
 
 def _row_names(project: Project, frame: pd.DataFrame | None) -> RowNames:

@@ -19,6 +19,7 @@ from sslviz.arrays import Array, Matrix
 from sslviz.data import Dataset
 from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
+from sslviz.learners import Features
 from sslviz.learners.kernel_ridge import solve_ridge
 from sslviz.learners.scores import Beliefs, top_two
 from sslviz.progress import silent
@@ -44,6 +45,8 @@ MOST_CELLS = 100_000_000
 MOST_WORDED = 20_000
 """With more rows than this, only the features that the data set has already are compared."""
 BACKGROUND = 200
+SIDE = 0.1
+"""Side columns that the answers have shown to help have this share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +92,7 @@ def views_of(graph: Graph, dataset: Dataset | None = None) -> list[RowKernel]:
         return [RowKernel(graph.points[graph.node_of])]
     if len(dataset) > MOST_WORDED:
         return [RowKernel(dataset.features, 1.0, dataset.encode_texts)]
-    table, columns = dataset.table, list(block[0].columns)
+    table, columns = dataset.clean_table, list(block[0].columns)
     *short, _ = sorted(columns, key=lambda name: trimmed(table.column(name)).str.len().sum())
     joined = (columns, 1 - SHORT if short else 1.0)
     apart = [([name], SHORT / len(short)) for name in short]
@@ -97,6 +100,12 @@ def views_of(graph: Graph, dataset: Dataset | None = None) -> list[RowKernel]:
     if isinstance(block[0], Words):
         return [*views, RowKernel(dataset.features, joined[1], dataset.encode_texts)]
     return [*views, _words(table, *joined), RowKernel(dataset.features, 1.0, dataset.encode_texts)]
+
+
+def side_views(features: Features) -> list[RowKernel]:
+    """Return a kernel on the side columns that have been shown to help, if any have."""
+    beside = features.beside
+    return [] if beside is None else [RowKernel(beside[features.graph.node_of], SIDE)]
 
 
 def _words(table: Table, columns: list[str], share: float) -> RowKernel:

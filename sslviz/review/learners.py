@@ -6,10 +6,6 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from sslviz.arrays import Array
-from sslviz.data import Dataset
-from sslviz.features.categories import Categories
-from sslviz.features.numbers import Numbers
 from sslviz.features.words import Words, fit_words
 from sslviz.learners import Setup
 from sslviz.learners.fit import LEARNERS
@@ -18,6 +14,7 @@ from sslviz.learners.kernel_ridge import KernelRidge, Penalty
 from sslviz.learners.learner import Evidence
 from sslviz.learners.tags import WeakTags
 from sslviz.loop.refits import labels_up_to, thresholds
+from sslviz.phrases import listed
 from sslviz.progress import Progress, silent
 from sslviz.project import Snapshot
 from sslviz.table.cells import spread
@@ -36,8 +33,11 @@ def carried_by(setup: Setup) -> str:
     if isinstance(setup.features.weak, WeakTags):
         weights = [title.replace("class names", "tags' names") for title in weights]
     if sum(setup.trusts.values()) < WORTH_NAMING or weights[0] == trusts[0]:
-        return f"Predictions follow {' and '.join(weights)}."
-    return f"Predictions start from {trusts[0]}, and are corrected by {weights[0]}."
+        line = f"Predictions follow {' and '.join(weights)}."
+    else:
+        line = f"Predictions start from {trusts[0]}, and are corrected by {weights[0]}."
+    helpful = setup.features.helpful
+    return f"{line} Your answers show a use for {listed(helpful, 3)}." if helpful else line
 
 
 def _heaviest(weights: Mapping[str, float]) -> list[str]:
@@ -75,7 +75,9 @@ def column_shares(snapshot: Snapshot) -> pd.Series:
     It is empty where the features are no columns, as with pictures or texts alone.
     """
     dataset, setup = snapshot.dataset, snapshot.setup
-    owners = _columns_of_features(dataset)
+    if dataset.picture_shape is not None or setup.features.helpful:
+        return pd.Series(dtype=float)
+    owners = dataset.pipeline.feature_columns
     if setup.features.columns.shape[1] != len(owners) or len(set(owners)) < 2:
         return pd.Series(dtype=float)
     evidence, total = _evidence(snapshot), np.zeros(len(owners))
@@ -95,7 +97,7 @@ def telling_words(snapshot: Snapshot) -> dict[int, list[str]]:
     if isinstance(encoder := block[0], Words):
         values = dataset.features[:, block[1]]
     else:
-        encoder, values, _ = fit_words(dataset.table, list(encoder.columns), silent)  # type: ignore[assignment]
+        encoder, values, _ = fit_words(dataset.clean_table, list(encoder.columns), silent)  # type: ignore[assignment]
     assert isinstance(encoder, Words)
     words, features = list(encoder.words), snapshot.setup.features
     # "Not" may decide a class, but most such words are only noise in a few dozen texts.
@@ -119,16 +121,3 @@ def _evidence(snapshot: Snapshot) -> Evidence:
     """It has no prior, since the question is what tells the classes apart."""
     graph = snapshot.graph
     return Evidence(graph, graph.spreading(snapshot.state.labels))
-
-
-def _columns_of_features(dataset: Dataset) -> Array:
-    """Return the column (d,) that each feature comes from. An embedding counts as one."""
-    owners: list[str] = []
-    for encoder in dataset.pipeline.encoders:
-        if isinstance(encoder, Categories):
-            owners += np.repeat(encoder.columns, [*map(len, encoder.levels)]).tolist()
-        elif isinstance(encoder, Numbers) and dataset.picture_shape is None:
-            owners += encoder.columns
-        else:
-            owners += [", ".join(encoder.columns[:3]) or "the item"] * len(encoder.names)
-    return np.array(owners, object)

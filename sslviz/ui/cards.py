@@ -55,6 +55,7 @@ def words_card(item: Item) -> dict[str, Any]:
     return {
         "line": _cut(line, LONGEST_LINE),
         "text": item.text and _cut(item.text, LONGEST_TEXT),
+        "original": item.original and _cut(item.original, LONGEST_TEXT),
         "fields": [[name, _cut(value, LONGEST_LINE)] for name, value in item.fields],
     }
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -79,6 +80,26 @@ def test_several_files_are_joined_and_their_encoding_is_chosen(page, server):
     page.keyboard.type("GBK")
     page.get_by_role("option", name="GBK").click()
     expect(page.get_by_text("账单").first).to_be_visible()
+
+
+def test_tickets_are_shown_clean_with_the_original_a_click_away(page, server):
+    frame = pd.read_csv(Path(__file__).parents[1] / "cases" / "exports" / "helpdesk_html.csv")
+    page.goto(server.url("data"))
+    upload(page, "tickets.csv", as_csv(frame.assign(via=np.resize(["Chat", "Mail"], len(frame)))))
+    expect(page.get_by_text("is compared and shown without HTML markup")).to_be_visible()
+    page.get_by_text("Shared words", exact=True).click()
+    page.get_by_role("combobox", name="What is an item?").click()
+    page.get_by_role("option", name="A row of the table").click()
+    expect(page.get_by_role("combobox", name="What is an item?")).to_have_value(
+        "A row of the table"
+    )
+    start(page)
+    item = page.locator(".sslviz-item").first
+    expect(item.locator("p")).not_to_contain_text("<")
+    item.get_by_text("Original").click()
+    expect(item.locator("details div")).to_be_visible()
+    expect(item.locator("details div")).to_contain_text("</")
+    assert Project(Catalog().listings()[0].path).dataset.side is None
 
 
 def test_a_table_is_previewed_corrected_and_labeled(page, server):

@@ -72,6 +72,17 @@ def test_opening_the_same_file_again_leads_to_the_same_project(file, monkeypatch
     assert len(Catalog().listings()) == 2
 
 
+def test_a_file_leads_to_the_project_that_an_earlier_release_made_of_it(file, monkeypatch):
+    opened = []
+    monkeypatch.setattr("sslviz.ui.server.serve", lambda _, **k: opened.append(k["first_project"]))
+    with monkeypatch.context() as formerly:
+        formerly.setattr("sslviz.features.pipeline.VERSION", 1)
+        assert main([str(file)]) == 0
+    for flags in ([], ["--same-unit"]):
+        assert main([str(file), *flags]) == 0
+    assert opened[0] == opened[1] != opened[2]
+
+
 def test_photos_lead_to_the_project_that_kept_smaller_copies(tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr("sslviz.ui.server.serve", lambda _, **k: opened.append(k["first_project"]))
@@ -79,6 +90,7 @@ def test_photos_lead_to_the_project_that_kept_smaller_copies(tmp_path, monkeypat
     for turn in range(3):
         Image.linear_gradient("L").resize((600, 600)).rotate(40 * turn).save(photos / f"{turn}.jpg")
     with monkeypatch.context() as formerly:
+        formerly.setattr("sslviz.features.pipeline.VERSION", 1)
         formerly.setattr("sslviz.table.thumbnails.SIDE", 320)
         formerly.setattr("sslviz.table.originals.Original.of", lambda *_: None)
         assert main([str(photos)]) == 0

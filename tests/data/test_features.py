@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import normalize, scale
 
-from sslviz.data import ImportOptions, Role, prepare, read_table
+from sslviz.data import ImportOptions, Role, pack, prepare, read_table, unpack
 from sslviz.errors import InputError
 from sslviz.table.numerals import as_numbers
 from tests.data.making import album, dense, saved, table_of
@@ -62,9 +62,20 @@ def test_words_are_scikit_learns_tf_idf():
     assert dataset.distance == "cosine"
 
 
-def test_a_column_beside_text_does_not_drown_it():
-    features = dense(prepare(table_of(text=TEXTS, x=[1e6, 5e6, 2e6, 9e6])).features)
-    assert features[:, 0].var() / features[:, 1:].var(axis=0).sum() == pytest.approx(0.25, 1e-3)
+def test_in_a_table_a_text_does_not_drown_the_columns():
+    table = table_of(text=TEXTS, x=[1e6, 5e6, 2e6, 9e6])
+    features = dense(prepare(table, ImportOptions(item="table")).features)
+    assert features[:, 1:].var(axis=0).sum() / features[:, 0].var() == pytest.approx(0.25, 1e-3)
+
+
+@given(wild=st.floats(1e3, 1e300), sign=st.sampled_from([-1, 1]))
+def test_a_wild_cell_flattens_no_column(wild, sign):
+    values = np.r_[np.random.default_rng(0).normal(size=200), sign * wild]
+    dataset = unpack(pack(prepare(table_of(x=values))))
+    column = dataset.features[:, 0]
+    assert column[:-1].std() > 0.6
+    assert (np.diff(column[values.argsort()]) >= 0).all()
+    np.testing.assert_array_equal(dataset.pipeline.transform(dataset.table), dataset.features)
 
 
 def test_pictures_of_a_colour_are_neighbours():

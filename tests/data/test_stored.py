@@ -96,4 +96,4 @@ def test_a_text_encoder_is_stored_under_the_keys_of_earlier_releases():
     stored = {"version": 1, "encoders": [step | {"runs": {" ca": 1.0}, "loners": ["zxqv"]}]}
     pipeline = Pipeline.from_bytes(json.dumps(stored).encode())
     assert pipeline.feature_names == ["card", "‹ ca›", "“zxqv”"]
-    assert json.loads(pipeline.to_bytes()) == stored
+    assert json.loads(pipeline.to_bytes()) == stored | {"version": 2}

@@ -156,7 +156,7 @@ def _opened(
 ) -> tuple[Model, dict[str, Array]]:
     """Return the stored model and by field its labels (n,). The cache ignores `_` arguments."""
     model = Model.from_bytes(trained.model_file(_project.store), "This project's model")
-    found = model.predict_features(_dataset.features)
+    found = model.predict_features(_dataset.features, _dataset.side)
     return model, {name: frame["label"].to_numpy(object) for name, frame in found.items()}
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from sslviz.data import Dataset, Role
+from sslviz.data import Assumption, Dataset, Role
 from sslviz.features.pretrained import (
     PICTURE_OFFERS,
     SOUND_OFFERS,
@@ -24,6 +24,12 @@ from sslviz.ui.data.plan import ImportPlan
 from sslviz.ui.words import literal
 
 PLAIN, OTHER = "no model", "another model"
+HELP = {
+    "item": "If it is the text, another column counts once your answers show that it helps, and a "
+    "row with no text gets no prediction. In a table, rows are compared by all their columns.",
+    "text": "Markup, quoted mail and sentences that many rows share would make unrelated texts "
+    "look alike. The original stays a click away, and an export keeps the whole cell.",
+}
 
 
 def chosen_model(plan: ImportPlan) -> str | None:
@@ -47,6 +53,8 @@ def edit_features(plan: ImportPlan, dataset: Dataset | None) -> None:
     if plan.table.array is not None and not plan.roles:
         return
     st.markdown("**How rows are compared**")
+    for assumption in dataset.assumptions if dataset else ():
+        _assumption(plan, assumption)
     numbers = plan.with_role(Role.number)
     if len(numbers) > 1:
         _unit(plan, are_pixels=dataset is not None and dataset.picture_shape is not None)
@@ -57,6 +65,16 @@ def edit_features(plan: ImportPlan, dataset: Dataset | None) -> None:
     has_array = (plan.embedded or plan.table).array is not None
     if has_array or any(holds_vectors(plan.table.frame[name]) for name in numbers[:1]):
         _display_column(plan)
+
+
+def _assumption(plan: ImportPlan, assumption: Assumption) -> None:
+    option, question, answers, taken = assumption
+    st.selectbox(
+        question,
+        format_func=answers.__getitem__,
+        help=HELP[option],
+        **bound(f"{plan.key}-{option}", taken, partial(plan.answer, option), among=answers),
+    )
 
 
 def _unit(plan: ImportPlan, *, are_pixels: bool) -> None:

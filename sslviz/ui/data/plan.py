@@ -26,7 +26,7 @@ from sslviz.data import (
 )
 from sslviz.errors import InputError
 from sslviz.io import exports
-from sslviz.io.roles import pair_confidences
+from sslviz.io.roles import pair_confidences, remarks
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
@@ -52,6 +52,8 @@ class ImportPlan:
         name = file.stem if file.suffix.lower() in READ_SUFFIXES else file.name
         self.name = name[:LONGEST_NAME]
         self.same_unit: bool | None = None
+        self.item: str | None = None
+        self.text: str | None = None
         self.model: str | None = None
         """This is one of the choices on the page, once the user has made one."""
         self.other_model = ""
@@ -84,6 +86,7 @@ class ImportPlan:
         The columns then only describe the rows.
         """
         self.embedded = embedded
+        self.item = None
         self.display_column: str | None = None
         self.detected = detect_roles(embedded or self.table, self.label_column)
         self.roles = self.detected | {
@@ -99,11 +102,19 @@ class ImportPlan:
         if role == Role.label and before is not None:
             self.roles[before] = Role.ignored
         self.roles |= dict.fromkeys(names, role)
+        if not self.with_role(Role.text):
+            self.item = None
         if role == Role.guess:
             self._find_confidences()
         if self.label_column != before:
             self.relabel("unlabeled", [])
             self.use = self._usual_use
+
+    def answer(self, option: str, value: str) -> None:
+        """Settle one of the data set's assumptions. Remarks that are the items become text."""
+        setattr(self, option, value)
+        if self.item == "text" and not self.with_role(Role.text):
+            self.roles |= dict.fromkeys(remarks(self.table, self.roles), Role.text)
 
     def _find_confidences(self) -> None:
         chosen = [name for name, role in self.roles.items() if role != self.detected.get(name)]
@@ -168,6 +179,8 @@ class ImportPlan:
         return ImportOptions(
             dict(self.roles),
             same_unit=self.same_unit,
+            item=self.item,
+            text=self.text,
             embeddings=self.embedded,
             display_column=self.display_column,
             classes=self.classes,

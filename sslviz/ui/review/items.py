@@ -24,6 +24,8 @@ def show_item(item: Item, width: int) -> None:
     elif (text := card["text"]) is not None:
         height = TEXT_HEIGHT if len(text) > LONG_TEXT else "content"
         st.container(height=height, border=False).text(text or "(empty)")  # type: ignore[arg-type]
+        if card["original"]:
+            st.popover("Original", type="tertiary").text(card["original"])
     else:
         cells = (f":gray[{literal(name)}] {literal(cell)}" for name, cell in card["fields"] if cell)
         st.markdown(f":small[{' · '.join(cells) or '(empty)'}]")

@@ -17,7 +17,7 @@ from sslviz.review.tally import changes_by_answer
 from sslviz.ui import jobs, layout, views
 from sslviz.ui.palette import CLASS_COLOURS, class_colour
 from sslviz.ui.review import scales
-from sslviz.ui.words import plot_literal
+from sslviz.ui.words import literal, plot_literal
 
 MOST_BARS, HEIGHT = 12, 300
 RECENT_ANSWERS, DRAWN_ANSWERS = 10, 60
@@ -50,7 +50,7 @@ def show(project: Project, snapshot: Snapshot) -> None:
     job = jobs.find(key)
     if not job or (job.interim != snapshot.position and not job.running):
         job = jobs.start(key, partial(_find, project), snapshot.position)
-    st.markdown(f"**{carried_by(snapshot.setup)}**")
+    st.markdown(f"**{literal(carried_by(snapshot.setup))}**")
     st.caption(METHODS)
     job.wait(0.5)
     layout.follow(job, "learners", "Cancelled. It starts again after your next answer.")

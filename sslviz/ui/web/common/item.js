@@ -7,7 +7,7 @@ import { play, soundView } from "./sound.js";
 const MARKED = "Texts with this word often have the predicted class";
 
 /** The `pieces`, if any, make up the text. Every second one is a word to mark. */
-export function itemView({ picture, sound, text, pieces = [text], fields }) {
+export function itemView({ picture, sound, text, pieces = [text], original, fields }) {
   const marked = pieces.map((piece, at) =>
     at % 2 ? element("mark", { title: MARKED }, piece) : piece,
   );
@@ -16,6 +16,7 @@ export function itemView({ picture, sound, text, pieces = [text], fields }) {
     {},
     picture && (sound?.seconds ? seekableView({ picture, sound }) : mediaView({ picture, sound })),
     text !== null && element(text ? "p" : "p.empty", { dir: "auto" }, text ? marked : "(empty)"),
+    original ? originalView(original) : null,
     fields.length > 0 && element("dl", {}, fields.map(fieldView)),
   );
 }
@@ -35,6 +36,17 @@ function seekableView(item) {
   view.onclick = ({ offsetX }) => play(view, offsetX / view.clientWidth);
   const hint = "The full stop (.) replays it. A click plays from there.";
   return [view, element("div.replay", {}, hint)];
+}
+
+/** A click leaves the focus where it is, so that Enter and the space bar stay the page's keys. */
+function originalView(original) {
+  const onmousedown = (event) => event.preventDefault();
+  return element(
+    "details",
+    {},
+    element("summary", { onmousedown }, "Original"),
+    element("div", { dir: "auto" }, original),
+  );
 }
 
 function fieldView([name, value]) {

@@ -15,7 +15,7 @@ export function tileView(item, changed) {
   // Beside a text or a picture, the other columns would leave it no room.
   const shown = item.picture
     ? mediaView(item)
-    : itemView(item.text === null ? item : { ...item, fields: [] });
+    : itemView(item.text === null ? item : { ...item, fields: [], original: null });
   const title = [item.text, ...fields].filter(Boolean).join("\n");
   // A label would otherwise hand its clicks to its first control, which may be a clip's button.
   box.id = `sslviz-tick-${Math.random()}`;

@@ -31,7 +31,7 @@ export class Tooltip {
     const known = this.classOf(node);
     fill(
       this.root,
-      itemView(card),
+      itemView({ ...card, original: null }),
       element("div", {}, known ? [swatch(known), known.name] : "No prediction"),
     );
     const { clientWidth: width, clientHeight: height } = this.root.parentElement;
