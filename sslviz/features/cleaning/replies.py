@@ -12,7 +12,7 @@ _DATE = r"\b(?:19|20)\d\d\b|\d[./]\d\d?[./]\d\d"
 
 _QUOTED = re.compile(r">(?![=\d]|>> )")  # Not ">50%", nor Python's prompt.
 _HEADERS = re.compile(
-    rf"^(?:[-_]{{2,}}.*\n+)?\*?(?:{_FROM}) ?[:：].+(?:\n+\*?\w[\w -]{{0,14}}[:：].*){{2,8}}", re.M
+    rf"^(?:[-_][-_].*\n+)?\*?(?:{_FROM}) ?[:：].+(?:\n+\*?\w[\w -]{{0,14}}[:：].*){{2,8}}", re.M
 )
 _ORIGINAL = re.compile(r"^(?:-{2,} ?Original Message ?-{2,}|##- .+ -##)", re.M | re.I)
 _FORWARDED = re.compile(
@@ -23,7 +23,7 @@ _RUN_ON = re.compile(
 )
 """This is a quotation in an export that has turned line breaks into spaces."""
 _WRAPPED = re.compile(
-    rf"^((?:On|Am|Le|El) .*\d.*[^.?!:\n])\n(?=(?:\S*@\S* )?(?:{_WROTE}) ?:$)", re.M
+    rf"^((?:On|Am|Le|El) .{{0,40}}\d.{{0,150}}[^.?!:\n])\n(?=(?:\S*@\S* )?(?:{_WROTE}) ?:$)", re.M
 )
 _WROTE_LAST = re.compile(r"\A.{0,200}(?:wrote|writes|schrieb|écrit) ?:$")
 _SIGNATURE = re.compile(r"\n-- ?(?:\n.{0,100}){1,8}\Z")
