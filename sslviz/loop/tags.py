@@ -70,7 +70,6 @@ class TagLoop(Loop):
         return self.ledger.state
 
     def _believe(self) -> TagBeliefs:
-        """A proof of accuracy counts errors, which are fewest if the likelier outcome is taken."""
         state, features = self._state, self.features
         if not self._model or self._model.features.graph is not features.graph:
             self._model = TagModel(features, self.seed or 0)
@@ -78,8 +77,7 @@ class TagLoop(Loop):
         passed = (
             thresholds(len(self._evidence.nodes), informed=True) if state.settings.refit else []
         )
-        target = state.target.target if isinstance(state.target, AboutTag) else state.target
-        by_f1 = not isinstance(target, Accuracy)
+        by_f1 = aims_at_f1(state)
         return self._model.believe(self._evidence, features.weak, max(passed, default=0), by_f1)
 
     def _situation(self) -> asking.TagSituation:
@@ -100,6 +98,12 @@ class TagLoop(Loop):
         rows = self._state.pairs.rows
         begun = rows[self.graph.node_of[rows] == node]
         return int(begun[0] if len(begun) else self.graph.first_row[node])
+
+
+def aims_at_f1(state: Tagging) -> bool:
+    """A proof of accuracy counts errors, which are fewest if the likelier outcome is taken."""
+    target = state.target.target if isinstance(state.target, AboutTag) else state.target
+    return not isinstance(target, Accuracy)
 
 
 def evidence_of(state: Tagging, graph: Graph) -> TagEvidence:

@@ -9,7 +9,7 @@ import numpy as np
 from sslviz.arrays import Array, Matrix
 from sslviz.learners.tags import TagBeliefs, TagModel
 from sslviz.log.tag_values import pack
-from sslviz.loop.tags import evidence_of
+from sslviz.loop.tags import aims_at_f1, evidence_of
 from sslviz.models.field_model import FieldModel
 from sslviz.models.predictors import Line, Trees
 from sslviz.models.scaling import Scaling
@@ -65,8 +65,8 @@ class TagTeacher(Teacher):
         graph = self.result.graph
         evidence = evidence_of(self.result.state, graph)
         kept = np.flatnonzero(~np.isin(evidence.nodes, graph.node_of[hidden]))
-        features = self.result.setup.features
-        return TagModel(features, 0).believe(evidence.take(kept), features.weak, len(kept))
+        features, by_f1 = self.result.setup.features, aims_at_f1(self.result.state)
+        return TagModel(features, 0).believe(evidence.take(kept), features.weak, len(kept), by_f1)
 
 
 def threshold_for(chances: Array, count: int) -> float:
