@@ -89,3 +89,11 @@ def test_text_is_offered_the_model_for_its_language(text, model, size, monkeypat
     assert (features.chosen_model(plan), features.needs_download(plan)) == (model, size)
     plan.model = features.PLAIN
     assert features.chosen_model(plan) is features.needs_download(plan) is None
+
+
+def test_the_language_is_that_of_the_clean_text():
+    rows = (f'{{"text": "<b>Karte</b> f&uuml;r ung&uuml;ltig am Tag {day}"}}' for day in range(20))
+    plan = plan_of("texts.jsonl", "\n".join(rows).encode())
+    assert features.chosen_model(plan) == MULTILINGUAL_MODEL
+    plan.answer("text", "typed")
+    assert features.chosen_model(plan) == TEXT_MODEL

@@ -64,10 +64,14 @@ def default_model(table: Table, columns: list[str]) -> str:
     """Return the model for the language of these columns, or with no columns that for the media."""
     if not columns:
         return SOUND_MODEL if table.medium == SOUNDS else PICTURE_MODEL
-    sample = Table(table.name, table.frame.iloc[spread(len(table), 100)])
-    letters = "".join(text[:1000] for text in texts_of(sample, columns))
+    letters = "".join(text[:1000] for text in texts_of(language_sample(table), columns))
     foreign = [not letter.isascii() for letter in letters if letter.isalpha()]
     return MULTILINGUAL_MODEL if sum(foreign) > FOREIGN_LETTERS * len(foreign) else TEXT_MODEL
+
+
+def language_sample(table: Table) -> Table:
+    """Return the rows by which the language is told."""
+    return Table(table.name, table.frame.iloc[spread(len(table), 100)])
 
 
 def is_downloaded(model: str, *, pictures: bool = False) -> bool:

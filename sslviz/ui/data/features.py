@@ -10,7 +10,6 @@ from sslviz.features.pretrained import (
     SOUND_OFFERS,
     TEXT_OFFERS,
     Offer,
-    default_model,
     is_downloaded,
 )
 from sslviz.features.pretrained.files import NEEDS_TORCH, has_torch
@@ -126,7 +125,7 @@ def _choice(plan: ImportPlan) -> str:
         return PLAIN
     if plan.model and plan.model in (PLAIN, OTHER, *(each.model for each in _offers(plan))):
         return plan.model
-    return PLAIN if _of_media(plan) else default_model(plan.table, plan.with_role(Role.text))
+    return PLAIN if _of_media(plan) else plan.text_model()
 
 
 def _can_choose(plan: ImportPlan) -> bool:

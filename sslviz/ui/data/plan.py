@@ -25,6 +25,8 @@ from sslviz.data import (
     prepare,
 )
 from sslviz.errors import InputError
+from sslviz.features.cleaning import cleaned, fit_cleanings
+from sslviz.features.pretrained import default_model, language_sample
 from sslviz.io import exports
 from sslviz.io.roles import pair_confidences, remarks
 from sslviz.progress import Progress, part
@@ -57,6 +59,7 @@ class ImportPlan:
         self.model: str | None = None
         """This is one of the choices on the page, once the user has made one."""
         self.other_model = ""
+        self._text_models: dict[tuple[str | None, ...], str] = {}
         self.classes: dict[str, str] = {}
         self.pasted_classes, self.class_problem = "", ""
         self.unlabeled: list[str] = []
@@ -128,6 +131,15 @@ class ImportPlan:
         self._read_labels()
         if self.is_complete != was_complete and self.use != LabelUse.leave:
             self.use = self._usual_use
+
+    def text_model(self) -> str:
+        """Return the model that `prepare` would pick, by the language of the clean text."""
+        columns = self.with_role(Role.text)
+        if (key := (self.text, *columns)) not in self._text_models:
+            cleanings = {} if self.text == "typed" else fit_cleanings(self.table, columns)
+            sample = cleaned(language_sample(self.table), cleanings)
+            self._text_models[key] = default_model(sample, columns)
+        return self._text_models[key]
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles]
