@@ -120,6 +120,12 @@ def _method(attempt: Attempt, allowed: int) -> list[str]:
         others
         and f"Checks of doubtful or chosen rows covered {_tally(others, attempt.found - missed)}.",
         unknown and f"Skipped or disputed rows count as wrong. That applies to {unknown:,}.",
+        attempt.found
+        and "A checked row now has its answer as its label, so the wrong labels that were found "
+        "are corrected.",
+        f"In all, {len(attempt.rows) - frozen:,} + {drawn + others:,} + {len(attempt.unread):,} = "
+        f"{counted(len(attempt.rows), 'row')} were read before the freeze, checked after it, and "
+        "never read.",
     ]
     if len(attempt.unread) + unknown <= allowed:
         sentences += [
@@ -128,7 +134,8 @@ def _method(attempt: Attempt, allowed: int) -> list[str]:
         ]
     else:
         sentences += [
-            f"The random checks rule out more than {counted(allowed, 'wrong row')}. {TEST}.",
+            f"The random checks rule out more than {counted(allowed, 'wrong row')} in the end, "
+            f"which is {allowed / len(attempt.rows):.1%} of the {len(attempt.rows):,}. {TEST}.",
             f"This was attempt {attempt.frozen.attempt + 1}. Its chance of a false claim is at "
             f"most {100 * attempt.alpha:.2g}%, and that of all attempts together is at most "
             f"{percent(ALPHA)}.",

@@ -21,6 +21,7 @@ from sslviz.project import Project, Snapshot
 from sslviz.review.tally import rows_by_class
 from sslviz.ui.palette import UNREACHED, class_colour
 from sslviz.ui.report.map import MapFigure, draw_map
+from sslviz.ui.report.methods import Methods, methods
 from sslviz.version import VERSION
 
 SOURCES = {
@@ -77,6 +78,7 @@ class Section(NamedTuple):
     map: MapFigure
     counts: pd.DataFrame
     sittings: list[Sitting]
+    methods: Methods
 
 
 def report_html(project: Project) -> str:
@@ -120,6 +122,7 @@ def _section(snapshot: Snapshot, *, has_others: bool) -> Section:
         draw_map(snapshot, snapshot.map().layout, colours),
         _counts(snapshot),
         sittings(snapshot.ledger),
+        methods(snapshot, claims),
     )
 
 
