@@ -74,6 +74,7 @@ class Teacher:
     result: Result
     estimator: SSLMLPClassifier | None
     output: ClassVar[str] = "softmax"
+    recipe: ClassVar[Recipe] = STUDENT
 
     @cached_property
     def ids(self) -> Array:
@@ -129,7 +130,7 @@ class Teacher:
         }
         student = clone(self.estimator) if self.estimator else SSLMLPClassifier(**usual)
         epochs = max(FEWEST_EPOCHS, min(FULL_BATCH_EPOCHS, STEPS * BATCH_SIZE // rows))
-        chosen, settings = student.get_params(), STUDENT._asdict() | {"epochs": epochs}
+        chosen, settings = student.get_params(), self.recipe._asdict() | {"epochs": epochs}
         student.set_params(**{n: settings[n] for n in settings if chosen[n] == "auto"})
         return student.set_params(output=self.output)
 

@@ -12,6 +12,7 @@ from sslviz.log.tag_values import pack
 from sslviz.loop.tags import aims_at_f1, evidence_of
 from sslviz.models.field_model import FieldModel
 from sslviz.models.predictors import Line, Trees
+from sslviz.models.recipes import Recipe
 from sslviz.models.scaling import Scaling
 from sslviz.models.ssl_mlp import Callback
 from sslviz.models.teaching import MOST_RIVAL_ROWS, MOST_ROWS, Fitted, Lesson, Teacher
@@ -23,6 +24,8 @@ from sslviz.tag_result import TagResult
 class TagTeacher(Teacher):
     result: TagResult
     output: ClassVar[str] = "sigmoid"
+    recipe: ClassVar[Recipe] = Recipe(graph_weight=0.003, weight_decay=0.01)
+    """Neighbours share only some of their tags, so the graph's term is weaker than for classes."""
 
     @cached_property
     def ids(self) -> Array:
