@@ -47,9 +47,7 @@ def main():
     truth = np.array([[name in own for name in field.dataset.classes] for own in field.answers])
     peer = np.transpose([one_tag(field.dataset.features, given, t[given]) > 0.5 for t in truth.T])
     for name, held in ("sslviz", ours), ("logistic models", peer):
-        print(
-            f"Other rows' micro-F1, {name}: {f1_score(truth[rest], held[rest], average='micro'):.3f}"
-        )
+        print(f"Micro-F1, {name}: {f1_score(truth[rest], held[rest], average='micro'):.3f}")
 
 
 def in_pairs(field, rows):

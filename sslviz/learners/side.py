@@ -35,9 +35,14 @@ class Side(NamedTuple):
         return np.array([_levels(self.of([name])[rows]) for name in names])
 
     def telling(self, rows: Array, labels: Array) -> tuple[str, ...]:
-        """Return the columns that go with the `labels` (m,) of these `rows`, with -1 for none."""
+        """Return the columns that go with the `labels` (m,) of these `rows`, with -1 for none.
+
+        Tags have labels (K, m). The mean of their e-values is an e-value too.
+        """
         names = list(dict.fromkeys(self.columns))
-        logs = np.array([log_evidence(levels, labels) for levels in self.levels(names, rows)])
+        labels, every = np.atleast_2d(labels), self.levels(names, rows)
+        found = [[log_evidence(levels, own) for own in labels] for levels in every]
+        logs = logsumexp(found, axis=1) - np.log(len(labels))
         order, ranks = np.argsort(-logs, kind="stable"), np.arange(1, len(names) + 1)
         passes = logs[order] >= np.log(len(names) / (FALSE_SHARE * ranks))
         return tuple(names[place] for place in order[: ranks[passes].max(initial=0)])

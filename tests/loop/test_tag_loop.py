@@ -92,6 +92,13 @@ def test_guesses_stand_at_first_and_then_count_as_far_as_they_are_right(is_right
     assert ("guesses" in line, "rules on columns" in line) == (is_right, not is_right)
 
 
+def test_a_column_beside_the_text_counts_once_it_tells_a_tag():
+    frame, truth = texts([*TAGS[:3], ""])
+    [loop] = person_for(frame.assign(plan=np.where(truth[:, 3], "firm", "home")), truth).loops
+    give(loop, range(70), truth)
+    assert f1_score(truth[70:, 3], loop.result().row_tags[70:, 3]) > 0.9
+
+
 def test_probabilities_are_calibrated_where_tags_are_noisy():
     frame, truth = numbers(1200, noise=0.6)
     [loop] = person_for(frame, truth).loops

@@ -169,12 +169,20 @@ class TagModel:
     def _refit(self, early: TagEvidence) -> tuple[float, Forest | None]:
         if len(early.nodes) < 2:
             return FIRST_PENALTY, None
-        features, seed = self.features, self._seed
+        features, seed = self.features.helped_by(self._telling_columns(early)), self._seed
         penalty = KernelRidge.fit(features, early.for_classes(early.shares().overall), seed).penalty
         if not Forest.usual_weight(features, ()):
             return penalty, None
         some = early.take(np.argsort(-early.known.sum(axis=0), kind="stable")[:MOST_LABELS])
         return penalty, Forest(features, Seedling(some.nodes, some.applies.T.astype(int), seed))
+
+    def _telling_columns(self, early: TagEvidence) -> tuple[str, ...]:
+        graph, side = self.features.graph, self.features.side
+        if side is None:
+            return ()
+        labels = np.full((len(early.tags), graph.size), -1, np.int8)
+        labels[:, early.nodes] = early.labels
+        return side.telling(graph.first_row[~graph.empty], labels[:, ~graph.empty])
 
     def _spread(self, evidence: TagEvidence, shares: Shares, places: Array) -> tuple[Array, Array]:
         """Return the graph's scores at all nodes (K, m), and left out at the `places`.
