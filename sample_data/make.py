@@ -1,6 +1,6 @@
 """Make the bundled samples and their layouts. README.md says how to run it.
 
-With a folder of packages it makes the tables, the sounds and the layouts. Without, the last two.
+With a folder of packages it makes the tables too, and otherwise only the rest.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import warnings
 import zipfile
 from pathlib import Path
 
+import messages
 import numpy as np
 import pandas as pd
 import sounds
@@ -100,4 +101,5 @@ if __name__ == "__main__":
     if packages := parser.parse_args().packages:
         make_tables(packages)
     sounds.write(HERE / "sounds.zip")
+    messages.write(HERE / "messages.csv")
     make_layouts()
