@@ -23,7 +23,7 @@ from sslviz.log.fields import add_field
 from sslviz.models import Model, learn_from
 from sslviz.project import Project, create_project
 from sslviz.store import Catalog
-from sslviz.table.tag_cells import read_tags, tag_names
+from sslviz.table.tag_cells import distinct_names, read_tags
 
 PEERS = [{"C": 30}, {"C": 1, "class_weight": "balanced"}, {"C": 30, "class_weight": "balanced"}]
 
@@ -33,7 +33,7 @@ def answered(rows, truth, answers, seed):
         catalog = Catalog(Path(home))
         dataset = prepare(table_from_frame(rows), ImportOptions())
         project = Project(create_project(dataset, catalog=catalog), seed=seed, catalog=catalog)
-        project.journal.do(add_field("tags", sorted(tag_names(truth)), tags=True))
+        project.journal.do(add_field("tags", sorted(distinct_names(truth)), tags=True))
         project.do(actions.RemoveField())
         for _ in range(answers):
             row = project.settled(questions=1).questions[0].row

@@ -42,7 +42,7 @@ class LabelingMethods(ABC):
         Several rows at once get a bulk label, which a proof checks like a prediction.
         """
         found = self._positions(rows)
-        kind = Kind.answer if len(found) == 1 and not _is_mask(rows) else Kind.bulk
+        kind = kind_of_label(rows, len(found))
         names = [self._class_name(name)] * len(found)
         self._do(label_by_name(found, names, kind, overrules=kind == Kind.bulk))
 
@@ -185,5 +185,7 @@ class Labeler(LabelingMethods):
         return name.item() if isinstance(name, np.generic) else name
 
 
-def _is_mask(rows: Any) -> bool:
-    return pd.api.types.is_list_like(rows) and all(isinstance(x, bool | np.bool_) for x in rows)
+def kind_of_label(rows: Any, count: int) -> Kind:
+    """Only a row that is named by itself was seen. A mask is bulk, however few rows it has."""
+    is_mask = pd.api.types.is_list_like(rows) and all(isinstance(x, bool | np.bool_) for x in rows)
+    return Kind.answer if count == 1 and not is_mask else Kind.bulk

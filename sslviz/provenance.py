@@ -3,6 +3,9 @@
 LABEL, SOURCE, CONFIDENCE = "sslviz_label", "sslviz_source", "sslviz_confidence"
 PREDICTED = "sslviz_predicted"
 """This column repeats the label of each inferred row, so that an edited label can be seen."""
+DECIDED = "sslviz_decided"
+"""A field of tags has this column too. It lists the tags that are given in a `partial` row."""
+FIELD_COLUMNS = LABEL, SOURCE, CONFIDENCE, PREDICTED, DECIDED
 DISPUTED, ANSWER = "sslviz_disputed", "sslviz_answer_"
 """On request, an export has the first, and the second followed by each person's name."""
 PREFIX = "sslviz_"

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sslviz.cli.flags import count, counts
 from sslviz.cli.importing import add_import_flags, load_from_flags
+from sslviz.data import Role
+from sslviz.errors import InputError
 from sslviz.experiments.compare import ComparisonPlan, compare, mean_accuracies
 from sslviz.experiments.holdout import read_split
 from sslviz.store.runs import score_table
@@ -49,6 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     plan = ComparisonPlan(args.labels, args.seeds, args.methods)
+    if [role for _, role in args.fields] != [Role.label]:
+        raise InputError("compare takes one --label-column. For tags, use the Compare page.")
     dataset = load_from_flags(args)
     test = None if args.split_column is None else read_split(dataset.table, args.split_column)
     scores = []

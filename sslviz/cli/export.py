@@ -2,23 +2,27 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from sslviz.cli.flags import add_project, add_table_output
-from sslviz.data import Dataset, check_destination, write_table
+from sslviz.data import check_destination, write_table
 from sslviz.errors import InputError
+from sslviz.log import Labeling
 from sslviz.phrases import counted, listed
 from sslviz.project import open_project
 from sslviz.project.export import (
     SOURCES,
     Selection,
-    export_frame,
+    controls_of,
+    export_fields,
     selected,
     unfound_rows,
-    with_answers,
 )
+from sslviz.provenance import SOURCE, field_column
+from sslviz.result import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--answers", action="store_true", help="add each person's answer, and whether they differ"
     )
     filters = parser.add_argument_group("filters", "Without any, every row is written.")
+    filters.add_argument(
+        "--field",
+        metavar="NAME",
+        help="the field that the filters are about (default: the first); all fields are written",
+    )
     filters.add_argument(
         "--source",
         action="append",
@@ -41,7 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="classes",
         metavar="NAME",
-        help="only rows of this class, or in a search for it the found rows; repeat it for several",
+        help="only rows with this class or tag, or in a search for it the found rows; repeat it "
+        "for several",
     )
     filters.add_argument(
         "--min-confidence",
@@ -55,32 +65,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output, args.format)
     selection = Selection(args.source, args.classes, args.min_confidence)
-    snapshot = open_project(args.project).settled()
-    if snapshot.problem:
-        print(snapshot.problem, file=sys.stderr)
-    known = [str(each.name) for each in snapshot.state.classes]
-    for name in args.classes:
-        if name not in known:
-            choices = f"Its classes are {listed(known, 12)}." if known else "It has none yet."
-            raise InputError(f"The project has no class {name!r}. {choices}")
+    project = open_project(args.project)
+    fields = project.settled_fields()
+    snapshot = fields[project.log.first if args.field is None else project.log.find(args.field)]
+    for problem in filter(None, (each.problem for each in fields.values())):
+        print(problem, file=sys.stderr)
+    _check_classes(args.classes, snapshot.state, is_only_field=len(fields) == 1)
     if unfound := int(unfound_rows(snapshot, selection).sum()):
         print(
             f"Left out {counted(unfound, 'row')} that may have the class, but that the search has "
             "not found. To include them, add: --source given --source inferred",
             file=sys.stderr,
         )
-    predictions = selected(snapshot, selection)
-    if args.answers:
-        predictions = with_answers(predictions, snapshot.state)
-    write_export(snapshot.dataset, predictions, args.output, args.format)
+    rows = selected(snapshot, selection).index
+    write_export(list(fields.values()), args.output, args.format, rows, answers=args.answers)
 
 
 def write_export(
-    dataset: Dataset, predictions: pd.DataFrame, output: Path, kind: str | None = None
+    fields: Sequence[Result],
+    output: Path,
+    kind: str | None,
+    rows: pd.Index | None = None,
+    *,
+    answers: bool = False,
 ) -> None:
-    frame = export_frame(dataset, predictions)
-    for note in write_table(frame, output, kind=kind, table=dataset.table):
+    frame, dataset = export_fields(fields, rows, answers=answers), fields[0].dataset
+    assert dataset is not None
+    notes = write_table(frame, output, kind=kind, table=dataset.table, controls=controls_of(fields))
+    for note in notes:
         print(note, file=sys.stderr)
-    sources = ", ".join(f"{n:,} {name}" for name, n in predictions["source"].value_counts().items())
-    written = counted(len(predictions), "row")
-    print(f"Wrote {written} to {output}: {sources or 'none passes the filters'}", file=sys.stderr)
+    summary = ""
+    for place, title in enumerate(each.state.title for each in fields):
+        counts = frame[field_column(SOURCE, title if place else None)].value_counts()
+        summary += f"\n  {title}: " if len(fields) > 1 else " "
+        summary += ", ".join(f"{count:,} {source}" for source, count in counts.items())
+    summary = summary if len(frame) else " none passes the filters"
+    print(f"Wrote {counted(len(frame), 'row')} to {output}:{summary}", file=sys.stderr)
+
+
+def _check_classes(names: Sequence[str], state: Labeling, *, is_only_field: bool) -> None:
+    known = [str(each.name) for each in state.classes]
+    noun, nouns = ("tag", "tags") if state.has_tags else ("class", "classes")
+    for name in (name for name in names if name not in known):
+        choices = f"Its {nouns} are {listed(known, 12)}." if known else "It has none yet."
+        if is_only_field:
+            raise InputError(f"The project has no {noun} {name!r}. {choices}")
+        raise InputError(
+            f"The field {state.title!r} has no {noun} {name!r}. {choices} For another field, "
+            "add --field NAME."
+        )

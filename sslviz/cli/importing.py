@@ -3,9 +3,11 @@
 import argparse
 import shlex
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
+
+import pandas as pd
 
 from sslviz.data import (
     DEFAULT_MODEL,
@@ -14,23 +16,26 @@ from sslviz.data import (
     ImportOptions,
     ReadOptions,
     Role,
-    load,
+    Table,
+    choose_roles,
+    prepare,
     read_classes,
+    read_table,
 )
-from sslviz.data.prepare import ITEMS, TEXTS
+from sslviz.data.prepare import ITEMS, TEXTS, field_names
 from sslviz.errors import InputError
+from sslviz.io.exports import is_export
+from sslviz.io.roles import unused_tags
 from sslviz.phrases import listed
-from sslviz.progress import Progress, silent
+from sslviz.progress import Progress, part, silent
 from sslviz.table.class_names import placeholders
+from sslviz.table.tag_cells import name_counts
 
 MOST_NAMES = 12
 AGAIN = "; may be repeated"
 
 
-def add_import_flags(
-    parser: argparse.ArgumentParser, *, label_required: bool = False, several: bool = False
-) -> None:
-    """With `several`, the flags for the labels and their classes are repeated for each field."""
+def add_import_flags(parser: argparse.ArgumentParser, *, label_required: bool = False) -> None:
     parser.add_argument(
         "more_files",
         metavar="FILE",
@@ -40,23 +45,31 @@ def add_import_flags(
         help="more files, to be joined",
     )
     flags = parser.add_argument_group("reading FILE")
-    flags.add_argument(
+    repeated = partial(flags.add_argument, action="append", default=[])
+    repeated(
         "--label-column",
         metavar="NAME",
+        dest="fields",
+        type=lambda name: (name, Role.label),
         required=label_required,
-        action="append" if several else "store",
-        help="the column of labels, in which a blank cell is an unlabeled row",
+        help="a column of labels, in which a blank cell is an unlabeled row; each one is a field",
     )
-    repeated = partial(flags.add_argument, action="append", default=[])
+    repeated(
+        "--tags-column",
+        metavar="NAME",
+        dest="fields",
+        type=lambda name: (name, Role.tags),
+        help="a column with any number of tags in a cell, as in card;pin; each one is a field",
+    )
     repeated("--unlabeled", metavar="VALUE", help=f"a value that means no label, such as -1{AGAIN}")
-    flags.add_argument(
+    repeated(
         "--classes",
-        metavar="LIST",
-        type=Path,
-        action="append" if several else "store",
-        help="a text file with a class on each line, or a table with name and description",
+        metavar="[FIELD=]LIST",
+        help="a text file with a class or tag on each line, or a table with name and description",
     )
-    repeated("--guess-column", metavar="NAME", help=f"guesses from a model or a rule{AGAIN}")
+    repeated(
+        "--guess-column", metavar="[FIELD=]NAME", help=f"guesses from a model or a rule{AGAIN}"
+    )
     repeated(
         "--confidence-column",
         metavar="NAME",
@@ -154,6 +167,11 @@ def load_from_flags(
     args: argparse.Namespace, *, needs_labels: bool = False, progress: Progress = silent
 ) -> Dataset:
     """Load `args.file`, and say on standard error how it was understood."""
+    columns = [name for name, _ in args.fields]
+    if len(set(columns)) < len(columns):
+        raise InputError(f"The columns {listed(columns)} hold one twice. Name each field once.")
+    files = [args.file, *args.more_files]
+    table = read_table(files, options=reading_options(args), progress=part(progress, 0, 0.4))
     roles = dict(args.role)
     if (split := getattr(args, "split_column", None)) is not None:
         roles[split] = Role.ignored
@@ -161,27 +179,61 @@ def load_from_flags(
     roles |= dict.fromkeys(args.confidence_column[len(args.guess_column) :], Role.confidence)
     options = ImportOptions(
         roles=roles,
-        label_column=args.label_column,
+        fields=dict(args.fields),
         same_unit=args.same_unit,
         item=args.item,
         text=args.text,
         embed=args.embed,
         embeddings=args.embeddings,
         display_column=args.display_column,
-        guess_columns=args.guess_column,
-        confidence_columns=dict(zip(args.guess_column, args.confidence_column, strict=False)),
-        classes=read_classes(args.classes) if args.classes else (),
         unlabeled=args.unlabeled,
-        reading=reading_options(args),
     )
-    dataset = load([args.file, *args.more_files], options, progress=progress)
-    if needs_labels and not (any(dataset.labels) or dataset.classes or dataset.guesses):
+    dataset = prepare(
+        table, _with_fields_of_flags(table, options, args), progress=part(progress, 0.4, 1)
+    )
+    views = map(dataset.of_field, dataset.field_ids)
+    if needs_labels and not any(pd.notna(v.labels).any() or v.classes or v.guesses for v in views):
         raise InputError(
             f"{dataset.table.name} has no label to spread. Name a column that has some with "
             "--label-column, bring --classes or a --guess-column, or give the first in the app."
+            + "".join(f" {offer}" for offer in _offers(dataset))
         )
-    print(*_describe(dataset), sep="\n", file=sys.stderr)
+    print(*_describe(dataset, options), sep="\n", file=sys.stderr)
     return dataset
+
+
+def _with_fields_of_flags(
+    table: Table, options: ImportOptions, args: argparse.Namespace
+) -> ImportOptions:
+    """Add the lists of classes and the guesses, each for the field that is named in front of it."""
+    fields = {name: name for name in options.fields}
+    if not fields and any("=" in flag for flag in (*args.classes, *args.guess_column)):
+        found = field_names(table, choose_roles(table, replace(options, roles={})), options)
+        fields = {name: column for column, name in found.items()}
+
+    def split(flag: str, value: str) -> tuple[str | None, str]:
+        for name in sorted(fields, key=len, reverse=True):
+            if value.startswith(f"{name}="):
+                return fields[name], value.removeprefix(f"{name}=")
+        if len(options.fields) > 1:
+            raise InputError(
+                f"Say which of the fields {listed(list(fields), MOST_NAMES)} {flag} is for, as in "
+                f"{flag} {next(iter(fields))}={value.rpartition('=')[2]}."
+            )
+        return None, value
+
+    paths = dict(split("--classes", flag) for flag in args.classes)
+    lists = {column: read_classes(Path(path)) for column, path in paths.items()}
+    guesses = [split("--guess-column", flag) for flag in args.guess_column]
+    guess_columns = [name for _, name in guesses]
+    return replace(
+        options,
+        classes=lists.get(None, ()),
+        field_classes={column: own for column, own in lists.items() if column is not None},
+        guess_columns=guess_columns,
+        guess_fields={name: column for column, name in guesses if column is not None},
+        confidence_columns=dict(zip(guess_columns, args.confidence_column, strict=False)),
+    )
 
 
 def _named_role(flag: str) -> tuple[str, Role]:
@@ -193,18 +245,40 @@ def _named_role(flag: str) -> tuple[str, Role]:
     return name, Role(role)
 
 
-def _describe(dataset: Dataset) -> list[str]:
+def _describe(dataset: Dataset, options: ImportOptions) -> list[str]:
     rows, features = dataset.features.shape
     lines = [f"{dataset.table.name}: {rows:,} rows, {features:,} features"]
     for role in Role:
         if names := [name for name, its in dataset.roles.items() if its == role]:
             lines.append(f"  {role + ':':<9} {listed(names, MOST_NAMES)}")
     lines += dataset.notes + list(map(say_assumed, dataset.table.assumptions + dataset.assumptions))
-    doubts = [name for name in placeholders(dataset.labels) if name not in dataset.classes]
-    if doubts and all(dataset.labels):
-        flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)
-        lines.append(f"If these rows have no label yet, add {flags}")
-    return lines
+    for own in map(dataset.of_field, dataset.field_ids):
+        used = name_counts(own.labels).elements()
+        doubts = [name for name in placeholders(used) if name not in own.classes]
+        if doubts and pd.notna(own.labels).all():
+            flags = " ".join(f"--unlabeled {shlex.quote(name)}" for name in doubts)
+            lines.append(f"If these rows have no label yet, add {flags}")
+        if len(dataset.field_ids) > 1:
+            lines += [f"Took {name!r} as guesses for {own.field_name!r}." for name in own.guesses]
+        is_asked_for = options.fields or Role.tags in options.roles.values()
+        if own.has_tags and not (
+            is_asked_for
+            or own.label_column in dataset.table.roles
+            or is_export(dataset.table.frame)
+        ):
+            flag = shlex.quote(f"{own.label_column}=label")
+            lines.append(
+                f"Took {own.label_column!r} as tags, as --tags-column does. If each cell is one "
+                f"class, add --role {flag}"
+            )
+    return lines + _offers(dataset)
+
+
+def _offers(dataset: Dataset) -> list[str]:
+    return [
+        f"{name!r} looks like tags. To label with them, add --tags-column {shlex.quote(name)}"
+        for name in unused_tags(dataset.table, dataset.roles)
+    ]
 
 
 def say_assumed(assumption: Assumption) -> str:

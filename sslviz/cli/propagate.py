@@ -1,7 +1,7 @@
 """Label a file from the labels that it has, a list of classes or a column of guesses."""
 
 import argparse
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from sslviz.cli.export import write_export
@@ -9,7 +9,7 @@ from sslviz.cli.flags import add_table_output
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import check_destination
 from sslviz.graph import build_graph
-from sslviz.loop import Loop
+from sslviz.loop import kind_of_loop
 from sslviz.project.starting import starting_log
 
 
@@ -22,6 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_destination(args.output, args.format)
     dataset = load_from_flags(args, needs_labels=True)
-    graphs = partial(build_graph, dataset.features, empty=dataset.empty)
-    loop = Loop(starting_log(dataset).ledger(), graphs, dataset=dataset)
-    write_export(dataset, loop.catch_up().predictions(), args.output, args.format)
+    graphs = cache(partial(build_graph, dataset.features, empty=dataset.empty))
+    fields = [
+        kind_of_loop(ledger)(ledger, graphs, dataset=dataset.of_field(id)).catch_up()
+        for id, ledger in starting_log(dataset).fields.items()
+    ]
+    write_export(fields, args.output, args.format)

@@ -12,6 +12,7 @@ import pandas as pd
 from sslviz.cli import simulate_fields, simulate_finding, simulate_proof
 from sslviz.cli.flags import count, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
+from sslviz.data import Role
 from sslviz.errors import InputError
 from sslviz.experiments.simulate import blank_labeler, simulate
 from sslviz.log import Settings
@@ -58,25 +59,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how to choose questions (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument(
-        "--tags-column",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="a column with any number of tags in each cell. It and --label-column may be "
-        "repeated, and --classes and --guess-column then take the column's NAME= in front",
-    )
-    add_import_flags(parser, several=True)
+    add_import_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     simulate_finding.check_flags(args)
-    if not (args.label_column or args.tags_column):
+    if not args.fields:
         raise InputError("Name the column of known answers with --label-column or --tags-column.")
-    if args.tags_column or len(args.label_column) > 1:
+    if [role for _, role in args.fields] != [Role.label]:
         simulate_fields.run(args)
         return
-    [args.label_column], args.classes = args.label_column, args.classes and args.classes[-1]
     dataset = load_from_flags(args)
     if 0 in args.budgets and not (dataset.classes or dataset.guesses):
         raise InputError("A budget of 0 needs --classes or --guess-column to start from.")

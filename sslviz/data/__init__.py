@@ -4,14 +4,15 @@ It also has the samples, and gathers what the other layers need of `table`, `fea
 """
 
 from sslviz.data.dataset import AddOptions, Dataset, Item
+from sslviz.data.fields import Field
 from sslviz.data.packing import pack, unpack
-from sslviz.data.prepare import ImportOptions, choose_labels, choose_roles, load, prepare
+from sslviz.data.prepare import ImportOptions, choose_fields, choose_roles, load, prepare
 from sslviz.data.samples import SAMPLES, load_sample
 from sslviz.features.pipeline import Pipeline
 from sslviz.features.pretrained import DEFAULT_MODEL
 from sslviz.io.class_list import parse_classes, read_classes
 from sslviz.io.read import READ_SUFFIXES, read_table, table_from_frame, with_embeddings
-from sslviz.io.roles import Role, detect_roles
+from sslviz.io.roles import FIELD_ROLES, Role, detect_roles
 from sslviz.io.saving import check_place, replacing
 from sslviz.io.write import WRITE_FORMATS, check_destination, table_bytes, write_table
 from sslviz.table.assumptions import Assumption, ReadOptions
@@ -20,12 +21,14 @@ from sslviz.table.table import Table
 
 __all__ = [
     "DEFAULT_MODEL",
+    "FIELD_ROLES",
     "READ_SUFFIXES",
     "SAMPLES",
     "WRITE_FORMATS",
     "AddOptions",
     "Assumption",
     "Dataset",
+    "Field",
     "ImportOptions",
     "Item",
     "Pipeline",
@@ -35,7 +38,7 @@ __all__ = [
     "case_groups",
     "check_destination",
     "check_place",
-    "choose_labels",
+    "choose_fields",
     "choose_roles",
     "detect_roles",
     "load",

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from scipy import sparse
 from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.data.dataset import Dataset
+from sslviz.data.fields import FieldData
 from sslviz.errors import InputError, check_version
 from sslviz.features import pipeline
 from sslviz.features.pipeline import Pipeline
@@ -29,6 +31,7 @@ Stretch = Callable[[int, int], bytes]
 
 
 def pack(dataset: Dataset) -> dict[str, bytes]:
+    dataset = dataset.of_field(0)
     table, X = dataset.table, dataset.features
     stored: dict[str, Array | None] = {"array": table.array, "layout": dataset.layout}
     stored["side"] = dataset.side
@@ -36,11 +39,13 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         stored |= {"data": X.data, "indices": X.indices, "indptr": X.indptr}
     elif table.array is None or not np.may_share_memory(X, table.array):
         stored["features"] = X
-    classes = {}
-    for key, names in (("labels", dataset.labels), ("answers", dataset.answers)):
-        if names is not None:
-            codes, distinct = pd.factorize(names)
-            stored[key], classes[key] = codes.astype(np.int32), list(distinct)
+    classes = _store_labels(dataset, "", stored)
+    further = {
+        id: {"name": each.field_name, "has_tags": each.has_tags, "columns": each.columns}
+        | {"listed": each.classes, "earlier_names": each.earlier_names}
+        | {"classes": _store_labels(each, f"/{id}", stored)}
+        for id, each in dataset.other_fields.items()
+    }
     media = io.BytesIO()  # Clips are stored under the same names as pictures.
     if table.media is not None:
         stored["picture_ends"] = np.cumsum([0, *map(media.write, table.media)])
@@ -57,8 +62,9 @@ def pack(dataset: Dataset) -> dict[str, bytes]:
         "display_column": dataset.display_column,
         "notes": dataset.notes,
     }
-    stated = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
+    stated: dict[str, Any] = {"listed": dataset.classes, "unlabeled": dataset.unlabeled}
     stated |= {"earlier_names": dataset.earlier_names, "confidences": dataset.confidences}
+    stated |= {"field_name": dataset.field_name, "has_tags": dataset.has_tags, "fields": further}
     stated["medium"] = "" if table.medium == PICTURES else table.medium.noun
     about |= {key: value for key, value in stated.items() if value}
     places = (
@@ -109,7 +115,18 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
             raise ValueError("The pictures are cut short.")
     originals = [each and Original(*each) for each in json.loads(parts.get("originals", b"[]"))]
     frame = _frame(parts["columns"], about["mixed"], shape[0])
-    names = {key: np.array([*c, None], object)[stored[key]] for key, c in about["classes"].items()}
+    names = _stored_labels(about["classes"], "", stored)
+    further = {
+        int(id): FieldData(
+            **_stored_labels(each["classes"], f"/{id}", stored),
+            classes=each["listed"],
+            earlier_names=tuple(each["earlier_names"]),
+            field_name=each["name"],
+            has_tags=each["has_tags"],
+            columns=tuple(each["columns"]),
+        )
+        for id, each in about.get("fields", {}).items()
+    }
     return Dataset(
         name=about["name"],
         table=Table(
@@ -135,7 +152,32 @@ def _unpack(parts: Mapping[str, bytes], stretch: Stretch) -> Dataset:
         classes=about.get("listed", {}),
         unlabeled=tuple(about.get("unlabeled", ())),
         earlier_names=tuple(about.get("earlier_names", ())),
+        field_name=about.get("field_name", ""),
+        has_tags=about.get("has_tags", False),
+        other_fields=further,
     )
+
+
+def _store_labels(
+    field: Dataset | FieldData, ending: str, stored: dict[str, Array | None]
+) -> dict[str, list[Any]]:
+    """Put the codes of a field's labels and answers among the arrays, and return their meanings."""
+    classes = {}
+    for key, names in (("labels", field.labels), ("answers", field.answers)):
+        if names is not None:
+            codes, distinct = pd.factorize(names)
+            stored[key + ending], classes[key] = codes.astype(np.int32), list(distinct)
+    return classes
+
+
+def _stored_labels(
+    classes: Mapping[str, list[Any]], ending: str, stored: Mapping[str, Array]
+) -> dict[str, Any]:
+    found = {}
+    for key, distinct in classes.items():
+        labels = (tuple(each) if isinstance(each, list) else each for each in [*distinct, None])
+        found[key] = np.fromiter(labels, object)[stored[key + ending]]
+    return found
 
 
 def _frame_bytes(frame: pd.DataFrame) -> bytes:

@@ -9,7 +9,9 @@ from sslviz.data.dataset import Dataset
 from sslviz.data.prepare import ImportOptions, prepare
 from sslviz.errors import check_choice
 from sslviz.io import downloads
+from sslviz.io.class_list import read_classes
 from sslviz.io.read import read_table
+from sslviz.io.roles import Role
 from sslviz.progress import Progress, part, silent
 
 FOLDER = paths.BUNDLED / "sample_data"
@@ -21,6 +23,8 @@ class Sample:
     description: str
     credit: str
     downloads: bool = False
+    tags: str = ""
+    """A sample with tags lists them in this file."""
 
 
 SAMPLES = {
@@ -59,6 +63,12 @@ SAMPLES = {
         "120 short clips of bells, birds, drums, horns, plucked strings and sirens.",
         "Synthesized by sslviz",
     ),
+    "messages": Sample(
+        "Support messages",
+        "400 messages to an online shop, each with any number of ten tags.",
+        "Written and labelled by a language model, for sslviz",
+        tags="messages-tags.txt",
+    ),
     "mnist": Sample(
         "MNIST digits",
         "70,000 pictures of handwritten digits. An 11 MB download.",
@@ -85,14 +95,17 @@ def load_sample(name: str, *, progress: Progress = silent) -> Dataset:
     else:
         table = read_table(FOLDER / _FILES.get(name, f"{name}.csv"))
     # The papers compare whole posts, and in a newsgroup the quotations carry the topic.
-    options = ImportOptions(label_column="label", text="typed")
+    options, column = ImportOptions(label_column="label", text="typed"), "label"
+    if tags := SAMPLES[name].tags:
+        column, classes = "tags", read_classes(FOLDER / tags)
+        options = ImportOptions(fields={column: Role.tags}, classes=classes, text="typed")
     dataset = prepare(table, options, progress=part(progress, 0.8, 1))
     layout = FOLDER / "layouts" / f"{name}.npy"
     return replace(
         dataset,
         name=SAMPLES[name].title,
-        table=replace(table, frame=table.frame.drop(columns="label"), originals=None),
-        roles={column: role for column, role in dataset.roles.items() if column != "label"},
+        table=replace(table, frame=table.frame.drop(columns=column), originals=None),
+        roles={other: role for other, role in dataset.roles.items() if other != column},
         labels=np.full(len(table), None, object),
         answers=dataset.labels,
         layout=np.load(layout) if layout.exists() else None,

@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import Dataset, Role
+from sslviz.data import Dataset
 from sslviz.experiments.simulate import fallible, score_classes
 from sslviz.graph import build_graph
 from sslviz.log import Intent, Ledger, Settings, actions, add_classes, label_by_name, tag_by_name
 from sslviz.loop import Loop, kind_of_loop
 from sslviz.loop.across import FINALISTS, Offer, questions_across
 from sslviz.loop.features import brought_classes
-from sslviz.table.tag_cells import read_tags, tag_names
+from sslviz.table.tag_cells import distinct_names
 
 Scores = dict[str, float]
 
@@ -26,15 +26,6 @@ class KnownField(NamedTuple):
     """It holds the field's list of classes and its guesses."""
     answers: Array  # (n,) a class or None, or else a tuple of tags
     has_tags: bool = False
-
-
-class GuessingTags(Dataset):
-    """The columns of guesses in this data set hold tags."""
-
-    @cached_property
-    def guesses(self) -> dict[str, Array]:
-        read = partial(read_tags, unlabeled=self.unlabeled, known=self.classes)
-        return {name: read(self.table.frame[name]) for name in self._with_role(Role.guess)}
 
 
 class Simulation:
@@ -49,7 +40,9 @@ class Simulation:
         self.fields, self.readings = fields, 0
         self._mistakes, self._rng = mistakes, np.random.default_rng(seed)
         self._names = [
-            tag_names(each.answers) if each.has_tags else [*filter(None, pd.unique(each.answers))]
+            distinct_names(each.answers)
+            if each.has_tags
+            else [*filter(None, pd.unique(each.answers))]
             for each in fields
         ]
         self.loops: list[Loop] = []

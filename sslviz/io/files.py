@@ -14,7 +14,8 @@ from sslviz import provenance
 from sslviz.errors import InputError
 from sslviz.io.archive import member_name, open_archive
 from sslviz.io.decoding import decode, encoding_notes, readable
-from sslviz.io.exports import is_export, predicted_labels
+from sslviz.io.edited_exports import ExportedField
+from sslviz.io.exports import is_export
 from sslviz.io.file import File
 from sslviz.io.folder_labels import FILE, LABEL, with_folder_labels
 from sslviz.io.sounds import with_sounds
@@ -188,7 +189,7 @@ def _joined(table: Table, listed_paths: pd.Series, about: pd.DataFrame, name: st
             zip(was, labels, strict=True)
         )
         if moved.any():
-            about[provenance.PREDICTED] = texts(predicted_labels(about))
+            about[provenance.PREDICTED] = texts(ExportedField(about, None, tags=False).predicted)
             about[provenance.LABEL] = labels.mask(
                 moved, texts([names.get(f, f) for f in own[LABEL]])
             )

@@ -6,7 +6,7 @@ all of its task, so that an export only adds to what came in.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -62,15 +62,15 @@ def as_rows(tasks: list[Record], name: str) -> tuple[list[Record], dict[str, str
     columns = {control: _column(control, fields) for control in controls}
     first, described = next(iter(controls), None), json.dumps(controls, ensure_ascii=False)
     guesses = {c: PREDICTION if c == first else _prediction_of(columns[c]) for c in controls}
-    rows, disputed = [], dict.fromkeys(controls, 0)
+    rows, disputed, multiple = [], dict.fromkeys(controls, 0), _with_several_choices(tasks)
     for task in tasks:
         row = dict(task["data"])
         for control, column in columns.items():
             said = _said(task, control)
             disputed[control] += len(said) > 1
-            row[column] = _cell(*said) if len(said) == 1 else None
+            row[column] = _cell(said.pop(), control in multiple) if len(said) == 1 else None
             if predicted := list(_choices(_predictions(task), control)):
-                row[guesses[control]] = _cell(predicted[-1])
+                row[guesses[control]] = _cell(predicted[-1], control in multiple)
         if first is not None:
             row |= {CONTROL: first, OBJECT: controls[first].to_name, CONTROLS: described}
         if "id" in task:
@@ -79,7 +79,8 @@ def as_rows(tasks: list[Record], name: str) -> tuple[list[Record], dict[str, str
         rows.append(row | {REST: json.dumps(rest, ensure_ascii=False)})
     kept = [*columns.values(), *guesses.values(), TASK, CONTROL, OBJECT, CONTROLS, REST]
     roles = dict.fromkeys(kept, "ignored")
-    roles |= {PREDICTION: "guess"} | ({} if first is None else {columns[first]: "label"})
+    roles |= dict.fromkeys([PREDICTION, *guesses.values()], "guess")
+    roles |= {columns[name]: "tags" if name in multiple else "label" for name in controls}
     notes = tuple(
         f"The annotations of {counted(count, 'task')} disagree on {control[:60]!r}, so they give "
         "no label."
@@ -96,22 +97,26 @@ def without_bookkeeping(table: Table) -> Table:
     return replace(table, roles={**table.roles, **dict.fromkeys(BOOKKEEPING, "ignored")})
 
 
-def roles_beside(label: str | None, roles: Mapping[str, str]) -> Mapping[str, str]:
-    """Return the roles in which only the predictions of the control `label` are guesses."""
-    if label is None or _prediction_of(label) not in roles:
-        return roles
-    return {**roles, PREDICTION: "ignored", _prediction_of(label): "guess"}
+def roles_beside(fields: Collection[str], roles: Mapping[str, str]) -> Mapping[str, str]:
+    """Return the roles in which only the predictions of the controls `fields` are guesses."""
+    controls = [name for name, role in roles.items() if role in ("label", "tags")]
+    if CONTROLS not in roles or not any(name in fields for name in controls):
+        further = (name for name in roles if name.startswith(_prediction_of("")))
+        return {**roles, **dict.fromkeys(further, "ignored")}
+    guesses = {name: _prediction_of(name) for name in controls} | {controls[0]: PREDICTION}
+    return {**roles, **{guesses[name]: "ignored" for name in controls if name not in fields}}
+
+
+def control_of_column(frame: pd.DataFrame, column: str | None) -> str | None:
+    """Return the control whose choices a column holds, if the rows came as tasks."""
+    return next((name for name in _controls_in(frame) if column == _own_column(name, frame)), None)
 
 
 def about_control(frame: pd.DataFrame, label_column: str | None) -> pd.DataFrame:
-    """Record in rows that came as tasks which control an export's labels belong to."""
-    controls = _described(frame[CONTROLS].dropna() if CONTROLS in frame else ())
-    if label_column is None or label_column not in frame or CONTROL not in frame:
+    """Record in rows that came as tasks which control an export's first field belongs to."""
+    if CONTROL not in frame or (name := control_of_column(frame, label_column)) is None:
         return frame
-    for name, control in controls.items():
-        if label_column == _own_column(name, frame):
-            return frame.assign(**{CONTROL: name, OBJECT: control.to_name})
-    return frame
+    return frame.assign(**{CONTROL: name, OBJECT: _controls_in(frame)[name].to_name})
 
 
 def control_of_labels(frame: pd.DataFrame) -> str:
@@ -120,26 +125,33 @@ def control_of_labels(frame: pd.DataFrame) -> str:
     if recorded is None or CONTROLS not in frame or provenance.LABEL not in frame:
         return recorded or DEFAULT_CONTROL
     labels = set(trimmed(frame[provenance.LABEL])) - {""}
-    for name in (recorded, *_described(frame[CONTROLS].dropna())):
+    for name in (recorded, *_controls_in(frame)):
         column = _own_column(name, frame)
         if column in frame and trimmed(frame[column]).isin(labels).any():
             return name
     return recorded
 
 
-def as_tasks(rows: Iterable[Record], shown: str, endings: Mapping[str, str]) -> Iterator[Record]:
+def as_tasks(
+    rows: Iterable[Record], shown: str, controls: Mapping[str | None, str]
+) -> Iterator[Record]:
     """Yield an export's given labels as annotations, and its inferred ones as predictions.
 
-    `endings` maps each control to the ending of its columns in the export, which is empty for
-    `sslviz_label` itself. `shown` is the object of a control that the rows did not come with.
+    `controls` names the control of each field, by the field's name as `field_column` takes it.
+    `shown` is the object of a control that the rows did not come with.
     """
+    names = provenance.LABEL, provenance.SOURCE, provenance.CONFIDENCE
+    columns = {
+        control: [provenance.field_column(name, field) for name in names]
+        for field, control in controls.items()
+    }
     for row in rows:
         labels = {}
-        for control, ending in endings.items():
-            if label := row.get(provenance.LABEL + ending):
-                is_given = row.get(provenance.SOURCE + ending) in provenance.GIVEN
+        for control, own in columns.items():
+            label, source, confidence = map(row.get, own)
+            if label not in (None, ""):
                 choices = label if isinstance(label, list) else [label]
-                labels[control] = Label(choices, is_given, row.get(provenance.CONFIDENCE + ending))
+                labels[control] = Label(choices, source in provenance.GIVEN, confidence)
         yield as_task(row, labels, shown)
 
 
@@ -159,7 +171,9 @@ def as_task(row: Record, labels: Mapping[str, Label], shown: str) -> Record:
     completions = task.pop("completions", None)
     task["annotations"] = task.get("annotations") or completions or []
     task["predictions"] = [p for p in _predictions(task) if p.get("model_version") != MODEL]
-    if answers := {key: row[key] for key in row if key.startswith(PEOPLES_ANSWERS)}:
+    answers = {key: row[key] for key in row if key.startswith(PEOPLES_ANSWERS)}
+    answers |= {key: row[key] for key in row if key.startswith(provenance.DECIDED) and row[key]}
+    if answers:
         task["meta"] = (task.get("meta") or {}) | answers
     results = {n: _result(n, controls.get(n, usual), each.choices) for n, each in labels.items()}
     new = [n for n, (c, given, _) in labels.items() if given and _said(task, n) != {_sorted(c)}]
@@ -208,6 +222,17 @@ def _controls(tasks: list[Record], name: str) -> dict[str, Control]:
             "classification with Choices or a Taxonomy is read."
         )
     return controls
+
+
+def _with_several_choices(tasks: list[Record]) -> set[str]:
+    """Return the controls in which some task has more than one choice, and which so hold tags."""
+    answers = (each for task in tasks for each in _annotations(task) + _predictions(task))
+    results = filter(_classifies_task, (result for each in answers for result in each["result"]))
+    return {result["from_name"] for result in results if len(result["value"][result["type"]]) > 1}
+
+
+def _controls_in(frame: pd.DataFrame) -> dict[str, Control]:
+    return _described(frame[CONTROLS].dropna() if CONTROLS in frame else ())
 
 
 def _described(cells: Iterable[str | None]) -> dict[str, Control]:
@@ -262,8 +287,8 @@ def _sorted(choices: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(choices))
 
 
-def _cell(choices: tuple[str, ...]) -> str | list[str]:
-    return choices[0] if len(choices) == 1 else list(choices)
+def _cell(choices: tuple[str, ...], is_multiple: bool) -> str | list[str] | None:
+    return list(choices) if is_multiple else next(iter(choices), None)
 
 
 def _column(control: str, fields: set[str]) -> str:

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from sslviz import provenance
-from sslviz.io import exports, items, label_studio
+from sslviz.io import items, label_studio
+from sslviz.io.edited_exports import fields_of_export
+from sslviz.io.exports import is_export
 from sslviz.table.cells import is_text, spread, trimmed
 from sslviz.table.class_names import read_class_names
 from sslviz.table.numerals import as_numbers, is_gap
 from sslviz.table.table import Table
+from sslviz.table.tag_cells import looks_like_tags
 from sslviz.table.vectors import holds_vectors
 
 
@@ -22,6 +25,7 @@ class Role(StrEnum):
     category = "category"
     text = "text"
     label = "label"
+    tags = "tags"
     guess = "guess"
     confidence = "confidence"
     shown = "shown"
@@ -29,6 +33,8 @@ class Role(StrEnum):
 
 
 FEATURE_ROLES = (Role.number, Role.category, Role.text)
+FIELD_ROLES = (Role.label, Role.tags)
+"""Each column with one of these roles is a field."""
 
 SAMPLE = 2000
 MOST_CATEGORIES = 50
@@ -38,6 +44,7 @@ _LABEL = re.compile(
     r"(.* )?labels?( id| name| text)?|(true )?(class|target)( id| name)?|ground truth"
 )
 _PERHAPS_LABEL = re.compile(r"species|category|sentiment|intent|topic|tag|diagnosis|outcome|y")
+_PERHAPS_TAGS = re.compile(r"(.* )?(tags?|topics?|categories|intents|themes|codes)")
 _GUESS = re.compile(
     r"(.* )?(guess|guessed|prediction|predicted|pred|llm|gpt\w*)( (label|class|category|intent))?"
 )
@@ -58,26 +65,20 @@ _DATE = (
 )
 
 
-def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Role]:
-    """Return a role for each column, with at most one label: `label_column`, if it is given."""
+def detect_roles(table: Table, fields: Mapping[str, Role] | None = None) -> dict[str, Role]:
+    """Return a role for each column. Any `fields` take the place of those that would be found."""
     sample = table.frame.iloc[spread(len(table), SAMPLE)]
-    label, earlier = detect_label(table), []
-    if exports.is_export(table.frame):
-        own = exports.own_label_column(table.frame, label)
-        label, earlier = provenance.LABEL, [label, own, *exports.answer_columns(table.frame)]
-    elif table.roles:
-        settled = (name for name in sample if table.roles.get(name) == Role.label)
-        label = next(settled, None if label in table.roles else label)
-    if label_column is not None:
-        label = table.find(label_column)
-    table = replace(table, roles=label_studio.roles_beside(label, table.roles))
+    found, earlier = _detect_fields(table)
+    fields = {table.find(name): role for name, role in (fields or found).items()}
+    label = next(iter(fields), None)
+    table = replace(table, roles=label_studio.roles_beside(fields, table.roles))
     roles, spare = {}, {}
     for name in sample:
         words = _words(name)
-        if name == label:
-            roles[name] = Role.label
+        if name in fields:
+            roles[name] = fields[name]
         elif name in table.roles:
-            is_other_label = table.roles[name] == Role.label
+            is_other_label = table.roles[name] in FIELD_ROLES
             roles[name] = Role.ignored if is_other_label else Role(table.roles[name])
         elif name.startswith(provenance.PREFIX):
             roles[name] = Role.ignored
@@ -106,6 +107,44 @@ def detect_roles(table: Table, label_column: str | None = None) -> dict[str, Rol
             if items.text_is_item(table, [name], others, items.labels_in(table, label)):
                 roles[name] = Role.text
     return roles
+
+
+def _detect_fields(table: Table) -> tuple[dict[str, Role], list[str | None]]:
+    """Return the columns that are fields, and for an export those that held its labels before.
+
+    Only an export and Label Studio's tasks have several.
+    """
+    label = detect_label(table)
+    if exported := fields_of_export(table.frame):
+        earlier: list[str | None] = []
+        for each in exported:
+            named = each.name or label
+            earlier += [named, each.own_column(named), *each.answer_columns()]
+        return {
+            each.column: Role.tags if each.has_tags else Role.label for each in exported
+        }, earlier
+    settled = [name for name in table.frame if table.roles.get(name) in FIELD_ROLES]
+    if settled and label_studio.CONTROLS in table.roles:
+        return {name: Role(role) for name, role in table.roles.items() if name in settled}, []
+    label = next(iter(settled), None if label in table.roles else label)
+    if label is None:
+        return {}, []
+    has_tags = not table.in_folders and looks_like_tags(table.frame[label])
+    return {label: Role.tags if has_tags else Role.label}, []
+
+
+def unused_tags(table: Table, roles: Mapping[str, Role]) -> list[str]:
+    """Return the columns that look like tags but are no field. Beside one, the name must fit."""
+    has_field = any(role in FIELD_ROLES for role in roles.values())
+    return [
+        name
+        for name, role in roles.items()
+        if role in (Role.category, Role.text, Role.shown, Role.ignored)
+        and name not in table.roles
+        and not (is_export(table.frame) or holds_vectors(table.frame[name]))
+        and (not has_field or _PERHAPS_TAGS.fullmatch(_words(name)))
+        and looks_like_tags(table.frame[name].iloc[spread(len(table), SAMPLE)])
+    ]
 
 
 def remarks(table: Table, roles: Mapping[str, Role]) -> list[str]:
@@ -189,6 +228,8 @@ def _holds_classes(table: Table, column: pd.Series, *, sure: bool) -> bool:
     text = trimmed(column)
     measured = (np.nan_to_num(as_numbers(text, table.decimal)) % 1).any()
     most = max(100, len(text) / 2) if sure else max(3, len(text) / 4)
+    if sure and text.nunique() > most:
+        return looks_like_tags(column)
     return not measured and text.nunique() <= most and (sure or not _lists_several(column))
 
 

@@ -5,7 +5,7 @@ import io
 import itertools
 import json
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -18,14 +18,14 @@ from sslviz.errors import InputError, check_choice
 from sslviz.io import class_folders, label_studio
 from sslviz.io.exact_numbers import with_exact_numbers
 from sslviz.io.excel_writer import check_fits_excel, workbook_bytes
-from sslviz.io.exports import label_columns, with_joined_tags
+from sslviz.io.exports import exported_fields, label_columns, with_joined_tags
 from sslviz.io.guard import guarded
 from sslviz.io.media_columns import named_medium
 from sslviz.io.references import ris, screening
 from sslviz.io.references.columns import are_references
 from sslviz.io.saving import check_place, replacing
 from sslviz.phrases import counted
-from sslviz.provenance import LABEL
+from sslviz.provenance import DECIDED, LABEL, PARTIAL, SOURCE, field_column
 from sslviz.table.cells import as_json, as_text, cell_text, texts
 from sslviz.table.media import PICTURES, SOUNDS
 from sslviz.table.numerals import decimal_mark
@@ -41,21 +41,31 @@ WITH_LISTS = ("parquet", "jsonl", "json", "label-studio")
 """The other formats join a row's tags into one text."""
 CELLS_AT_ONCE = 500_000
 
+Controls = Mapping[str | None, str]
+"""By field, as `field_column` takes it, this is the name of its control in Label Studio."""
+
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 
 
-def table_bytes(frame: pd.DataFrame, kind: str, *, table: Table | None = None) -> bytes:
+def table_bytes(
+    frame: pd.DataFrame, kind: str, *, table: Table | None = None, controls: Controls | None = None
+) -> bytes:
     """Return the file that `write_table` would write. `kind` is a format or a suffix."""
     buffer = io.BytesIO()
     try:
-        _write(frame, buffer, _known(kind), table)
+        _write(frame, buffer, _known(kind), table, controls)
     except OSError as error:
         raise InputError(f"Cannot make the file: {error.strerror or error}.") from error
     return buffer.getvalue()
 
 
 def write_table(
-    frame: pd.DataFrame, path: Path, *, kind: str | None = None, table: Table | None = None
+    frame: pd.DataFrame,
+    path: Path,
+    *,
+    kind: str | None = None,
+    table: Table | None = None,
+    controls: Controls | None = None,
 ) -> list[str]:
     """Write in the format `kind`, or the suffix's. A failure leaves an earlier file as it was.
 
@@ -66,7 +76,7 @@ def write_table(
     if kind == "json" and {label_studio.CONTROL, label_studio.REST} & set(frame):
         kind = "label-studio"
     with replacing(path) as file:
-        return _write(frame, file, kind, table) + format_notes(frame, kind)
+        return _write(frame, file, kind, table, controls) + format_notes(frame, kind)
 
 
 def check_destination(path: Path, kind: str | None = None) -> str:
@@ -89,6 +99,8 @@ def format_notes(frame: pd.DataFrame, kind: str) -> list[str]:
     frame = frame if kind in WITH_LISTS else with_joined_tags(frame)
     if kind == "ris" and LABEL in frame:
         return screening.unknown_to_asreview(as_text(frame[LABEL]))
+    if kind == "label-studio":
+        return _partly_given(frame)
     if kind not in ("csv", "excel-csv", "zip"):
         return []
     cells = (as_text(column) for _, column in frame.items() if column.dtype.kind not in "iufb")
@@ -103,6 +115,16 @@ def format_notes(frame: pd.DataFrame, kind: str) -> list[str]:
     return []
 
 
+def _partly_given(frame: pd.DataFrame) -> list[str]:
+    sources = frame[[field_column(SOURCE, field) for field in exported_fields(frame)]]
+    rows = int(sources.isin([PARTIAL]).any(axis=1).sum())
+    note = (
+        f"Only some tags are given in {counted(rows, 'row')}. An annotation would decide all, so "
+        f"such a task has a prediction, and its meta lists the given tags under {DECIDED!r}."
+    )
+    return [note] * bool(rows)
+
+
 def _known(suffix: str) -> str:
     kind = suffix.lower().removeprefix(".")
     if kind not in WRITE_FORMATS:
@@ -112,10 +134,15 @@ def _known(suffix: str) -> str:
     return kind
 
 
-def _write(frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None) -> list[str]:
+def _write(
+    frame: pd.DataFrame, file: IO[bytes], kind: str, table: Table | None, controls: Controls | None
+) -> list[str]:
     frame = frame if kind in WITH_LISTS else with_joined_tags(frame)
     if kind == "zip":
         return _write_class_folders(frame, file, table)
+    if kind == "label-studio":
+        _write_tasks(frame, file, controls or {})
+        return []
     write, has_types = _WRITERS[kind]
     if has_types and (table is None or table.name.lower().endswith(UNTYPED)):
         frame, decimal = frame.copy(deep=False), decimal_mark(frame)
@@ -168,14 +195,19 @@ def _write_array(items: Iterable[Any], file: IO[bytes]) -> None:
     file.write(b"\n]\n")
 
 
-def _write_tasks(frame: pd.DataFrame, file: IO[bytes]) -> None:
+def _write_tasks(frame: pd.DataFrame, file: IO[bytes], named_controls: Controls) -> None:
     head = frame.head(20)
     named = [named_medium(cells) for _, cells in head.items()]
     shown = "image" if PICTURES in named else "audio" if SOUNDS in named else "text"
-    endings = {label_studio.control_of_labels(frame): ""}
-    further = (name.removeprefix(LABEL) for name in frame if str(name).startswith(f"{LABEL}_"))
-    endings |= {ending[1:]: ending for ending in further if ending[1:] not in endings}
-    _write_array(label_studio.as_tasks(_records(frame), shown, endings), file)
+    controls: dict[str | None, str] = {}
+    # The first field comes last, since only its control may have to give way.
+    for field in [*exported_fields(frame)[1:], None]:
+        name = named_controls.get(field) or field or label_studio.control_of_labels(frame)
+        while name in controls.values():
+            name += "_"
+        controls[field] = name
+    controls = {None: controls.pop(None), **controls}
+    _write_array(label_studio.as_tasks(_records(frame), shown, controls), file)
 
 
 def _write_parquet(frame: pd.DataFrame, file: IO[bytes]) -> None:
@@ -222,7 +254,6 @@ _WRITERS: dict[str, tuple[Callable[[pd.DataFrame, IO[bytes]], None], bool]] = {
     "parquet": (_write_parquet, True),
     "jsonl": (_write_json_lines, True),
     "json": (lambda frame, file: _write_array(_records(frame), file), True),
-    "label-studio": (_write_tasks, False),
     "ris": (_write_ris, False),
 }
 """This gives each format's writer, and whether the format tells numbers from text."""

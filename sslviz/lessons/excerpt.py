@@ -21,12 +21,14 @@ def excerpt(snapshot: Snapshot, layout: Array, clicked: Collection[int] = ()) ->
     The `clicked` rows are always among them, so a link keeps its meaning as the project grows.
     If a sample has no two labeled classes yet, one point of each true class is given its label.
     A project with fewer than two classes gets stand-ins, so that there is something to click with.
+    A row with several tags counts as having one of them.
     """
     state, graph, known = snapshot.state, snapshot.graph, snapshot.answers
     distance = "cosine" if state.settings.distance == "cosine" else "euclidean"
     numbers: dict[Hashable, int] = {each.name: each.colour for each in state.classes}
     labels = np.full(state.size, -1)
-    labels[state.labels >= 0] = [state.by_id[id].colour for id in state.labels[state.labels >= 0]]
+    shown = (state.labels >= 0) & (snapshot.leading_classes >= 0)
+    labels[shown] = [state.by_id[id].colour for id in snapshot.leading_classes[shown]]
 
     row_of = graph.first_row.copy()
     row_of[graph.node_of[labels >= 0]] = np.flatnonzero(labels >= 0)
@@ -36,6 +38,7 @@ def excerpt(snapshot: Snapshot, layout: Array, clicked: Collection[int] = ()) ->
     given, truth = labels[row_of[nodes]].astype(int), np.full(len(nodes), -1)
     if known:
         answers = [known.of(row, state) for row in row_of[nodes]]
+        answers = [next(iter(tags), "no tag") for tags in answers] if state.has_tags else answers
         for name in sorted(set(answers) - set(numbers), key=str):
             numbers[name] = max(numbers.values(), default=-1) + 1
         truth = np.array([numbers[name] for name in answers])

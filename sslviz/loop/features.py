@@ -22,6 +22,7 @@ from sslviz.learners.tags import TagGuess, Vocabulary, WeakTags
 from sslviz.log.classes import GONE
 from sslviz.log.schema import Schema
 from sslviz.progress import silent
+from sslviz.table.tag_cells import distinct_names, names_in
 
 Encode = Callable[[Sequence[str]], list[Array | None]]
 """It gives each text's vector among the rows' text features, or None where it has no way to."""
@@ -124,19 +125,14 @@ def _guessed_tags(dataset: Dataset, column: str, schema: Schema) -> TagGuess:
     places, distinct = pd.factorize(dataset.guesses[column])
     pairs = np.zeros((len(distinct) + 1, max(schema.by_id, default=0) + 1), bool)
     for place, guess in enumerate(distinct):
-        ids = (schema.guess_meanings.get(name, GONE) for name in _names_in(guess))
+        ids = (schema.guess_meanings.get(name, GONE) for name in names_in(guess))
         pairs[place, [id for id in ids if id != GONE]] = True
     return TagGuess(sparse.csr_array(pairs)[places], places >= 0, dataset.confidence_ranks(column))
 
 
-def _names_in(guess: str | tuple[str, ...] | None) -> tuple[str, ...]:
-    return (guess,) if isinstance(guess, str) else guess or ()
-
-
 def brought_classes(dataset: Dataset) -> dict[str, str]:
     """Return the listed classes with their descriptions, then any others that a column guesses."""
-    guesses = {guess for column in dataset.guesses.values() for guess in column}
-    guessed = {name for guess in guesses for name in _names_in(guess)}
+    guessed = {name for column in dataset.guesses.values() for name in distinct_names(column)}
     return dataset.classes | dict.fromkeys(sorted(guessed - set(dataset.classes)), "")
 
 

@@ -11,7 +11,7 @@ from sslviz.models.model_file import Model
 from sslviz.models.score import Score, Stratum, score_of
 from sslviz.phrases import counted, listed
 from sslviz.table.class_names import read_class_names
-from sslviz.table.tag_cells import read_tags, tag_names
+from sslviz.table.tag_cells import distinct_names, read_tags
 
 
 @dataclass
@@ -67,7 +67,9 @@ class TagGrade(Grade):
             self.right += found is not None and shared == len(true) == len(found)
             self.shared_pairs += shared
             self.pairs += len(true) + len(found or ())
-        self.strange |= dict.fromkeys(name for name in tag_names(truth) if name not in self.known)
+        self.strange |= dict.fromkeys(
+            name for name in distinct_names(truth) if name not in self.known
+        )
 
     def _figures(self, accuracy: Score) -> str:
         f1 = f"Micro-F1 is {2 * self.shared_pairs / self.pairs:.1%}. " if self.pairs else ""

@@ -1,15 +1,29 @@
 """A project numbers its rows and names its classes by text. A DataFrame's owner may do neither."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any
+import os
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
+from sslviz.data import read_classes
 from sslviz.errors import InputError
 from sslviz.table.cells import cell_text
 from sslviz.table.class_names import tidy
+
+Classes: TypeAlias = Iterable[Hashable] | Mapping[Any, str] | str | os.PathLike[str] | None
+
+
+def described_classes(classes: Classes) -> dict[Any, str]:
+    """Return names with their descriptions, from names, a mapping, or a file that lists them."""
+    if isinstance(classes, str | os.PathLike):
+        return read_classes(Path(classes))
+    if isinstance(classes, Mapping):
+        return dict(classes)
+    return {} if classes is None else dict.fromkeys(classes, "")
 
 
 class RowNames:
@@ -43,7 +57,7 @@ class RowNames:
 
 
 class ClassNames:
-    """A class that came as a number, or as True, goes back as that."""
+    """A class or a tag of one field that came as a number, or as True, goes back as that."""
 
     def __init__(self) -> None:
         self._values: dict[str, Hashable] = {}
@@ -62,12 +76,20 @@ class ClassNames:
         return [value for value in self._values.values() if isinstance(value, int | float)]
 
     def learn(self, column: pd.Series) -> None:
-        for value in column.dropna().drop_duplicates() if _holds_numbers(column) else ():
-            self.text(value)
+        values = column.explode() if column.dtype == object else column
+        has_lists = len(values) > len(column)
+        for value in (
+            values.dropna().drop_duplicates() if has_lists or _holds_numbers(values) else ()
+        ):
+            if isinstance(value, int | float | np.number | np.bool_):
+                self.text(value)
 
     def values(self, texts: Iterable[str | None]) -> Array:
         codes, distinct = pd.factorize(np.array(texts, object))
         return np.array([*(self._values.get(text, text) for text in distinct), None], object)[codes]
+
+    def lists(self, tags: Iterable[list[str] | None]) -> list[list[Hashable] | None]:
+        return [None if own is None else [self._values.get(n, n) for n in own] for own in tags]
 
 
 def _holds_numbers(column: pd.Series) -> bool:

@@ -15,17 +15,16 @@ from sslviz.data import (
     DEFAULT_MODEL,
     ImportOptions,
     ReadOptions,
+    Role,
     Table,
     prepare,
-    read_classes,
     read_table,
     table_from_frame,
 )
 from sslviz.errors import InputError, check_seed
 from sslviz.io.class_list import as_classes
-from sslviz.log import actions, add_classes
-from sslviz.notebook.naming import ClassNames, RowNames
-from sslviz.notebook.session import NUMERIC_CLASSES, UNNAMED, Session
+from sslviz.notebook.naming import Classes, ClassNames, RowNames, described_classes
+from sslviz.notebook.session import UNNAMED, Session, add_listed, numeric_classes
 from sslviz.project import Project, create_project
 from sslviz.project.copying import check_project_path, holds_something, migrated_copy
 from sslviz.project.index import store_index, stored_index
@@ -40,8 +39,9 @@ Source: TypeAlias = pd.DataFrame | Place | list[Place] | tuple[Place, ...]
 def open(
     source: Source,
     *,
-    label_column: Hashable = None,
-    classes: Iterable[Hashable] | Mapping[Any, str] | Place | None = None,
+    label_column: Hashable | list[Hashable] = None,
+    tags_column: Hashable | list[Hashable] = None,
+    classes: Classes = None,
     guess_columns: Iterable[Hashable] = (),
     confidence_columns: Mapping[Any, Hashable] | None = None,
     roles: Mapping[Any, str] | None = None,
@@ -61,7 +61,10 @@ def open(
         A list of files is joined.
         A project has made the choices below already, and takes only `seed` and `project`.
     label_column : the column of the labels so far, in which a blank is an unlabeled row
+    tags_column : a column with a list of tags in each cell, or with names that are joined by ";"
+        `[]` is no tag. Both options may be lists. Each column is a field, and tags come last.
     classes : names, a mapping from names to descriptions, or a file that lists them
+        They are those of the first field.
     guess_columns : columns of guesses, from a model or a rule, which are never given labels
     confidence_columns : a mapping from a column of guesses to the column of its stated confidence
     roles : a mapping from columns to "number", "category", "text", "shown", "ignored" and so on
@@ -84,17 +87,17 @@ def open(
     >>> tickets.join(session.predictions().add_prefix("sslviz_"))
     """
     check_seed(seed)
-    if isinstance(classes, str | os.PathLike):
-        classes = read_classes(Path(classes))
-    elif classes is not None and not isinstance(classes, Mapping):
-        classes = dict.fromkeys(classes, "")
+    classes = described_classes(classes)
+    labeled, tagged = map(_columns, (label_column, tags_column))
+    fields = dict.fromkeys(labeled[1:], Role.label) | dict.fromkeys(tagged, Role.tags)
     if not isinstance(confidence_columns, Mapping | None):
         raise InputError("confidence_columns maps guesses to their confidence: {'guess': 'score'}.")
     guessed = [guess_columns] if isinstance(guess_columns, str) else guess_columns
     reading = ReadOptions(encoding=encoding, window=window)
     options = ImportOptions(
         roles={cell_text(name): role for name, role in (roles or {}).items()},  # type: ignore[misc]
-        label_column=None if label_column is None else cell_text(label_column),
+        label_column=next(iter(labeled), None),
+        fields=fields,
         item=item,
         text=text,
         embed=DEFAULT_MODEL if embed is True else os.fspath(embed or "") or None,
@@ -102,7 +105,7 @@ def open(
         confidence_columns={
             cell_text(name): cell_text(its) for name, its in (confidence_columns or {}).items()
         },
-        classes=dict[Any, str](classes) if classes else (),
+        classes=classes or (),
         reading=None if reading == ReadOptions() else reading,
     )
     original, path = _project_file(source), check_project_path(project) if project else None
@@ -125,9 +128,16 @@ def open(
                 made.write(documents={"name": path.stem})
             made.copy_to(path)
         opened = Project(path or made.path, seed=seed)
-    session = Session(opened, _row_names(opened, frame), _class_names(opened, frame, classes or ()))
+    names = {
+        id: _class_names(opened.field(id), frame, () if id else classes) for id in opened.log.fields
+    }
+    session = Session(opened, _row_names(opened, frame), names)
     weakref.finalize(session, folder.cleanup)
     return session
+
+
+def _columns(named: Hashable | list[Hashable]) -> list[str]:
+    return [cell_text(n) for n in (named if isinstance(named, list) else [named]) if n is not None]
 
 
 def _project_file(source: Source) -> Path | None:
@@ -193,16 +203,16 @@ def _resumed(
         raise InputError(f"{name} holds other rows or columns than these. {remedy}")
     if project.store.document("options") not in (None, _settled_options(options)):
         raise InputError(f"{name} was started with other options, which are settled. {remedy}")
-    listed, schema = as_classes(options.classes), project.ledger.schema
-    if new := {name: text for name, text in listed.items() if name not in schema.meanings}:
-        project.do(add_classes(new), actions.Origin("import"))
+    if 0 in project.log.fields:
+        add_listed(project.field(0), as_classes(options.classes))
     return project
 
 
 def _settled_options(options: ImportOptions) -> list[Any]:
     roles = sorted([name, str(role)] for name, role in options.roles.items())
     roles += sorted(map(list, options.confidence_columns.items()))
-    ways = filter(None, [options.item, options.text])
+    fields = [[name, str(role)] for name, role in options.fields.items()]
+    ways = filter(None, [options.item, options.text, fields])
     return [roles, options.label_column, options.embed, sorted(options.guess_columns), *ways]
 
 
@@ -217,7 +227,7 @@ def _row_names(project: Project, frame: pd.DataFrame | None) -> RowNames:
 
 def _class_names(project: Project, frame: pd.DataFrame | None, listed: Iterable[Any]) -> ClassNames:
     names, dataset = ClassNames(), project.dataset
-    given = project.store.document(NUMERIC_CLASSES) if frame is not None else None
+    given = project.store.document(numeric_classes(project.field_id)) if frame is not None else None
     for each in (*listed, *(given or ())):
         names.text(each)
     for column, cells in () if frame is None else frame.items():

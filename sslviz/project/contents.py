@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from threading import Event, Lock, Thread
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sslviz import arrays
 from sslviz.arrays import Array
@@ -14,38 +16,62 @@ from sslviz.graph import Graph, GraphSettings, build_graph
 from sslviz.graph.growing import grow_graph
 from sslviz.graph.layout import pca_layout, umap_layout
 from sslviz.log import Labeling
-from sslviz.log.classes import Name
+from sslviz.log.classes import LabelClass
+from sslviz.log.tag_values import as_set
 from sslviz.loop.features import encode_texts
 from sslviz.progress import Cancelled, until
 from sslviz.project.index import with_index
 from sslviz.result import Result
 from sslviz.store import Store, records
+from sslviz.table.tag_cells import distinct_names, names_in
 
 NICENESS = 10
 """Labeling goes on while UMAP runs, and matters more."""
 
 
 class KnownAnswers:
-    """A sample knows its answers. It starts with their classes in order, which sets their IDs."""
+    """A sample knows its answers. It starts with their classes or tags in order, which sets IDs.
 
-    def __init__(self, answers: Array) -> None:
-        names, self._ids = np.unique(answers, return_inverse=True)
-        self.names: list[str] = names.tolist()
+    If a field of classes was turned into tags, each row's class is its only tag.
+    """
 
-    def of(self, row: int, state: Labeling) -> Name:
-        """Return the name that the row's class now has, or its first if the class was deleted."""
-        id = int(self._ids[row])
-        now = state.by_id.get(state.successor(id))
-        return now.name if now else self.names[id]
+    def __init__(self, answers: Array, names: Sequence[str] | None = None) -> None:
+        self.names = sorted(distinct_names(answers)) if names is None else list(names)
+        ids = {name: id for id, name in enumerate(self.names)}
+        self._places, distinct = pd.factorize(answers)
+        self._sets = [[ids[name] for name in names_in(each)] for each in distinct]
+
+    def of(self, row: int, state: Labeling) -> Any:
+        """Return the name that the row's class now has, or its first if the class was deleted.
+
+        In a field of tags, return a list of names, without those that were deleted.
+        """
+        ids = self._sets[self._places[row]]
+        if state.has_tags:
+            return list(dict.fromkeys(now.name for id in ids if (now := self._now(id, state))))
+        now = state.by_id.get(state.successor(ids[0]))
+        return now.name if now else self.names[ids[0]]
 
     def accuracy(self, result: Result) -> float:
+        """Return the share of the rows that are right, which with tags means right in all."""
         state = result.state
-        now = [
-            state.by_id.get(state.successor(id)) or state.by_name.get(name)
-            for id, name in enumerate(self.names)
-        ]
-        right = np.array([each.id if each else -2 for each in now])
-        return float(np.mean(right[self._ids] == result.row_classes))
+        now = [getattr(self._now(id, state), "id", -2) for id in range(len(self.names))]
+        if state.has_tags:
+            sets = (as_set(now[id] for id in ids if now[id] >= 0) for ids in self._sets)
+            right = np.fromiter(sets, object)
+        else:
+            right = np.array([now[ids[0]] for ids in self._sets])
+        return float(np.mean(right[self._places] == result.row_classes))
+
+    def of_tag(self, tag: int, state: Labeling) -> "KnownAnswers | None":
+        """Return the answers in the view of one tag, unless a person has added that tag."""
+        own = {id for id in range(len(self.names)) if self._now(id, state) is state.by_id[tag]}
+        applies = np.array([int(not own.isdisjoint(ids)) for ids in self._sets])
+        names = [f"not {state.by_id[tag].name}", str(state.by_id[tag].name)]
+        return KnownAnswers(np.array(names, object)[applies[self._places]], names) if own else None
+
+    def _now(self, id: int, state: Labeling) -> LabelClass | None:
+        return state.by_id.get(state.successor(id)) or state.by_name.get(self.names[id])
 
 
 class Contents:

@@ -1,6 +1,6 @@
-"""The labeled file: the user's own rows or a selection of them, with four columns added."""
+"""The labeled file: the user's own rows or a selection of them, with columns for each field."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +8,18 @@ import pandas as pd
 
 from sslviz import provenance
 from sslviz.arrays import Array
-from sslviz.data import Dataset, Role
+from sslviz.data import FIELD_ROLES, Dataset, Role
 from sslviz.errors import InputError, check_choice
 from sslviz.goals.recall import RecallGoal
-from sslviz.io.exports import export_columns
-from sslviz.io.label_studio import about_control
+from sslviz.io.exports import TAGS, export_columns, exported_fields
+from sslviz.io.label_studio import about_control, control_of_column
 from sslviz.log import Labeling
-from sslviz.log.targets import Recall
-from sslviz.provenance import GIVEN, INFERRED
+from sslviz.log.tagging import Tagging
+from sslviz.log.targets import AboutTag, Recall
+from sslviz.provenance import GIVEN, INFERRED, PARTIAL, field_column
 from sslviz.result import Result
 from sslviz.table.cells import TEXT
+from sslviz.tag_result import TagResult
 
 MOST_ARRAY_VALUES = 5_000_000
 """A larger array is left out. It would take minutes to write, and the rows keep their order."""
@@ -27,7 +29,7 @@ ROW = "sslviz_row"
 SOURCES = {
     "given": GIVEN,
     "inferred": INFERRED,
-    **{source: (source,) for source in (*GIVEN, "propagated", "unreached")},
+    **{source: (source,) for source in (*GIVEN, "propagated", PARTIAL, "unreached")},
 }
 """Each word for a source covers these values of the export's column."""
 
@@ -79,42 +81,95 @@ def selected(result: Result, selection: Selection) -> pd.DataFrame:
 
 def found_rows(result: Result) -> Array | None:
     """(n,) Say whether each row is a hit of the search, if a search is the goal."""
-    return RecallGoal(result).search.hit if isinstance(result.state.target, Recall) else None
+    if isinstance(target := result.state.target, AboutTag) and isinstance(result, TagResult):
+        return found_rows(result.of_tag(target.tag))
+    return RecallGoal(result).search.hit if isinstance(target, Recall) else None
 
 
 def unfound_rows(result: Result, selection: Selection) -> Array:
-    """(n,) Mark the selected rows that have the class being sought, but are not found.
+    """(n,) Mark the rows that are selected for the class or tag being sought, but are not found.
 
     Whoever asks for that class means the rows that were found, unless they name a source too.
     """
-    target, found = result.state.target, found_rows(result)
-    sought = isinstance(target, Recall) and result.state.by_id[target.id]
+    state, found = result.state, found_rows(result)
+    sought = state.by_id.get(getattr(state.target, "tag", getattr(state.target, "id", -1)))
     if found is None or not sought or selection.sources or sought.name not in selection.classes:
-        return np.zeros(result.state.size, bool)
-    return (result.row_classes == sought.id) & ~found & selection.of(result.predictions())
+        return np.zeros(state.size, bool)
+    predictions = result.predictions()
+    has_other = _has_any(predictions["label"], set(selection.classes) - {sought.name})
+    return selection.of(predictions) & ~found & ~has_other
 
 
-def with_answers(predictions: pd.DataFrame, state: Labeling) -> pd.DataFrame:
-    """Add columns for whether each row is disputed, and for each person's answer."""
-    added = {provenance.DISPUTED: predictions.index.isin(state.consensus.disputed)}
-    for who in state.people:
-        names = state.names(state.votes(who, predictions.index.to_numpy()))
-        added[provenance.ANSWER + who] = pd.array(names, TEXT)
-    return predictions.assign(**added)
+def export_fields(
+    fields: Sequence[Result], rows: pd.Index | None = None, *, answers: bool = False
+) -> pd.DataFrame:
+    """Return the `rows`, or all, under their numbers and with the columns of every field.
 
-
-def export_frame(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows that `predictions` holds, which may be a selection, under its index.
-
-    Its further columns, such as those of `with_answers`, follow the usual four.
+    `answers` adds whether each row is disputed, and each person's answer.
     """
-    rows, array = predictions.index, dataset.table.array
+    dataset, added = fields[0].dataset, dict[str, pd.Series]()
+    assert dataset is not None
+    rows = pd.RangeIndex(len(dataset)) if rows is None else rows
+    for result, name in zip(fields, _column_names(fields), strict=True):
+        state, predictions = result.state, result.predictions().take(rows)
+        added |= dict(export_columns(predictions, name, tags=state.has_tags).items())
+        more = {provenance.DECIDED: _decided(state, rows)} if isinstance(state, Tagging) else {}
+        more |= _answers(state, rows) if answers else {}
+        added |= {field_column(column, name): cells for column, cells in more.items()}
+    frame = _own_rows(dataset, rows)
+    # If the rows came as an export, its columns for a field that was since renamed are outdated.
+    taken = [name for name, role in dataset.roles.items() if role in FIELD_ROLES]
+    outdated = [
+        field_column(column, name)
+        for name in exported_fields(frame)
+        for column in provenance.FIELD_COLUMNS
+        if field_column(provenance.LABEL, name) in (*taken, *added)
+    ]
+    return frame.drop(columns=[*added, *outdated], errors="ignore").assign(**added)
+
+
+def controls_of(fields: Sequence[Result]) -> dict[str | None, str]:
+    """Name each field's control in Label Studio: the one that it came from, or else after itself.
+
+    The keys are as `field_column` takes them. An only or unnamed field may be left to the writer.
+    """
+    controls = {}
+    for result, name in zip(fields, _column_names(fields), strict=True):
+        assert result.dataset is not None
+        own = control_of_column(result.dataset.table.frame, result.dataset.label_column)
+        if control := own or name or (result.state.name if len(fields) > 1 else ""):
+            controls[name] = control
+    return controls
+
+
+def _column_names(fields: Sequence[Result]) -> list[str | None]:
+    return [None, *(result.state.title for result in fields[1:])]
+
+
+def _decided(state: Tagging, rows: pd.Index) -> pd.Series:
+    """Return the names of the decided tags in each row that has undecided ones too."""
+    said, labels, *_ = state.pairs
+    names = np.array([str(state.by_id[id].name) for id in state.tags], object)
+    decided, partly = np.full(state.size, None), (labels < 0).any(axis=1)
+    for row, own in zip(said[partly], labels[partly] >= 0, strict=True):
+        decided[row] = names[own].tolist()
+    return pd.Series(decided[rows], rows, TAGS)
+
+
+def _answers(state: Labeling, rows: pd.Index) -> dict[str, pd.Series]:
+    columns = {provenance.DISPUTED: pd.Series(rows.isin(state.consensus.disputed), rows)}
+    for who in state.people:
+        names = state.names(state.votes(who, rows.to_numpy()))
+        columns[provenance.ANSWER + who] = pd.Series(names, rows, TAGS if state.has_tags else TEXT)
+    return columns
+
+
+def _own_rows(dataset: Dataset, rows: pd.Index) -> pd.DataFrame:
     frame = about_control(dataset.table.frame.take(rows), dataset.label_column)
-    if array is not None and set(dataset.roles.values()) <= {Role.label, Role.ignored}:
-        if array.size <= MOST_ARRAY_VALUES:
-            values = pd.DataFrame(array.reshape(len(dataset), -1)).take(rows).add_prefix("X")
-            frame = pd.concat([values.drop(columns=frame.columns, errors="ignore"), frame], axis=1)
-        elif len(rows) < len(dataset):
-            frame = frame.assign(**{ROW: rows})
-    added = {**export_columns(predictions), **predictions.filter(regex=f"^{provenance.PREFIX}")}
-    return frame.drop(columns=list(added), errors="ignore").assign(**added)
+    array = dataset.table.array
+    if array is None or not set(dataset.roles.values()) <= {*FIELD_ROLES, Role.ignored}:
+        return frame
+    if array.size > MOST_ARRAY_VALUES:
+        return frame.assign(**{ROW: rows}) if len(rows) < len(dataset) else frame
+    values = pd.DataFrame(array.reshape(len(dataset), -1)).take(rows).add_prefix("X")
+    return pd.concat([values.drop(columns=frame.columns, errors="ignore"), frame], axis=1)

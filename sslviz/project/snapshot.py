@@ -62,11 +62,12 @@ class TagSnapshot(TagResult, Snapshot):
         if tag not in self._views:
             goals = Goals(self.of_tag(tag), self.goals)
             more: dict[str, Any] = {
+                "answers": self.answers and self.answers.of_tag(tag, self.state),
                 "map": self.map,
                 "questions": self.questions,
                 "asked": self.asked,
             }
-            self._views[tag] = Snapshot(**_parts(goals.result), goals=goals, answers=None, **more)
+            self._views[tag] = Snapshot(**_parts(goals.result), goals=goals, **more)
         return self._views[tag]
 
     @cached_property

@@ -1,22 +1,26 @@
 """A project starts from data, from a sample, or from a project file."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sslviz import provenance
 from sslviz.arrays import Array
 from sslviz.data import SAMPLES, Dataset, load_sample
+from sslviz.data.labels import field_in_export
 from sslviz.errors import InputError
 from sslviz.graph import build_graph
-from sslviz.io.exports import is_export
 from sslviz.log import Ledger, Log, actions, add_classes
 from sslviz.log.actions import Origin
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.classes import NewClass
-from sslviz.log.fields import in_field
+from sslviz.log.fields import add_field, in_field
+from sslviz.log.schema import UNNAMED
+from sslviz.log.tag_values import as_set
 from sslviz.loop.features import brought_classes
 from sslviz.progress import Progress, part, silent
 from sslviz.project.contents import KnownAnswers, packed
@@ -25,42 +29,75 @@ from sslviz.project.project import Project, first_log
 from sslviz.store import Catalog, Store
 from sslviz.store.catalog import LONGEST_NAME, checked_name
 from sslviz.store.migration import migrate
-from sslviz.table.cells import trimmed
+from sslviz.table.tag_cells import distinct_names, renamed
 
 
 def starting_log(dataset: Dataset) -> Log:
-    """Return the log of the classes and labels that the data brings, which undo does not reach."""
+    """Return the log of the fields and labels that the data brings, which undo does not reach."""
     log, origin = first_log(dataset), Origin("import")
-    known = [] if dataset.answers is None else KnownAnswers(dataset.answers).names
-    if classes := dict.fromkeys(known, "") | brought_classes(dataset):
-        log = log.doing(in_field(0, add_classes(classes)), origin)
-    annotations, new = imported_labels(dataset, dataset.labels, log.ledger())
-    if annotations:
-        log = log.doing(actions.Annotate(annotations, new), origin)
+    for id in dataset.field_ids:
+        own = dataset.of_field(id)
+        if id:
+            log = log.doing(add_field(own.field_name, tags=own.has_tags), origin)
+        elif own.field_name or own.has_tags:
+            log = log.doing(actions.OpenField(own.field_name or UNNAMED, own.has_tags), origin)
+        known = [] if own.answers is None else KnownAnswers(own.answers).names
+        if classes := dict.fromkeys(known, "") | brought_classes(own):
+            log = log.doing(in_field(id, add_classes(classes)), origin)
+        annotations, new = imported_labels(own, log.ledger(id))
+        if annotations:
+            log = log.doing(in_field(id, actions.Annotate(annotations, new)), origin)
     return log.doing(actions.Baseline(), origin)
 
 
 def imported_labels(
-    dataset: Dataset, names: Array, ledger: Ledger, first: int = 0, listed: Sequence[str] = ()
+    dataset: Dataset,
+    ledger: Ledger,
+    first: int = 0,
+    *,
+    becomes: Mapping[str, Any] | None = None,
+    listed: Sequence[str] = (),
+    undecided: Collection[int] = (),
 ) -> tuple[list[Annotation], list[NewClass]]:
-    """Turn `names` (n,) into labels of the rows from `first` on, with the classes that this takes.
+    """Turn the data's labels into those of the rows from `first` on, with the classes this takes.
 
-    An export's given labels keep their source. Nothing shows who saw them, so all are imported.
-    The `listed` classes are added whether or not a row has them.
+    `becomes` gives names another, or None. The `listed` classes are added even if no row has them.
+    A row decides all tags but the `undecided`, unless an export says that it is partly given.
     """
-    rows = np.flatnonzero(pd.notna(names))
-    sources = np.full(len(rows), "imported", object)
-    if is_export(frame := dataset.table.frame):
-        exported = trimmed(frame[provenance.SOURCE]).to_numpy(object)[rows]
-        same = trimmed(frame[provenance.LABEL]).to_numpy(object)[rows] == dataset.labels[rows]
-        sources = np.where(same & np.isin(exported, provenance.GIVEN), exported, sources)
-    ids, new = ledger.class_ids([*listed, *names[rows]])
-    ids, new = ids[len(listed) :], [each._replace(listed=each.name in listed) for each in new]
-    masks = {source: sources == source for source in pd.unique(sources)}
-    return [
-        Annotation(Kind.imported, first + rows[mask], np.array(ids)[mask], source=source)
-        for source, mask in masks.items()
-    ], new
+    labels = renamed(dataset.labels, becomes or {})
+    rows = np.flatnonzero(pd.notna(labels))
+    scopes = np.full(len(labels), None) if dataset.scopes is None else dataset.scopes
+    labels, scopes = labels[rows], renamed(scopes[rows], becomes or {})
+    names = list(dict.fromkeys([*listed, *distinct_names(labels), *distinct_names(scopes)]))
+    found, new = ledger.class_ids(names)
+    ids, new = (
+        dict(zip(names, found, strict=True)),
+        [n._replace(listed=n.name in listed) for n in new],
+    )
+    every = as_set({*ledger.schema.by_id, *found} - set(undecided))
+    groups = defaultdict(list)
+    for place, key in enumerate(zip(_sources(dataset, rows), scopes, strict=True)):
+        groups[key].append(place)
+    annotations = []
+    for (source, scope), places in groups.items():
+        made = Annotation(Kind.imported, first + rows[places], source=source)
+        if ledger.schema.has_tags:
+            sets = {own: as_set(map(ids.__getitem__, own)) for own in set(labels[places])}
+            about = every if scope is None else as_set(map(ids.__getitem__, scope))
+            made = replace(made, tags=[sets[own] for own in labels[places]], about=about)
+        else:
+            made = replace(made, values=np.array([ids[name] for name in labels[places]]))
+        annotations.append(made)
+    return annotations, new
+
+
+def _sources(dataset: Dataset, rows: Array) -> Array:
+    """An export's given labels keep their source. Nobody knows who saw them: all are imported."""
+    column, sources = dataset.label_column, np.full(len(rows), "imported", object)
+    found = column is not None and field_in_export(dataset.table, column, tags=dataset.has_tags)
+    if not found:
+        return sources
+    return np.where(found[0].given[rows] == dataset.labels[rows], found[0].sources[rows], sources)
 
 
 def create_project(

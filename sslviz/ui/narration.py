@@ -50,6 +50,9 @@ def describe(log: Log, edit: Entry) -> str:
     is_about_labels = isinstance(first, actions.Annotate | actions.SetGoal)
     if len(parts) > 1 and isinstance(first, actions.Annotate):
         return f"Answered {counted(len(parts), 'field')} of {_rows(rows)}"
+    if len(parts) > 1 and isinstance(first, actions.AddRows):
+        labels = sum(len(a.rows) for part in parts.values() for a in actions.annotations_of(part))
+        return f"Added {counted(first.count, 'row')} with {counted(labels, 'label')}"
     if len(log.fields) > 1 and is_about_labels:
         [(id, text)] = said.items()
         return f"{_short(log.ledgers[id].schema.title)}: {text}"

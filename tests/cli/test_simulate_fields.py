@@ -58,7 +58,7 @@ def test_fields_are_answered_together_and_none_is_a_feature(simulate):
         ("", "--label-column or --tags-column"),
         ("--tags-column trait", "trait"),
         ("--tags-column traits --label-column traits", "Name each field once"),
-        ("--tags-column traits --label-column label --classes a.txt", "label=a.txt"),
+        ("--tags-column traits --label-column label --classes a.txt", "traits=a.txt"),
         ("--tags-column traits --guess-column traits", "both labels and guesses"),
         ("--tags-column traits --target 0.9", "no --tags-column"),
         ("--tags-column traits --budgets 0", "needs --classes"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sslviz.data import AddOptions, ImportOptions, pack, prepare, unpack
+from sslviz.data import AddOptions, Field, ImportOptions, pack, prepare, unpack
 from sslviz.errors import InputError
 from tests.data.making import album, table_of
 
@@ -52,8 +52,9 @@ def test_added_guesses_name_new_classes_and_keep_the_spelling_of_old_ones():
     first = prepare(table_of(x=[1, 2], llm=["Ox", "cat"], label=["", "Cat"]))
     table = table_of(x=range(7), LLM=["ox", "ox", "CAT.", "yak", "yak", "Yak.", "emu"], gpt="elk")
     right = ["Ox", "Ox", "Cat", "yak", "yak", "yak", "Emu"]
-    more = first.alike(table, classes=["Emu"])
+    gained = {0: Field("", classes=["Emu"])}
+    more = first.alike(table, fields=gained)
     assert (more.guesses["llm"].tolist(), set(more.guesses["gpt"])) == (right, {"elk"})
-    both = with_added(first, table, classes=["Emu"])
+    both = with_added(first, table, fields=gained)
     assert both.guesses["llm"].tolist() == ["Ox", "Cat", *right]
     assert both.guesses["gpt"].tolist() == [None] * 2 + ["elk"] * 7

@@ -124,12 +124,11 @@ def test_label_studio_in_and_out(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (json.dumps(tasks([answer("glad", "sad")], [answer("sad")])), "several labels"),
         (json.dumps(tasks([{"result": [{"type": "rectanglelabels"}]}])), "'rectanglelabels'"),
         ('[{"a": 1},\n{"a": 2},]', "Line 2 .* not valid JSON"),
         ("[1, 2]", "no list of items"),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_json_that_cannot_be_used_says_why(content, cause):
     with pytest.raises(InputError, match=cause):

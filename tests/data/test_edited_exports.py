@@ -7,8 +7,12 @@ import pandas as pd
 import pytest
 
 from sslviz.data import ImportOptions, load_sample, prepare, read_table, table_bytes
-from sslviz.project.export import export_frame
+from sslviz.io.exports import export_columns
 from tests.data.making import read_text, table_of
+
+
+def export_frame(dataset, predictions):
+    return dataset.table.frame.join(export_columns(predictions))
 
 
 def edited(*rows, replace=(), column=None):

@@ -6,7 +6,7 @@ import pytest
 
 from sslviz.data import (
     ImportOptions,
-    choose_labels,
+    choose_fields,
     choose_roles,
     pack,
     parse_classes,
@@ -24,7 +24,7 @@ def labels_of(cells, **options):
         table_of(x=range(len(cells)), label=cells),
         ImportOptions({}, "label", **options),
     )
-    return choose_labels(table, choose_roles(table, options), options)
+    return choose_fields(table, choose_roles(table, options), options)[1][0]
 
 
 @pytest.mark.parametrize(

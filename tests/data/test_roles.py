@@ -67,7 +67,7 @@ def test_choices_replace_guesses():
     ("options", "cause"),
     [
         (ImportOptions(label_column="lable"), "no column 'lable'. Its columns are 'label', 'x'"),
-        (ImportOptions({"x": Role.label}, "label"), "Choose one"),
+        (ImportOptions(label_column="label", fields={"Label": Role.tags}), "each field once"),
         (ImportOptions({"x": "digit"}), "Unknown role 'digit'"),
         (ImportOptions({"x": Role.ignored}), "no column by which to compare"),
     ],

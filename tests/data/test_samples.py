@@ -14,6 +14,7 @@ from sslviz.data import SAMPLES, load_sample
 from sslviz.errors import InputError
 from sslviz.io import downloads
 from sslviz.progress import Cancelled
+from sslviz.table.tag_cells import names_in
 from tests.data.making import saved
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (5, 28, 28), np.uint8)
@@ -45,10 +46,11 @@ def test_a_bundled_sample_hides_its_answers_and_has_its_own_map(name):
     sample = load_sample(name)
     assert SAMPLES[name].description.startswith(f"{len(sample):,} ")
     assert set(sample.labels) == {None}
-    assert "label" not in sample.table.frame
+    assert not {"label", "tags"} & set(sample.table.frame)
     # A layout of other rows, or in another order, would score as chance does.
-    nearest = KNeighborsClassifier(1).fit(sample.layout[::2], sample.answers[::2])
-    assert nearest.score(sample.layout[1::2], sample.answers[1::2]) > 0.55
+    answers = np.array([str(names_in(answer)[:1]) for answer in sample.answers])
+    nearest = KNeighborsClassifier(1).fit(sample.layout[::2], answers[::2])
+    assert nearest.score(sample.layout[1::2], answers[1::2]) > (0.4 if sample.has_tags else 0.55)
 
 
 def test_mnist_is_downloaded_once(serve):

@@ -18,7 +18,7 @@ from sslviz.features.acoustics import describe
 from sslviz.features.spectra import spectrogram
 from sslviz.project import Project, create_project
 from sslviz.project.adding import add_rows, plan_addition
-from sslviz.project.export import export_frame
+from sslviz.project.export import export_fields
 from sslviz.project.merging import merge_projects
 from sslviz.table import limits
 from sslviz.table.clips import RATE, encode, samples_of, seconds_of
@@ -41,7 +41,7 @@ def melody(names):
 
 
 def exported(project, path):
-    frame = export_frame(project.dataset, project.settled().predictions())
+    frame = export_fields([project.settled()])
     write_table(frame, path, table=project.dataset.table)
     return path
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sslviz.table.tag_cells import read_tags, tag_names
+from sslviz.table.tag_cells import distinct_names, looks_like_tags, read_tags
 
 WRITERS = [*(mark.join for mark in (";", " ; ", "|", "#", ",", ", ")), json.dumps, repr, list]
 
@@ -38,4 +38,27 @@ def test_the_other_separators_stay_in_a_name():
 def test_hashtags_numbers_and_lists_without_quotes():
     assert read("#card #pin", "#card") == [("card", "pin"), ("card",)]
     assert read("[1, 2]", 3, "[card, pin]") == [("1", "2"), ("3",), ("card", "pin")]
-    assert tag_names(read("b;a", None, "[]", "c;a")) == ["b", "a", "c"]
+    assert distinct_names(read("b;a", None, "[]", "c;a")) == ["b", "a", "c"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "are_tags"),
+    [
+        (["card;pin", "pin", "fee"], True),
+        (["card;pin", "card"], True),
+        (["a#b", "b#a"], True),
+        (["card, pin", "pin", ""], True),
+        (['["a", "b"]', "c"], True),
+        (["[1, 5]", "[2]"], True),
+        ([f"{a}|{b}" for a in "abcdef" for b in "uvwxyz"], True),
+        (["hardware|printer", "hardware|screen", "hardware", "software|mail"], False),
+        (["C#", "F#", "C"], False),
+        (["1,5", "5", "2,5"], False),
+        (["Nausea; vomiting", "Headache"], False),
+        (["[0.5, 1.25]", "[0.75, 2.5]"], False),
+        (['[[0, 4, "x"], [5, 9, "y"]]'], False),
+        (["", ""], False),
+    ],
+)
+def test_what_looks_like_tags(cells, are_tags):
+    assert looks_like_tags(pd.Series(cells)) == are_tags

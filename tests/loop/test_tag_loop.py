@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from sslviz.data import ImportOptions, Role, prepare
-from sslviz.experiments.fields import GuessingTags, KnownField, Simulation
+from sslviz.experiments.fields import KnownField, Simulation
 from sslviz.learners import kernel_ridge
 from sslviz.log import actions, add_classes, tag_by_name
 from sslviz.log.annotations import Kind
@@ -43,7 +43,7 @@ def named(truth):
 def person_for(frame, truth, tags=TAGS, **options):
     roles = {"text": Role.text} if "text" in frame else {}
     dataset = prepare(table_of(frame), ImportOptions(roles=roles, classes=tags, **options))
-    return Simulation([KnownField(GuessingTags(**vars(replace(dataset))), named(truth), True)], 0)
+    return Simulation([KnownField(replace(dataset, has_tags=True), named(truth), True)], 0)
 
 
 def give(loop, rows, truth, kind=Kind.answer):

@@ -157,7 +157,7 @@ def test_added_rows_keep_the_projects_choices_and_are_one_step_for_undo():
     before = project.snapshot().predictions()
     more = table_of(animals()[0][:5].assign(label=["cat", "cat", "owl", "", "fox"]))
     addition = plan_addition(project, more)
-    assert addition.fates == [
+    assert addition.fates[0] == [
         ("cat", 2, "lynx", False),
         ("owl", 1, None, False),
         ("fox", 1, "fox", True),

@@ -6,7 +6,7 @@ import pytest
 from sslviz.log import actions
 from sslviz.log.targets import Accuracy
 from sslviz.project import Project
-from sslviz.project.export import export_frame
+from sslviz.project.export import export_fields
 from tests.projects import label, labeled_project, question
 
 
@@ -34,7 +34,7 @@ def test_two_programs_share_one_sample_and_a_third_finds_the_statement(checking)
     assert statement.sentence == "At least 80% of the 150 rows are right, with 95% confidence."
     assert not statement.caveat and [statement] == first.settled().goals.claims()
     assert reopened.ledger.position == first.ledger.position and reopened.freezes[0].attempt == 0
-    exported = export_frame(reopened.dataset, reopened.predictions()).sslviz_label
+    exported = export_fields([reopened]).sslviz_label
     assert exported.tolist() == np.where(reopened.state.labels >= 0, truth, frozen).tolist()
 
 

@@ -18,7 +18,7 @@ from sslviz.log import actions
 from sslviz.log.targets import Accuracy
 from sslviz.models import Model
 from sslviz.project import Project, add_project_file
-from sslviz.project.export import export_frame, with_answers
+from sslviz.project.export import export_fields
 from sslviz.store import Catalog, Store, migration, trained
 from sslviz.store.runs import StoredRuns, score_table
 from tests.projects import question
@@ -51,7 +51,7 @@ def undo_all(project):
 
 def test_its_rows_and_labels_are_those_that_it_exported(project):
     now = project.settled()
-    exported = export_frame(now.dataset, now.predictions())
+    exported = export_fields([now])
     pd.testing.assert_frame_equal(exported.iloc[:, :-2], cells(FIRST.with_suffix(".csv")))
     assert [(each.name, each.key) for each in now.state.classes] == [("cat", "c"), ("Hund", "d")]
     assert now.state.settings.k == 8 and now.fit
@@ -126,7 +126,7 @@ def test_a_file_that_cannot_be_written_is_exported_and_left_as_it_is(tmp_path, m
 
 def stored_export(project):
     now = project.settled()
-    exported = export_frame(now.dataset, with_answers(now.predictions(), now.state))
+    exported = export_fields([now], answers=True)
     return pd.read_csv(io.StringIO(exported.to_csv(index=False)))
 
 

@@ -49,14 +49,14 @@ def test_a_case_is_right_with_no_choice_made(name, classes, given):
 
 def test_labels_are_no_longer_hidden_once_a_value_means_no_label():
     plan = plan_of("files/minus_one.npz")
-    assert (plan.labels.placeholders, plan.use) == ({"-1": 34}, LabelUse.score)
+    assert (plan.placeholders, plan.use) == ({"-1": 34}, LabelUse.score)
     plan.relabel("unlabeled", ["-1"])
     assert classes_of(plan) == ({"0": 20, "1": 20}, 6)
 
 
 def test_corrections_are_taken_and_listed():
     plan = plan_of("files/edited_export_with_predictions.csv")
-    assert "Took 2 rows as corrected: 11 ('drink'), 13 ('drink')." in plan.labels.notes
+    assert "Took 2 rows as corrected: 11 ('drink'), 13 ('drink')." in plan.label_notes
     assert classes_of(plan)[1] == 8
 
 
@@ -97,3 +97,20 @@ def test_the_language_is_that_of_the_clean_text():
     assert features.chosen_model(plan) == MULTILINGUAL_MODEL
     plan.answer("text", "typed")
     assert features.chosen_model(plan) == TEXT_MODEL
+
+
+def test_tags_are_offered_and_each_column_of_labels_is_a_field_with_its_own_list():
+    rows = [f"{x}.5,{'ab'[x % 2]},{['p;q', 'Q', 'q', 'q'][x % 4]}" for x in range(8)]
+    plan = plan_of("a.csv", "\n".join(["x,kind,about", *rows]).encode())
+    assert plan.offered_as_tags == ["about"]
+    plan.set_role(["about"], Role.tags)
+    plan.set_role(["kind"], Role.label)
+    plan.listing_for, plan.merge_cases = "kind", True
+    plan.set_listed({"c": ""})
+    assert not plan.offered_as_tags and plan.use == LabelUse.score
+    project = Project(plan.create(None, Catalog(), silent))
+    schemas = [ledger.schema for ledger in project.log.fields.values()]
+    fields = [(each.title, each.has_tags, "".join(each.by_name)) for each in schemas]
+    assert fields == [("about", True, "pq"), ("kind", False, "abc")]
+    assert project.dataset.answers[:2].tolist() == [("p", "q"), ("q",)]
+    assert project.dataset.feature_names == ["x"]

@@ -9,7 +9,7 @@ import rispy
 from sslviz.errors import InputError
 from sslviz.io.references import screening
 from sslviz.io.references.columns import OTHER_NAMES, PROSE, Reference
-from sslviz.provenance import CONFIDENCE, LABEL, PREDICTED, SOURCE
+from sslviz.provenance import CONFIDENCE, FIELD_COLUMNS, LABEL, SOURCE, field_column
 from sslviz.table import limits
 from sslviz.table.cells import cell_text
 
@@ -20,7 +20,7 @@ _STRICT = re.compile(r"\w\w\s\s")
 _JOINED = re.compile(r"^(ER  - ?)(?=TY  - )", re.MULTILINE)
 _WRAPPED_TAGS = ("TI", "T1", "AB", "N2")
 """The texts under these tags are long enough to run over several lines."""
-_OUR_NOTE = re.compile(rf"({LABEL}|{SOURCE}|{CONFIDENCE}|{PREDICTED}): ?(.*)")
+_OUR_NOTE = re.compile(rf"({'|'.join(FIELD_COLUMNS)})(?:_(.+?))?: ?(.*)")
 
 
 class _Writer(rispy.RisWriter):
@@ -105,7 +105,9 @@ def _row(reference: dict[str, Any]) -> Reference:
     notes = []
     for note in reference.get("notes", []):
         if ours := _OUR_NOTE.fullmatch(note):
-            row |= dict.fromkeys((LABEL, SOURCE, CONFIDENCE), "") | row | {ours[1]: ours[2]}
+            column, field, cell = ours.groups()
+            blanks = {field_column(name, field): "" for name in (LABEL, SOURCE, CONFIDENCE)}
+            row |= blanks | row | {field_column(column, field): cell}
         else:
             notes.append(note)
     cells = {

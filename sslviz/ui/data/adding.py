@@ -1,6 +1,6 @@
 """This module previews rows for a project, and adds them in one step that Undo takes back."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -125,7 +125,12 @@ def _edit_columns(project: Project, new: NewRows) -> None:
 
     def map_column(name: str, source: str) -> None:
         others = {key: old for key, old in new.options.columns.items() if old != source}
-        choose(columns=others | {name: source}, label_column=None)
+        choose(columns=others | {name: source}, label_column=None, further_columns={})
+
+    def take_labels(field: int, column: str) -> None:
+        chosen = {project.log.first: new.options.label_column, **new.options.further_columns}
+        chosen = {id: name for id, name in chosen.items() if name != column} | {field: column}
+        choose(label_column=chosen.pop(project.log.first, None), further_columns=chosen)
 
     lacking, spare = _unmatched_columns(project, new.table)
     for name in lacking:
@@ -135,19 +140,21 @@ def _edit_columns(project: Project, new: NewRows) -> None:
             **bound(f"adding-column-{name}", source, keep, among=spare),
         )
     if new.addition and not _lacks_column(project, new):
-        more = new.addition.more
-        if names := [name for name in more.table.frame if name not in more.pipeline.columns]:
+        more, states = new.addition.more, new.addition.states
+        names = [name for name in more.table.frame if name not in more.pipeline.columns]
+        for id, state in states.items() if names else ():
+            what = "their labels" if len(states) == 1 else f"their labels for {state.title!r}"
+            column, take = more.of_field(id).label_column, partial(take_labels, id)
             st.selectbox(
-                "The column with their labels",
+                literal(f"The column with {what}"),
                 placeholder="None",
-                **bound(
-                    "adding-label", more.label_column, lambda n: choose(label_column=n), among=names
-                ),
+                **bound(f"adding-label-{id}", column, take, among=names),
             )
 
 
 def _ready(project: Project, new: NewRows) -> Addition | None:
     """Return what will be added. If that is not known yet, ask for what is missing."""
+    states = {id: ledger.state for id, ledger in project.log.fields.items()}
     if _lacks_array(project, new.table):
         label = "This project compares embeddings. Add those of the new rows, as .npy or .npz"
         embedded = sources.choose_embeddings(new.table, label)
@@ -155,7 +162,7 @@ def _ready(project: Project, new: NewRows) -> Addition | None:
     elif models := _missing_models(project):
         st.info(literal(f"This project needs the model {listed(models)}, which is not here."))
         go_on = access.agrees_to_download("Download it from Hugging Face")
-    elif new.addition and _shape(new.addition.seen.state) == _shape(project.ledger.state):
+    elif new.addition and _shape(new.addition.states) == _shape(states):
         return new.addition
     else:
         st.warning("The project's classes or rows have changed meanwhile. Nothing was added.")
@@ -165,44 +172,62 @@ def _ready(project: Project, new: NewRows) -> Addition | None:
     return None
 
 
-def _edit_labels(new: NewRows, addition: Addition) -> list[Fate]:
+def _edit_labels(new: NewRows, addition: Addition) -> dict[int, list[Fate]]:
     def ticked(name: str, label: str) -> bool:
         keep = partial(setattr, new, name)
         return st.checkbox(literal(label), **bound(f"adding-{name}", getattr(new, name), keep))
 
-    fates = addition.fates
-    if not fates:
+    fates, states = addition.fates, addition.states
+    count = sum(int(pd.notna(addition.more.of_field(id).labels).sum()) for id in states)
+    if not count:
         st.markdown("None of them has a label.")
         return fates
     if addition.labels_were_left_out:
         st.caption("When this project was made, the labels in its file were left out.")
-    labels = counted(sum(fate.rows for fate in fates), "label")
-    if not ticked("with_labels", f"Take their {labels}"):
+    if not ticked("with_labels", f"Take their {counted(count, 'label')}"):
         return fates
-    known = {str(name).casefold(): name for name in addition.seen.state.by_name}
-    fresh = [fate.name for fate in fates if fate.is_new]
-    changes: dict[str, Hashable] = {}
-    if (alike := [name for name in fresh if name.casefold() in known]) and ticked(
-        "merge_cases", f"Put {listed(alike)} with the classes that differ only by case"
+    known = {(id, str(name).casefold()): name for id in states for name in states[id].by_name}
+    fresh = [(id, fate.name) for id in states for fate in fates[id] if fate.is_new]
+    changes: dict[tuple[int, str], Hashable] = {}
+    alike = {(id, n): known[id, n.casefold()] for id, n in fresh if (id, n.casefold()) in known}
+    if alike and ticked(
+        "merge_cases",
+        f"Put {listed([name for _, name in alike])} with the classes that differ only by case",
     ):
-        changes |= {name: known[name.casefold()] for name in alike}
-    if (doubts := list(placeholders(fresh))) and ticked(
-        "drop_placeholders", f"Take {listed(doubts)} as no label"
-    ):
-        changes |= dict.fromkeys(doubts)
-    fates = [Fate(*f[:2], changes[f.name], False) if f.name in changes else f for f in fates]
-    surprises_first = sorted(fates, key=lambda fate: _outcome(fate) == fate.name)
-    lines = [(literal(f.name), f.rows, literal(_outcome(f))) for f in surprises_first]
-    table = pd.DataFrame(lines, columns=["In the file", "Rows", "Becomes"])
-    with st.container(height=300 if len(fates) > 9 else "content", border=False):
-        st.table(table, hide_index=True)
+        changes |= alike
+    doubts = list(placeholders(name for id, name in fresh if not states[id].has_tags))
+    if doubts and ticked("drop_placeholders", f"Take {listed(doubts)} as no label"):
+        changes |= {(id, n): None for id, n in fresh if n in doubts and not states[id].has_tags}
+    fates = {
+        id: [
+            Fate(*f[:2], changes[id, f.name], False) if (id, f.name) in changes else f for f in own
+        ]
+        for id, own in fates.items()
+    }
+    _show_fates(fates, states)
     return fates
 
 
-def _outcome(fate: Fate) -> str:
+def _show_fates(fates: Mapping[int, list[Fate]], states: Mapping[int, Labeling]) -> None:
+    lines = [
+        (state.title, fate.name, fate.rows, _outcome(fate, state.has_tags))
+        for id, state in states.items()
+        for fate in fates[id]
+    ]
+    surprises_first = sorted(lines, key=lambda line: line[1] == line[3])
+    table = pd.DataFrame(
+        [(literal(field), literal(old), n, literal(new)) for field, old, n, new in surprises_first],
+        columns=["Field", "In the file", "Rows", "Becomes"],
+    )
+    with st.container(height=300 if len(lines) > 9 else "content", border=False):
+        st.table(table if len(states) > 1 else table.drop(columns="Field"), hide_index=True)
+
+
+def _outcome(fate: Fate, is_tag: bool) -> str:
     if fate.becomes is None:
-        return "no label"
-    return f"{fate.becomes}, a new class" if fate.is_new else str(fate.becomes)
+        return "no tag" if is_tag else "no label"
+    new = f", a new {'tag' if is_tag else 'class'}"
+    return f"{fate.becomes}{new * fate.is_new}"
 
 
 def _add(
@@ -282,6 +307,9 @@ def _missing_models(project: Project) -> list[str]:
     return [e.model for e in encoders if isinstance(e, Pretrained) and not e.is_downloaded]
 
 
-def _shape(state: Labeling) -> object:
+def _shape(states: Mapping[int, Labeling]) -> object:
     """Return all that a preview depends on."""
-    return state.additions, [(each.id, each.name) for each in state.classes]
+    return [
+        (id, state.additions, state.has_tags, [(each.id, each.name) for each in state.classes])
+        for id, state in states.items()
+    ]

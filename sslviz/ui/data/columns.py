@@ -6,7 +6,7 @@ from math import ceil
 
 import streamlit as st
 
-from sslviz.data import Role
+from sslviz.data import FIELD_ROLES, Role
 from sslviz.table.cells import spread
 from sslviz.ui.data.import_flow import bound
 from sslviz.ui.data.plan import ImportPlan
@@ -18,6 +18,7 @@ ROLES = {
     Role.category: "Category",
     Role.text: "Text",
     Role.label: "Label",
+    Role.tags: "Tags",
     Role.guess: "Guess",
     Role.confidence: "Confidence",
     Role.shown: "Shown only",
@@ -30,8 +31,9 @@ LONGEST_EXAMPLES = 48
 def edit_roles(plan: ImportPlan) -> None:
     st.caption(
         "Check each column's role. sslviz compares rows by their *Number*, *Category* and *Text* "
-        "columns. A *Label* is a class that you trust, and a *Guess* is one from a model or a "
-        "rule. You see a *Shown only* column while you answer, but sslviz does not use it."
+        "columns. A *Label* is a class that you trust, *Tags* are any number of them, and a "
+        "*Guess* is from a model or a rule. You see a *Shown only* column while you answer, but "
+        "sslviz does not use it."
     )
     names = list(plan.roles) if len(plan.roles) <= PAGE else _page_of_many(plan)
     places = {name: place for place, name in enumerate(plan.roles)}
@@ -67,15 +69,15 @@ def _page_of_many(plan: ImportPlan) -> list[str]:
         found.sort(key=lambda name: sizes[plan.detected[name]])
         role = st.menu_button(
             f"Set all {len(found):,}",
-            [role for role in ROLES if role != Role.label],
+            [role for role in ROLES if role not in FIELD_ROLES],
             format_func=ROLES.__getitem__,
             key="set-all",
-            help="Give one role to all the columns that were found, except the label column.",
+            help="Give one role to all the columns that were found, except those of labels.",
             disabled=not found,
         )
         page = st.pagination(max(1, ceil(len(found) / PAGE)), max_visible_pages=5)
     if role is not None:
-        plan.set_role(set(found) - {plan.label_column}, role)
+        plan.set_role(set(found) - set(plan.field_columns), role)
         st.rerun()
     if not found:
         st.caption("No column has that in its name.")

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -14,13 +14,14 @@ import pandas as pd
 
 from sslviz.arrays import Array
 from sslviz.data import (
+    FIELD_ROLES,
     READ_SUFFIXES,
     Dataset,
     ImportOptions,
     Role,
     Table,
     case_groups,
-    choose_labels,
+    choose_fields,
     detect_roles,
     prepare,
 )
@@ -28,11 +29,12 @@ from sslviz.errors import InputError
 from sslviz.features.cleaning import cleaned, fit_cleanings
 from sslviz.features.pretrained import default_model, language_sample
 from sslviz.io import exports
-from sslviz.io.roles import pair_confidences, remarks
+from sslviz.io.roles import pair_confidences, remarks, unused_tags
 from sslviz.progress import Progress, part
 from sslviz.project import create_project
 from sslviz.store import Catalog
 from sslviz.store.catalog import LONGEST_NAME
+from sslviz.table.tag_cells import name_counts, renamed
 from sslviz.ui.data.import_flow import bound
 from sslviz.ui.data.sources import Source
 from sslviz.ui.jobs import Job
@@ -61,7 +63,14 @@ class ImportPlan:
         self.other_model = ""
         self._text_models: dict[tuple[str | None, ...], str] = {}
         self.classes: dict[str, str] = {}
+        """This is the first field's list. The others' are in `further_classes`, by column."""
+        self.further_classes: dict[str, dict[str, str]] = {}
+        self.listing_for: str | None = None
+        """The list of this field's column is on the page."""
         self.pasted_classes, self.class_problem = "", ""
+        self.field_columns: list[str] = []
+        """These are in the fields' order, so a field that is added never becomes the first."""
+        self.guess_fields: dict[str, str] = {}
         self.unlabeled: list[str] = []
         self.merge_cases = False
         self.roles: dict[str, Role] = {}
@@ -91,27 +100,56 @@ class ImportPlan:
         self.embedded = embedded
         self.item = None
         self.display_column: str | None = None
-        self.detected = detect_roles(embedded or self.table, self.label_column)
+        self.detected = detect_roles(embedded or self.table, self._fields)
         self.roles = self.detected | {
             name: self.roles[name] for name in self.with_role(Role.guess, Role.confidence)
         }
         self._find_confidences()
+        self._order_fields()
+        self._tag_like = unused_tags(self.table, self.roles)
         self._read_labels()
         self.use = self._usual_use
 
     def set_role(self, names: Iterable[str], role: Role) -> None:
-        """Give columns a role. A label column that is replaced is ignored, and never a feature."""
-        before = self.label_column
-        if role == Role.label and before is not None:
-            self.roles[before] = Role.ignored
+        """Give columns a role. Each column of labels or tags is a field."""
+        before = self._fields
         self.roles |= dict.fromkeys(names, role)
         if not self.with_role(Role.text):
             self.item = None
         if role == Role.guess:
             self._find_confidences()
-        if self.label_column != before:
-            self.relabel("unlabeled", [])
+        self._order_fields()
+        if self._fields != before:
+            self.relabel("unlabeled", self.unlabeled if before.keys() & self._fields.keys() else [])
             self.use = self._usual_use
+        else:
+            self._read_labels()
+
+    def _order_fields(self) -> None:
+        columns = self.with_role(*FIELD_ROLES)
+        self.field_columns = [
+            n for n in dict.fromkeys(self.field_columns + columns) if n in columns
+        ]
+        if self.listing_for not in self.field_columns:
+            self.listing_for = self.label_column
+        if self.label_column in self.further_classes:
+            self.classes = self.further_classes.pop(self.label_column)
+
+    @property
+    def listed(self) -> dict[str, str]:
+        """This is the list of classes that is on the page."""
+        is_first = self.listing_for == self.label_column
+        return self.classes if is_first else self.further_classes.get(self.listing_for or "", {})
+
+    def set_listed(self, classes: dict[str, str]) -> None:
+        if self.listing_for == self.label_column:
+            self.relabel("classes", classes)
+        else:
+            self.relabel("further_classes", self.further_classes | {self.listing_for: classes})
+
+    @property
+    def offered_as_tags(self) -> list[str]:
+        return [name for name in self._tag_like if self.roles[name] == self.detected[name]]
 
     def answer(self, option: str, value: str) -> None:
         """Settle one of the data set's assumptions. Remarks that are the items become text."""
@@ -146,12 +184,25 @@ class ImportPlan:
 
     @property
     def label_column(self) -> str | None:
-        return next(iter(self.with_role(Role.label)), None)
+        return next(iter(self.field_columns), None)
 
     @property
     def is_complete(self) -> bool:
-        """Say whether every row has a label, which leaves nothing to ask."""
-        return self.class_sizes.total() == len(self.table)
+        """Say whether every row has a label in every field, which leaves nothing to ask."""
+        return all(count == len(self.table) for count in self.labeled_rows)
+
+    @property
+    def label_notes(self) -> list[str]:
+        return [note for each in self.labels for note in each.notes]
+
+    @property
+    def placeholders(self) -> dict[str, int]:
+        return dict(sum((Counter(each.placeholders) for each in self.labels), Counter()))
+
+    @property
+    def case_groups(self) -> list[list[str]]:
+        pairs = zip(self.fields, self.field_sizes, strict=True)
+        return [group for own, sizes in pairs for group in case_groups([*own.classes, *sizes])]
 
     def trial(self) -> Job[Dataset]:
         """Start making the features as now chosen, to preview the result. This runs no model."""
@@ -163,7 +214,7 @@ class ImportPlan:
 
     def notes(self, dataset: Dataset) -> list[str]:
         """Return what was done to the data, apart from its labels."""
-        return [note for note in dataset.notes if note not in self.labels.notes]
+        return [note for note in dataset.notes if note not in self.label_notes]
 
     def create(self, model: str | None, catalog: Catalog, progress: Progress) -> Path:
         share = 0.9 if model else 0.4
@@ -180,12 +231,18 @@ class ImportPlan:
         is_finished_work = exports.is_export(self.table.frame)
         return LabelUse.score if self.is_complete and not is_finished_work else LabelUse.start
 
+    @property
+    def _fields(self) -> dict[str, Role]:
+        return {name: self.roles[name] for name in self.field_columns}
+
     def _read_labels(self) -> None:
         try:
-            self.labels = choose_labels(self.table, self.roles, self._options())
+            self.fields, self.labels = choose_fields(self.table, self.roles, self._options())
         except InputError:  # The trial says why, and the column can be given another role.
-            self.labels = choose_labels(self.table, {}, ImportOptions())
-        self.class_sizes = Counter(self.labels.names[pd.notna(self.labels.names)].tolist())
+            self.fields, self.labels = choose_fields(self.table, {}, ImportOptions())
+        self.field_sizes = [name_counts(each.labels) for each in self.fields]
+        self.class_sizes = sum(self.field_sizes, Counter[str]())
+        self.labeled_rows = [int(pd.notna(each.labels).sum()) for each in self.fields]
 
     def _options(self) -> ImportOptions:
         return ImportOptions(
@@ -197,6 +254,9 @@ class ImportPlan:
             display_column=self.display_column,
             classes=self.classes,
             unlabeled=self.unlabeled,
+            fields=self._fields,
+            field_classes=dict(self.further_classes),
+            guess_fields=dict(self.guess_fields),
         )
 
     def _prepared(self, model: str | None, progress: Progress) -> Dataset:
@@ -210,19 +270,21 @@ class ImportPlan:
         return prepare(self.table, replace(self._options(), embed=model), progress=progress)
 
     def _relabeled(self, dataset: Dataset) -> Dataset:
-        labels = self._merged(dataset.labels) if self.merge_cases else dataset.labels
-        starts = self.use == LabelUse.start
-        return replace(
-            dataset,
-            labels=labels if starts else np.full(len(labels), None, object),
-            answers=labels if self.use == LabelUse.score else None,
-            notes=dataset.notes if starts and not self.merge_cases else self.notes(dataset),
-        )
+        starts, fields = self.use == LabelUse.start, {}
+        for id, field in dataset.field_data.items():
+            labels = _merged(field.labels, field.classes) if self.merge_cases else field.labels
+            fields[id] = replace(
+                field,
+                labels=labels if starts else np.full(len(labels), None, object),
+                answers=labels if self.use == LabelUse.score else None,
+            )
+        notes = dataset.notes if starts and not self.merge_cases else self.notes(dataset)
+        return replace(dataset, notes=notes).with_fields(fields)
 
-    def _merged(self, labels: Array) -> Array:
-        """Give names that differ only by case the listed spelling, or else the commonest."""
-        merged = labels.copy()
-        for group in case_groups([*self.classes, *self.class_sizes]):
-            name = max(group, key=lambda name: (name in self.classes, self.class_sizes[name]))
-            merged[pd.Series(labels).isin(group)] = name
-        return merged
+
+def _merged(labels: Array, listed: Collection[str]) -> Array:
+    """Give names that differ only by case the listed spelling, or else the commonest."""
+    sizes, becomes = name_counts(labels), dict[str, str]()
+    for group in case_groups([*listed, *sizes]):
+        becomes |= dict.fromkeys(group, max(group, key=lambda name: (name in listed, sizes[name])))
+    return renamed(labels, becomes)

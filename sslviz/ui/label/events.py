@@ -86,7 +86,7 @@ def _reveal(solved: Solved, event: Event, ledger: Ledger) -> actions.Action | No
     if not (answers := solved.answers.get(event["field"])) or ledger.state.answered[rows[0]]:
         return actions.skip(rows)
     by_name = tag_by_name if ledger.schema.has_tags else label_by_name
-    return by_name(rows, [answers.of(rows[0], ledger.state)] * len(rows), source="sample")(ledger)  # type: ignore[list-item]
+    return by_name(rows, [answers.of(rows[0], ledger.state)] * len(rows), source="sample")(ledger)
 
 
 def _unskip(solved: Solved, event: Event, ledger: Ledger) -> actions.Annotate | None:

@@ -1,10 +1,12 @@
 """The Label page. Streamlit draws its top line, and the browser the map and the question."""
 
+import pandas as pd
 import streamlit as st
 
 from sslviz.data import table_bytes
+from sslviz.io.write import format_notes
 from sslviz.project import Project
-from sslviz.project.export import export_frame
+from sslviz.project.export import export_fields
 from sslviz.ui import component, layout, routes, views, workspace
 from sslviz.ui.label.classes import edit_classes
 from sslviz.ui.label.goal import edit_goal
@@ -40,6 +42,7 @@ def _owners_buttons(project: Project, tab: LabelTab) -> None:
         lambda: _export(project),
         f"{project.name} labeled.csv",
         type="tertiary",
+        help=literal(_about_export(project)) or None,
     )
 
 
@@ -51,5 +54,13 @@ def _this_tab(project: Project) -> LabelTab:
 
 
 def _export(project: Project) -> bytes:
-    snapshot = project.settled()
-    return table_bytes(export_frame(snapshot.dataset, snapshot.predictions()), ".csv")
+    return table_bytes(export_fields(list(project.settled_fields().values())), ".csv")
+
+
+def _about_export(project: Project) -> str:
+    """Say so if cells will gain an apostrophe. A tab looks through the same rows only once."""
+    key = f"export-notes-{project.id}-{project.ledger.schema.additions}"
+    if key not in st.session_state:
+        st.session_state[key] = format_notes(project.dataset.table.frame, "csv")
+    names = [str(name) for each in project.log.fields.values() for name in each.schema.by_name]
+    return " ".join(st.session_state[key] or format_notes(pd.DataFrame({"name": names}), "csv"))

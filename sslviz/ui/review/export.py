@@ -1,7 +1,8 @@
 """The Export tab downloads the labeled rows and the report, and says what is proved of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -10,11 +11,12 @@ from sslviz.data import WRITE_FORMATS, Table, table_bytes
 from sslviz.errors import InputError
 from sslviz.io.class_folders import find_originals
 from sslviz.io.excel_writer import check_fits_excel
-from sslviz.io.write import format_notes, formats_for
+from sslviz.io.exports import with_joined_tags
+from sslviz.io.write import WITH_LISTS, format_notes, formats_for
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
-from sslviz.project.export import export_frame, found_rows, selected, unfound_rows, with_answers
-from sslviz.provenance import PREFIX
+from sslviz.project.export import controls_of, export_fields, found_rows, selected, unfound_rows
+from sslviz.provenance import LABEL, PREFIX
 from sslviz.table.cells import as_text
 from sslviz.ui import goal, layout, views
 from sslviz.ui.report import report_html
@@ -40,12 +42,24 @@ MOST_ZIP_BYTES = 2_000_000_000
 """A download is made in memory, and the command writes to the disk."""
 PREVIEW_ROWS, PREVIEW_COLUMNS, LONGEST_CELL = 5, 12, 500
 
-Choose = Callable[[Snapshot], pd.DataFrame]
-"""It returns the chosen rows' predictions, in the state on screen or any later one."""
+
+class Choice(NamedTuple):
+    """This is what the controls say. It holds in the state on screen, and in any later one."""
+
+    field: int
+    predictions: Callable[[Snapshot], pd.DataFrame]
+    """It returns the chosen rows' predictions in that field."""
+    answers: bool
+
+    def frame(self, fields: Mapping[int, Snapshot]) -> pd.DataFrame:
+        if self.field not in fields:
+            raise InputError("The field by which the rows were chosen has been removed.")
+        rows = self.predictions(fields[self.field]).index
+        return export_fields(list(fields.values()), rows, answers=self.answers)
 
 
 def show(project: Project, seen: Snapshot) -> None:
-    """With one tag chosen, the file still holds all tags of its field."""
+    """The filters are about the chosen field. The file holds every field, with all its tags."""
     if project.tag_id is not None:
         project = project.field(project.field_id)
         seen = project.snapshot()
@@ -53,9 +67,9 @@ def show(project: Project, seen: Snapshot) -> None:
     with controls:
         kinds = [kind for kind in FORMATS if kind in formats_for(seen.dataset.table)]
         kind = st.radio("Format", kinds, format_func=FORMATS.__getitem__, horizontal=True)
-        choose = _ask_rows(seen, f"export-{views.key_of(project)}")
+        choice = _ask_rows(project, seen)
     with rows.container(border=True):
-        _offer_rows(project, seen, choose(seen), choose, kind)
+        _offer_rows(project, seen, choice, kind)
     with report.container(border=True):
         st.markdown("**The report**")
         st.caption(
@@ -67,37 +81,47 @@ def show(project: Project, seen: Snapshot) -> None:
         layout.download("Download the report", lambda: report_html(project), name)
 
 
-def _ask_rows(seen: Snapshot, key: str) -> Choose:
+def _ask_rows(project: Project, seen: Snapshot) -> Choice:
+    key = f"export-{views.key_of(project)}"
     selection, with_unfound = ask_selection(seen.state, key), False
     if unfound := int(unfound_rows(seen, selection(seen.state)).sum()):
+        noun = "tag" if seen.state.has_tags else "class"
         with_unfound = st.checkbox(
-            f"Add the {counted(unfound, 'row')} that may have the class, but were not found",
+            f"Add the {counted(unfound, 'row')} that may have the {noun}, but were not found",
             help="These are predictions, bulk labels or disputes. The search does not count them.",
         )
-    answers = len(seen.state.people) > 1 and st.checkbox("Add each person's answer")
+    people = {who for ledger in project.log.fields.values() for who in ledger.state.people}
+    answers = len(people) > 1 and st.checkbox("Add each person's answer")
 
-    def choose(now: Snapshot) -> pd.DataFrame:
-        chosen = selected(now, replace(selection(now.state), with_unfound=with_unfound))
-        return with_answers(chosen, now.state) if answers else chosen
+    def predictions(now: Snapshot) -> pd.DataFrame:
+        return selected(now, replace(selection(now.state), with_unfound=with_unfound))
 
-    return choose
+    return Choice(project.field_id, predictions, answers)
 
 
-def _offer_rows(
-    project: Project, seen: Snapshot, chosen: pd.DataFrame, choose: Choose, kind: str
-) -> None:
-    frame, problem = export_frame(seen.dataset, chosen), None
+def _offer_rows(project: Project, seen: Snapshot, choice: Choice, kind: str) -> None:
+    fields = {id: project.field(id).snapshot() for id in project.log.fields}
+    fields[choice.field] = seen
+    if len({each.state.additions for each in fields.values()}) > 1:
+        st.rerun()
+    chosen, frame, problem = choice.predictions(seen), choice.frame(fields), None
     try:
         notes = _notes(seen.dataset.table, frame, kind)
     except InputError as error:
         notes, problem = [], str(error)
+    if len(fields) > 1:
+        first = next(iter(fields.values())).state.title
+        notes.append(
+            f"The file has all {len(fields)} fields, and {LABEL} is {first!r}. "
+            f"The filters are about {seen.state.title!r}."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = composition(chosen) or "none passes the filters"
         which = f" of {literal(seen.state.title)}" if len(project.log.fields) > 1 else ""
         st.markdown(f"**The labeled rows{which}:** {summary}.", width="stretch")
         layout.download(
             f"Download {counted(len(chosen), 'row')}",
-            lambda: _file(project, choose, kind),
+            lambda: _file(project, choice, kind),
             f"{project.name} labeled{WRITE_FORMATS[kind]}",
             type="primary",
             disabled=chosen.empty or bool(problem),
@@ -107,7 +131,8 @@ def _offer_rows(
     elif notes:
         st.caption("  \n".join(map(literal, notes)))
     _show_claims(seen, chosen)
-    _show_preview(frame.head(PREVIEW_ROWS))
+    head = frame.head(PREVIEW_ROWS)
+    _show_preview(head if kind in WITH_LISTS else with_joined_tags(head))
     st.caption(
         "These are the first rows. The file has your own columns first, and then the label, its "
         "source, how sure a prediction is, and a copy of the prediction, which shows later edits."
@@ -162,7 +187,8 @@ def _about_zip(table: Table, rows: Sequence[int]) -> str:
     return f"The zip has a folder for each class, and this table as labels.csv. {holds}"
 
 
-def _file(project: Project, choose: Choose, kind: str) -> bytes:
+def _file(project: Project, choice: Choice, kind: str) -> bytes:
     """Make it at the click, from the project as it then is."""
-    now = project.settled()
-    return table_bytes(export_frame(now.dataset, choose(now)), kind, table=now.dataset.table)
+    fields = project.settled_fields()
+    frame, table = choice.frame(fields), fields[choice.field].dataset.table
+    return table_bytes(frame, kind, table=table, controls=controls_of(list(fields.values())))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sslviz.log import Labeling
 from sslviz.project.export import Selection
-from sslviz.provenance import GIVEN, INFERRED, UNREACHED
+from sslviz.provenance import GIVEN, INFERRED, PARTIAL, UNREACHED
 
 SOURCES = {
     "given": "Given in any way",
@@ -22,11 +22,12 @@ SOURCES = {
 
 def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
     """The choice holds in any later state too, where its classes may have other names or none."""
+    offered = SOURCES | {PARTIAL: "Partly given"} if seen.has_tags else SOURCES
     sources = st.multiselect(
         "Source of the label",
-        SOURCES,
+        offered,
         None,
-        SOURCES.__getitem__,
+        offered.__getitem__,
         f"{key}-source",
         placeholder="Any",
         persist_state="session",
@@ -60,6 +61,11 @@ def ask_selection(seen: Labeling, key: str) -> Callable[[Labeling], Selection]:
 
 def composition(predictions: pd.DataFrame) -> str:
     """Say where the rows' labels come from, as in "12 with a given label, 228 predicted"."""
-    kinds = {"with a given label": GIVEN, "predicted": INFERRED, "with no label yet": [UNREACHED]}
+    kinds = {
+        "with a given label": GIVEN,
+        "partly given": [PARTIAL],
+        "predicted": [source for source in INFERRED if source != PARTIAL],
+        "with no label yet": [UNREACHED],
+    }
     counts = {words: predictions["source"].isin(sources).sum() for words, sources in kinds.items()}
     return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
