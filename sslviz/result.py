@@ -15,6 +15,7 @@ from sslviz.learners import Beliefs, Fit, Setup
 from sslviz.log import Labeling, Ledger
 from sslviz.log.annotations import Numbers
 from sslviz.log.freezes import Frozen, freezes_in_force
+from sslviz.log.model_guesses import NO_MODELS, Models
 from sslviz.provenance import GIVEN, UNREACHED
 
 SOURCES = np.array([*GIVEN, "propagated", UNREACHED], dtype=object)
@@ -42,6 +43,8 @@ class Result:
     fit: Fit | None
     held: Sequence[tuple[int, Numbers]] = field(default=(), kw_only=True)
     """From each of these rows on, a proof outside the ledger has frozen these labels."""
+    models: Models = field(default=NO_MODELS, kw_only=True)
+    """The beliefs have taken in these guesses of language models."""
 
     @property
     def state(self) -> Labeling:

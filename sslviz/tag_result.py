@@ -112,7 +112,8 @@ class TagResult(Result):
             beliefs.reached.astype(np.float32),
         )
         held = [(each.first, frozen_of_tag(each, id).labels) for _, each, *_ in self.freezes]
-        return Result(ledger, self.dataset, self.graph, self.setup, two, None, held=held)
+        parts = ledger, self.dataset, self.graph, self.setup, two, None
+        return Result(*parts, held=held, models=self.models)
 
     @cached_property
     def _inferred_tags(self) -> Array:

@@ -13,6 +13,7 @@ COMMANDS = {
     "propagate": "Fill the blank cells of a partly labeled column",
     "simulate": "Measure how few questions a file needs",
     "compare": "Measure whether the unlabeled rows help a model",
+    "ask": "Ask a language model for guesses about a project's rows",
     "export": "Write a project's rows with their labels",
     "report": "Write one page with what is proved about a project",
     "merge": "Join copies of a project that were labeled apart",

@@ -38,6 +38,8 @@ class Audit:
     """This entry began it, and is its ID."""
     draw: actions.StartAudit
     count: int
+    models: str = ""
+    """This is the key of the guesses that language models have made by now."""
 
     @property
     def asked(self) -> list[int]:
@@ -94,6 +96,8 @@ class Audit:
             return "The labels have changed"
         if (frozen := _freezing_all(before)) and frozen == _freezing_all(self.ledger):
             return None
+        if self.models != self.draw.models:
+            return "A language model's guesses have changed"
         changed = _predicting_by(then, then) != _predicting_by(now, then)
         return "The classes or settings have changed" if changed else None
 
@@ -133,7 +137,7 @@ class AuditGoal:
     leads = False
 
     def __init__(self, result: Result) -> None:
-        self._ledger = result.ledger
+        self._ledger, self._models = result.ledger, result.models.key
 
     def status(self) -> None:
         return None
@@ -152,18 +156,19 @@ class AuditGoal:
         return None
 
     def claims(self) -> list[Claim]:
-        finished = (each for each in audits_of(self._ledger) if each.count and not each.waiting)
+        audits = audits_of(self._ledger, self._models)
+        finished = (each for each in audits if each.count and not each.waiting)
         return [audit.claim()] if (audit := next(finished, None)) else []
 
 
-def audits_of(ledger: Ledger) -> list[Audit]:
+def audits_of(ledger: Ledger, models: str = "") -> list[Audit]:
     """Return them all, the latest first. One that was put aside has a count of 0."""
     audits: list[Audit] = []
     for number, step, *_ in ledger.steps:
         if isinstance(step, actions.StartAudit):
-            audits.insert(0, Audit(ledger, number, step, step.count))
+            audits.insert(0, Audit(ledger, number, step, step.count, models))
         elif isinstance(step, actions.ResizeAudit) and audits:
-            audits[0] = Audit(ledger, audits[0].number, audits[0].draw, step.count)
+            audits[0] = Audit(ledger, audits[0].number, audits[0].draw, step.count, models)
     return audits
 
 
@@ -179,14 +184,15 @@ def next_audit(result: Result, count: int, seed: int) -> actions.StartAudit | ac
         raise InputError("An audit is about one tag. Choose the tag first.")
     if not 1 <= count <= MOST_ROWS:
         raise InputError(f"An audit takes from 1 to {MOST_ROWS:,} rows, not {count:,}.")
-    for latest in audits_of(result.ledger)[:1]:
+    for latest in audits_of(result.ledger, result.models.key)[:1]:
         if latest.spare and not latest.stale:
             return actions.ResizeAudit(latest.count + min(count, latest.spare))
     if not len(inferred := result.inferred_rows):
         raise InputError("No row has a prediction, so there is nothing to audit.")
     rows = np.random.default_rng(seed).choice(inferred, min(MOST_ROWS, len(inferred)), False)
     sizes = min(count, len(rows)), result.state.size, len(inferred)
-    return actions.StartAudit(*sizes, rows, result.row_classes[rows], _first_alike(result, rows))
+    drawn = rows, result.row_classes[rows], _first_alike(result, rows)
+    return actions.StartAudit(*sizes, *drawn, result.models.key)
 
 
 def confusions(checks: list[Check]) -> list[tuple[Name, Name, int]]:

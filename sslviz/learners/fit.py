@@ -11,6 +11,7 @@ from sslviz import arrays
 from sslviz.arrays import Array
 from sslviz.learners.calibration import Calibration
 from sslviz.learners.forest import Forest
+from sslviz.learners.guess_patterns import GuessPatterns
 from sslviz.learners.guesses import Guesses, NeighboursGuesses
 from sslviz.learners.harmonic import Harmonic
 from sslviz.learners.kernel_ridge import KernelRidge
@@ -21,6 +22,7 @@ from sslviz.learners.weak import Shares, WeakLearner
 
 WEAK: dict[str, type[WeakLearner]] = {
     "guesses": Guesses,
+    "guess-patterns": GuessPatterns,
     "neighbours-guesses": NeighboursGuesses,
     "names": Names,
 }

@@ -189,6 +189,8 @@ class StartAudit:
     predictions: Numbers
     asked: Numbers
     """For each row, this is the first that looks just the same, whose answer counts for both."""
+    models: str = ""
+    """The predictions followed from the language models' guesses of this key."""
 
 
 @dataclass(frozen=True)

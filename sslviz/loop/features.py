@@ -9,7 +9,6 @@ from functools import cache, partial
 from typing import cast
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from sslviz.arrays import Array, Matrix, Sparse
@@ -17,12 +16,14 @@ from sslviz.data import Dataset
 from sslviz.features.pretrained import Pretrained
 from sslviz.features.words import Words, fit_words
 from sslviz.graph import Graph
-from sslviz.learners import Features, Guess, Side, WeakLabels
-from sslviz.learners.tags import TagGuess, Vocabulary, WeakTags
+from sslviz.learners import Features, Side, WeakLabels
+from sslviz.learners.tags import Vocabulary, WeakTags
 from sslviz.log.classes import GONE
+from sslviz.log.model_guesses import NO_MODELS, Models
 from sslviz.log.schema import Schema
+from sslviz.loop.guesses import guessed_classes, guessed_tags
 from sslviz.progress import silent
-from sslviz.table.tag_cells import distinct_names, names_in
+from sslviz.table.tag_cells import distinct_names
 
 Encode = Callable[[Sequence[str]], list[Array | None]]
 """It gives each text's vector among the rows' text features, or None where it has no way to."""
@@ -37,9 +38,10 @@ class FeatureReader:
         self._dataset, self._encode = dataset, encode
         self._rows = rows if dataset is None else dataset.features
         self._schema: Schema | None = None
+        self._models = NO_MODELS
         self._latest: Features | None = None
 
-    def read(self, schema: Schema, graph: Graph) -> Features:
+    def read(self, schema: Schema, graph: Graph, models: Models = NO_MODELS) -> Features:
         latest = self._latest
         if latest is None or latest.graph is not graph:
             self._vocabulary = cache(partial(_vocabulary, self._dataset, graph))
@@ -52,8 +54,9 @@ class FeatureReader:
             is_table = usual == "euclidean"
             settings, side = schema.settings.graph, _side(self._dataset)
             latest = Features(graph, settings, NOTHING, self._rows, words, is_table, side)
-        elif schema is self._schema:
+        elif schema is self._schema and models is self._models:
             return latest
+        self._models = models
         if (weak := self._weak_labels(schema, latest)) is not latest.weak:
             latest = replace(latest, weak=weak, zero_shot={})
         self._schema, self._latest = schema, latest
@@ -65,17 +68,15 @@ class FeatureReader:
         if schema.has_tags:
             return self._weak_tags(dataset, schema, latest.weak)
         wordings = _wordings(schema) if dataset.pipeline.text_block else []
-        guessed = guessed_ids(dataset, schema)
-        digest = hashlib.sha256(json.dumps(wordings).encode())
-        digest.update(np.array(list(guessed.values())).tobytes())
+        guessed = guessed_classes(dataset, schema, self._models)
+        digest = hashlib.sha256((json.dumps(wordings) + self._models.key).encode())
+        digest.update(np.array([each.ids for each in guessed.values()]).tobytes())
         key = digest.hexdigest()[:16] if wordings or guessed else None
         if key == latest.weak.key:
             return latest.weak
         names = _vectors(wordings, self._encode or partial(encode_texts, dataset))
         texts = _text_features(dataset, dataset.features)[latest.graph.first_row] if names else None
-        guesses = {
-            name: Guess(ids, dataset.confidence_ranks(name)) for name, ids in guessed.items()
-        }
+        guesses = {str(source): each for source, each in guessed.items()}
         return WeakLabels(texts, names, guesses, key)
 
     def _weak_tags(self, dataset: Dataset, schema: Schema, latest: WeakLabels) -> WeakLabels:
@@ -84,15 +85,15 @@ class FeatureReader:
         bare = {id: text.partition(": ")[0].replace("_", " ") for id, text in wordings.items()}
         has_text = bool(dataset.pipeline.text_block)
         bare = {id: name for id, name in bare.items() if has_text and any(map(str.isalpha, name))}
-        key = repr([wordings, dataset.guesses and schema.guess_meanings])
+        meanings = (dataset.guesses or self._models.key) and (schema.guess_meanings, schema.heirs)
+        key = repr([wordings, meanings, self._models.key])
         if key == latest.key:
             return latest
         texts = [text for id in bare for text in (wordings[id], bare[id])]
         vectors = (self._encode or partial(encode_texts, dataset))(texts) if texts else []
         pairs = zip(bare, vectors[::2], vectors[1::2], strict=True)
         names = {id: np.array(own) for id, *own in pairs if all(v is not None for v in own)}
-        columns = (_guessed_tags(dataset, name, schema) for name in dataset.guesses)
-        guessed = tuple(column for column in columns if column.pairs.nnz)
+        guessed = tuple(guessed_tags(dataset, schema, self._models).values())
         spellings = {id: (name, schema.by_id[id].description) for id, name in bare.items()}
         return WeakTags(None, names, {}, key, spellings, self._vocabulary, guessed)
 
@@ -120,16 +121,6 @@ def _words(dataset: Dataset | None, vocabulary: Callable[[], Vocabulary]) -> Spa
     return vocabulary().terms if isinstance(block[0], Pretrained) else None
 
 
-def _guessed_tags(dataset: Dataset, column: str, schema: Schema) -> TagGuess:
-    """Follow the guessed names through renames and merges."""
-    places, distinct = pd.factorize(dataset.guesses[column])
-    pairs = np.zeros((len(distinct) + 1, max(schema.by_id, default=0) + 1), bool)
-    for place, guess in enumerate(distinct):
-        ids = (schema.guess_meanings.get(name, GONE) for name in names_in(guess))
-        pairs[place, [id for id in ids if id != GONE]] = True
-    return TagGuess(sparse.csr_array(pairs)[places], places >= 0, dataset.confidence_ranks(column))
-
-
 def brought_classes(dataset: Dataset) -> dict[str, str]:
     """Return the listed classes with their descriptions, then any others that a column guesses."""
     guessed = {name for column in dataset.guesses.values() for name in distinct_names(column)}
@@ -140,16 +131,6 @@ def encode_texts(dataset: Dataset, texts: Sequence[str]) -> list[Array | None]:
     if (features := dataset.encode_texts(texts)) is None:
         return [None] * len(texts)
     return list(sparse.csr_array(_text_features(dataset, features)).toarray())
-
-
-def guessed_ids(dataset: Dataset, schema: Schema) -> dict[str, Array]:
-    """Return by column (n,) the class that each guess now means, through renames and merges."""
-    columns = {}
-    for column, guesses in dataset.guesses.items():
-        places, names = pd.factorize(guesses)
-        ids = [schema.guess_meanings.get(name, GONE) for name in names]
-        columns[column] = np.array([*ids, GONE])[places]
-    return {column: each for column, each in columns.items() if (each >= 0).any()}
 
 
 def _wordings(schema: Schema) -> list[tuple[int, str]]:

@@ -16,6 +16,7 @@ from sslviz.graph import Graph, GraphSettings
 from sslviz.learners import Features, Fit, Setup, believe, first_fit, set_up
 from sslviz.learners.distance import Search, search_afresh
 from sslviz.log import Intent, Ledger, Settings, actions
+from sslviz.log.model_guesses import NO_MODELS, Models
 from sslviz.loop import label_errors
 from sslviz.loop.features import Encode, FeatureReader
 from sslviz.loop.refits import FitCache, FitKey, Refits
@@ -56,7 +57,7 @@ def sampling_seed(seed: int | None) -> int:
 
 
 class Loop:
-    """The loop catches up with its `ledger` when somebody asks for a result.
+    """The loop catches up with its `ledger` and its `models` when somebody asks for a result.
 
     It is for one thread at a time, unlike the results that it gives. Without a `seed`, questions
     and predictions still repeat, and only the random checks do not. Without a `dataset`, the
@@ -69,6 +70,7 @@ class Loop:
         graphs: Callable[[GraphSettings], Graph],
         *,
         dataset: Dataset | None = None,
+        models: Models = NO_MODELS,
         rows: Matrix | None = None,
         encode: Encode | None = None,
         search: Search = search_afresh,
@@ -77,6 +79,7 @@ class Loop:
         executor: Executor | None = None,
     ) -> None:
         self.ledger, self.seed, self._dataset = ledger, seed, dataset
+        self.models = models
         self.refits = Refits(fits or FitCache(), executor, seed or 0, search)
         self._graphs, self._search = lru_cache(2)(graphs), search
         self._reader = FeatureReader(dataset, rows, encode)
@@ -113,7 +116,7 @@ class Loop:
 
     @property
     def features(self) -> Features:
-        return self._reader.read(self.ledger.schema, self.graph)
+        return self._reader.read(self.ledger.schema, self.graph, self.models)
 
     @property
     def graph(self) -> Graph:
@@ -125,7 +128,7 @@ class Loop:
     def goals(self) -> Goals:
         ledger, fit = self.ledger, self.refits.fit(self.fit_key)
         known = self._goals and self._goals.result
-        if not known or (known.state, known.fit) != (ledger.state, fit):
+        if not known or (known.state, known.fit, known.models) != (ledger.state, fit, self.models):
             state, graph = ledger.state, self.graph
             aside = label_errors.set_aside(state, fit)
             labels = graph.spreading(state.labels).copy()
@@ -134,7 +137,8 @@ class Loop:
             self._current = solution
             setup = setup._replace(sizes=self._sizes(solution.classes))
             beliefs = believe(solution, setup, (graph.node_of[aside], state.labels[aside]))
-            self._goals = Goals(Result(ledger, self._dataset, graph, setup, beliefs, fit))
+            result = Result(ledger, self._dataset, graph, setup, beliefs, fit, models=self.models)
+            self._goals = Goals(result)
             if (goal := self._goals.leading) and (own := goal.beliefs()):
                 self._goals = Goals(replace(self._goals.result, beliefs=own))
             self._ranking = None

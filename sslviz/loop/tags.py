@@ -33,10 +33,11 @@ class TagLoop(Loop):
 
     def goals(self) -> Goals:
         ledger, known = self.ledger, self._goals and self._goals.result
-        if not known or known.state is not ledger.state:
+        if not known or known.state is not ledger.state or known.models is not self.models:
             beliefs = self._believe()
             setup = Setup(self.features, self.graph, {}, beliefs.weights)
-            self._goals = Goals(TagResult(ledger, self._dataset, self.graph, setup, beliefs, None))
+            parts = ledger, self._dataset, self.graph, setup, beliefs, None
+            self._goals = Goals(TagResult(*parts, models=self.models))
         elif known.ledger is not ledger:
             self._goals = Goals(replace(known, ledger=ledger))
         assert self._goals

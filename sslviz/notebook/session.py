@@ -165,7 +165,7 @@ class Session(LabelingMethods):
         project.settled_fields()
         if path.exists() and path.samefile(project.path):
             return
-        if not overwrite and (lost := work_lost_by_replacing(path, project.log)):
+        if not overwrite and (lost := work_lost_by_replacing(path, project.log, project.store)):
             raise InputError(
                 f"{path.name} holds {counted(lost, 'step')} of work that this session lacks. Go on "
                 f"with it by sslviz.open(..., project={str(path)!r}), save under another name, or "

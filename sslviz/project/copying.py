@@ -13,6 +13,7 @@ from sslviz.log.fields import is_edit, parts_of
 from sslviz.store import Store
 from sslviz.store.catalog import SUFFIX
 from sslviz.store.migration import migrate
+from sslviz.store.replies import reply_times
 
 
 def check_project_path(path: str | os.PathLike[str]) -> Path:
@@ -35,17 +36,21 @@ def migrated_copy(original: Path, copy: Path) -> Store:
     return Store(copy)
 
 
-def work_lost_by_replacing(path: Path, log: Log) -> int:
-    """Count the edits in the file that `log` lacks. Those of starting a project are no work."""
+def work_lost_by_replacing(path: Path, log: Log, store: Store) -> int:
+    """Count the file's edits that `log` lacks, and its models' replies that `store` lacks.
+
+    The edits of starting a project are no work.
+    """
     if not holds_something(path):
         return 0
     with (
         tempfile.TemporaryDirectory() as folder,
         migrated_copy(path, Path(folder, path.name)).reading() as file,
+        store.reading() as own,
     ):
-        entries = file.log()
+        entries, replies = file.log(), reply_times(file) - reply_times(own)
     is_merged = isinstance(parts_of(entries[0].action).get(0), actions.Inherit)
     start = next((e.number for e in entries if isinstance(e.action, actions.Baseline)), 0)
     edits = (e for e in entries if is_edit(e.action))
     ids = [entry.id for entry in edits if is_merged or entry.number > start]
-    return int(np.count_nonzero(~np.isin(ids, log.known_entries())))
+    return int(np.count_nonzero(~np.isin(ids, log.known_entries()))) + len(replies)

@@ -10,6 +10,7 @@ from sslviz.log.conflicts import check_allowed, check_seen
 from sslviz.project.contents import in_folders
 from sslviz.store import Outcome, ProjectReplaced, Store
 from sslviz.store.file import Transaction
+from sslviz.store.replies import latest_replies
 
 
 class Journal:
@@ -24,6 +25,8 @@ class Journal:
         with store.reading() as file:
             self._catch_up(file)
             self.outcomes = file.outcomes()
+            self.latest_replies = latest_replies(file)
+            """By field, this changes with a language model's replies, which are not in the log."""
 
     def do(
         self,
@@ -62,7 +65,9 @@ class Journal:
     def sync(self) -> Log:
         """Take in what other programs have done."""
         with self._writing, self.store.reading() as file:
-            return self._catch_up(file)
+            self._catch_up(file)
+            self.latest_replies = latest_replies(file)
+            return self.log
 
     def note(self, outcome: Outcome) -> None:
         """Keep what came of an entry. It is saved with the next, to spare each key a write."""

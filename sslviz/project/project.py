@@ -177,7 +177,8 @@ class Project:
     def snapshot(self) -> Snapshot:
         """Return one in which every action so far has spread. A refit may still be under way."""
         known, ledger = self.worker.latest, self.log.ledger(self._field)
-        if not known or known.ledger is not ledger or known.early or known.refitting:
+        is_final = known and not (known.early or known.refitting or self.worker.intake.is_behind)
+        if not known or known.ledger is not ledger or not is_final:
             known = self.worker.snapshot()
         return self.shown(known)
 

@@ -18,6 +18,7 @@ from sslviz.loop import Loop, kind_of_loop
 from sslviz.project import early
 from sslviz.project.caches import StoredFits, remembered_search
 from sslviz.project.contents import Contents, Shelf
+from sslviz.project.intake import Intake
 from sslviz.project.journal import Journal
 from sslviz.project.snapshot import Snapshot
 from sslviz.result import Result
@@ -46,6 +47,7 @@ class Worker:
         self.latest: Snapshot | None = None
         self.outcomes = journal.outcomes if field == 0 else {}
         """By entry, this came of it. The file keeps those of field 0."""
+        self.intake = Intake(journal, field)
         self._journal, self._shelf, self._field = journal, shelf, field
         self._background, self._seed = background, seed
         self._thread = ThreadPoolExecutor(1, "sslviz-worker")
@@ -74,6 +76,7 @@ class Worker:
             wait(filter(None, [self._preparing]))
 
     def settled(self, questions: int = 0) -> Snapshot:
+        self._thread.submit(self._take_in_all).result()
         while (snapshot := self.snapshot(questions)).refitting:
             wait(filter(None, [self._loop and self._loop[1].refits.job]))
         return snapshot
@@ -87,6 +90,9 @@ class Worker:
 
         return self._thread.submit(if_current)
 
+    def _take_in_all(self) -> None:
+        self.intake.read(self._journal.sync().ledger(self._field), at_once=True)
+
     def _publish(self, count: int) -> Snapshot:
         ledger = self._journal.sync().ledger(self._field)
         if source := self._early_source(ledger):
@@ -95,6 +101,7 @@ class Worker:
             return self.latest
         contents, loop = self._catch_up(ledger)
         result, known = loop.result(), self.latest
+        self.intake.used()
         refitting, problem = loop.refits.job is not None, loop.refits.problem(loop.fit_key)
         if known and not known.early and known.goals.result is result and known.asked >= count:
             if (known.refitting, known.problem) != (refitting, problem):
@@ -109,7 +116,7 @@ class Worker:
         return self.latest
 
     def _catch_up(self, ledger: Ledger) -> tuple[Contents, Loop]:
-        """An entry's outcome is measured before a refit or a freeze changes the predictions."""
+        """An entry's outcome is measured before anything else changes the predictions."""
         contents = self.contents(ledger)
         if not self._loop or (self._loop[0], type(self._loop[1])) != (
             contents,
@@ -120,6 +127,8 @@ class Worker:
         loop.ledger = ledger
         if self._measured and self._measured.dataset is contents.of_field(self._field)[0]:
             self._measure(loop.result(), contents)
+        is_busy = loop.refits.job is not None
+        loop.models = self.intake.read(ledger, at_once=not self._background, is_busy=is_busy)
         self._measure(loop.catch_up(partial(self._commit, loop)), contents)
         return self._loop
 
@@ -136,6 +145,7 @@ class Worker:
             ledger,
             contents.graph,
             dataset=contents.of_field(self._field)[0],
+            models=self.intake.read(ledger, at_once=True),
             encode=contents.encode,
             search=partial(remembered_search, self._journal.store),
             fits=StoredFits(self._journal.store, self._field),

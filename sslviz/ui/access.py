@@ -5,7 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from sslviz.errors import InputError
+from sslviz.hosting.admission import Role
 from sslviz.table import limits
+from sslviz.ui import workspace
 
 
 def server_path(typed: str) -> Path:
@@ -16,6 +19,15 @@ def server_path(typed: str) -> Path:
         return path.expanduser()
     except RuntimeError:  # It starts with a tilde, but names no user.
         return path
+
+
+def may_ask_model() -> bool:
+    return workspace.visitor().role == Role.owner and not limits.CONFINED
+
+
+def check_may_ask_model() -> None:
+    if not may_ask_model():
+        raise InputError("Only whoever runs this server can ask a language model.")
 
 
 def agrees_to_download(label: str, **button: Any) -> bool:

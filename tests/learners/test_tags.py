@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import KernelCenterer
 
-from sslviz.learners.tags.linear import fit_linear
+from sslviz.learners.linear import fit_linear
 from sslviz.learners.tags.ridge import HEIGHT, WIDTH, CentredKernel, TagRidge
 from sslviz.learners.tags.stacking import Term, Usual, best_cut, cuts_by_tag, fit_weights
 from tests.learners.learning import features_of

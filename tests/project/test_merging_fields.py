@@ -181,5 +181,5 @@ def test_the_command_merges_every_field_into_a_file_that_opens(tmp_path, capsys)
     state = Project(out).field(1).ledger.state
     assert state.names(state.labels[[0, 2]]).tolist() == [("tag 65",), ()]
     assert np.argwhere(state.pairs.disputed).tolist() == [[1, 64]]
-    assert work_lost_by_replacing(path, Project(out).log) == 0
-    assert work_lost_by_replacing(out, theirs.log) > 0
+    assert work_lost_by_replacing(path, Project(out).log, Project(out).store) == 0
+    assert work_lost_by_replacing(out, theirs.log, theirs.store) > 0

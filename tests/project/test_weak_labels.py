@@ -74,7 +74,7 @@ def test_guesses_become_classes_follow_renames_and_merges_and_are_judged():
     project = started(frame, guess_columns=("old",))
     assert project.ledger.state.given == 0 and len(project.ledger.state.classes) == 3
     label(project, rows := [*mistaken[:6], *range(100, 108)], truth[rows])
-    report = judge_guesses(project.settled())["old"]
+    report = judge_guesses(project.settled())["column", "old"]
     assert sorted(report.disagreements) == mistaken.tolist()
     assert report.by_class.loc["cat", "instead"] == "owl"
     assert report.by_class.loc["cat", "trust"] < 0.85 < report.by_class.loc["dog", "trust"]
@@ -83,7 +83,7 @@ def test_guesses_become_classes_follow_renames_and_merges_and_are_judged():
     project.do(actions.MergeClasses([id_of(project, "cat")], id_of(project, "owl")))
     assert set(project.snapshot().predictions().label) == {"hound", "owl"}
     assert accuracy(project, np.where(truth == "dog", "hound", "owl")) == 1
-    assert not len(judge_guesses(project.settled())["old"].disagreements)
+    assert not len(judge_guesses(project.settled())["column", "old"].disagreements)
 
 
 def test_rows_follow_a_rename_or_a_merge_of_a_class_that_has_no_label():

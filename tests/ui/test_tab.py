@@ -113,7 +113,7 @@ def test_a_card_has_the_likeliest_classes_and_what_a_column_guessed():
     card = tab.tab.reply("card", {"row": 7, "points": tab.scene["points"]})
 
     [ask] = card["asks"]
-    assert ask["guesses"] == [{"column": "model", "id": owl}]
+    assert ask["guesses"] == [{"by": "column model", "ids": [owl]}]
     assert "model" not in dict(card["fields"])
     expected = project.settled().probabilities().iloc[7].sort_values(ascending=False)
     ids, chances = zip(*(each.values() for each in ask["likeliest"]), strict=True)

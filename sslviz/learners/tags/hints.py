@@ -18,9 +18,9 @@ from sklearn.preprocessing import normalize
 
 from sslviz.arrays import Array, Matrix, Sparse
 from sslviz.features.words import Words, words_of
-from sslviz.graph import Graph
-from sslviz.learners.features import WeakLabels
-from sslviz.learners.tags.linear import fit_linear
+from sslviz.learners.features import Features, WeakLabels
+from sslviz.learners.guess_patterns import LEAST_GAP, extended, gap_share
+from sslviz.learners.linear import fit_linear
 from sslviz.learners.tags.stacking import Usual
 from sslviz.propagation.rules import inverse
 from sslviz.table.cells import spread
@@ -123,11 +123,12 @@ class Hints(NamedTuple):
     shares: Array | None  # (K, 1) of the rows for which each tag is guessed
 
 
-def find_hints(weak: WeakLabels, graph: Graph, tags: Array) -> Hints:
+def find_hints(weak: WeakLabels, features: Features, tags: Array) -> Hints:
+    graph = features.graph
     reached = np.zeros(graph.size, bool)
     if not isinstance(weak, WeakTags):
         return Hints([], reached, None)
-    hints, shares = [], []
+    hints, shares, guesses = [], [], np.zeros((len(tags), graph.size * bool(weak.columns)), "f4")
     for pairs, guessed, ranks in weak.columns:
         rows = np.flatnonzero(guessed)
         nodes, part = graph.node_of[rows], 1 / len(weak.columns)
@@ -136,10 +137,15 @@ def find_hints(weak: WeakLabels, graph: Graph, tags: Array) -> Hints:
         shares.append(scores[:, nodes].mean(axis=1, keepdims=True))
         scores[:, np.unique(nodes)] -= shares[-1]
         reached[nodes] = True
+        guesses += scores * np.float32(part)
         hints.append(Hint("guesses", scores, Usual(3.5 * part, 2), Usual(2 * part, 1.5)))
         if ranks is not None:
             sure = scores * (ranks[graph.first_row] - np.float32(0.5))
             hints.append(Hint("guesses", sure, Usual(part, 1.5), Usual(0, 0.5)))
+    if follow := reached.any() and gap_share(features, reached) >= LEAST_GAP:
+        nodes = np.flatnonzero(reached)
+        scores = extended(features, nodes, guesses[:, nodes].T).T * ~reached
+        hints.append(Hint("guess-patterns", scores, Usual(5, 3), Usual(3, 2)))
     if weak.spellings:
         odds = _log_odds_by_names(weak, tags)
         chances = expit(odds + np.float32(USUAL_LOG_ODDS))
@@ -148,7 +154,7 @@ def find_hints(weak: WeakLabels, graph: Graph, tags: Array) -> Hints:
         if reached.any() and not reached.all():
             hints += _from_names(odds * ~reached, chances * ~reached, 1 - BESIDE_GUESSES)
         reached |= odds.any()
-    return Hints(hints, reached, np.mean(shares, axis=0) if shares else None)
+    return Hints(hints, reached | follow, np.mean(shares, axis=0) if shares else None)
 
 
 def _from_names(odds: Array, chances: Array, part: float) -> list[Hint]:

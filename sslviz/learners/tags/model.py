@@ -14,9 +14,9 @@ from sslviz.learners.forest import MOST_LABELS, Forest, Seedling
 from sslviz.learners.harmonic import FAR
 from sslviz.learners.kernel import variances
 from sslviz.learners.kernel_ridge import KernelRidge, most_labels
+from sslviz.learners.linear import fit_linear, predict_linear
 from sslviz.learners.tags.evidence import Shares, TagEvidence
 from sslviz.learners.tags.hints import Hint, Hints, find_hints
-from sslviz.learners.tags.linear import fit_linear, predict_linear
 from sslviz.learners.tags.ridge import CentredKernel, TagRidge
 from sslviz.learners.tags.stacking import Term, Usual, cuts_by_tag, fit_weights, learners_shares
 from sslviz.propagation.soft import SoftSolution
@@ -76,7 +76,9 @@ class TagModel:
         if not len(tags) or graph.empty.all():
             self.ridge, none = None, np.zeros((len(tags), graph.size), np.float32)
             return TagBeliefs(tags, none, none > 0, ~graph.empty & bool(len(evidence.nodes)), {})
-        hints = self._keep("hints", (weak, tags.tobytes()), lambda: find_hints(weak, graph, tags))
+        hints = self._keep(
+            "hints", (weak, tags.tobytes()), lambda: find_hints(weak, self.features, tags)
+        )
         early = evidence.take(evidence.order[:settled]).lasting()
         odds, weights = self._log_odds(evidence, hints, early)
         reached = ~graph.empty & (hints.reached | bool(len(evidence.nodes)))

@@ -7,12 +7,17 @@ from sslviz.ui import workspace
 from sslviz.ui.data import import_flow, sources
 from sslviz.ui.data.importing import show_plan
 from sslviz.ui.data.plan import ImportPlan
-from sslviz.ui.data.projects import show_projects
+from sslviz.ui.data.projects import ASKING, show_projects
 from sslviz.ui.data.samples import show_samples
 
 
 def show() -> None:
-    import_flow.show(otherwise=_overview)
+    if st.query_params.get("view") == ASKING:
+        from sslviz.ui.data import asking  # The client's library takes a second to import.
+
+        asking.show()
+    else:
+        import_flow.show(otherwise=_overview)
 
 
 def _overview() -> None:

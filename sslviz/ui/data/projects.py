@@ -24,6 +24,8 @@ from sslviz.ui.data.merging import choose_copies
 from sslviz.ui.words import literal
 
 PAGE = 8
+ASKING = "ask"
+"""The address names this view while a language model is being asked."""
 
 
 def show_projects(listings: Sequence[Listing]) -> None:
@@ -81,12 +83,19 @@ def _buttons(listing: Listing, key: str) -> None:
         "Rename": _ask_name,
         "Add rows": choose_rows,
         "Merge copies": choose_copies,
+        **({"Ask a language model": _go_asking} if access.may_ask_model() else {}),
         "Delete": _ask_delete,
     }
     if chosen := st.menu_button("More", list(dialogs), key=f"more-{key}", type="tertiary"):
         dialogs[chosen](listing)
     if st.button("Open", key=f"open-{key}"):
         import_flow.go_label(listing.path)
+
+
+def _go_asking(listing: Listing) -> None:
+    workspace.switch_to(listing.path)
+    st.query_params["view"] = ASKING
+    st.rerun()
 
 
 @st.dialog("Details", width="medium")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.log.targets import AboutTag
+from sslviz.loop.guesses import guesses_of_row
 from sslviz.project import Snapshot
 from sslviz.project.highlights import split_at, weighty_words
 from sslviz.tag_result import TagResult
@@ -40,7 +41,7 @@ def _ask(field: int, snapshot: Snapshot, row: int, text: str | None) -> Card:
         words = weighty_words(snapshot.dataset, snapshot.leading_classes, row, text)
         ask["pieces"] = split_at(text, words)
     if isinstance(snapshot, TagResult):
-        return ask | _tags(snapshot, row) | {"given": is_given, "guesses": []}
+        return ask | _tags(snapshot, row) | {"given": is_given, "guesses": _guesses(snapshot, row)}
     copies = state.labels[snapshot.graph.node_of == snapshot.graph.node_of[row]]
     given = state.labels[row] if is_given else copies.max()
     said = {"likeliest": _likeliest(snapshot, row), "guesses": _guesses(snapshot, row)}
@@ -66,7 +67,6 @@ def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
 
 
 def _guesses(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
-    """Return the class that each column of guesses names, through renames and merges."""
-    meanings, columns = snapshot.state.guess_meanings, snapshot.dataset.guesses
-    ids = {column: meanings.get(names[row], -1) for column, names in columns.items()}
-    return [{"column": column, "id": id} for column, id in ids.items() if id >= 0]
+    """Return the class, or the tags, that each column and each language model has guessed."""
+    found = guesses_of_row(snapshot.dataset, snapshot.state, snapshot.models, row)
+    return [{"by": str(who), "ids": ids} for who, ids in found.items()]

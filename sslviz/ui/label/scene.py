@@ -24,7 +24,7 @@ from sslviz.ui.palette import UNREACHED
 Part = dict[str, Any]
 
 TEAM_POLL = 2000
-"""A tab looks at what the others have answered after so many milliseconds."""
+"""A tab looks at what the others, or a language model, have said after so many milliseconds."""
 MOST_POINTS = 500
 
 
@@ -57,7 +57,9 @@ def _team(solved: Solved, log: Log) -> Part:
     owner = solved.who == OWNER
     people = {who for ledger in log.fields.values() for who in ledger.state.people}
     alone = owner and len(people) < 2 and not solved.project.leases.others(solved.who)
-    return {"owner": owner, "poll": None if alone else TEAM_POLL}
+    views = (solved.project.nearest_view(id, None, solved.fields) for id in solved.fields)
+    is_quiet = alone and not any(view.worker.intake.expects_more for view in views)
+    return {"owner": owner, "poll": None if is_quiet else TEAM_POLL}
 
 
 def _classes(solved: Solved, log: Log) -> Part:

@@ -46,7 +46,9 @@ class Solved:
     @property
     def moment(self) -> str:
         """The predictions are the same as long as this stays the same."""
-        states = [(s.position, s.early, s.fit and id(s.fit)) for s in self.fields.values()]
+        states = [
+            (s.position, s.early, s.fit and id(s.fit), s.models.key) for s in self.fields.values()
+        ]
         return f"{self.points}-{self.project.field_id}-{self.project.tag_id}-{states}"
 
     @property

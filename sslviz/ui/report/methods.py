@@ -29,6 +29,7 @@ LEARNERS = {
     "forest": "a random forest (Breiman 2001)",
     "kernel-ridge": "kernel ridge regression",
     "guesses": "the guesses",
+    "guess-patterns": "ridge regression on the guesses of other rows",
     "neighbours-guesses": "the guesses of similar rows",
     "names": "the similarity of each text to the names of the classes",
 }
@@ -104,6 +105,11 @@ def _guesses(snapshot: Snapshot) -> Iterator[str]:
         yield (
             f"Guesses came from the file's {'columns' if columns[1:] else 'column'} "
             f"{in_a_row(columns)}. They informed the predictions, and never counted as answers."
+        )
+    for name, own in snapshot.models.by_name.items():
+        yield (
+            f"The language model “{name}” gave guesses for {counted(len(own.rows), 'row')}. "
+            "They informed the predictions, and never counted as answers."
         )
 
 

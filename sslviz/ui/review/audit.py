@@ -19,7 +19,8 @@ def show(project: Project, seen: Snapshot) -> None:
     if isinstance(seen, TagSnapshot):
         _show_of_tags(project, seen)
         return
-    finished = (each for each in audits_of(seen.ledger) if each.count and not each.waiting)
+    audits = audits_of(seen.ledger, seen.models.key)
+    finished = (each for each in audits if each.count and not each.waiting)
     if latest := next(finished, None):
         _show_result(latest)
     if predicted := len(seen.inferred_rows):

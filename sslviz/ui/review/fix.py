@@ -9,7 +9,7 @@ TITLE, DISPUTES = "Fix labels", "Disputes"
 
 
 def show(project: Project, seen: Snapshot) -> None:
-    has_guesses = seen.dataset.guesses and not seen.state.is_about_tags
+    has_guesses = (seen.dataset.guesses or seen.models.by_name) and seen.state.tag is None
     lists = {
         DISPUTES: disputes.show if len(seen.state.consensus.shared) else None,
         "Doubtful labels": doubts.show,

@@ -165,14 +165,16 @@ export class Belief {
     );
   }
 
-  /** The columns of guesses that name another class than we do. */
+  /** The columns and language models whose guess is another class, or other tags, than ours. */
   #disagreementViews() {
     const { ask, classes } = this.#tab.sheet;
-    const ours = this.#given || this.likeliest[0];
-    return ask.guesses.flatMap(({ column, id }) => {
-      const theirs = classes.find((each) => each.id === id);
-      if (!theirs || id === ours?.id) return [];
-      return element("p.disagreement", {}, `Your column ${column} says `, named(theirs));
+    const ours = ask.ticked ?? [(this.#given || this.likeliest[0])?.id];
+    return ask.guesses.flatMap(({ by, ids }) => {
+      const theirs = classes.filter(({ id }) => ids.includes(id));
+      const isSame = ids.length === ours.length && ids.every((id) => ours.includes(id));
+      if (isSame || theirs.length < ids.length) return [];
+      const said = theirs.flatMap((each, at) => [at ? ", " : "", ...named(each)]);
+      return element("p.disagreement", {}, `The ${by} says `, ids.length ? said : "no tag");
     });
   }
 }

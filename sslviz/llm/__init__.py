@@ -1,0 +1,1 @@
+"""This package asks a language model about a field's rows. Its replies are guesses."""
