@@ -21,8 +21,13 @@ from sslviz.project.export import (
     selected,
     unfound_rows,
 )
-from sslviz.provenance import SOURCE, field_column
+from sslviz.provenance import SOURCE, UNREACHED, field_column
 from sslviz.result import Result
+
+NOTHING_PREDICTED = (
+    "No row could be predicted. Label a few rows first, for example with sslviz app. Class names "
+    "alone predict texts only if they occur in them, or with --embed."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -101,6 +106,8 @@ def write_export(
         summary += ", ".join(f"{count:,} {source}" for source, count in counts.items())
     summary = summary if len(frame) else " none passes the filters"
     print(f"Wrote {counted(len(frame), 'row')} to {output}:{summary}", file=sys.stderr)
+    if len(frame) and (frame[SOURCE] == UNREACHED).all():
+        print(NOTHING_PREDICTED, file=sys.stderr)
 
 
 def _check_classes(names: Sequence[str], state: Labeling, *, is_only_field: bool) -> None:

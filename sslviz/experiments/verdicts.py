@@ -129,14 +129,14 @@ def curves_verdict(scores: pd.DataFrame, scored: int, *, switched_off: bool = Fa
     for standing in Standing:
         if group := {n: gap for n, gap in by_labels.items() if gap.standing is standing}:
             sentences.append(_networks(standing, group, scored))
-    return " ".join(filter(None, sentences)) or "There are too few scores to compare."
+    return " ".join(filter(None, sentences)) or "There are not yet enough results to compare."
 
 
 def race_verdict(scores: pd.DataFrame, scored: int, titles: Mapping[str, str]) -> str:
     """Say how the strategy with the highest curve compares with asking at random."""
     rivals = sorted(set(scores["series"]) - {BASELINE_STRATEGY})
     if not (found := best_against_best(scores, rivals, [BASELINE_STRATEGY], scored)):
-        return "There are too few scores to compare."
+        return "There are not yet enough results to compare."
     best, _, gap = found
     name = f"“{titles[best]}”"
     subject = f"The best strategy is {name}. On average it" if rivals[1:] else f"On average {name}"

@@ -26,9 +26,9 @@ TURNS = 3
 WORTH_RESTARTING = 0.7
 """It goes back to learning once that is forecast to take less than this share of going on."""
 
-DOUBTFUL = "The label most likely to be wrong"
-UNKNOWN = "Until it has an answer, this row counts as wrong"
-RANDOM = "A random check, so its label is hidden"
+DOUBTFUL = "Of the unchecked rows, this one is the likeliest to be wrong."
+UNKNOWN = "Until it has an answer, this row counts as wrong."
+RANDOM = "It is a random check, so its prediction is hidden."
 
 
 class AccuracyGoal:

@@ -25,9 +25,9 @@ from sslviz.stats.drawing import NEVER, RandomSample, shuffled
 from sslviz.stats.recall import Search
 from sslviz.stats.sequential import ALPHA
 
-LIKELIEST = "The likeliest of the unread rows"
-RANDOM = "A random check for hits that the ranking has missed"
-SKIPPED = "You skipped this, and it may be a hit. The proof waits for it"
+LIKELIEST = "Of the unread rows, this one is the likeliest to be what you seek."
+RANDOM = "It is a random check for hits that the ranking has missed."
+SKIPPED = "You skipped this, and it may be a hit. The proof waits for it."
 
 _RANKERS: WeakKeyDictionary[Graph, tuple[tuple[str, ...], Ranker]] = WeakKeyDictionary()
 

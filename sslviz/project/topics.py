@@ -1,5 +1,6 @@
 """This module finds the typical words of texts, which name a region before it has a class."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -85,5 +86,5 @@ class WordCounts:
 
 
 def content_words(text: str) -> list[str]:
-    words = words_of(text[:LONGEST_TEXT])
+    words = words_of(re.sub(r"\w+n['’]t\b|['’](?:ve|re|ll)\b", "", text[:LONGEST_TEXT]))
     return [word for word in words if word not in ENGLISH_STOP_WORDS and not word.isdigit()]

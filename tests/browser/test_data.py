@@ -86,7 +86,7 @@ def test_tickets_are_shown_clean_with_the_original_a_click_away(page, server):
     frame = pd.read_csv(Path(__file__).parents[1] / "cases" / "exports" / "helpdesk_html.csv")
     page.goto(server.url("data"))
     upload(page, "tickets.csv", as_csv(frame.assign(via=np.resize(["Chat", "Mail"], len(frame)))))
-    expect(page.get_by_text("is compared and shown without HTML markup")).to_be_visible()
+    expect(page.get_by_text("is compared and shown without markup")).to_be_visible()
     page.get_by_text("Shared words", exact=True).click()
     page.get_by_role("combobox", name="What is an item?").click()
     page.get_by_role("option", name="A row of the table").click()

@@ -17,7 +17,7 @@ def test_a_goal_is_proved_by_blind_checks_goes_stale_and_is_renewed(page, server
     page.get_by_role("button", name="Set the goal").click()
     expect(line).to_contain_text("answers to go")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    blind = page.get_by_text("A random check")
+    blind = page.get_by_text("a random check")
     while not blind.count():
         tab.press(keys[truth[tab.row()]])
 

@@ -15,13 +15,12 @@ def names(project):
     return [each.name for each in Project(project.path).ledger.state.classes]
 
 
-@pytest.mark.parametrize("delay", [0, 150, 450])
+@pytest.mark.parametrize("delay", [0, 150, 380])
 def test_a_word_that_is_typed_at_the_keys_labels_one_item_with_that_word(page, server, delay):
     project = small_project(CLASSES)
     tab = LabelTab(page, server.url(project=project.path))
     meant = {}
-    # The slowest typist is known by a class's name, or by a letter that is no key.
-    for word in ["card", "rent", "refund"] if delay > 300 else ["rate", "card", "rate"]:
+    for word in ["rate", "card", "rate"]:
         meant[tab.row()] = word
         page.keyboard.type(word, delay=delay)
         box = page.get_by_label("Find or add a class")

@@ -36,8 +36,8 @@ def table(curves):
         ([LOW], [WIDE], 200, "do not seem to help", "−4.0 points"),
         ([HIGH], [LOW], 50, "make little difference", "too little for 50 test rows"),
         ([HIGH], [LOW[:2]], 200, "may help here", "It takes 3 seeds"),
-        ([LOW, HIGH], [], 200, "too few scores", ""),
-        ([], [], 200, "too few scores", ""),
+        ([LOW, HIGH], [], 200, "not yet enough results", ""),
+        ([], [], 200, "not yet enough results", ""),
     ],
 )
 def test_curves_claim_no_more_than_their_scores(ours, theirs, scored, start, detail):
@@ -72,7 +72,7 @@ def test_equal_strategies_are_said_to_pay_off_no_more_often_than_the_risk_allows
         ({"margin": [LOW], "random": [HIGH]}, "do not pay off here"),
         ({"margin": [WIDE], "random": [LOW]}, "ahead with 2 of 3 seeds. That may be luck"),
         ({"margin": [HIGH[:1]], "random": [LOW]}, "It takes 3 seeds"),
-        ({"margin": [HIGH]}, "too few scores"),
+        ({"margin": [HIGH]}, "not yet enough results"),
     ],
 )
 def test_a_race_names_its_best_strategy_and_how_clear_that_is(curves, words):

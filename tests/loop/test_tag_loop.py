@@ -60,7 +60,7 @@ def test_names_predict_before_any_answer_and_the_page_says_so():
     frame, truth = texts()
     [loop] = person_for(frame, truth).loops
     assert f1(loop, truth) > 0.95
-    assert carried_by(loop.result().setup) == "Predictions follow the tags' names."
+    assert carried_by(loop.result().setup) == "Predictions are based on the tags' names."
 
 
 def test_names_that_mislead_fade():

@@ -79,3 +79,13 @@ test("where no class can be added, Enter takes the closest, and only a full name
   assert.equal(search(known, "gentoo", { adds: false }).named, known[1]);
   assert.equal(search(known, "Emperor", { adds: false }).sure, false);
 });
+
+test("a name with one slip of the finger makes no new class unseen, and is offered first", () => {
+  const known = classes("tracking", "cat", "level 1");
+  for (const typed of ["trcaking", "traking", "trackking", "tracling"]) {
+    assert.equal(taken(known, typed), null);
+    assert.equal(search(known, typed).options[0], known[0]);
+  }
+  for (const typed of ["car", "level 2", "packing"])
+    assert.equal(taken(known, typed), `new ${typed}`);
+});

@@ -12,7 +12,7 @@ function kinds(text, gap, names = ["refund", "account", "exchange", "1", "2", "1
 
 test("letters in quick succession are a word, and keys at a reader's pace are answers", () => {
   assert.deepEqual(kinds("ra", 200), ["first", "word"]);
-  assert.deepEqual(kinds("rar", 450), ["first", "first", "first"]);
+  assert.deepEqual(kinds("rar", 550), ["first", "first", "first"]);
   assert.deepEqual(kinds("re", 900), ["first", "first"]);
 });
 
@@ -28,5 +28,10 @@ test("digits are answers at any speed, unless they spell a class", () => {
 
 test("a double press is one answer, and may still begin a word", () => {
   assert.deepEqual(kinds("eel", 150), ["first", "double", "word"]);
-  assert.deepEqual(kinds("ee", 450), ["first", "first"]);
+  assert.deepEqual(kinds("ee", 550), ["first", "first"]);
+});
+
+test("hasty keys are answers, until a letter shows that they began a word", () => {
+  assert.deepEqual(kinds("are", 400), ["first", "hasty", "word"]);
+  assert.deepEqual(kinds("ararara", 400).slice(4), ["hasty", "first", "hasty"]);
 });

@@ -32,7 +32,7 @@ class Cleaning:
         return without(self._sentences, text) if self.boilerplate else text
 
     def note(self, column: str) -> str:
-        parts = ["HTML markup"] * self.markup + ["quoted mail"] * self.replies
+        parts = ["markup"] * self.markup + ["quoted mail"] * self.replies
         if self.boilerplate:
             count = counted(len(self.boilerplate), "sentence")
             parts.append(f"{count} that many rows share ({listed(self.boilerplate, 2)})")

@@ -1,4 +1,7 @@
-"""This module tells HTML from text that only mentions it, and gives the text that it displays."""
+"""This module tells HTML from text that only mentions it, and gives the text that it displays.
+
+A forum's BBCode is read as the HTML that it stands for.
+"""
 
 import html
 import re
@@ -20,12 +23,14 @@ _tag, _entity, _document, _sign, _breaks = (
     re.compile(pattern, re.IGNORECASE).search
     for pattern in (_TAG, _ENTITY, _DOCUMENT, _SIGN, rf"<(?:br|{_BLOCK})\b")
 )
+_BBCODE = r"\[(/?)(quote|b|i|u|s|color|size|font|url|email|code|list|center)(?:[= ][^\]]*)?\]"
 _UNSEEN = "[hidden], [style*='display:none' i], [style*='display: none' i]"
 _COMPACT = turbohtml.PlainText(layout="strict")
 
 
 def is_html(texts: Sequence[str]) -> bool:
     """Say whether a column is written in HTML. If most of it displays nothing, it is about HTML."""
+    texts = list(map(_from_bbcode, texts))
     marked = [text for text in texts if _sign(text) and (_tag(text) or _entity(text))]
     fewest = min(FEWEST_CELLS, len(texts))
     is_usual = len(marked) >= max(fewest, LEAST_SHARE * len(texts))
@@ -36,7 +41,7 @@ def is_html(texts: Sequence[str]) -> bool:
 
 def displayed(text: str) -> str:
     """Return what a browser would display, with > before a quotation. Plain text stays as it is."""
-    if not _tag(text):
+    if not _tag(text := _from_bbcode(text)):
         text = html.unescape(text).strip() if _entity(text) else text
         if not (_document(text) and _tag(text)):  # Some exports escape the whole document.
             return text
@@ -47,3 +52,15 @@ def displayed(text: str) -> str:
         quotation.set_text(f"> {quotation.to_text(_COMPACT)}")
     lines = (" ".join(line.split()) for line in page.to_text(_COMPACT).splitlines())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _from_bbcode(text: str) -> str:
+    """A text that closes no such tag is not in BBCode."""
+
+    def element(tag: re.Match[str]) -> str:
+        return f"<{tag[1]}{'blockquote' if tag[2].lower() == 'quote' else 'span'}>"
+
+    if "[/" not in text or not any(end for end, _ in re.findall(_BBCODE, text, re.IGNORECASE)):
+        return text
+    inner = re.sub(_BBCODE, element, html.escape(text, quote=False), flags=re.IGNORECASE)
+    return f"<div>{inner}</div>".replace("\n", "<br>")

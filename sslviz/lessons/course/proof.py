@@ -67,7 +67,7 @@ PROOF = Demo(
     task="Press Play. All three intervals narrow, but do they close in on the truth?",
     failure=(
         "A person who sees the prediction may accept a wrong one. Then even a random sample "
-        "proves too much. So sslviz hides the prediction during a check."
+        "overstates the accuracy. So sslviz hides the prediction during a check."
     ),
     failing={"overlooked": 75},
     draw=draw,

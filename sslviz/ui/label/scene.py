@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sslviz.log import Log
-from sslviz.log.actions import annotations_of
+from sslviz.log.actions import DescribeField, RenameField, annotations_of
 from sslviz.log.annotations import OWNER, Kind
 from sslviz.log.fields import parts_of
 from sslviz.propagation.iterative import UNCONVERGED
@@ -101,8 +101,11 @@ def _history(solved: Solved, log: Log) -> Part:
     last = log.latest_by.get(solved.who)
     parts = parts_of(last.action).values() if last else ()
     kinds = {each.kind for part in parts for each in annotations_of(part)}
+    is_wording = any(isinstance(part, DescribeField | RenameField) for part in parts)
     outcomes = solved.project.worker.outcomes
-    outcome = outcomes.get(last.number) if last and kinds != {Kind.skip} else None
+    outcome = (
+        outcomes.get(last.number) if last and kinds != {Kind.skip} and not is_wording else None
+    )
     return {
         "last": {
             "text": narration.what_happened(log, solved.who),

@@ -135,7 +135,8 @@ def _offer_rows(project: Project, seen: Snapshot, choice: Choice, kind: str) -> 
     _show_preview(head if kind in WITH_LISTS else with_joined_tags(head))
     st.caption(
         "These are the first rows. The file has your own columns first, and then the label, its "
-        "source, how sure a prediction is, and a copy of the prediction, which shows later edits."
+        "source, how sure a prediction is, and a copy of the prediction. If you edit a label and "
+        "import the file again, that copy tells sslviz what you changed."
     )
 
 

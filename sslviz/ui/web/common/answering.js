@@ -15,6 +15,8 @@ export class Answering {
   #classes = [];
   /** The latest key led to this: false, true for an answer, or NOTED. @type {any} */
   #answered = false;
+  /** The letters that may be a word have given so many answers. */
+  #answers = 0;
   /** This is whether a choice only ticks a tag. */
   ticks = false;
   #on;
@@ -52,11 +54,13 @@ export class Answering {
       sameItem: this.#answered === NOTED,
     });
     if (kind === "double") return true;
-    if (kind === "first" && isKey) {
+    if (kind === "first") this.#answers = 0;
+    if (kind !== "word" && isKey) {
       this.#answered = this.#press(key);
+      this.#answers += Number(Boolean(this.#answered));
       return true;
     }
-    if (kind === "word" && this.#answered) this.#on.undo();
+    for (; this.#answers > 0; this.#answers--) this.#on.undo();
     this.#answered = false;
     // The browser itself types the last character, which may be part of a composition.
     this.chooser.begin(this.#typing.text.slice(0, -1));

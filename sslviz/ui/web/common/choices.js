@@ -73,11 +73,25 @@ export function search(
     return answer([...found, ...fresh], found.length > 0);
   const byKey = keyed && classes.find(({ key }) => key === text.toLowerCase());
   if (byKey) return answer([...new Set([byKey, ...found]), ...fresh], true);
-  // "card: delivery" may be a new class, or the class card with a remark.
-  const remarked = classes.filter(({ name }) => typed.startsWith(`${plain(name)}:`));
-  if (closest === 3 && classes.length <= MOST_KEYED && !remarked.length)
+  // "card: delivery" or "crad" may be a new class, or may mean the class card.
+  const meant = (name) => typed.startsWith(`${name}:`) || isMistyped(typed, name);
+  const alike = classes.filter(({ name }) => meant(plain(name)));
+  if (closest === 3 && classes.length <= MOST_KEYED && !alike.length)
     return answer([...fresh, ...found], true);
-  return answer([...new Set([...remarked, ...found]), ...fresh], false);
+  return answer([...new Set([...alike, ...found]), ...fresh], false);
+}
+
+/** Tell whether one letter is missing, extra, wrong or swapped. Short names differ so on purpose. */
+function isMistyped(typed, name) {
+  if (name.length < 4) return false;
+  let start = 0;
+  while (start < typed.length && typed[start] === name[start]) start++;
+  const [ours, theirs] = [typed.slice(start), name.slice(start)];
+  if (/\d/.test(ours[0] + theirs[0])) return false;
+  const swapped = ours[1] + ours[0] + ours.slice(2);
+  return (
+    [ours.slice(1), swapped].includes(theirs) || [ours, ours.slice(1)].includes(theirs.slice(1))
+  );
 }
 
 /** Return a name as it is compared: in lower case, and with spaces between its words. */

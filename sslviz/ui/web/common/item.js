@@ -34,7 +34,7 @@ export function mediaView({ picture, sound }) {
 function seekableView(item) {
   const view = mediaView(item);
   view.onclick = ({ offsetX }) => play(view, offsetX / view.clientWidth);
-  const hint = "The full stop (.) replays it. A click plays from there.";
+  const hint = "Press . to replay it, or click the picture to play from that moment.";
   return [view, element("div.replay", {}, hint)];
 }
 

@@ -25,7 +25,7 @@ export class Finder {
     role: "combobox",
     ariaLabel: "Search the map",
     ariaExpanded: "false",
-    placeholder: "Search, or open a class",
+    placeholder: "Search",
     autocomplete: "off",
     spellcheck: false,
     onfocus: () => this.#offer(),

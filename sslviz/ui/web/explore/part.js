@@ -50,9 +50,9 @@ export class Part {
     return this.#examples.filter(({ box }) => box.checked).map(({ row }) => ({ row, name }));
   }
 
-  /** @param {Part} other takes this one's name, unless this has none */
+  /** @param {Part} other */
   absorb(other) {
-    this.box.value = this.name || other.name;
+    this.box.value = [...new Set([this.name, other.name])].filter(Boolean).join(" and ");
     this.size += other.size;
     this.nodes = this.nodes.concat(other.nodes);
     this.words = [...new Set([...this.words, ...other.words])];

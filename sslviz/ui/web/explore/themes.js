@@ -1,6 +1,6 @@
 // Proposed themes, for someone who has no list of classes. Each is named, joined or dropped.
 
-import { command, counted, element, fill, once } from "../common/dom.js";
+import { counted, element, fill, once } from "../common/dom.js";
 import { Part } from "./part.js";
 
 export const USUAL_THEMES = 8;
@@ -17,7 +17,7 @@ export class Themes {
   /** @type {Map<Part, { number: number, joiner: HTMLSelectElement }>} */
   #controls = new Map();
   #consequence = element("span");
-  #button = command("Make the classes", "Enter", () => this.accept(), "button.main");
+  #button = element("button.main", { onclick: once(() => this.accept()) }, "Make the classes");
 
   /**
    * @param {any} tab

@@ -24,7 +24,7 @@ export class Welcome {
         : isKeyed(classes)
           ? "press the key of its class"
           : "type or click its class";
-    const first = `${curve ? "This is a sample to try. " : ""}Look at the item on the right, and ${how}.`;
+    const first = `${curve ? "This is a sample to try. " : ""}Look at the item beside the map, and ${how}.`;
     // Replacing a button between the press and the release would swallow the click.
     if (first === this.#shown) return;
     this.#shown = first;

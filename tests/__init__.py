@@ -1,0 +1,1 @@
+"""This makes the tests a package, so that none of that name among the dependencies hides them."""
