@@ -38,7 +38,7 @@ def test_a_slip_misleads_no_other_row_but_stands_in_the_export(loop):
     labels = loop.result().predictions().label
     assert np.flatnonzero(labels != TRUTH).tolist() == [SLIP] and labels[SLIP] == WRONG
     assert loop.situation().solution.solver.free[SLIP]
-    assert loop.questions()[0] == (SLIP, label_errors.REASON, True)
+    assert loop.questions()[0][:3] == (SLIP, label_errors.REASON, True)
 
 
 @pytest.mark.parametrize("reply", [WRONG, TRUTH[SLIP], None])

@@ -4,12 +4,16 @@ import re
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from sslviz.learners.fit import LEARNERS
 from sslviz.log import actions
 from sslviz.log.targets import Accuracy
+from sslviz.ui.report import report_html
 from sslviz.ui.report.methods import LEARNERS as NAMED
 from sslviz.ui.report.methods import methods
+from tests.llm.tickets import ask, started, tickets, topic
+from tests.llm_server import mock_model, said
 from tests.projects import answer_to_the_end, label, labeled_project
 
 
@@ -26,7 +30,7 @@ def test_it_says_who_answered_how_far_they_agree_and_what_was_not_measured():
     project, truth = labeled_project(rows=90)
     theirs = np.r_[truth[:9], ["bat"] * 3]
     label(project, range(12), theirs, who="Ada")
-    text, references = written(project)
+    text, references, _ = written(project)
     assert "4 standardized numeric columns" in text and "Ada 12 and the owner 12" in text
     # α = 1 - (n - 1) · disagreeing pairs / pairs of differing values, by Krippendorff's formula.
     sizes = np.unique(np.r_[truth[:12], theirs], return_counts=True)[1]
@@ -41,7 +45,7 @@ def test_a_proof_s_figures_add_up_and_every_citation_has_its_reference():
     project.do(actions.Configure({"refit": True}))
     project.do(actions.SetGoal(Accuracy(0.8)))
     answer_to_the_end(project, truth)
-    text, references = written(project)
+    text, references, _ = written(project)
     sums = r"In all, ([\d,]+) \+ ([\d,]+) \+ ([\d,]+) = ([\d,]+) rows"
     before, checked, unread, total = numbers(sums, text)
     assert (
@@ -53,3 +57,14 @@ def test_a_proof_s_figures_add_up_and_every_citation_has_its_reference():
 
 def test_every_learner_can_be_named():
     assert NAMED.keys() == LEARNERS.keys()
+
+
+def test_it_names_the_language_model_and_gives_the_prompt_that_was_sent():
+    project = started(frame := tickets()[0])
+    with mock_model(lambda request: said(topic(request), -0.1)) as mock:
+        ask(project, mock)
+    page = BeautifulSoup(report_html(project), "html.parser")
+    text = page.select_one(".methods").text
+    assert "m (served as mock-2027) was given prompt 1 (temperature 0," in text
+    assert f"{len(frame)} with a guess" in text and "TF-IDF" in text
+    assert page.select_one(".prompt").text == mock.requests[0].prompt

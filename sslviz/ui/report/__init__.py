@@ -14,6 +14,7 @@ from scipy.stats import binomtest
 
 from sslviz.goals.audit import confusions
 from sslviz.goals.goal import Check, Claim
+from sslviz.llm.record import run_records
 from sslviz.log import Labeling, Ledger, actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.phrases import counted
@@ -83,7 +84,7 @@ class Section(NamedTuple):
 
 def report_html(project: Project) -> str:
     """It covers every field, whichever the `project` is a view of."""
-    snapshots = [project.field(id).settled() for id in project.log.fields]
+    fields = [project.field(id) for id in project.log.fields]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -104,11 +105,12 @@ def report_html(project: Project) -> str:
         name=project.name,
         made=time.time(),
         version=VERSION,
-        fields=[_section(snapshot, has_others=len(snapshots) > 1) for snapshot in snapshots],
+        fields=[_section(each, has_others=len(fields) > 1) for each in fields],
     )
 
 
-def _section(snapshot: Snapshot, *, has_others: bool) -> Section:
+def _section(project: Project, *, has_others: bool) -> Section:
+    snapshot = project.settled()
     state, claims = snapshot.state, snapshot.goals.claims()
     colours = {each.id: class_colour(each.colour) for each in state.classes} | {-1: UNREACHED}
     samples: dict[int | None, Claim] = {}
@@ -122,7 +124,7 @@ def _section(snapshot: Snapshot, *, has_others: bool) -> Section:
         draw_map(snapshot, snapshot.map().layout, colours),
         _counts(snapshot),
         sittings(snapshot.ledger),
-        methods(snapshot, claims),
+        methods(snapshot, claims, run_records(project)),
     )
 
 

@@ -14,6 +14,7 @@ from sslviz.features.numbers import Numbers
 from sslviz.features.pretrained import Pretrained
 from sslviz.features.words import Words
 from sslviz.goals import Claim
+from sslviz.llm.record import RunRecord, counts_in_words
 from sslviz.log import Ledger
 from sslviz.log.annotations import OWNER
 from sslviz.phrases import counted, in_a_row
@@ -48,20 +49,23 @@ LEAST_WEIGHT = 0.005
 class Methods(NamedTuple):
     paragraph: str
     references: list[str]
+    runs: Sequence[RunRecord]
+    """Their prompts are shown below the paragraph."""
 
 
-def methods(snapshot: Snapshot, claims: Sequence[Claim]) -> Methods:
+def methods(snapshot: Snapshot, claims: Sequence[Claim], runs: Sequence[RunRecord] = ()) -> Methods:
     sentences = [
         *_task(snapshot),
         *_features(snapshot.dataset),
         *_guesses(snapshot),
+        *_language_models(runs),
         *_people(snapshot.ledger),
         *_learners(snapshot),
         _sources(snapshot),
         *_checks(claims),
     ]
     paragraph = " ".join(sentences)
-    return Methods(paragraph, cited_in(paragraph))
+    return Methods(paragraph, cited_in(paragraph), runs)
 
 
 def _task(snapshot: Snapshot) -> Iterator[str]:
@@ -111,6 +115,19 @@ def _guesses(snapshot: Snapshot) -> Iterator[str]:
             f"The language model “{name}” gave guesses for {counted(len(own.rows), 'row')}. "
             "They informed the predictions, and never counted as answers."
         )
+
+
+def _language_models(runs: Sequence[RunRecord]) -> Iterator[str]:
+    for number, run in enumerate(runs, 1):
+        served = f" (served as {run.served_as})" if run.served_as not in ("", run.model) else ""
+        days = " to ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (run.first, run.last)))
+        heat = "the server's default" if run.temperature is None else f"{run.temperature:g}"
+        yield (
+            f"The language model {run.model}{served} was given prompt {number} (temperature "
+            f"{heat}, {days}) for {counts_in_words(run.kinds)}."
+        )
+    if runs:
+        yield "Its replies informed the predictions, and never counted as answers."
 
 
 def _people(ledger: Ledger) -> Iterator[str]:
