@@ -11,7 +11,7 @@ from sslviz.learners.combiner import pool, weigh, worthwhile
 from sslviz.learners.features import Features
 from sslviz.learners.fit import LEARNERS, WEAK
 from sslviz.learners.harmonic import Harmonic
-from sslviz.learners.learner import Evidence, Learner, Sample
+from sslviz.learners.learner import Evidence, Learner, Opinion, Sample
 from sslviz.learners.scores import as_left_out, foreseeable
 from sslviz.learners.setup import FULL_TRUST, pooled_prior
 from sslviz.propagation import Prior
@@ -75,6 +75,12 @@ def _trusts(features: Features, sample: Sample) -> dict[str, float]:
     priors = {"": Prior(classes, even, FULL_TRUST), **priors}
     evidence = {name: sample.given(prior).evidence for name, prior in priors.items()}
     opinions = {name: Harmonic(features, None).left_out(each) for name, each in evidence.items()}
-    weights = weigh(opinions, usual | {"": 1}, evidence[""].targets, foreseeable(evidence[""]))
-    weights = worthwhile(weights)
-    return weights if weights.pop("") < 1 - LEAST_TRUST else {}
+
+    def trusted(among: dict[str, Opinion]) -> dict[str, float]:
+        weights = weigh(among, usual | {"": 1}, evidence[""].targets, foreseeable(evidence[""]))
+        weights = worthwhile(weights)
+        return weights if weights.pop("") < 1 - LEAST_TRUST else {}
+
+    # The patterns in useless guesses are nearly even, and would share the even prior's weight.
+    trusts = trusted({name: each for name, each in opinions.items() if name != "guess-patterns"})
+    return trusted(opinions) if "guesses" in trusts and "guess-patterns" in opinions else trusts

@@ -73,7 +73,7 @@ def is_in_prompt(snapshot: Snapshot, row: int, prompt: str) -> bool:
 
 def _task(schema: Schema) -> str:
     noun = "tags" if schema.has_tags else "classes"
-    subject = f" by {schema.name}" if schema.name else ""
+    subject = f' for the field "{schema.name}"' if schema.name else ""
     parts = [
         f"You label items{subject}. {IS_DATA}",
         schema.question and f"The question about each item is: {schema.question}",

@@ -25,6 +25,8 @@ from sslviz.queries import Situation, rank_questions, spread_out, value_of_askin
 from sslviz.result import Question, Result
 
 LEAST_GRAPH_WEIGHT = 1 / 3
+JUDGING_GUESSES = 20
+"""Until so many guessed rows have a label, every other question is about one."""
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -169,7 +171,10 @@ class Loop:
         if goals.leading and (asked := goals.leading.questions(count)) is not None:
             return asked
         if self._ranking is None:
-            ranked, strategy = rank_questions(self.situation(), self._strategy())
+            situation, name = self.situation(), self._strategy()
+            if len(guessed := self._guesses_to_judge(situation.open_nodes)):
+                situation, name = replace(situation, open_nodes=guessed), "random"
+            ranked, strategy = rank_questions(situation, name)
             self._ranking = ranked, strategy.reason
         ranked, reason = self._ranking
         nodes = ranked[:1] if count == 1 else spread_out(self.situation(), ranked, count)
@@ -197,6 +202,20 @@ class Loop:
         if name != Settings.strategy or result.setup.weights["harmonic"] >= LEAST_GRAPH_WEIGHT:
             return name
         return "margin" if result.fit else "random"
+
+    def _guesses_to_judge(self, nodes: Array) -> Array:
+        """Return those of the `nodes` that have a guess, if the next question is to be about one.
+
+        Where only some rows have a guess, the others are the doubtful ones. Questions about those
+        alone would never show that the guesses are bad.
+        """
+        result, state = self.result(), self.ledger.state
+        if "guesses" not in result.setup.trusts or state.settings.strategy != Settings.strategy:
+            return nodes[:0]
+        is_guessed = np.any([each.ids >= 0 for each in self.features.weak.guesses.values()], axis=0)
+        if np.count_nonzero(state.labels[is_guessed] >= 0) >= min(JUDGING_GUESSES, state.given / 2):
+            return nodes[:0]
+        return np.intersect1d(nodes, self.graph.node_of[is_guessed])
 
     def _recipe(self, fit: Fit | None) -> _Recipe:
         state = self.ledger.state

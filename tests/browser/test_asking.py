@@ -43,6 +43,8 @@ def test_a_model_is_tried_and_then_asked_while_the_person_goes_on(page, server):
         assert not mock.requests
         page.get_by_role("button", name="Try it: send 6 rows").dblclick()
         expect(page.get_by_text("It agrees on 4 of 6 labeled rows")).to_be_visible()
+        page.get_by_text("Where it differs").click()
+        expect(page.get_by_role("cell", name="mu", exact=True)).to_have_count(2)
 
         page.get_by_role("button", name="Ask: send 48 rows").click()
         expect(page.get_by_text("Asked about 4 of 48 rows")).to_be_visible()

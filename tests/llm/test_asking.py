@@ -3,6 +3,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ from sslviz.ui import workspace
 from sslviz.ui.data import asking as page
 from tests.llm.tickets import TOPICS, ask, labels, prompt_of, started, texts, tickets, topic
 from tests.llm_server import mock_model, said
-from tests.projects import answer_to_the_end, id_of, label, table_of
+from tests.projects import answer_to_the_end, id_of, label, question, table_of
 
 
 @pytest.fixture
@@ -255,3 +256,15 @@ def test_only_the_owner_can_open_the_page(role, monkeypatch):
     monkeypatch.setattr(workspace, "visitor", lambda: Visitor(role, None))
     with pytest.raises(InputError, match="Only whoever runs this server"):
         page.show()
+
+
+def test_random_guesses_about_some_rows_are_found_out():
+    frame, truth = tickets(300)
+    project = started(frame)
+    with mock_model(lambda request: [*TOPICS][crc32(request.item["text"].encode()) % 3]) as mock:
+        ask(project, mock, 90)
+    for _ in range(36):
+        row = question(project).row
+        label(project, [row], truth[row])
+    assert "guesses" not in project.settled().setup.trusts
+    assert np.mean(labels(project) == truth) > 0.97

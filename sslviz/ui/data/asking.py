@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from sslviz.errors import InputError
-from sslviz.llm.agenda import Agenda, check_askable
+from sslviz.llm.agenda import TRIAL, Agenda, check_askable
 from sslviz.llm.asking import ask_model, forget, runs_of, try_prompt
 from sslviz.llm.items import item_message
 from sslviz.llm.prompts import new_prompt, prompt_for, unmentioned
@@ -141,9 +141,12 @@ def _show_trial(project: Project, agenda: Agenda, server: Server | None) -> None
                 f"It agrees on **{agreed:,} of {of}** ({agreed / len(rows):.0%}) that are not in "
                 "the prompt. You are mostly asked about hard rows, so it may do better on the rest."
             )
+        if rows and agenda.snapshot.state.has_tags:
+            st.caption("A row counts only if all its tags agree.")
         if differing:
             with st.expander("Where it differs"):
-                st.dataframe(_differences(agenda, differing), hide_index=True)
+                table = _differences(agenda, differing[:TRIAL]).map(literal)
+                st.table(table.set_index("Item"))
         if count and not agenda.run.counts:
             work = partial(try_prompt, project, prompt=agenda.prompt)
             _offer(project, agenda, server, count, work, "Try it")
@@ -215,13 +218,14 @@ def _differences(agenda: Agenda, rows: list[int]) -> pd.DataFrame:
         return "; ".join(str(state.by_id[id].name) for id in meaning(reply.ids, state))
 
     labels = state.names(state.labels[rows])
+    texts = (seen.dataset.item(row).text or item_message(seen.dataset, row) for row in rows)
     return pd.DataFrame(
         {
             "Label": [
                 "; ".join(map(str, each)) if state.has_tags else str(each) for each in labels
             ],
             "Guess": [guess(row) for row in rows],
-            "Item": [seen.dataset.item(r).text or item_message(seen.dataset, r) for r in rows],
+            "Item": [text[:200] for text in texts],
         }
     )
 
