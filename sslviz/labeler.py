@@ -9,12 +9,16 @@ import pandas as pd
 
 from sslviz.errors import InputError, check_seed
 from sslviz.goals import Goals, Stage
+from sslviz.goals.estimate import Estimate
 from sslviz.goals.recall import start_search
+from sslviz.goals.shares import show_shares, start_estimate
+from sslviz.goals.survey import Survey
 from sslviz.graph import as_features, build_graph, usual_distance
 from sslviz.log import Intent, Ledger, Settings, actions, label_by_name
 from sslviz.log.annotations import Kind
 from sslviz.log.targets import Accuracy
 from sslviz.loop.loop import Loop, sampling_seed
+from sslviz.table.cells import cell_text
 
 
 class Proof(NamedTuple):
@@ -74,6 +78,32 @@ class LabelingMethods(ABC):
         """
         self._do(start_search(self._class_name(name), recall, sampling_seed(self._seed)))
 
+    def estimate(
+        self, margin: float = 0.03, by: str | None = None, *, per_group: bool = False
+    ) -> None:
+        """Set out to estimate each class's or tag's share of the rows, to within `margin`.
+
+        `suggest` then gives random checks, and None once `shares` has the result. That is broken
+        down `by` a column, or by the months of its dates. With `per_group`, the margin holds in
+        each group.
+        """
+        self._do(start_estimate(self._settled().result.dataset, margin, by, per_group))
+
+    def shares(self) -> pd.DataFrame:
+        """Return `share`, and its 95% interval `low` and `high`, by class or by group and class.
+
+        To call this before the goal is reached is to stop early. That widens the intervals, and
+        more so each time. You can still go on to the goal.
+        """
+        estimate = self._estimate()
+        return self._by_class(estimate.table(estimate.survey.target.by))
+
+    def compare_shares(self, group: Hashable, other: Hashable) -> pd.DataFrame:
+        """Return by class one group's share less the other's: `difference`, `low` and `high`."""
+        if (by := Survey.of(self._settled().result).checked().target.by) is None:
+            raise InputError("The shares have no groups. Name a column first, by estimate(by=...).")
+        return self._by_class(self._estimate().difference(by, cell_text(group), cell_text(other)))
+
     def proof(self) -> Proof | None:
         """Say how the goal stands, or return None if there is none."""
         if not (status := self._settled().status()):
@@ -93,6 +123,16 @@ class LabelingMethods(ABC):
     def probabilities(self) -> pd.DataFrame:
         """Return items by classes. A row sums to 1, or is NaN if it is unreached."""
         return self._settled().result.probabilities()
+
+    def _estimate(self) -> Estimate:
+        self._do(show_shares(self._settled().result.dataset))
+        estimate = Estimate.latest(Survey.of(self._settled().result))
+        assert estimate
+        return estimate
+
+    def _by_class(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give the classes in the table's index the names that the caller uses."""
+        return table
 
     @abstractmethod
     def _do(self, action: actions.Action | Intent) -> None: ...

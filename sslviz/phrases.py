@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 
+COUNTING = (
+    "Counts of predicted labels can be far from the true shares. For shares with intervals, set "
+    "the goal “Estimate the shares” in the app."
+)
+
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     """Quote `names` for a sentence, and cut the list short when there are many."""
@@ -22,3 +27,9 @@ def counted(count: int, noun: str) -> str:
 def percent(share: float) -> str:
     """Format `share` with the digits that it was given with, such as 98% or 99.5%."""
     return f"{100 * share:.10g}%"
+
+
+def points(margin: float) -> str:
+    """Format a margin in percentage points, such as ±3 points."""
+    number = f"{100 * margin:.10g}"
+    return f"±{number} {'point' if number == '1' else 'points'}"

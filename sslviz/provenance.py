@@ -8,6 +8,8 @@ DECIDED = "sslviz_decided"
 FIELD_COLUMNS = LABEL, SOURCE, CONFIDENCE, PREDICTED, DECIDED
 DISPUTED, ANSWER = "sslviz_disputed", "sslviz_answer_"
 """On request, an export has the first, and the second followed by each person's name."""
+CHECK, FROZEN = "sslviz_check", "sslviz_check_prediction"
+"""On request, an export has these and further columns about the random checks of the shares."""
 PREFIX = "sslviz_"
 """Every column that an export adds begins so."""
 

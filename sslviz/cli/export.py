@@ -11,7 +11,7 @@ from sslviz.cli.flags import add_project, add_table_output
 from sslviz.data import check_destination, write_table
 from sslviz.errors import InputError
 from sslviz.log import Labeling
-from sslviz.phrases import counted, listed
+from sslviz.phrases import COUNTING, counted, listed
 from sslviz.project import open_project
 from sslviz.project.export import (
     SOURCES,
@@ -21,7 +21,7 @@ from sslviz.project.export import (
     selected,
     unfound_rows,
 )
-from sslviz.provenance import SOURCE, UNREACHED, field_column
+from sslviz.provenance import INFERRED, SOURCE, UNREACHED, field_column
 from sslviz.result import Result
 
 NOTHING_PREDICTED = (
@@ -35,6 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_output(parser)
     parser.add_argument(
         "--answers", action="store_true", help="add each person's answer, and whether they differ"
+    )
+    parser.add_argument(
+        "--checks",
+        action="store_true",
+        help="mark the random checks of the shares, with their chances and frozen predictions",
     )
     filters = parser.add_argument_group("filters", "Without any, every row is written.")
     filters.add_argument(
@@ -83,7 +88,14 @@ def run(args: argparse.Namespace) -> None:
             file=sys.stderr,
         )
     rows = selected(snapshot, selection).index
-    write_export(list(fields.values()), args.output, args.format, rows, answers=args.answers)
+    write_export(
+        list(fields.values()),
+        args.output,
+        args.format,
+        rows,
+        answers=args.answers,
+        checks=args.checks,
+    )
 
 
 def write_export(
@@ -93,17 +105,21 @@ def write_export(
     rows: pd.Index | None = None,
     *,
     answers: bool = False,
+    checks: bool = False,
 ) -> None:
-    frame, dataset = export_fields(fields, rows, answers=answers), fields[0].dataset
+    frame, dataset = export_fields(fields, rows, answers=answers, checks=checks), fields[0].dataset
     assert dataset is not None
     notes = write_table(frame, output, kind=kind, table=dataset.table, controls=controls_of(fields))
     for note in notes:
         print(note, file=sys.stderr)
-    summary = ""
+    summary, predicted = "", 0
     for place, title in enumerate(each.state.title for each in fields):
         counts = frame[field_column(SOURCE, title if place else None)].value_counts()
         summary += f"\n  {title}: " if len(fields) > 1 else " "
         summary += ", ".join(f"{count:,} {source}" for source, count in counts.items())
+        predicted += int(counts.filter(INFERRED).sum())
+    if predicted:
+        print(COUNTING, file=sys.stderr)
     summary = summary if len(frame) else " none passes the filters"
     print(f"Wrote {counted(len(frame), 'row')} to {output}:{summary}", file=sys.stderr)
     if len(frame) and (frame[SOURCE] == UNREACHED).all():

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sslviz.cli import simulate_fields, simulate_finding, simulate_proof
+from sslviz.cli import simulate_fields, simulate_finding, simulate_proof, simulate_shares
 from sslviz.cli.flags import count, target
 from sslviz.cli.importing import add_import_flags, load_from_flags
 from sslviz.data import Role
@@ -36,6 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="instead, answer until it is proved that this share of the rows is right",
     )
     goals.add_argument("--find", metavar="CLASS", help="instead, search for the rows of this class")
+    goals.add_argument(
+        "--margin",
+        metavar="SHARE",
+        type=float,
+        help="instead, answer until each share of the rows is known to within this, such as 0.03",
+    )
+    parser.add_argument(
+        "--by", metavar="COLUMN", help="break those shares down by this column, or by its months"
+    )
+    parser.add_argument("--per-group", action="store_true", help="reach the margin in each group")
     parser.add_argument(
         "--recall",
         metavar="SHARE",
@@ -66,6 +76,9 @@ def run(args: argparse.Namespace) -> None:
     simulate_finding.check_flags(args)
     if not args.fields:
         raise InputError("Name the column of known answers with --label-column or --tags-column.")
+    if args.margin is not None or args.by is not None or args.per_group:
+        simulate_shares.run(args)
+        return
     if [role for _, role in args.fields] != [Role.label]:
         simulate_fields.run(args)
         return

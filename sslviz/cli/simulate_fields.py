@@ -16,7 +16,7 @@ from sslviz.experiments.fields import KnownField, Simulation
 def run(args: argparse.Namespace) -> None:
     if args.target or args.find is not None:
         raise InputError("--target and --find take one --label-column, and no --tags-column.")
-    fields = _read_fields(args)
+    fields = read_fields(args)
     if 0 in args.budgets and not any(
         f.dataset.classes or f.dataset.guesses for f in fields.values()
     ):
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"{name}\n{table.reset_index().to_string(index=False, float_format='{:.1%}'.format)}")
 
 
-def _read_fields(args: argparse.Namespace) -> dict[str, KnownField]:
+def read_fields(args: argparse.Namespace) -> dict[str, KnownField]:
     """A blank cell of tags is a row with no tag here."""
     dataset, fields = load_from_flags(args), {}
     for (name, _), own in zip(args.fields, map(dataset.of_field, dataset.field_ids), strict=True):

@@ -71,7 +71,7 @@ class Simulation:
         for row, _, _, asked in questions_across(offers):
             for id in asked:
                 self.loops[id].expect(row)
-                self.loops[id].apply(self._answer(id, row))
+                self.loops[id].apply(self.answer(id, row))
             self.readings += 1
             return row
         return None
@@ -83,7 +83,7 @@ class Simulation:
             for field, own in zip(self.fields, labels, strict=True)
         ]
 
-    def _answer(self, id: int, row: int) -> Intent:
+    def answer(self, id: int, row: int) -> Intent:
         """A wrong answer about tags has one too many or one too few."""
         names, answer, rng = self._names[id], self.fields[id].answers[row], self._rng
         if not self.fields[id].has_tags:

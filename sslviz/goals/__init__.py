@@ -10,12 +10,13 @@ from sslviz.goals.audit import AuditGoal
 from sslviz.goals.goal import Claim, Goal, Stage, Status
 from sslviz.goals.one_tag import OneTagGoal
 from sslviz.goals.recall import RecallGoal
+from sslviz.goals.shares import SharesGoal
 from sslviz.result import Result
 from sslviz.tag_result import TagResult
 
 __all__ = ["Claim", "Goal", "Goals", "Stage", "Status"]
 
-GOALS: list[Callable[[Result], Goal]] = [AccuracyGoal, RecallGoal, AuditGoal]
+GOALS: list[Callable[[Result], Goal]] = [AccuracyGoal, RecallGoal, AuditGoal, SharesGoal]
 
 
 class Goals:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from sslviz.goals.estimate import Estimate
 from sslviz.learners import Beliefs
 from sslviz.log import actions
 from sslviz.log.classes import Name
@@ -45,6 +46,8 @@ class Status(NamedTuple):
     so_far: str | None = None
     """This much is proved already."""
     curve: Curve | None = None
+    ending: tuple[str, str] | None = None
+    """This heading and sentence stand in for a question at the end, unless the usual ones do."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,9 @@ class Claim:
     curve: Curve | None = None
     tag: int | None = None
     """Among the claims of a field of tags, it is about the tag of this ID, or about whole rows."""
+
+    shares: Estimate | None = None
+    """It is about these shares, and says nothing of how many labels are right."""
 
     def in_field(self, title: str) -> "Claim":
         """Return it with a sentence that names its field, for a project that has several."""

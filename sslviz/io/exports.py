@@ -6,6 +6,7 @@ import pyarrow as pa
 from sslviz.provenance import (
     CONFIDENCE,
     DECIDED,
+    FROZEN,
     INFERRED,
     LABEL,
     PREDICTED,
@@ -36,7 +37,7 @@ def export_columns(
 
 def label_columns(frame: pd.DataFrame) -> list[str]:
     """Return the added columns that hold names of classes or tags, in any field."""
-    return [name for name in frame if str(name).startswith((LABEL, PREDICTED, DECIDED))]
+    return [name for name in frame if str(name).startswith((LABEL, PREDICTED, DECIDED, FROZEN))]
 
 
 def with_joined_tags(frame: pd.DataFrame) -> pd.DataFrame:

@@ -28,6 +28,7 @@ class Role(StrEnum):
     tags = "tags"
     guess = "guess"
     confidence = "confidence"
+    group = "group"
     shown = "shown"
     ignored = "ignored"
 

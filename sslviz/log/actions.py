@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sslviz.arrays import Array
 from sslviz.log.annotations import OWNER, Annotation, Kind, Numbers
 from sslviz.log.classes import LabelClass, Name, NewClass
-from sslviz.log.targets import Target
+from sslviz.log.targets import Shares, Target
+from sslviz.stats.strata import Design, shuffle
 
 
 @dataclass(frozen=True)
@@ -201,6 +203,36 @@ class ResizeAudit:
 
 
 @dataclass(frozen=True)
+class DrawSample:
+    """Put the rows from `first` on in the random order whose checks estimate the shares."""
+
+    labels: Numbers
+    """Each row had this prediction or given label."""
+    strata: Numbers
+    rates: Sequence[float] | Array
+    """Each stratum is drawn from at this rate."""
+    seed: int
+    first: int = 0
+
+    @cached_property
+    def design(self) -> Design:
+        return shuffle(np.asarray(self.strata), np.asarray(self.rates), self.seed, self.first)
+
+
+@dataclass(frozen=True)
+class ShowShares:
+    """Show the shares among the first `size` rows, of which these have been `read`."""
+
+    target: Shares
+    size: int
+    read: Numbers
+    alpha: float
+    """Each interval may miss with this chance."""
+    finished: bool
+    """The checks ended by themselves, and nobody stopped them early."""
+
+
+@dataclass(frozen=True)
 class OfTag:
     """Take a step of sampling for one tag alone."""
 
@@ -250,7 +282,7 @@ Edit = (
     | Inherit
 )
 """Undo reverses these actions."""
-SamplingStep = Freeze | Thaw | Conclude | StartAudit | ResizeAudit | OfTag
+SamplingStep = Freeze | Thaw | Conclude | StartAudit | ResizeAudit | DrawSample | ShowShares | OfTag
 """Undo never reverses these, so nobody can draw a sample twice."""
 Action = Edit | SamplingStep | InFields | Baseline | Undo | Redo
 

@@ -14,7 +14,7 @@ from sslviz.errors import InputError
 from sslviz.log import actions
 from sslviz.log.classes import GONE, LabelClass, Name, check_name, check_tag_name, with_keys
 from sslviz.log.settings import Settings
-from sslviz.log.targets import AboutTag, Accuracy, Elsewhere, Recall, Target
+from sslviz.log.targets import AboutTag, Accuracy, Elsewhere, Recall, Shares, Target
 
 UNNAMED = "label"
 LONGEST_NAME = 60
@@ -201,7 +201,7 @@ class Schema:
         if (id := _subject(target)) is not None:
             self.find(id)
         aim = target or self.target
-        is_other = _subject(aim) is not None or isinstance(aim, Elsewhere)
+        is_other = _subject(aim) is not None or isinstance(aim, Elsewhere | Shares)
         keeps = isinstance(target, Accuracy) or (is_other and self.keeps_proved)
         return replace(self, target=target, target_set_at=number, keeps_proved=keeps)
 

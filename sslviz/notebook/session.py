@@ -229,6 +229,10 @@ class Session(LabelingMethods):
     def _settled(self) -> Goals:
         return self._project.settled().goals
 
+    def _by_class(self, table: pd.DataFrame) -> pd.DataFrame:
+        names = dict(zip(texts := table.index.unique(-1), self._classes.values(texts), strict=True))
+        return table.rename(names, level=table.index.nlevels - 1)
+
     def _positions(self, rows: Any) -> list[int]:
         return self._rows.positions(rows).tolist()
 

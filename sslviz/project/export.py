@@ -16,6 +16,7 @@ from sslviz.io.label_studio import about_control, control_of_column
 from sslviz.log import Labeling
 from sslviz.log.tagging import Tagging
 from sslviz.log.targets import AboutTag, Recall
+from sslviz.project.checks import check_columns, has_checks
 from sslviz.provenance import GIVEN, INFERRED, PARTIAL, field_column
 from sslviz.result import Result
 from sslviz.table.cells import TEXT
@@ -101,12 +102,21 @@ def unfound_rows(result: Result, selection: Selection) -> Array:
 
 
 def export_fields(
-    fields: Sequence[Result], rows: pd.Index | None = None, *, answers: bool = False
+    fields: Sequence[Result],
+    rows: pd.Index | None = None,
+    *,
+    answers: bool = False,
+    checks: bool = False,
 ) -> pd.DataFrame:
     """Return the `rows`, or all, under their numbers and with the columns of every field.
 
-    `answers` adds whether each row is disputed, and each person's answer.
+    `answers` adds whether each row is disputed, and each person's answer. `checks` adds the
+    sample of each field whose shares are being estimated.
     """
+    if checks and not any(map(has_checks, fields)):
+        raise InputError(
+            "There are no random checks to mark. They come from the goal “Estimate the shares”."
+        )
     dataset, added = fields[0].dataset, dict[str, pd.Series]()
     assert dataset is not None
     rows = pd.RangeIndex(len(dataset)) if rows is None else rows
@@ -115,6 +125,8 @@ def export_fields(
         added |= dict(export_columns(predictions, name, tags=state.has_tags).items())
         more = {provenance.DECIDED: _decided(state, rows)} if isinstance(state, Tagging) else {}
         more |= _answers(state, rows) if answers else {}
+        if checks and has_checks(result):
+            more |= dict(check_columns(result).take(rows).items())
         added |= {field_column(column, name): cells for column, cells in more.items()}
     frame = _own_rows(dataset, rows)
     # If the rows came as an export, its columns for a field that was since renamed are outdated.

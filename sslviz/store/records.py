@@ -15,7 +15,7 @@ from sslviz.graph import Copies, Graph, GraphSettings, Neighbours, connect, to_p
 from sslviz.log import actions
 from sslviz.log.annotations import Annotation, Kind
 from sslviz.log.classes import LabelClass, NewClass
-from sslviz.log.targets import AboutTag, Accuracy, Recall
+from sslviz.log.targets import AboutTag, Accuracy, Recall, Shares
 
 LONGEST_AS_TEXT = 100
 
@@ -43,6 +43,8 @@ TYPES: dict[str, Any] = {
     "conclude": actions.Conclude,
     "start-audit": actions.StartAudit,
     "resize-audit": actions.ResizeAudit,
+    "draw-sample": actions.DrawSample,
+    "show-shares": actions.ShowShares,
     "baseline": actions.Baseline,
     "undo": actions.Undo,
     "redo": actions.Redo,
@@ -51,6 +53,7 @@ TYPES: dict[str, Any] = {
     "class": LabelClass,
     "accuracy": Accuracy,
     "recall": Recall,
+    "shares": Shares,
     "about-tag": AboutTag,
 }
 """The file knows each by this name, so a class may be renamed in the code."""

@@ -10,8 +10,8 @@ from sslviz.log.actions import Entry
 from sslviz.log.annotations import OWNER, Annotation, Kind, Numbers
 from sslviz.log.fields import parts_of
 from sslviz.log.schema import Schema
-from sslviz.log.targets import AboutTag, Recall
-from sslviz.phrases import counted, percent
+from sslviz.log.targets import AboutTag, Recall, Shares
+from sslviz.phrases import counted, percent, points
 
 LONGEST_NAME = 40
 
@@ -136,6 +136,8 @@ def _in_field(ledger: Ledger, edit: Entry) -> str:
         case actions.SetGoal(Recall(share, id), new):
             name = _short(new[0].name) if new and new[0].id == id else was(id)
             return f"Set the goal of finding {percent(share)} of {name}"
+        case actions.SetGoal(Shares(margin)):
+            return f"Set the goal of each share to within {points(margin)}"
         case actions.SetGoal(target):
             return (
                 f"Set the goal of {percent(target.share)} right" if target else "Dropped the goal"

@@ -21,6 +21,7 @@ ROLES = {
     Role.tags: "Tags",
     Role.guess: "Guess",
     Role.confidence: "Confidence",
+    Role.group: "Group",
     Role.shown: "Shown only",
     Role.ignored: "Ignored",
 }
@@ -33,7 +34,7 @@ def edit_roles(plan: ImportPlan) -> None:
         "Check each column's role. sslviz compares rows by their *Number*, *Category* and *Text* "
         "columns. A *Label* is a class that you trust, *Tags* are any number of them, and a "
         "*Guess* is from a model or a rule. You see a *Shown only* column while you answer, but "
-        "sslviz does not use it."
+        "sslviz does not use it. A *Group* column only breaks down an estimate of shares."
     )
     names = list(plan.roles) if len(plan.roles) <= PAGE else _page_of_many(plan)
     places = {name: place for place, name in enumerate(plan.roles)}

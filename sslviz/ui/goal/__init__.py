@@ -9,7 +9,7 @@ from sslviz.log import Change, actions
 from sslviz.log.targets import AboutTag
 from sslviz.project import Project, Snapshot
 from sslviz.ui import views, workspace
-from sslviz.ui.goal import accuracy, recall
+from sslviz.ui.goal import accuracy, recall, shares
 from sslviz.ui.goal.kind import Kind
 from sslviz.ui.words import literal
 
@@ -34,6 +34,7 @@ def show_form(project: Project, seen: Snapshot) -> None:
     target = seen.state.target
     target = target.target if isinstance(target, AboutTag) else target
     kinds = [accuracy.KIND, recall.FOR_TAGS if seen.state.is_about_tags else recall.KIND]
+    kinds += [shares.KIND] if project.tag_id is None else []
     current = next((kind for kind in kinds if isinstance(target, kind.target)), None)
     by_title = {kind.title: kind for kind in kinds}
     chosen = st.radio(

@@ -23,6 +23,7 @@ from sslviz.review.tally import rows_by_class
 from sslviz.ui.palette import UNREACHED, class_colour
 from sslviz.ui.report.map import MapFigure, draw_map
 from sslviz.ui.report.methods import Methods, methods
+from sslviz.ui.report.shares import share_tables
 from sslviz.version import VERSION
 
 SOURCES = {
@@ -95,10 +96,12 @@ def report_html(project: Project) -> str:
     environment.filters |= {
         "n": "{:,}".format,
         "share": "{:.0%}".format,
+        "place": "{:.2%}".format,
         "counted": counted,
         "by_class": by_class,
         "confusions": confusions,
         "mistakes_by_tag": mistakes_by_tag,
+        "share_tables": share_tables,
         "moment": lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M}",
     }
     return environment.get_template("page.html").render(

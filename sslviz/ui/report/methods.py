@@ -182,7 +182,7 @@ def _sources(snapshot: Snapshot) -> str:
 
 
 def _checks(claims: Sequence[Claim]) -> Iterator[str]:
-    if not claims:
+    if all(claim.shares for claim in claims):
         yield "The accuracy of the labels was not measured."
     for claim in claims:
         yield from filter(None, [*claim.method, claim.sentence, claim.assumption, claim.caveat])

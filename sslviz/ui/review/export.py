@@ -9,6 +9,7 @@ import streamlit as st
 
 from sslviz.data import WRITE_FORMATS, Table, table_bytes
 from sslviz.errors import InputError
+from sslviz.goals.survey import Survey
 from sslviz.io.class_folders import find_originals
 from sslviz.io.excel_writer import check_fits_excel
 from sslviz.io.exports import with_joined_tags
@@ -50,12 +51,13 @@ class Choice(NamedTuple):
     predictions: Callable[[Snapshot], pd.DataFrame]
     """It returns the chosen rows' predictions in that field."""
     answers: bool
+    checks: bool
 
     def frame(self, fields: Mapping[int, Snapshot]) -> pd.DataFrame:
         if self.field not in fields:
             raise InputError("The field by which the rows were chosen has been removed.")
         rows = self.predictions(fields[self.field]).index
-        return export_fields(list(fields.values()), rows, answers=self.answers)
+        return export_fields(list(fields.values()), rows, answers=self.answers, checks=self.checks)
 
 
 def show(project: Project, seen: Snapshot) -> None:
@@ -92,11 +94,17 @@ def _ask_rows(project: Project, seen: Snapshot) -> Choice:
         )
     people = {who for ledger in project.log.fields.values() for who in ledger.state.people}
     answers = len(people) > 1 and st.checkbox("Add each person's answer")
+    is_drawn = any(Survey(ledger, None).draws for ledger in project.log.fields.values())
+    checks = is_drawn and st.checkbox(
+        "Mark the random checks",
+        help="For your own analysis of the shares, this adds each row's frozen prediction, its "
+        "chance of being drawn, and each check's weight.",
+    )
 
     def predictions(now: Snapshot) -> pd.DataFrame:
         return selected(now, replace(selection(now.state), with_unfound=with_unfound))
 
-    return Choice(project.field_id, predictions, answers)
+    return Choice(project.field_id, predictions, answers, checks)
 
 
 def _offer_rows(project: Project, seen: Snapshot, choice: Choice, kind: str) -> None:

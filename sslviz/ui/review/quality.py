@@ -4,11 +4,12 @@ import streamlit as st
 
 from sslviz.goals import Claim, Stage
 from sslviz.goals.audit import TITLE, under_way
+from sslviz.log.targets import Shares
 from sslviz.phrases import counted
 from sslviz.project import Project, Snapshot
 from sslviz.review.tally import rows_by_class
 from sslviz.ui import goal, shell, views
-from sslviz.ui.review import audit, learners, questions
+from sslviz.ui.review import audit, learners, questions, shares
 from sslviz.ui.review.filters import SOURCES, composition
 
 
@@ -18,9 +19,13 @@ def show(project: Project, seen: Snapshot) -> None:
         return
     claims, rows = seen.goals.claims(), counted(seen.state.size, "row")
     said = f"{rows}: {composition(seen.predictions())}."
-    if not claims:
+    if all(claim.shares for claim in claims):
         said += " **How many are right is not known yet.** A goal or an audit will show it."
     st.markdown(said)
+    with st.container():
+        for claim in (claim for claim in claims if claim.shares):
+            with st.container(border=True):
+                shares.show(project, seen, claim)
     left, right = st.columns(2, border=True)
     with left:
         _show_goal(project, seen, [claim for claim in claims if claim.title != TITLE])
@@ -45,6 +50,8 @@ def _show_goal(project: Project, seen: Snapshot, claims: list[Claim]) -> None:
     goal.show_state(project, seen)
     if status.stage != Stage.proved and status.remedy != "renew":
         st.page_link(shell.page("label"), label="Go on answering", icon=":material/arrow_forward:")
+    if isinstance(seen.state.target, Shares):
+        shares.offer_to_stop(project, seen)
     own = leading.claims()
     if status.stage == Stage.proved:
         for claim in own:
@@ -77,6 +84,12 @@ def _show_classes(seen: Snapshot) -> None:
             "There are no tags yet." if seen.state.has_tags else "The project has no classes yet."
         )
         return
+    if counts["inferred"].any():
+        st.caption(
+            "These are counts of given and predicted labels. Predictions can favour a class, so "
+            "the counts may be far from the truth. For shares that hold, set the goal *Estimate "
+            "the shares* above."
+        )
     total = counts.sum(axis=1)
     table = counts.loc[:, counts.any()].rename(columns=SOURCES).assign(All=total)
     bar = st.column_config.ProgressColumn(format="%d", max_value=max(1, int(total.max())))

@@ -1,4 +1,4 @@
-// The line that says how a goal of accuracy stands. Without such a goal it is not there.
+// The line that says how a goal of accuracy or of shares stands. Without such a goal it is not there.
 
 import { element, fill, once } from "../common/dom.js";
 
@@ -30,7 +30,7 @@ export class Proof {
     const { layers, parts, turns } = this.#tab;
     const proof = layers.goal?.curve ? null : layers.goal;
     turns.patience = layers.goal?.stage === "checking" ? CHECK_WAIT : this.#usualPatience;
-    const pause = !turns.subject && PAUSES[proof?.stage];
+    const pause = !turns.subject && (proof?.ending ?? PAUSES[proof?.stage]);
     if (pause) fill(parts.subject, element("h2", {}, pause[0]), element("p", {}, pause[1]));
     const said = JSON.stringify(proof);
     // Replacing a button between the press and the release would swallow the click.
