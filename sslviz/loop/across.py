@@ -31,6 +31,8 @@ def questions_across(offers: Mapping[int, Offer]) -> list[Question]:
     hidden = np.any([offer.goals.hidden_rows() for offer in offers.values()], axis=0)
 
     def asked(question: Question, own: int) -> Question:
+        title = open_[own].goals.result.state.title
+        question = question._replace(reason=f"{question.reason} (Field: {title})")
         unknown = (id for id in open_ if id == own or _doubt(open_[id].goals, question.row))
         return question._replace(
             fields=tuple(unknown), blind=question.blind or hidden[question.row]

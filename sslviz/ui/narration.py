@@ -49,7 +49,12 @@ def describe(log: Log, edit: Entry) -> str:
     first, rows = next(iter(parts.values())), _rows_of(parts.values())
     is_about_labels = isinstance(first, actions.Annotate | actions.SetGoal)
     if len(parts) > 1 and isinstance(first, actions.Annotate):
-        return f"Answered {counted(len(parts), 'field')} of {_rows(rows)}"
+        kinds = (each.kind for part in parts.values() for each in actions.annotations_of(part))
+        skipped = sum(kind == Kind.skip for kind in kinds)
+        if skipped >= len(parts):
+            return f"Skipped {_rows(rows)}"
+        answered = f"Answered {counted(len(parts) - skipped, 'field')} of {_rows(rows)}"
+        return f"{answered}, and skipped {skipped}" if skipped else answered
     if len(parts) > 1 and isinstance(first, actions.AddRows):
         labels = sum(len(a.rows) for part in parts.values() for a in actions.annotations_of(part))
         return f"Added {counted(first.count, 'row')} with {counted(labels, 'label')}"

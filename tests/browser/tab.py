@@ -47,7 +47,7 @@ class LabelTab:
 
     def press(self, key):
         """Press a key as a person would who has read the item, and so is not typing a word."""
-        self.page.evaluate(f"{VIEW}.answering.endsLetter(0)")
+        self.page.evaluate(f"{VIEW}.answering.pause()")
         self.page.keyboard.press(key)
         self.ready()
 

@@ -71,6 +71,13 @@ def test_likely_tags_come_ticked_keys_toggle_them_and_enter_confirms(page, serve
     tab.press("Enter")
     assert said(tags, 1) == meant | {56: ("card", "pin")}
 
+    tab.press("Control+z")
+    expect(chips).to_have_text(["card", "pin"])
+    page.keyboard.press("Enter", delay=150)
+    page.keyboard.press("Enter")
+    tab.ready()
+    assert said(tags, 1) == meant | {56: ("card", "pin")}
+
     row = tab.row()
     for chip in chips.all_inner_texts():
         tab.press(chip[0])
@@ -100,3 +107,10 @@ def test_the_grid_adds_or_removes_one_tag_and_says_nothing_of_the_others(page, s
     page.get_by_role("button", name="Goal").click()
     page.get_by_role("button", name="Set the goal").click()
     expect(page.locator(".proof")).to_contain_text("right about the tag “pin”")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    tab.press(" ")
+    row = tab.row()
+    expect(page.locator(".subject h2")).to_have_text("Does “pin” apply?")
+    tab.press("n")
+    ledger = Project(tags.path).ledger
+    assert (ledger.of_tag(1).state.labels[row], ledger.of_tag(0).state.labels[row]) == (0, -1)

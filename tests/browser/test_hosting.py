@@ -194,7 +194,7 @@ def test_three_browsers_label_through_a_kill_and_nothing_is_lost_doubled_or_misc
         rows = [tab.row() for tab in tabs.values()]
         assert len(set(rows)) == 3
         for (name, tab), row in zip(tabs.items(), rows, strict=True):
-            tab.page.evaluate(f"{VIEW}.answering.endsLetter(0)")  # The keys are no typed word.
+            tab.page.evaluate(f"{VIEW}.answering.pause()")  # The keys are no typed word.
             tab.page.keyboard.press(classes[turn % 2].key)
             meant.append((name, row, classes[turn % 2].id))
             if (turn, name) == (2, NAMES[1]):

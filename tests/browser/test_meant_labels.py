@@ -124,10 +124,10 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
     project.do(actions.RenameClass(id_of(project, "cat"), "lion"))
     tab.press("c")
     expect(alert).to_contain_text("'cat' was renamed 'lion' meanwhile")
-    label(project, [row := tab.row()], "dog")
+    label(project, rows := [tab.row(), (tab.row() + 1) % 60], "dog")
     tab.press("c")
     expect(alert).to_contain_text("was labeled 'dog' meanwhile")
-    assert given(project.path) == {row: "dog"}
+    assert given(project.path) == dict.fromkeys(rows, "dog")
 
     # Enter is pressed at the very moment at which the prediction changes.
     page.wait_for_timeout(400)
@@ -138,21 +138,21 @@ def test_what_changed_elsewhere_is_not_answered_unseen(page, server):
         observer.disconnect();
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
     }).observe(document.querySelector(".belief"), { childList: true })""")
-    label(project, [row], "lion")
+    label(project, rows, "lion")
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(alert).to_contain_text("That key has just changed to mean lion")
-    assert given(project.path) == {row: "lion"}
+    assert given(project.path) == dict.fromkeys(rows, "lion")
 
     other = page.context.new_page()
     for _ in range(3):
         other.goto(server.url(project=small_project().path))
         expect(other.locator(".saved")).to_have_text("Saved")
     other.close()
-    picked = max({30, 31, 32} - {row, tab.row()})
+    picked = max({30, 31, 32, 33} - {*rows, tab.row()})
     page.mouse.click(*tab.places()[picked])
     expect(page.locator(".subject")).to_have_attribute("data-row", str(picked))
     tab.press("d")
-    assert given(project.path) == {row: "lion", picked: "dog"}
+    assert given(project.path) == dict.fromkeys(rows, "lion") | {picked: "dog"}
 
     project.store.path.unlink()
     page.keyboard.press("Control+z")

@@ -32,7 +32,7 @@ def test_an_audit_by_key_survives_a_refresh_and_goes_stale(page, server):
     for number in range(1, 11):
         expect(page.get_by_role("heading", name=f"{number} of 10")).to_be_visible()
         asked.append(int(page.locator(".subject").get_attribute("data-row")))
-        page.locator(".sslviz-audit").evaluate("a => a.parentElement.view.answering.endsLetter(0)")
+        page.locator(".sslviz-audit").evaluate("a => a.parentElement.view.answering.pause()")
         page.keyboard.press(keys[truth[asked[-1]]])
         if number == 4:
             page.reload()

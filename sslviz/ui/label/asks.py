@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from sslviz.log.one_tag import WITH
 from sslviz.log.targets import AboutTag
 from sslviz.loop.guesses import guesses_of_row
 from sslviz.project import Snapshot
 from sslviz.project.highlights import split_at, weighty_words
+from sslviz.result import Result
 from sslviz.tag_result import TagResult
 from sslviz.ui import cards
 from sslviz.ui.label.solved import Solved
@@ -40,6 +42,10 @@ def _ask(field: int, snapshot: Snapshot, row: int, text: str | None) -> Card:
     if text and not is_given:
         words = weighty_words(snapshot.dataset, snapshot.leading_classes, row, text)
         ask["pieces"] = split_at(text, words)
+    if isinstance(snapshot, TagResult) and (tag := ask["only"]) is not None:
+        both = _likeliest(snapshot.of_tag(tag), row)
+        likeliest = [each | {"id": tag if each["id"] == WITH else -1} for each in both]
+        return ask | {"likeliest": likeliest, "given": None, "guesses": []}
     if isinstance(snapshot, TagResult):
         return ask | _tags(snapshot, row) | {"given": is_given, "guesses": _guesses(snapshot, row)}
     copies = state.labels[snapshot.graph.node_of == snapshot.graph.node_of[row]]
@@ -56,7 +62,7 @@ def _tags(result: TagResult, row: int) -> Card:
     return {"likeliest": likeliest, "ticked": ids[held].tolist()}
 
 
-def _likeliest(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
+def _likeliest(snapshot: Result, row: int) -> list[dict[str, Any]]:
     """The row's class comes first, even if a proof holds it against the model's later opinion."""
     if (first := int(snapshot.row_classes[row])) < 0:
         return []

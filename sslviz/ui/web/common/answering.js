@@ -4,6 +4,7 @@ import { Keymap, isKeyed } from "./choices.js";
 import { Chooser } from "./chooser.js";
 import { Typing } from "./typing.js";
 
+const DOUBLE_PRESS_MS = 350;
 /** A choice was taken, but the item stays for more. */
 export const NOTED = "noted";
 
@@ -19,6 +20,7 @@ export class Answering {
   #answers = 0;
   /** This is whether a choice only ticks a tag. */
   ticks = false;
+  #enteredAt = -Infinity;
   #on;
 
   /** `on` has undo(), refused(reason), and chosen(choice), which returns true, false or NOTED. */
@@ -70,14 +72,26 @@ export class Answering {
 
   /** Take the likeliest class, as Enter does. */
   accept() {
-    this.#press("Enter");
+    return this.#press("Enter");
   }
 
-  /** Tell whether a command at this time only ends a letter, as Enter does from habit. */
-  endsLetter(time) {
-    const ends = this.#answered !== NOTED && this.#typing.justTyped(time);
+  /** Note that Enter has answered an item at this time. */
+  entered(time) {
+    this.#enteredAt = time;
+  }
+
+  /** Tell whether Enter or Space at this time belongs to the key before, and so to no new item. */
+  isHasty(time) {
+    const endsLetter = this.#answered !== NOTED && this.#typing.justTyped(time);
+    const isDouble = time - this.#enteredAt < DOUBLE_PRESS_MS;
+    this.pause();
+    return endsLetter || isDouble;
+  }
+
+  /** The next key has nothing to do with those before. */
+  pause() {
     this.#typing.end();
-    return ends;
+    this.#enteredAt = -Infinity;
   }
 
   #press(key) {

@@ -76,7 +76,7 @@ export function search(
   // "card: delivery" or "crad" may be a new class, or may mean the class card.
   const meant = (name) => typed.startsWith(`${name}:`) || isMistyped(typed, name);
   const alike = classes.filter(({ name }) => meant(plain(name)));
-  if (closest === 3 && classes.length <= MOST_KEYED && !alike.length)
+  if (closest === 3 && (ticked || classes.length <= MOST_KEYED) && !alike.length)
     return answer([...fresh, ...found], true);
   return answer([...new Set([...alike, ...found]), ...fresh], false);
 }

@@ -106,7 +106,7 @@ export class Chooser {
   }
 
   #explain() {
-    const advice = this.#marked >= 0 ? "Enter takes it" : "↓ to choose";
+    const advice = this.#marked >= 0 ? "Enter to choose" : "↓ to mark one";
     this.hint.textContent = !this.#text ? "" : this.#options.length ? advice : "No such class";
   }
 

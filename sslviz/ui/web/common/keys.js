@@ -13,7 +13,7 @@ const COMMANDS = {
 const TEXT_FIELDS = "input:not([type=checkbox]), textarea, [contenteditable]";
 const CONTROLS = "button, a, input, select, summary";
 /** After Enter has ended a text or a dialog, a second one within so many ms is a double press. */
-const DOUBLE_PRESS_MS = 600;
+const AFTER_TEXT_MS = 600;
 
 /** A clicked button does not take the focus, which would turn Space and Enter into clicks. */
 export const keepingFocus = {
@@ -48,7 +48,7 @@ export function listenForKeys(on, answering, signal, keyboard = window) {
       }
       if (tabbing && [" ", "Enter"].includes(event.key) && target.closest(CONTROLS)) return;
       // After ticking a tag by its name, Enter is the usual next key.
-      const wait = answering.ticks && !endedDialog ? 0 : DOUBLE_PRESS_MS;
+      const wait = answering.ticks && !endedDialog ? 0 : AFTER_TEXT_MS;
       const again = event.key === "Enter" && event.timeStamp - enteredAt < wait;
       if (!again && !handled(event, on, answering)) return;
       if (keyboard === window && target === document.activeElement) target.blur();
@@ -64,8 +64,9 @@ function handled({ key, repeat, shiftKey, altKey, ctrlKey, metaKey, timeStamp },
   const shortcut = (ctrlKey || metaKey) && !altKey;
   const command = shortcut ? { z: "undo", y: "redo" }[key.toLowerCase()] : !altKey && COMMANDS[key];
   if (command) {
-    const hasty = answering.endsLetter(timeStamp) && ["Enter", " "].includes(key);
-    if (!repeat && !hasty) on[command === "undo" && shiftKey ? "redo" : command]?.();
+    const hasty = answering.isHasty(timeStamp) && ["Enter", " "].includes(key);
+    const done = !repeat && !hasty && on[command === "undo" && shiftKey ? "redo" : command]?.();
+    if (command === "accept" && done === true) answering.entered(timeStamp);
     return true;
   }
   return !shortcut && !altKey && key.length === 1 && (repeat || answering.typed(key, timeStamp));

@@ -19,10 +19,10 @@ export class Belief {
 
   /** The subject's likeliest classes, each with its probability. */
   get likeliest() {
-    const { ask, field, classes } = this.#tab.sheet;
+    const { ask, field } = this.#tab.sheet;
     if (!ask?.likeliest || (this.#given && !field.hasTags)) return [];
     return ask.likeliest.flatMap(({ id, probability }) => {
-      const known = classes.find((each) => each.id === id);
+      const known = field.classes.find((each) => each.id === id);
       return known ? [{ ...known, probability }] : [];
     });
   }
@@ -67,14 +67,18 @@ export class Belief {
 
   /** Fetch the card again, if the map has changed since it was made. */
   async renew() {
-    const { turns, scene } = this.#tab;
+    const { turns, scene, link } = this.#tab;
     const { subject, open } = turns;
     if (!open || !subject.asks || subject.blind || scene.behind || subject.moment === scene.moment)
       return;
+    if (!link.outbox.empty) return;
     subject.moment = scene.moment;
     const fields = subject.asks.map(({ field }) => field);
     const card = await this.#tab.ask("card", { row: subject.row, fields }).catch(() => null);
-    Object.assign(subject, card);
+    // Ticked tags and their keys stay as they were read.
+    const ticked = subject.asks.filter((ask) => ask.ticked && ask.likeliest.length);
+    const asks = card?.asks.map((ask) => ticked.find(({ field }) => field === ask.field) ?? ask);
+    Object.assign(subject, card && { ...card, asks });
     this.#tab.showPanel();
   }
 
@@ -101,11 +105,11 @@ export class Belief {
     const { on, sheet } = this.#tab;
     const chips = [...sheet.ticked].flatMap((tag) => {
       const isNew = typeof tag === "string";
-      const known = isNew ? { name: tag } : sheet.classes.find(({ id }) => id === tag);
+      const known = isNew ? { name: tag } : sheet.field.classes.find(({ id }) => id === tag);
       const onclick = once(() => on.chosen(isNew ? { name: tag } : { class: tag }));
       return known ? element("button.chip", { onclick, title: "Untick" }, named(known), " ×") : [];
     });
-    const [{ likeliest }, listed] = [this, sheet.classes.length > FEW_CLASSES];
+    const [{ likeliest }, listed] = [this, sheet.field.classes.length > FEW_CLASSES];
     return [
       element(
         "div.prediction.tags",
@@ -131,7 +135,7 @@ export class Belief {
     const [prediction] = likeliest;
     if (!prediction)
       return element("div.prediction", {}, "No prediction yet: no answer is near this item.");
-    const listed = sheet.classes.length > FEW_CLASSES;
+    const listed = sheet.field.classes.length > FEW_CLASSES;
     const chance = element(
       "span.chance",
       { title: CHANCE },
@@ -167,10 +171,10 @@ export class Belief {
 
   /** The columns and language models whose guess is another class, or other tags, than ours. */
   #disagreementViews() {
-    const { ask, classes } = this.#tab.sheet;
+    const { ask, field } = this.#tab.sheet;
     const ours = ask.ticked ?? [(this.#given || this.likeliest[0])?.id];
     return ask.guesses.flatMap(({ by, ids }) => {
-      const theirs = classes.filter(({ id }) => ids.includes(id));
+      const theirs = field.classes.filter(({ id }) => ids.includes(id));
       const isSame = ids.length === ours.length && ids.every((id) => ours.includes(id));
       if (isSame || theirs.length < ids.length) return [];
       const said = theirs.flatMap((each, at) => [at ? ", " : "", ...named(each)]);

@@ -16,8 +16,7 @@ export const COLOURINGS = {
     title: "Class",
     legend:
       "Each point is an item, in its class's colour. Faint is unsure, and grey has no prediction.",
-    ofTags:
-      "Each point has the colour of its likeliest tag, or grey for none. The menu shows one tag.",
+    ofTags: "Each point has the colour of its likeliest tag, or grey for none.",
     make({ numbers, shades }, scene, background) {
       const ramps = [ramp(scene.grey, background, () => 0.55)];
       for (const { id, colour } of scene.classes) ramps[id + 1] = classRamp(colour, background);

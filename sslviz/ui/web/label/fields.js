@@ -24,7 +24,7 @@ export class Fields {
     fill(this.#steps, !this.#steps.hidden && sheet.asks.map((ask, at) => this.#step(ask, at)));
     this.#menu.hidden = fields.length < 2 && !fields[0].hasTags;
     const options = fields.flatMap(({ id, name, hasTags, classes }) => [
-      [{ field: id, tag: null }, hasTags ? `${name}: all tags` : name],
+      [{ field: id, tag: null }, hasTags && fields.length < 2 ? "All tags" : name],
       ...(hasTags ? classes : []).map((tag) => [{ field: id, tag: tag.id }, `\u2003${tag.name}`]),
     ]);
     const listed = JSON.stringify([options, view]);

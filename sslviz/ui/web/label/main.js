@@ -167,9 +167,10 @@ export default class LabelTab {
     skip: () => this.answer({ type: "skip" }),
     unlabel: () => this.answer({ type: "unlabel" }),
     accept: () => {
-      if (this.turns.subject?.accept) this.turns.subject.accept();
-      else if (this.sheet.field?.hasTags) this.answer(this.sheet.tagsAnswer);
-      else this.answering.accept();
+      if (this.turns.subject?.accept) return this.turns.subject.accept();
+      return this.sheet.field?.hasTags
+        ? this.answer(this.sheet.tagsAnswer)
+        : this.answering.accept();
     },
     previous: () => this.turns.subject?.previous?.(),
     undo: () => {
@@ -228,7 +229,7 @@ export default class LabelTab {
       answered: Boolean(subject) && !open,
     });
     const [classes, ticked] = [
-      sheet.classes ?? scene.classes,
+      field?.classes ?? scene.classes,
       field?.hasTags ? sheet.ticked : null,
     ];
     this.answering.show(classes, this.belief.likeliest, subject, {

@@ -1,5 +1,8 @@
 // The answers about the item on screen, field by field. They are sent together, as one step for undo.
 
+/** When only one tag is asked about, this is the ID of the class of the rows without it. */
+const WITHOUT = -1;
+
 export class Sheet {
   /** These are the answers so far, each an event for events.py. */
   answers = [];
@@ -22,7 +25,7 @@ export class Sheet {
 
   /** These are the subject's asks, but for those of a field that is gone. */
   get asks() {
-    return (this.#subject?.asks ?? []).filter(({ field }) => this.fieldOf({ field }));
+    return (this.#subject?.asks ?? []).filter((ask) => this.fieldOf(ask));
   }
 
   get ask() {
@@ -34,14 +37,18 @@ export class Sheet {
     return this.ask && this.fieldOf(this.ask);
   }
 
-  fieldOf({ field }) {
-    return this.#fields.find(({ id }) => id === field);
-  }
-
-  /** These are the classes or tags to choose from. */
-  get classes() {
-    const { ask, field } = this;
-    return field?.classes.filter(({ id }) => [null, id].includes(ask.only));
+  /** A field of which only one tag is asked has two classes: with it, and without. */
+  fieldOf({ field: id, only = null }) {
+    const field = this.#fields.find((each) => each.id === id);
+    if (!field || only === null) return field;
+    const tag = field.classes.find((each) => each.id === only);
+    if (!tag) return undefined;
+    const other = { id: WITHOUT, name: `not ${tag.name}`, description: "", colour: "#aab4be" };
+    const classes = [
+      { ...tag, key: "y" },
+      { ...other, key: "n" },
+    ];
+    return { ...field, hasTags: false, question: `Does “${tag.name}” apply?`, classes };
   }
 
   /** Tick a tag or take its tick away. */
@@ -53,14 +60,22 @@ export class Sheet {
 
   /** This answer decides the tags that are on offer. */
   get tagsAnswer() {
-    const [ticked, about] = [[...this.ticked], this.classes.map(({ id }) => id)];
+    const [ticked, about] = [[...this.ticked], this.field.classes.map(({ id }) => id)];
     const names = ticked.filter((tag) => typeof tag === "string");
     return { type: "tags", about, classes: about.filter((id) => this.ticked.has(id)), names };
   }
 
   /** Note the answer to the present ask. If that was the last, return the event of them all. */
   take(answer) {
+    const { ask } = this;
+    if (answer.type === "label" && ask.only !== null) {
+      if (answer.class === undefined) return undefined;
+      const classes = answer.class === WITHOUT ? [] : [ask.only];
+      answer = { type: "tags", about: [ask.only], classes, names: [] };
+    }
     this.#remember();
+    // If undo brings the item back, it has these ticks.
+    if (this.field.hasTags) ask.ticked = [...this.ticked];
     this.answers = [...this.answers, { ...answer, field: this.ask.field, tag: null }];
     this.#isSent = this.answers.length >= this.asks.length;
     if (!this.#isSent) return void this.#tickPredicted();

@@ -18,7 +18,7 @@ export class Welcome {
     const isNew = given === 0 || !last.text;
     this.root.hidden = !isNew || Boolean(layers.goal);
     const how = sheet.field?.hasTags
-      ? "tick its tags and press Enter"
+      ? "tick its tags. Enter confirms them"
       : !classes.length
         ? "type its class and press Enter"
         : isKeyed(classes)
