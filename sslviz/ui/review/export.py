@@ -76,8 +76,8 @@ def show(project: Project, seen: Snapshot) -> None:
         st.markdown("**The report**")
         st.caption(
             "It shows a colleague or a reviewer, on one page, what is proved and how, the map, "
-            "the classes, and who answered when. It is about the whole project, and holds none of "
-            "your rows."
+            "the classes, and who answered when. It is about the whole project, and shows no "
+            "row, except the examples in the prompt of a language model that you asked."
         )
         name = f"{project.name} report.html"
         layout.download("Download the report", lambda: report_html(project), name)

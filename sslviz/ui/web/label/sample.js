@@ -20,11 +20,11 @@ export class Sample {
     tab.parts.below.append(this.root);
   }
 
-  update({ curve }) {
+  update({ curve, view }) {
     const { subject, open } = this.#tab.turns;
     this.root.hidden = !curve;
     // Before the first answer there is nothing to score.
-    if (curve) fill(this.#score, curve.at(-1)[1] > 0 && curveView(curve));
+    if (curve) fill(this.#score, curve.at(-1)[1] > 0 && curveView(curve, view.hasTags));
     this.button.disabled = !subject;
     if (!subject) this.#left = 0;
     if (this.#left && open) this.#timer ??= setTimeout(() => this.#reveal(), PAUSE);
@@ -50,7 +50,7 @@ export class Sample {
 }
 
 /** Accuracy against the number of labels. */
-function curveView(curve) {
+function curveView(curve, hasTags) {
   const [given, accuracy] = curve.at(-1);
   const points = curve.map(([x, y]) => `${(100 * x) / Math.max(given, 10)},${100 - 100 * y}`);
   const plot = element("div.curve", {
@@ -63,7 +63,7 @@ function curveView(curve) {
       "div",
       { title: "A sample's true classes are known, so its labels can be scored." },
       figure,
-      element("div.faint", {}, `right after ${counted(given, "label")}`),
+      element("div.faint", {}, `${hasTags ? "right in all tags" : "right"} after ${counted(given, "label")}`),
     ),
     plot,
   ];
