@@ -9,8 +9,10 @@ NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
 run: .venv/app
 	$(BIN)/sslviz
 
+# The browser's tests wait much of the time, so three workers fill two cores. They also come first,
+# and the quick files fill the gaps at the end.
 test: check web chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal --durations 10
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder --durations 10
 
 check: .venv/tests
 	$(BIN)/ruff check

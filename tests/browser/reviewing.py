@@ -30,3 +30,16 @@ def download(page, name):
 def cells(page, column):
     """The cells that are in view in one column of the page's table, from the top."""
     return page.locator(f"[data-testid^=glide-cell-{column}-]")
+
+
+def restart(server, tabs):
+    """Return once each tab has its connection back, and has drawn its page again."""
+    apps = [tab.get_by_test_id("stApp") for tab in tabs]
+    server.kill()
+    for app in apps:
+        expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    server.start()
+    for tab, app in zip(tabs, apps, strict=True):
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
+        tab.wait_for_timeout(500)
+        at_rest(tab)

@@ -4,6 +4,7 @@ import re
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -154,10 +155,18 @@ def test_a_first_visit_to_a_classroom_opens_the_link(page, tmp_path):
         expect(page.locator(".map[data-painted]")).to_be_visible()
 
 
-def test_another_persons_link_opens_my_project_and_its_picture_can_be_handed_in(page, server):
+@pytest.fixture
+def own_server(tmp_path, monkeypatch):
+    """The shared one remembers the project that another test has opened."""
+    monkeypatch.setenv("SSLVIZ_HOME", str(tmp_path))
+    with Server(tmp_path) as server:
+        yield server
+
+
+def test_another_persons_link_opens_my_project_and_its_picture_can_be_handed_in(page, own_server):
     mine = small_project(["cat", "dog"])
     label(mine, [0, 59], ["cat", "dog"])
-    visit(page, server, "rules", "&data=project&given=5.1&project=theirs-123456")
+    visit(page, own_server, "rules", "&data=project&given=5.1&project=theirs-123456")
     expect(page.get_by_text("The link's project is not here")).to_be_visible()
     expect(page).to_have_url(re.compile(f"data=project&project={mine.id}$"))
     assert shown_labels(page) == {0: 0, 59: 1}

@@ -5,21 +5,8 @@ from playwright.sync_api import expect
 
 from sslviz.project import Project
 from tests.browser.driving import Server
-from tests.browser.reviewing import at_rest, download, visit
+from tests.browser.reviewing import at_rest, download, restart, visit
 from tests.projects import given, label, labeled_project
-
-
-def restart(server, tabs):
-    """Return once each tab has its connection back, and has drawn its page again."""
-    apps = [tab.get_by_test_id("stApp") for tab in tabs]
-    server.kill()
-    for app in apps:
-        expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-    server.start()
-    for tab, app in zip(tabs, apps, strict=True):
-        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
-        tab.wait_for_timeout(500)
-        at_rest(tab)
 
 
 def test_downloads_and_buttons_work_after_a_restart(page, tmp_path, monkeypatch):

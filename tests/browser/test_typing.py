@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from sslviz.project import Project
 from tests.browser.driving import Server
+from tests.browser.reviewing import restart
 from tests.browser.tab import LabelTab, small_project
 from tests.projects import given, label
 
@@ -120,12 +121,7 @@ def test_no_control_is_dead_after_a_restart(page, tmp_path, monkeypatch):
         tab = LabelTab(page, server.url(project=project.path))
         row = tab.row()
         tab.press("c")
-        server.kill()
-        app = page.get_by_test_id("stApp")
-        expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-        server.start()
-        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=90_000)
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        restart(server, [page])
         assert tab.export().sslviz_label[row] == "card"
         tab.edit_class("refund", "Delete")
         page.get_by_role("dialog").get_by_role("button", name="Delete").click()

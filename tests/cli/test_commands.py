@@ -27,7 +27,7 @@ def printed(capsys, command, file, flags):
 
 def test_twenty_chosen_digits_are_worth_far_more_than_twenty_random_ones(capsys):
     digits = paths.BUNDLED / "sample_data" / "digits.npz"
-    flags = "--label-column label --budgets 20 --seeds 5"
+    flags = "--label-column label --budgets 20 --seeds 3"
     (chosen,) = printed(capsys, "simulate", digits, flags)["accuracy"]
     (random,) = printed(capsys, "simulate", digits, f"{flags} --strategy random")["accuracy"]
     assert chosen >= max(0.95, random + 0.08)

@@ -63,7 +63,11 @@ function curveView(curve, hasTags) {
       "div",
       { title: "A sample's true classes are known, so its labels can be scored." },
       figure,
-      element("div.faint", {}, `${hasTags ? "right in all tags" : "right"} after ${counted(given, "label")}`),
+      element(
+        "div.faint",
+        {},
+        `${hasTags ? "right in all tags" : "right"} after ${counted(given, "label")}`,
+      ),
     ),
     plot,
   ];
