@@ -9,10 +9,9 @@ NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
 run: .venv/app
 	$(BIN)/sslviz
 
-# The browser's tests wait much of the time, so three workers fill two cores. They also come first,
-# and the quick files fill the gaps at the end.
+# The browser's slow files come first, and the quick ones fill the gaps at the end.
 test: check web chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder --durations 10
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder --durations 10
 
 check: .venv/tests
 	$(BIN)/ruff check
@@ -33,9 +32,10 @@ node_modules: package.json .venv/tests
 
 # Debian's own build where it can be had, and else Playwright's.
 chromium: .venv/tests
-	command -v chromium || command -v chromium-browser \
-	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq \
-	     && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; } \
+	command -v chromium-headless-shell \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends \
+	     chromium-headless-shell fonts-dejavu-core >/dev/null; } \
+	|| command -v chromium || command -v chromium-browser \
 	|| $(BIN)/playwright install chromium
 
 .venv/app: pyproject.toml requirements.txt

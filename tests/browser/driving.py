@@ -13,6 +13,8 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
+"""The shell comes first, since the whole browser builds its toolbars anew for each test."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 NAMED = "--host-resolver-rules=MAP labels.test 127.0.0.1"
 """Loopback under a name, which a browser trusts as little as a server across the room."""
@@ -62,8 +64,8 @@ class Server:
 
 @contextmanager
 def chromium():
-    """The Chromium on the PATH, or else the one that `playwright install chromium` brings."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    """A Chromium on the PATH, or else the one that `playwright install chromium` brings."""
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=[*QUIET, NAMED])
 
