@@ -5,13 +5,14 @@ import pytest
 from tests.browser.driving import Server, chromium, new_page
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
+    """While it lives, Playwright holds the thread's event loop, which other tests need."""
     with chromium() as browser:
         yield browser
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     """Shared by the tests of one process, since it takes seconds to start."""
     with Server(tmp_path_factory.mktemp("projects")) as server:
