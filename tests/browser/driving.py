@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,8 +17,9 @@ ROOT = Path(__file__).parents[2]
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 """The shell comes first, since the whole browser builds its toolbars anew for each test."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-NAMED = "--host-resolver-rules=MAP labels.test 127.0.0.1"
-"""Loopback under a name, which a browser trusts as little as a server across the room."""
+HOSTS = "--host-resolver-rules=MAP labels.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+"""Only loopback is reached. Under a name, it is trusted as little as a server across the room."""
+WINDOW = {"width": 1366, "height": 768}
 
 
 class Server:
@@ -64,14 +66,23 @@ class Server:
 
 @contextmanager
 def chromium():
-    """A Chromium on the PATH, or else the one that `playwright install chromium` brings."""
+    """Yield a browser whose first context has a profile on disk, and so keeps compiled scripts.
+
+    It is a Chromium on the PATH, or else the one that `playwright install chromium` brings.
+    """
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, NAMED])
+    expect.set_options(timeout=30_000)
+    with TemporaryDirectory() as profile, sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile, executable_path=program, args=[*QUIET, HOSTS], viewport=WINDOW
+        )
+        context.set_default_timeout(60_000)
+        with context:
+            yield context.browser
 
 
 def new_page(browser, **options):
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+    """Open the window of a stranger, who shares no cookie or cache with any other."""
+    context = browser.new_context(viewport=WINDOW, **options)
     context.set_default_timeout(60_000)
-    expect.set_options(timeout=30_000)
     return context.new_page()

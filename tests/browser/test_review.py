@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from sslviz.data import load, load_sample
 from sslviz.log import actions
 from sslviz.project import Project, create_project
-from tests.browser.reviewing import choose, visit
+from tests.browser.reviewing import at_rest, choose, visit
 from tests.data.making import picture
 from tests.projects import given, label, labeled_project
 
@@ -140,6 +140,7 @@ def test_a_correction_keeps_the_page_and_the_search_and_may_name_a_new_class(pag
     page.get_by_role("tab", name="Quality").click()
     page.get_by_text("What the predictions rest on").click()
     expect(page.locator(".st-key-weights .legendtext").first).to_have_text("Similar items")
+    at_rest(page)
     page.get_by_text("Length scales, a textbook method").click()
     page.get_by_role("button", name="Learn the scales").click()
     expect(page.locator(".heatmaplayer image")).to_be_attached()
