@@ -4,13 +4,14 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
 
-.PHONY: run test check web chromium
+.PHONY: run test check web chromium debians-chromium
 
 run: .venv/app
 	$(BIN)/sslviz
 
 # The browser's slow files come first, and the quick ones fill the gaps at the end.
-test: check web chromium
+test:
+	$(MAKE) -j 3 chromium check web
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder --durations 10
 
 check: .venv/tests
@@ -31,12 +32,13 @@ node_modules: package.json .venv/tests
 	touch $@
 
 # Debian's own build where it can be had, and else Playwright's.
-chromium: .venv/tests
-	command -v chromium-headless-shell \
-	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends \
-	     chromium-headless-shell fonts-dejavu-core >/dev/null; } \
-	|| command -v chromium || command -v chromium-browser \
+chromium: debians-chromium .venv/tests
+	command -v chromium-headless-shell || command -v chromium || command -v chromium-browser \
 	|| $(BIN)/playwright install chromium
+
+debians-chromium:
+	-command -v chromium-headless-shell || [ "$$(id -u)" != 0 ] || { apt-get update -qq \
+	&& apt-get install -qq --no-install-recommends chromium-headless-shell fonts-dejavu-core >/dev/null; }
 
 .venv/app: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
