@@ -40,7 +40,10 @@ def test_an_item_is_read_once_answered_in_every_field_and_undone_in_one_step(pag
 
     row = tab.row()
     page.keyboard.type("bnp", delay=60)
+    page.reload()
+    assert tab.row() == row
     expect(page.locator(".steps")).to_have_text("label: billingurgent: notopics")
+    expect(page.locator(".chip b")).to_have_text(["pin"])
     page.keyboard.press("Backspace")
     page.keyboard.press("Backspace")
     expect(page.locator(".subject h2")).to_have_text("urgent?")

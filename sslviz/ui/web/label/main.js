@@ -38,7 +38,7 @@ export default class LabelTab {
   #stock = new Layers();
   #colouring = "class";
   #features = [];
-  sheet = new Sheet();
+  sheet = new Sheet(sessionStorage);
   #host;
 
   /** `host` has ask(name, request), a promise of the reply, and may have a `keyboard` element. */
@@ -217,7 +217,7 @@ export default class LabelTab {
     const { parts, scene } = this;
     const { subject, open } = this.turns;
     const { sheet } = this;
-    sheet.follow(subject, open, scene.fields);
+    sheet.follow(subject, open, scene);
     const { ask, field } = sheet;
     const look = JSON.stringify([ask?.pieces, field?.question, field?.instructions]);
     if (subject !== this.shown || (look !== this.look && !subject?.view))

@@ -1,4 +1,5 @@
 // The answers about the item on screen, field by field. They are sent together, as one step for undo.
+// Until then they are a draft in the tab's storage, which outlives a refresh.
 
 /** When only one tag is asked about, this is the ID of the class of the rows without it. */
 const WITHOUT = -1;
@@ -9,18 +10,30 @@ export class Sheet {
   /** In a field of tags, these are ticked: the ID of a tag, or the name of a new one. */
   ticked = new Set();
   #subject = null;
+  #project;
+  #points;
   #fields = [];
   #isSent = false;
   /** For each thing done to this item, this puts the sheet back as it was before. */
   #trail = [];
+  #storage;
+
+  /** @param {Pick<Storage, "getItem" | "setItem">} storage */
+  constructor(storage) {
+    this.#storage = storage;
+  }
 
   /** Begin anew for another subject, or for one that undo has brought back. */
-  follow(subject, open, fields) {
+  follow(subject, open, { project, points, fields }) {
     const before = this.ask?.field;
-    this.#fields = fields;
+    [this.#project, this.#points, this.#fields] = [project, points, fields];
     if (subject === this.#subject && !(open && this.#isSent) && before === this.ask?.field) return;
     [this.#subject, this.#isSent, this.answers, this.#trail] = [subject, false, [], []];
     this.#tickPredicted();
+    const draft = JSON.parse(this.#storage.getItem(this.#key));
+    if (draft?.about !== this.#about) return;
+    this.#trail = draft.trail.map(([answers, ticked]) => [answers, new Set(ticked)]);
+    [this.answers, this.ticked] = this.#trail.pop();
   }
 
   /** These are the subject's asks, but for those of a field that is gone. */
@@ -56,6 +69,7 @@ export class Sheet {
     const tag = choice.class ?? choice.name;
     this.#remember();
     if (!this.ticked.delete(tag)) this.ticked.add(tag);
+    this.#store();
   }
 
   /** This answer decides the tags that are on offer. */
@@ -78,7 +92,9 @@ export class Sheet {
     if (this.field.hasTags) ask.ticked = [...this.ticked];
     this.answers = [...this.answers, { ...answer, field: this.ask.field, tag: null }];
     this.#isSent = this.answers.length >= this.asks.length;
-    if (!this.#isSent) return void this.#tickPredicted();
+    if (!this.#isSent) this.#tickPredicted();
+    this.#store();
+    if (!this.#isSent) return undefined;
     return this.answers.length === 1 ? this.answers[0] : { type: "answers", answers: this.answers };
   }
 
@@ -86,11 +102,30 @@ export class Sheet {
   back() {
     if (!this.isBegun) return false;
     [this.answers, this.ticked] = this.#trail.pop();
+    this.#store();
     return true;
   }
 
   get isBegun() {
     return !this.#isSent && this.#trail.length > 0;
+  }
+
+  get #key() {
+    return `sslviz-draft-${this.#project}`;
+  }
+
+  /** A draft fits only the same questions. A blind check must not get ticks that were predicted. */
+  get #about() {
+    const classes = (ask) => this.fieldOf(ask).classes.map(({ id }) => id);
+    const asks = this.asks.map((ask) => [ask.field, ask.only, classes(ask)]);
+    return JSON.stringify([this.#points, this.#subject?.row, Boolean(this.#subject?.blind), asks]);
+  }
+
+  #store() {
+    const steps = [...this.#trail, [this.answers, this.ticked]];
+    const trail = steps.map(([answers, ticked]) => [answers, [...ticked]]);
+    const draft = this.isBegun ? { about: this.#about, trail } : null;
+    this.#storage.setItem(this.#key, JSON.stringify(draft));
   }
 
   #remember() {
