@@ -33,7 +33,8 @@ def carried_by(setup: Setup) -> str:
     if isinstance(setup.features.weak, WeakTags):
         weights = [title.replace("class names", "tags' names") for title in weights]
     if sum(setup.trusts.values()) < WORTH_NAMING or weights[0] == trusts[0]:
-        line = f"Predictions are based on {' and '.join(weights)}."
+        mainly = "mainly " * (sum(weight > 0 for weight in setup.weights.values()) > len(weights))
+        line = f"Predictions are based {mainly}on {' and '.join(weights)}."
     else:
         line = f"Predictions start from {trusts[0]}, and are corrected by {weights[0]}."
     helpful = setup.features.helpful

@@ -19,7 +19,7 @@ def test_the_deciding_column_and_its_learner_come_first_and_the_history_ends_at_
     snapshot = settled(frame, truth, 50)
     shares = column_shares(snapshot)
     assert shares.index[0] == "x3" and shares.iloc[0] > 0.6 and "town" in shares
-    assert carried_by(snapshot.setup).startswith("Predictions are based on rules on columns")
+    assert carried_by(snapshot.setup).startswith("Predictions are based mainly on rules on columns")
     weights, _ = weights_by_answers(snapshot)
     assert weights.index.tolist() == [7, 9, 12, 17, 24, 33, 47]
     assert np.allclose(
