@@ -124,7 +124,7 @@ class Words:
 def fit_words(table: Table, columns: list[str], progress: Progress) -> Fitted:
     progress(0.0, "Collecting words")
     texts = texts_of(table, columns)
-    distinct = list(dict.fromkeys(texts))
+    distinct = list(dict.fromkeys(" ".join(text.split()) for text in texts))
     sample = [distinct[row] for row in spread(len(distinct), VOCABULARY_SAMPLE)]
     tokens: dict[str, int] = {}
     counts = _tally(map(_tokens, sample), tokens, grow=True)

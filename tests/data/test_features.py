@@ -62,6 +62,14 @@ def test_words_are_scikit_learns_tf_idf():
     assert dataset.distance == "cosine"
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\t", "\r\n", "  "])
+def test_a_copy_with_other_spaces_is_a_copy(space):
+    plain = prepare(table_of(text=[*TEXTS, TEXTS[2]]))
+    spaced = prepare(table_of(text=[*TEXTS, TEXTS[2].replace(" ", space)]))
+    assert spaced.feature_names == plain.feature_names
+    np.testing.assert_array_equal(dense(spaced.features), dense(plain.features))
+
+
 def test_in_a_table_a_text_does_not_drown_the_columns():
     table = table_of(text=TEXTS, x=[1e6, 5e6, 2e6, 9e6])
     features = dense(prepare(table, ImportOptions(item="table")).features)
