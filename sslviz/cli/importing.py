@@ -22,7 +22,7 @@ from sslviz.data import (
     read_classes,
     read_table,
 )
-from sslviz.data.prepare import ITEMS, TEXTS, field_names
+from sslviz.data.choices import ITEMS, TEXTS, field_names
 from sslviz.errors import InputError
 from sslviz.io.exports import is_export
 from sslviz.io.roles import unused_tags

@@ -3,10 +3,13 @@
 It also has the samples, and gathers what the other layers need of `table`, `features` and `io`.
 """
 
-from sslviz.data.dataset import AddOptions, Dataset, Item
+from sslviz.data.adding import AddOptions, alike, followed_by
+from sslviz.data.choices import ImportOptions, choose_fields, choose_roles
+from sslviz.data.dataset import Dataset
 from sslviz.data.fields import Field
+from sslviz.data.items import Item
 from sslviz.data.packing import pack, unpack
-from sslviz.data.prepare import ImportOptions, choose_fields, choose_roles, load, prepare
+from sslviz.data.prepare import load, prepare
 from sslviz.data.samples import SAMPLES, load_sample
 from sslviz.features.pipeline import Pipeline
 from sslviz.features.pretrained import DEFAULT_MODEL
@@ -35,12 +38,14 @@ __all__ = [
     "ReadOptions",
     "Role",
     "Table",
+    "alike",
     "case_groups",
     "check_destination",
     "check_place",
     "choose_fields",
     "choose_roles",
     "detect_roles",
+    "followed_by",
     "load",
     "load_sample",
     "pack",

@@ -1,66 +1,32 @@
 """This module defines `Dataset`, a table that is ready for labeling."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
 from sslviz import provenance
 from sslviz.arrays import Array, Matrix
-from sslviz.data.fields import Field, FieldData, field_of_guesses
-from sslviz.data.labels import (
-    read_confidences,
-    read_guesses,
-    read_labels,
-    refuse_tags,
-    revealing_columns,
-    unused_export,
-)
+from sslviz.data.fields import FieldData
+from sslviz.data.items import Item, Items
+from sslviz.data.labels import read_confidences, read_guesses, revealing_columns
 from sslviz.features.cleaning import cleaned
 from sslviz.features.pipeline import Pipeline
-from sslviz.features.pixels import distance_for, to_png
+from sslviz.features.pixels import distance_for
 from sslviz.io.edited_exports import ExportedField
 from sslviz.io.exports import exported_fields
 from sslviz.io.folder_labels import LABEL as FOLDER_LABEL
-from sslviz.io.folder_labels import with_known_folders
-from sslviz.io.references.duplicates import stand_ins
-from sslviz.io.roles import FIELD_ROLES, Role, detect_roles
-from sslviz.progress import Progress, silent
-from sslviz.table import limits
+from sslviz.io.roles import FIELD_ROLES, Role
 from sslviz.table.assumptions import Assumption
-from sslviz.table.cells import cell_text, spread
+from sslviz.table.cells import spread
 from sslviz.table.class_names import only, read_class_names
 from sslviz.table.table import Table
 from sslviz.table.tag_cells import distinct_names, read_tags
-from sslviz.table.vectors import holds_vectors
 
-MOST_FIELDS, MOST_VALUES = 100, 30
-"""An item shows so many columns, or so many values of an array."""
 _OF_FIELD = [each.name for each in fields(FieldData) if each.name != "columns"]
-
-
-class Item(NamedTuple):
-    """An item is what a person is shown of one row. It never holds the row's label."""
-
-    picture: bytes | None  # PNG or JPEG
-    text: str | None
-    fields: list[tuple[str, str]]
-    sound: bytes | None = None  # FLAC, which is empty if the row's sound is missing
-    original: str | None = None  # the text as it is in the file, if cleaning has changed it
-
-
-@dataclass(frozen=True)
-class AddOptions:
-    """These choices say how the columns of added rows are read."""
-
-    columns: Mapping[str, str] = field(default_factory=dict)  # the project's name: the file's
-    label_column: str | None = None  # of the first field; None finds it by its name
-    further_columns: Mapping[int, str] = field(default_factory=dict)  # the same, by a field's ID
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +74,14 @@ class Dataset:
         """Return the distance for labeling, which can be better than `distance` for pictures."""
         return distance_for(self.picture_shape, self.distance)
 
+    def with_role(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in roles]
+
+    @property
+    def known_classes(self) -> list[str]:
+        names = distinct_names(self.labels if self.answers is None else self.answers)
+        return list(dict.fromkeys([*self.classes, *self.earlier_names, *names]))
+
     @property
     def label_column(self) -> str | None:
         return next(iter(self._own(*FIELD_ROLES)), None)
@@ -117,7 +91,7 @@ class Dataset:
         """Return, for each column of guesses, the (n,) guessed labels, with None for no guess."""
         read = partial(read_guesses, tags=self.has_tags)
         return {
-            name: read(self.table.frame[name], self.unlabeled, self._known_classes)
+            name: read(self.table.frame[name], self.unlabeled, self.known_classes)
             for name in self._own(Role.guess)
         }
 
@@ -175,37 +149,16 @@ class Dataset:
     @cached_property
     def revealing_columns(self) -> list[str]:
         """Return the columns that are not shown after all, as they give away hidden labels."""
-        shown = self.table.frame[self._with_role(Role.shown)]
+        shown = self.table.frame[self.with_role(Role.shown)]
         views = [self.of_field(id) for id in self.field_ids if len(shown.columns)]
         held_back = [only(each.labels_in_file, pd.isna(each.labels)) for each in views]
-        if not self._with_role(*FIELD_ROLES) and self.roles.get(FOLDER_LABEL) == Role.ignored:
+        if not self.with_role(*FIELD_ROLES) and self.roles.get(FOLDER_LABEL) == Role.ignored:
             held_back = [read_class_names(self.table.frame[FOLDER_LABEL]).names]
         found = (name for labels in held_back for name in revealing_columns(shown, labels))
         return list(dict.fromkeys(found))
 
     def item(self, row: int) -> Item:
-        row = int(row)
-        picture = sound = None
-        if self.table.pictures is not None:
-            picture = self.table.pictures[row]
-        elif self.table.media is not None:
-            sound = self.table.media[row]
-        elif self.picture_shape is not None:
-            picture = to_png(self.features[row], self.picture_shape, *self._pixel_range)
-        cells, cleanings = [cell(row) for cell in self._text_cells], self.pipeline.cleanings
-        texts = [
-            cleanings[name].clean(cell) if name in cleanings else cell
-            for name, cell in zip(self._text_columns, cells, strict=True)
-        ]
-        fields = [(name, cell(row)) for name, cell in self._field_cells.items()]
-        if picture is None and sound is None and not texts and self.table.array is not None:
-            values = self.table.array[row].ravel()[:MOST_VALUES]
-            fields += [(f"X[{index}]", f"{value:.4g}") for index, value in enumerate(values)]
-        text, original = ("\n\n".join(filter(None, each)) for each in (texts, cells))
-        is_changed = text.split() != original.split()
-        return Item(
-            picture, text if texts else None, fields, sound, original if is_changed else None
-        )
+        return self._items[int(row)]
 
     def encode_texts(self, texts: Sequence[str]) -> Matrix | None:
         """Return the (len(texts), d) features of otherwise average rows with these texts.
@@ -228,206 +181,16 @@ class Dataset:
             return np.hstack([before, X, after])
         return sparse.hstack([sparse.csr_array(before), X, sparse.csr_array(after)], "csr")
 
-    def alike(
-        self,
-        table: Table,
-        *,
-        fields: Mapping[int, Field] | None = None,
-        options: AddOptions | None = None,
-        progress: Progress = silent,
-    ) -> "Dataset":
-        """Return the rows of `table` alone, with this pipeline's features and their own labels.
-
-        `fields` are the project's as they now stand. A folder may be named after a class that it
-        has gained since. A guess keeps the spelling that its class already has.
-        """
-        options = options or AddOptions()
-        limits.check_count(len(self) + len(table), limits.most().rows, "rows")
-        fields = fields or {
-            id: Field(d.field_name, d.has_tags) for id, d in self.field_data.items()
-        }
-        views = {id: self.of_field(id) for id in fields}
-        fields = {
-            id: own._replace(classes=views[id]._names(own.classes)) for id, own in fields.items()
-        }
-        first = next(iter(fields))
-        has_labels = views[first].label_column is not None or any(views[first].labels)
-        table = with_known_folders(table, fields[first].classes, expected=has_labels)
-        table = self.pipeline.on_its_scale(table.renamed(options.columns).spelled_like(self.roles))
-        features = self.pipeline.transform(table, progress=progress)
-        if (rows := stand_ins(table, self.table)) is not None:
-            features = self._stacked(features, table)[rows]
-        roles, owners = self._roles_of_added(table, fields, options)
-        data, read = {}, []
-        for id, (name, has_tags, known) in fields.items():
-            columns = tuple(column for column, owner in owners.items() if owner == id)
-            column = next((each for each in columns if roles[each] in FIELD_ROLES), None)
-            if column is not None and not has_tags:
-                refuse_tags(table, column, known, "Keep one in each such row.")
-            labels = read_labels(
-                table, column, unlabeled=self.unlabeled, known=known, tags=has_tags
-            )
-            read.append(labels)
-            data[id] = FieldData(
-                labels.names,
-                None,
-                views[id].classes,
-                tuple(known),
-                name,
-                has_tags,
-                labels.scopes,
-                columns,
-            )
-        notes = [*table.notes, *(note for each in read for note in each.notes)]
-        return replace(
-            self,
-            table=table,
-            features=features,
-            side=self.pipeline.side_features(table),
-            roles=roles,
-            layout=None,
-            notes=notes + unused_export(table, read),
-        ).with_fields(data)
-
-    def followed_by(self, more: "Dataset") -> "Dataset":
-        """Append rows that came from `alike`. The earlier rows keep their features.
-
-        The layout is dropped, and so are a sample's answers: neither covers the new rows.
-        """
-        joined, data = self.table.followed_by(more.table), {}
-        guesses = [name for name in more._with_role(Role.guess) if name not in self.roles]
-        for id in {*self.field_ids, *more.field_ids}:
-            old, new = (each.of_field(id).field_data[id] for each in (self, more))
-            data[id] = replace(
-                old,
-                labels=np.concatenate([old.labels, new.labels]),
-                answers=None,
-                earlier_names=new.earlier_names or old.earlier_names,
-                has_tags=old.has_tags or new.has_tags,
-                scopes=None,
-                columns=(*old.columns, *(name for name in new.columns if name in guesses)),
-            )
-        return replace(
-            self,
-            table=joined,
-            roles=dict.fromkeys(joined.frame, Role.ignored)
-            | dict.fromkeys(guesses, Role.guess)
-            | self.roles,
-            features=self._stacked(more.features, joined),
-            side=None if self.side is None else np.vstack([self.side, np.asarray(more.side)]),
-            layout=None,
-            notes=list(dict.fromkeys([*self.notes, *more.notes])),
-        ).with_fields(data, self.field_id)
-
-    def _roles_of_added(
-        self, table: Table, fields: Mapping[int, Field], options: AddOptions
-    ) -> tuple[dict[str, Role], dict[str, int]]:
-        """Give added columns the roles that they have here, and find their labels and guesses.
-
-        Return the field of each of those too.
-        """
-        detected, first = detect_roles(table), next(iter(fields))
-        roles = {n: role for n, role in detected.items() if role == Role.guess} | self.roles
-        roles = {
-            n: role for n, role in roles.items() if n in table.frame and role not in FIELD_ROLES
-        }
-        chosen = {first: options.label_column, **options.further_columns}
-        owners = {table.find(name): id for id, name in chosen.items() if name and id in fields}
-        wishes = [
-            (id, n) for id in fields for n in self.of_field(id)._namesakes(table, fields[id].name)
-        ]
-        # An export's own columns come before those of the file that it was made from.
-        wishes += [(first, provenance.LABEL)] * bool(exported_fields(table.frame))
-        wishes.sort(key=lambda wish: not wish[1].startswith(provenance.LABEL))
-        taken = {name for data in self.field_data.values() for name in data.columns}
-        found = [n for n, role in detected.items() if role in FIELD_ROLES and n not in taken]
-        wishes += [(first, name) for name in found if not self._left_out(name)][:1]
-        for id, name in wishes:
-            if name not in owners and id not in owners.values():
-                owners[name] = id
-        roles |= {
-            name: Role.tags if fields[id].has_tags else Role.label for name, id in owners.items()
-        }
-        known = {name: id for id, data in self.field_data.items() for name in data.columns}
-        for name in [name for name, role in roles.items() if role == Role.guess]:
-            owners[name] = (
-                known[name] if name in known else field_of_guesses(table.frame[name], fields)
-            )
-            if owners[name] not in fields:  # Its field was removed.
-                roles[name] = Role.ignored
-        return roles, owners
-
-    def _namesakes(self, table: Table, title: str) -> list[str]:
-        """Return the columns of added rows that are named like this field or its label column."""
-        exported = [provenance.field_column(provenance.LABEL, n) for n in (title, self.field_name)]
-        titled = (n for n in table.frame if title and n.casefold() == title.casefold())
-        names = [*exported, self.label_column, *(n for n in titled if not self._left_out(n))]
-        return [name for name in names if name is not None and name in table.frame]
-
-    def _left_out(self, column: str) -> bool:
-        """Say whether this data has the column, and did not take its cells as labels."""
-        if self.roles.get(column) != Role.ignored:
-            return column in self.roles
-        cells = self.table.frame[column][pd.isna(self.labels)]
-        return any(read_class_names(cells, unlabeled=self.unlabeled).names)
-
-    def _stacked(self, added: Matrix, joined: Table) -> Matrix:
-        if not isinstance(added, np.ndarray):
-            return sparse.vstack([self.features, added], "csr")
-        stacked = np.vstack([self.features, added])
-        if joined.array is not None and np.array_equal(stacked.ravel(), joined.array.ravel()):
-            return joined.array.reshape(stacked.shape)  # One copy in memory, and one on disk.
-        return stacked
-
-    def _with_role(self, *roles: Role) -> list[str]:
-        return [name for name, role in self.roles.items() if role in roles]
-
     def _own(self, *roles: Role) -> list[str]:
         """Return the columns with these roles that belong to no other field."""
         taken = {name for each in self.other_fields.values() for name in each.columns}
-        return [name for name in self._with_role(*roles) if name not in taken]
-
-    @property
-    def _known_classes(self) -> list[str]:
-        names = distinct_names(self.labels if self.answers is None else self.answers)
-        return list(dict.fromkeys([*self.classes, *self.earlier_names, *names]))
-
-    def _names(self, gained: Iterable[str]) -> tuple[str, ...]:
-        """Return the known classes, the guessed ones, and those that the project has `gained`."""
-        guessed = (name for column in self.guesses.values() for name in distinct_names(column))
-        return tuple(dict.fromkeys([*self._known_classes, *guessed, *gained]))
+        return [name for name in self.with_role(*roles) if name not in taken]
 
     @cached_property
-    def _pixel_range(self) -> tuple[float, float]:
-        sample = self.features[spread(len(self), 1000)]
-        return float(sample.min()), float(sample.max())
-
-    @cached_property
-    def _text_columns(self) -> list[str]:
-        return [self.display_column] if self.display_column else self._with_role(Role.text)
-
-    @cached_property
-    def _text_cells(self) -> list[Callable[[int], str]]:
-        return [_cell_reader(self.table.frame[name]) for name in self._text_columns]
-
-    @cached_property
-    def _field_cells(self) -> dict[str, Callable[[int], str]]:
-        """Return a reader for each column to show. If there are too many, features give way."""
-        names = [name for name in self._with_role(Role.shown) if name not in self.revealing_columns]
+    def _items(self) -> Items:
+        texts = [self.display_column] if self.display_column else self.with_role(Role.text)
+        others = [name for name in self.with_role(Role.shown) if name not in self.revealing_columns]
         if self.picture_shape is None:
-            names += self._with_role(Role.text, Role.category, Role.number)
-        chosen = set([name for name in names if name not in self._text_columns][:MOST_FIELDS])
-        frame = self.table.frame
-        columns = (frame[name] for name in frame if name in chosen)
-        return {str(c.name): _cell_reader(c) for c in columns if not holds_vectors(c)}
-
-
-def _cell_reader(column: pd.Series) -> Callable[[int], str]:
-    """Return a function that gives one cell as text, ten times as fast as indexing a Series."""
-    if column.dtype == object:
-        values = column.to_numpy()
-        return lambda row: cell_text(values[row])
-    cells: Any = pa.array(column)
-    if cells.type == pa.float32():
-        return lambda row: cell_text(np.float32(cells[row].as_py()))
-    return lambda row: cell_text(cells[row].as_py())
+            others += self.with_role(Role.text, Role.category, Role.number)
+        cleanings = self.pipeline.cleanings
+        return Items(self.table, texts, others, cleanings, self.features, self.picture_shape)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sslviz import paths
+from sslviz.data.choices import ImportOptions
 from sslviz.data.dataset import Dataset
-from sslviz.data.prepare import ImportOptions, prepare
+from sslviz.data.prepare import prepare
 from sslviz.errors import check_choice
 from sslviz.io import downloads
 from sslviz.io.class_list import read_classes

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sslviz.arrays import Array
-from sslviz.data import AddOptions, Dataset, Field, Table
+from sslviz.data import AddOptions, Dataset, Field, Table, alike, followed_by
 from sslviz.graph.growing import grow_graph, strangers
 from sslviz.graph.layout import grown_layout
 from sslviz.log import Labeling, Ledger, Log, actions
@@ -58,7 +58,7 @@ def plan_addition(
         id: Field(state.name, state.has_tags, [str(name) for name in state.meanings])
         for id, state in states.items()
     }
-    more = seen.dataset.alike(table, fields=fields, options=options, progress=progress)
+    more = alike(seen.dataset, table, fields=fields, options=options, progress=progress)
     first, fates, had_labels, took_labels = slice(seen.ledger.start.size), {}, False, False
     for id, state in states.items():
         own = seen.dataset.of_field(id)
@@ -80,7 +80,7 @@ def add_rows(
     """Add them as one step for undo. By default, labels are taken if the first rows' were."""
     seen, more = addition.seen, addition.more
     settings = seen.state.settings.graph
-    longer = seen.dataset.followed_by(more)
+    longer = followed_by(seen.dataset, more)
     graph = grow_graph(seen.graph, longer.features, settings, empty=longer.empty, progress=progress)
     parts, map = packed(more, graph, settings), project.map
     if not map.drawing and len(map.layout) == seen.graph.size:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sslviz import arrays
 from sslviz.arrays import Array
-from sslviz.data import Dataset, pack, unpack
+from sslviz.data import Dataset, followed_by, pack, unpack
 from sslviz.errors import InputError, StorageError
 from sslviz.graph import Graph, GraphSettings, build_graph
 from sslviz.graph.growing import grow_graph
@@ -85,7 +85,7 @@ class Contents:
         self._latest = max(additions, default=0)
         self.dataset, self._sizes = first, {0: len(first)}
         for number in additions:
-            self.dataset = self.dataset.followed_by(stored_dataset(store, number))
+            self.dataset = followed_by(self.dataset, stored_dataset(store, number))
             self._sizes[number] = len(self.dataset)
         self._fields: dict[int, tuple[Dataset, KnownAnswers | None]] = {}
         self._map: Map | None = None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sslviz.data import AddOptions, Field, ImportOptions, pack, prepare, unpack
+from sslviz.data import AddOptions, Field, ImportOptions, alike, followed_by, pack, prepare, unpack
 from sslviz.errors import InputError
 from tests.data.making import album, table_of
 
@@ -12,7 +12,7 @@ TEXTS = ["my card is lost", "my loan is late"]
 def with_added(dataset, *tables, **options):
     """Add each table as a project does, which stores it and reads it back."""
     for table in tables:
-        dataset = dataset.followed_by(unpack(pack(dataset.alike(table, **options))))
+        dataset = followed_by(dataset, unpack(pack(alike(dataset, table, **options))))
     return dataset
 
 
@@ -32,8 +32,8 @@ def test_every_added_album_brings_its_labels():
 def test_a_column_that_was_ignored_gives_labels_only_if_it_is_chosen():
     table = table_of(text=TEXTS, label=["card", "loan"])
     first = prepare(table, ImportOptions({"label": "ignored"}))
-    assert first.alike(table).labels.tolist() == [None, None]
-    chosen = first.alike(table, options=AddOptions(label_column="label"))
+    assert alike(first, table).labels.tolist() == [None, None]
+    chosen = alike(first, table, options=AddOptions(label_column="label"))
     assert chosen.labels.tolist() == ["card", "loan"]
 
 
@@ -45,7 +45,7 @@ def test_a_needed_column_may_have_another_name():
     assert both.labels.tolist() == ["cat", None, None, "dog"]
     assert list(both.table.frame) == ["x", "y", "label", "kind"]
     with pytest.raises(InputError, match="a column of its own"):
-        first.alike(table, options=AddOptions({"x": "width", "y": "width"}))
+        alike(first, table, options=AddOptions({"x": "width", "y": "width"}))
 
 
 def test_added_guesses_name_new_classes_and_keep_the_spelling_of_old_ones():
@@ -53,7 +53,7 @@ def test_added_guesses_name_new_classes_and_keep_the_spelling_of_old_ones():
     table = table_of(x=range(7), LLM=["ox", "ox", "CAT.", "yak", "yak", "Yak.", "emu"], gpt="elk")
     right = ["Ox", "Ox", "Cat", "yak", "yak", "yak", "Emu"]
     gained = {0: Field("", classes=["Emu"])}
-    more = first.alike(table, fields=gained)
+    more = alike(first, table, fields=gained)
     assert (more.guesses["llm"].tolist(), set(more.guesses["gpt"])) == (right, {"elk"})
     both = with_added(first, table, fields=gained)
     assert both.guesses["llm"].tolist() == ["Ox", "Cat", *right]

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import normalize, scale
 
-from sslviz.data import ImportOptions, Role, pack, prepare, read_table, unpack
+from sslviz.data import ImportOptions, Role, alike, followed_by, pack, prepare, read_table, unpack
 from sslviz.errors import InputError
 from sslviz.table.numerals import as_numbers
 from tests.data.making import album, dense, saved, table_of
@@ -117,11 +117,11 @@ def test_own_embeddings_in_a_file_or_a_column():
 
 def test_added_rows_are_measured_like_the_first():
     first = prepare(table_of(x=[1, 3, 1, 3], town=list("abab"), label=["cat", "", "", ""]))
-    both = first.followed_by(
-        first.alike(table_of(Town=["b", "new"], x=[5, None], label=["", "dog"]))
+    both = followed_by(
+        first, alike(first, table_of(Town=["b", "new"], x=[5, None], label=["", "dog"]))
     )
     np.testing.assert_array_equal(both.features, [*first.features, [3, 0, 1], [0, 0, 0]])
     assert both.labels.tolist() == ["cat", None, None, None, None, "dog"]
     assert both.table.frame["town"].tolist() == [*"ababb", "new"]
     with pytest.raises(InputError, match="no column 'town'"):
-        first.followed_by(first.alike(table_of(x=[1, 2])))
+        followed_by(first, alike(first, table_of(x=[1, 2])))

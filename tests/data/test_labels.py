@@ -6,8 +6,10 @@ import pytest
 
 from sslviz.data import (
     ImportOptions,
+    alike,
     choose_fields,
     choose_roles,
+    followed_by,
     pack,
     parse_classes,
     prepare,
@@ -65,7 +67,7 @@ def test_guesses_are_no_labels_no_features_and_not_shown():
     assert (first.feature_names, first.item(0).fields) == (["x"], [("x", "1")])
     assert not any(first.labels)
     assert first.classes == {"cat": "purrs", "dog": ""}
-    both = first.followed_by(first.alike(table_of(x=[5, 6], Rule=["dog", "-1"])))
+    both = followed_by(first, alike(first, table_of(x=[5, 6], Rule=["dog", "-1"])))
     assert {name: guesses.tolist() for name, guesses in both.guesses.items()} == {
         "rule": ["cat", None, None, "dog", "dog", None],
         "llm": ["cat", None, "ox", "dog", None, None],

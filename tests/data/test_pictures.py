@@ -14,6 +14,7 @@ from PIL import Image
 from sslviz.data import (
     ImportOptions,
     ReadOptions,
+    alike,
     load,
     pack,
     prepare,
@@ -73,7 +74,7 @@ def test_another_level_can_be_chosen():
 )
 def test_added_pictures_in_one_class_folder(name, paths, options, label):
     first = prepare(album(blue=["navy"], red=["pink"]))
-    assert set(first.alike(read_zip(paths, name, **options)).labels) == {label}
+    assert set(alike(first, read_zip(paths, name, **options)).labels) == {label}
 
 
 def test_a_path_is_not_shown_while_labels_are_held_back():
@@ -120,7 +121,7 @@ def test_deep_pictures_share_one_scale_with_those_added_later():
     assert [grey for grey, *_ in corners(table)] == [0, 85, 255]
     first = unpack(pack(prepare(table)))
     later = read_zip({"d.tif": tiff(-30)})
-    assert corners(first.alike(later).table) == [(85, 85, 85)]
+    assert corners(alike(first, later).table) == [(85, 85, 85)]
     np.testing.assert_allclose(first.pipeline.transform(later)[0], first.features[1], atol=1e-5)
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 import sslviz
 from sslviz.cli import main
-from sslviz.data import ImportOptions, ReadOptions, load, prepare, read_table, write_table
+from sslviz.data import ImportOptions, ReadOptions, alike, load, prepare, read_table, write_table
 from sslviz.errors import InputError
 from sslviz.features.acoustics import describe
 from sslviz.features.spectra import spectrogram
@@ -247,7 +247,7 @@ def test_whisper_hears_a_clip_as_its_own_encoder_does_and_tells_tones_apart():
     X, labels = dataset.features[~dataset.empty], dataset.labels[~dataset.empty]
     assert len(X) == 6 and not dataset.features[dataset.empty].any()
     assert labels[(X @ X.T - np.eye(6)).argmax(axis=1)].tolist() == labels.tolist()
-    assert np.allclose(dataset.alike(table).features, dataset.features, atol=1e-6)
+    assert np.allclose(alike(dataset, table).features, dataset.features, atol=1e-6)
 
     model = transformers.AutoModel.from_pretrained(SOUND_MODEL).requires_grad_(False)
     extractor = transformers.AutoFeatureExtractor.from_pretrained(SOUND_MODEL)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sslviz.data import ImportOptions, pack, prepare, table_from_frame, unpack
+from sslviz.data import ImportOptions, alike, followed_by, pack, prepare, table_from_frame, unpack
 from sslviz.graph import build_graph
 from sslviz.learners import Fit
 from sslviz.learners.side import log_evidence
@@ -63,5 +63,5 @@ def test_a_column_that_tells_the_class_helps_and_so_it_does_in_a_model(as_number
 
 def test_added_rows_bring_their_side_columns():
     dataset, _ = solved(TOPICS, age=ROWS % 7)
-    longer = dataset.followed_by(dataset.alike(table_from_frame(dataset.table.frame.head(3))))
+    longer = followed_by(dataset, alike(dataset, table_from_frame(dataset.table.frame.head(3))))
     np.testing.assert_array_equal(longer.side, dataset.side[[*ROWS, 0, 1, 2]])
