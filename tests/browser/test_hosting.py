@@ -4,10 +4,8 @@ import json
 import re
 import signal
 import sys
-from dataclasses import replace
 from unittest.mock import Mock
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 from starlette.routing import Mount
@@ -339,23 +337,6 @@ def test_a_stopped_classroom_leaves_nothing_behind(stop, monkeypatch, tmp_path, 
     student.open_socket.close()
     assert not list(tmp_path.iterdir())
     assert "Traceback" not in capfd.readouterr().err
-
-
-def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
-    mine = Project(create_project(replace(load_sample("moons"), name="Mine to merge")))
-    mine.store.copy_to(tmp_path / "theirs.sslviz")
-    first, second = (each.name for each in mine.ledger.state.classes)
-    label(mine, [0, 1], first)
-    label(Project(tmp_path / "theirs.sslviz"), [1, 2], second)
-    page.goto(server.url("data"))
-    page.locator(f".st-key-project-{mine.id}").get_by_role("button", name="More").click()
-    page.get_by_role("menuitem", name="Merge copies").click()
-    page.get_by_role("dialog").locator("input[type=file]").set_input_files(
-        tmp_path / "theirs.sslviz"
-    )
-    page.get_by_role("button", name="Merge with 1 copy").click()
-    expect(page.get_by_text("3 given labels, of which 1 is disputed")).to_be_visible()
-    assert np.flatnonzero(Project(mine.path).ledger.state.labels >= 0).tolist() == [0, 1]
 
 
 def test_each_visitor_to_a_classroom_has_a_sandbox_of_their_own(page, classroom):

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from sslviz.project import Project
 from sslviz.project.starting import start_sample
+from tests.browser.data_page import upload
 from tests.browser.reviewing import choose, visit
 from tests.browser.tab import VIEW, LabelTab
-from tests.browser.test_data import upload
 from tests.projects import given, label
 from tests.recordings import tone, wav
 
