@@ -249,7 +249,7 @@ def _describe(dataset: Dataset, options: ImportOptions) -> list[str]:
     rows, features = dataset.features.shape
     lines = [f"{dataset.table.name}: {rows:,} rows, {features:,} features"]
     for role in Role:
-        if names := [name for name, its in dataset.roles.items() if its == role]:
+        if names := dataset.with_role(role):
             lines.append(f"  {role + ':':<9} {listed(names, MOST_NAMES)}")
     lines += dataset.notes + list(map(say_assumed, dataset.table.assumptions + dataset.assumptions))
     for own in map(dataset.of_field, dataset.field_ids):

@@ -51,7 +51,7 @@ def grouping_column(dataset: Dataset, name: str) -> str:
 def grouping_columns(dataset: Dataset) -> list[str]:
     """Return the columns to offer, those with the role of a group first."""
     roles = Role.group, Role.shown, Role.category, Role.ignored, Role.number
-    return [name for role in roles for name in dataset.roles if dataset.roles[name] == role]
+    return [name for role in roles for name in dataset.with_role(role)]
 
 
 def _groups(dataset: Dataset, column: str) -> Groups:

@@ -130,7 +130,7 @@ def export_fields(
         added |= {field_column(column, name): cells for column, cells in more.items()}
     frame = _own_rows(dataset, rows)
     # If the rows came as an export, its columns for a field that was since renamed are outdated.
-    taken = [name for name, role in dataset.roles.items() if role in FIELD_ROLES]
+    taken = dataset.with_role(*FIELD_ROLES)
     outdated = [
         field_column(column, name)
         for name in exported_fields(frame)

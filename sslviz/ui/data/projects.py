@@ -108,10 +108,7 @@ def _show_details(listing: Listing) -> None:
     )
     if sample := SAMPLES.get(listing.sample or ""):
         st.caption(literal(sample.credit))
-    roles = {
-        word: [name for name, its in dataset.roles.items() if its == role]
-        for role, word in ROLES.items()
-    }
+    roles = {word: dataset.with_role(role) for role, word in ROLES.items()}
     lines = [f"{word}: {listed(names, 12)}" for word, names in roles.items() if names]
     preview.show_notes(lines + dataset.notes)
     if not limits.CONFINED:

@@ -37,8 +37,7 @@ def choose_column(dataset: Dataset, start: str | None, key: str) -> str | None:
 def _ask(project: Project, seen: Snapshot, buttons: Buttons) -> list[Change]:
     dataset, target, key = seen.dataset, seen.state.target, f"shares-{views.key_of(project)}"
     if not isinstance(target, Shares):
-        groups = (name for name, role in dataset.roles.items() if role == Role.group)
-        target = Shares(USUAL_MARGIN, next(groups, None))
+        target = Shares(USUAL_MARGIN, next(iter(dataset.with_role(Role.group)), None))
     with st.form(key, border=False):
         usual = min(max(round(100 * target.share, 6), 0.1), 25.0)
         margin = st.number_input("Margin, in percentage points", 0.1, 25.0, usual, 1.0, "%g")
