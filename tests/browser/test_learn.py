@@ -153,6 +153,7 @@ def test_a_first_visit_to_a_classroom_opens_the_link(page, tmp_path):
         page.context.clear_cookies()
         page.goto(f"{classroom.url()}?project=digits-expired")
         expect(page.locator(".map[data-painted]")).to_be_visible()
+        page.wait_for_function("() => !!window.Plotly")  # Stopping the server would cut it off.
 
 
 @pytest.fixture
