@@ -7,10 +7,6 @@ from sslviz.project import create_project
 from tests.projects import table_of
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
 def with_hidden_answers(frame, truth, **options):
     """Return the path of a project that keeps `truth` hidden."""
     dataset = prepare(table_of(frame), ImportOptions())

@@ -7,6 +7,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.driving import press
+
 SHADES = ("dark", "light")
 
 
@@ -16,11 +18,7 @@ def upload(page, name, content):
 
 
 def start(page):
-    page.get_by_role("button", name="Start labeling").click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
+    press(page, "Start labeling")
 
 
 def choose(page, control, option):
@@ -28,14 +26,23 @@ def choose(page, control, option):
     page.get_by_role("option", name=option).click()
 
 
-def more(tab, path, choice):
+def card_of(page, path):
+    return page.locator(f".st-key-project-{path.stem}")
+
+
+def more(page, path, choice):
+    press(card_of(page, path), "More")
+    page.get_by_role("menuitem", name=choice).click()
+
+
+def return_for_more(tab, path, choice):
+    """The link draws the list anew, with the projects that were made since it was opened."""
     tab.get_by_role("link", name="Data").click()
-    tab.locator(f".st-key-project-{path.stem}").get_by_role("button", name="More").click()
-    tab.get_by_role("menuitem", name=choice).click()
+    more(tab, path, choice)
 
 
 def preview_addition(tab, path, name, content):
-    more(tab, path, "Add rows")
+    return_for_more(tab, path, "Add rows")
     upload(tab.get_by_role("dialog"), name, content)
     expect(tab.get_by_text("The new rows go at the end")).to_be_visible()
 

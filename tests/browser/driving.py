@@ -86,3 +86,7 @@ def new_page(browser, **options):
     context = browser.new_context(viewport=WINDOW, **options)
     context.set_default_timeout(60_000)
     return context.new_page()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()

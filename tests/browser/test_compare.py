@@ -8,7 +8,8 @@ from sslviz import load_model
 from sslviz.cli import main
 from sslviz.store import trained
 from sslviz.store.runs import Run, Score, StoredRuns
-from tests.browser.comparing import press, switch_within_the_visit
+from tests.browser.comparing import switch_within_the_visit
+from tests.browser.driving import press
 from tests.models.test_field_models import one_of_each, with_fields
 from tests.projects import animals, label, labeled_project, project_of
 

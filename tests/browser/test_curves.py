@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from sslviz.project.starting import start_sample
 from sslviz.store import Store
 from sslviz.store.runs import Run, Score, StoredRuns
-from tests.browser.comparing import press, switch_within_the_visit, with_hidden_answers
+from tests.browser.comparing import switch_within_the_visit, with_hidden_answers
+from tests.browser.driving import press
 from tests.projects import animals, label, labeled_project
 
 GAMMA = "Pull of neighbours (γ)"

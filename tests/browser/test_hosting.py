@@ -23,6 +23,7 @@ from sslviz.ui import routes
 from sslviz.ui.cards import item_card
 from sslviz.ui.component import ADDRESS
 from tests.browser.driving import Server, new_page
+from tests.browser.reviewing import at_rest
 from tests.browser.tab import VIEW, LabelTab
 from tests.browser.visiting import Visitor
 from tests.projects import given, label
@@ -260,7 +261,7 @@ def invite(page, name):
     page.get_by_label("Name").fill(name)
     page.get_by_role("button", name="Make a link").click()
     expect(page.get_by_text(name, exact=True)).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    at_rest(page)
     return page.get_by_test_id("stCode").inner_text().strip().partition("#")[2]
 
 

@@ -11,8 +11,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from sslviz.project import Project
 from sslviz.store import Catalog
-from tests.browser.data_page import SHADES, as_csv, choose, photos, press, start, upload
-from tests.browser.driving import Server
+from tests.browser.data_page import SHADES, as_csv, choose, photos, start, upload
+from tests.browser.driving import Server, press
 from tests.browser.tab import LabelTab
 from tests.projects import animals, given
 
@@ -53,8 +53,7 @@ def test_tickets_are_shown_clean_with_the_original_a_click_away(page, server):
     upload(page, "tickets.csv", as_csv(frame.assign(via=np.resize(["Chat", "Mail"], len(frame)))))
     expect(page.get_by_text("is compared and shown without markup")).to_be_visible()
     page.get_by_text("Shared words", exact=True).click()
-    page.get_by_role("combobox", name="What is an item?").click()
-    page.get_by_role("option", name="A row of the table").click()
+    choose(page, "What is an item?", "A row of the table")
     expect(page.get_by_role("combobox", name="What is an item?")).to_have_value(
         "A row of the table"
     )

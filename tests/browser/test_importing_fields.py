@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from sslviz.project import Project
 from sslviz.project.starting import start_sample
 from sslviz.store import Catalog
-from tests.browser.data_page import as_csv, choose, press, preview_addition, start, upload
+from tests.browser.data_page import as_csv, choose, preview_addition, start, upload
+from tests.browser.driving import press
 from tests.browser.tab import LabelTab
 from tests.projects import animals
 

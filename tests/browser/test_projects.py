@@ -14,14 +14,15 @@ from sslviz.store import Catalog
 from tests.browser.data_page import (
     SHADES,
     as_csv,
+    card_of,
     choose,
     more,
     photos,
-    press,
     preview_addition,
+    return_for_more,
     upload,
 )
-from tests.browser.driving import Server, new_page
+from tests.browser.driving import Server, new_page, press
 from tests.browser.tab import LabelTab
 from tests.projects import animals, given, id_of, label, labeled_project, table_of
 
@@ -47,19 +48,15 @@ def test_a_project_is_renamed_downloaded_deleted_and_opened_again(page, server):
     path = labeled_project()[0].path
     labels = given(path)
     page.goto(server.url("data"))
-    card, dialog = page.locator(f".st-key-project-{path.stem}"), page.get_by_role("dialog")
+    card, dialog = card_of(page, path), page.get_by_role("dialog")
 
-    def more(choice):
-        card.get_by_role("button", name="More").click()
-        page.get_by_role("menuitem", name=choice).click()
-
-    more("Rename")
+    more(page, path, "Rename")
     dialog.get_by_label("New name").fill("*Farm*")
     dialog.get_by_role("button", name="Rename").click()
     expect(card).to_contain_text("*Farm*")
     with page.expect_download() as download:
         card.get_by_role("button", name="Download").click()
-    more("Delete")
+    more(page, path, "Delete")
     dialog.get_by_role("button", name="Delete").click()
     expect(card).to_have_count(0)
     assert path not in [listing.path for listing in Catalog().listings()]
@@ -71,7 +68,7 @@ def test_a_project_is_renamed_downloaded_deleted_and_opened_again(page, server):
 
 def test_a_project_that_gained_labels_meanwhile_is_not_deleted_unseen(tab):
     project, _ = labeled_project(rows=60)
-    more(tab, project.path, "Delete")
+    return_for_more(tab, project.path, "Delete")
     dialog = tab.get_by_role("dialog")
     expect(dialog).to_contain_text("12 given labels")
     label(project, [20, 21], "cat")
@@ -86,10 +83,9 @@ def test_a_project_file_is_listed_and_after_the_last_deletion_none_takes_its_pla
     command = sys.executable, "-m", "sslviz", "app", str(path), "--no-browser", "--port"
     with Server(tmp_path / "home", command) as server:
         page.goto(server.url("data"))
-        card = page.locator(f".st-key-project-{path.stem}")
+        card = card_of(page, path)
         expect(card).to_contain_text(str(path))
-        card.get_by_role("button", name="More").click()
-        page.get_by_role("menuitem", name="Delete").click()
+        more(page, path, "Delete")
         expect(page.get_by_role("dialog")).to_contain_text(str(path))
         press(page.get_by_role("dialog"), "Delete")
         expect(page.get_by_text("You have no projects")).to_be_visible()
@@ -108,8 +104,7 @@ def test_copies_are_merged_on_the_data_page(page, server, tmp_path):
     label(mine, [0, 1], first)
     label(Project(tmp_path / "theirs.sslviz"), [1, 2], second)
     page.goto(server.url("data"))
-    page.locator(f".st-key-project-{mine.id}").get_by_role("button", name="More").click()
-    page.get_by_role("menuitem", name="Merge copies").click()
+    more(page, mine.path, "Merge copies")
     page.get_by_role("dialog").locator("input[type=file]").set_input_files(
         tmp_path / "theirs.sslviz"
     )
@@ -149,7 +144,7 @@ def test_added_rows_follow_a_rename_even_after_the_preview_and_take_one_undo(tab
 def test_added_columns_are_mapped_and_the_label_column_is_chosen(tab):
     project, _ = labeled_project(rows=60)
     rows = animals(3, seed=1)[0].rename(columns={"a": "height"}).assign(kind=["cat", "", "yak"])
-    more(tab, project.path, "Add rows")
+    return_for_more(tab, project.path, "Add rows")
     upload(tab.get_by_role("dialog"), "more.csv", as_csv(rows))
     choose(tab, "Which column is that", "height")
     expect(tab.get_by_text("None of them has a label")).to_be_visible()

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from sslviz.store import Store
 from sslviz.store.runs import Run, Score, StoredRuns
-from tests.browser.comparing import press, with_hidden_answers
-from tests.browser.driving import Server
+from tests.browser.comparing import with_hidden_answers
+from tests.browser.driving import Server, press
 from tests.projects import animals
 
 

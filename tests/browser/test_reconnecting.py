@@ -4,6 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sslviz.project import Project
+from tests.browser.data_page import card_of, more
 from tests.browser.driving import Server
 from tests.browser.reviewing import at_rest, download, restart, visit
 from tests.projects import given, label, labeled_project
@@ -26,12 +27,11 @@ def test_downloads_and_buttons_work_after_a_restart(page, tmp_path, monkeypatch)
 
         assert len(pd.read_csv(download(export, "Download 60 rows"))) == 60
         assert "Who answered when" in download(export, "Download the report").read_text("utf-8")
-        card = data.locator(f".st-key-project-{project.id}")
+        card = card_of(data, project.path)
         with data.expect_download() as file:
             card.get_by_role("button", name="Download").click()
         assert Project(file.value.path()).ledger.state.given == 30
-        data.get_by_role("button", name="More").click()
-        data.get_by_role("menuitem", name="Details").click()
+        more(data, project.path, "Details")
         expect(data.get_by_role("dialog")).to_contain_text("60 rows")
 
         fix.get_by_label("Another class").fill(truth[3])

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from sslviz.data import load, load_sample
 from sslviz.log import actions
 from sslviz.project import Project, create_project
+from tests.browser.data_page import more
 from tests.browser.reviewing import at_rest, choose, visit
 from tests.data.making import picture
 from tests.projects import given, label, labeled_project
@@ -102,8 +103,7 @@ def test_undo_takes_back_only_what_it_named_and_says_when_the_project_is_gone(pa
 
     other = page.context.new_page()
     other.goto(server.url("data"))
-    other.locator(f".st-key-project-{project.id}").get_by_role("button", name="More").click()
-    other.get_by_role("menuitem", name="Delete").click()
+    more(other, project.path, "Delete")
     other.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(other.locator(f".st-key-project-{project.id}")).to_have_count(0)
     undo.click()
